@@ -1,0 +1,35 @@
+/* Arenas: many allocations with one owner, released together. One thread at a time. */
+#ifndef TENSQ_BASE_ARENA_H
+#define TENSQ_BASE_ARENA_H
+
+#include "base/budget.h"
+
+/* Set `budget` and leave the rest zero. */
+struct arena {
+    struct budget *budget;
+    struct arena_chunk *chunks;
+    struct arena_cleanup *cleanups;
+    char *next;
+    size_t left, chunk_size;
+};
+
+/* Zeroed room for `count` items, aligned for any type, or NULL with `err` set. */
+void *arena_alloc(struct arena *arena, size_t count, size_t size, struct error *err);
+
+/* A copy of `length` bytes with a NUL after them, or NULL with `err` set. */
+void *arena_copy(struct arena *arena, const void *bytes, size_t length, struct error *err);
+
+/* Makes room for item number `count` in an array that only this function has allocated, and
+ * returns the array, which may have moved, or NULL with `err` set. */
+void *arena_grow(struct arena *arena, void *items, size_t count, size_t size, struct error *err);
+
+/* Has `cleanup(object)` called on release, last registered first. On failure it is called now. */
+bool arena_defer(struct arena *arena, void (*cleanup)(void *), void *object, struct error *err);
+
+/* Takes over a block from budget_alloc. On failure it is freed now. */
+bool arena_adopt(struct arena *arena, void *block, struct error *err);
+
+/* Frees everything. The arena may be used again. */
+void arena_release(struct arena *arena);
+
+#endif

@@ -1,0 +1,91 @@
+/* Counted allocation. Each block is preceded by a header that remembers its size. */
+#include "base/budget.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+/* Blocks from this size on are mapped directly: they can then grow without a copy, and huge pages
+ * spare them most of their page faults. */
+enum { MAPPED_SIZE = 4 << 20, HEADER_SIZE = BUDGET_ALIGNMENT, MEBIBYTE = 1 << 20 };
+
+static size_t *header_of(void *block)
+{
+    return (size_t *)((char *)block - HEADER_SIZE);
+}
+
+static bool charge(struct budget *budget, size_t size, struct error *err)
+{
+    size_t used = atomic_load(&budget->used);
+    do {
+        if (size > budget->limit - used || size > PTRDIFF_MAX) {
+            error_set(err, "out of memory: %.1f MiB more would pass the budget of %.1f MiB",
+                      (double)size / MEBIBYTE, (double)budget->limit / MEBIBYTE);
+            return error_hint(err, "the budget is the memory available, or $TENSQ_MEMORY if set");
+        }
+    } while (!atomic_compare_exchange_weak(&budget->used, &used, used + size));
+    return true;
+}
+
+static void *finish(struct budget *budget, size_t *header, size_t size, size_t charged,
+                    struct error *err)
+{
+    if (!header || header == MAP_FAILED) {
+        atomic_fetch_sub(&budget->used, charged);
+        error_set(err, "out of memory: the system refused %zu bytes", size);
+        return NULL;
+    }
+    if (size >= MAPPED_SIZE)
+        madvise(header, size + HEADER_SIZE, MADV_HUGEPAGE);
+    *header = size;
+    return (char *)header + HEADER_SIZE;
+}
+
+void *budget_alloc(struct budget *budget, size_t size, struct error *err)
+{
+    if (!charge(budget, size, err))
+        return NULL;
+    void *header = NULL;
+    if (size >= MAPPED_SIZE)
+        header = mmap(NULL, size + HEADER_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
+                      -1, 0);
+    else if (posix_memalign(&header, BUDGET_ALIGNMENT, size + HEADER_SIZE) != 0)
+        header = NULL;
+    return finish(budget, header, size, size, err);
+}
+
+void *budget_resize(struct budget *budget, void *block, size_t size, struct error *err)
+{
+    size_t old_size = block ? *header_of(block) : 0;
+    if (old_size >= MAPPED_SIZE && size >= old_size) {
+        if (!charge(budget, size - old_size, err))
+            return NULL;
+        void *header =
+            mremap(header_of(block), old_size + HEADER_SIZE, size + HEADER_SIZE, MREMAP_MAYMOVE);
+        return finish(budget, header, size, size - old_size, err);
+    }
+    void *moved = budget_alloc(budget, size, err);
+    if (moved && block) {
+        memcpy(moved, block, old_size < size ? old_size : size);
+        budget_free(budget, block);
+    }
+    return moved;
+}
+
+void budget_free(struct budget *budget, void *block)
+{
+    if (!block)
+        return;
+    size_t *header = header_of(block);
+    atomic_fetch_sub(&budget->used, *header);
+    if (*header >= MAPPED_SIZE)
+        munmap(header, *header + HEADER_SIZE);
+    else
+        free(header);
+}
+
+size_t budget_left(const struct budget *budget)
+{
+    return budget->limit - atomic_load(&budget->used);
+}

@@ -1,0 +1,67 @@
+/* Whole reads and writes, and scratch files. */
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+bool file_read(int fd, const char *name, int64_t offset, void *buffer, size_t size, size_t *got,
+               struct error *err)
+{
+    size_t done = 0;
+    while (done < size) {
+        char *at = (char *)buffer + done;
+        ssize_t count = offset == FILE_IN_ORDER
+                            ? read(fd, at, size - done)
+                            : pread(fd, at, size - done, offset + (int64_t)done);
+        if (count == 0)
+            break;
+        if (count > 0)
+            done += (size_t)count;
+        else if (errno != EINTR)
+            return error_set(err, "%s: cannot read: %s", name, strerror(errno));
+    }
+    *got = done;
+    return true;
+}
+
+bool file_write(int fd, const char *name, int64_t offset, const void *bytes, size_t size,
+                struct error *err)
+{
+    for (size_t done = 0; done < size;) {
+        const char *at = (const char *)bytes + done;
+        ssize_t count = offset == FILE_IN_ORDER
+                            ? write(fd, at, size - done)
+                            : pwrite(fd, at, size - done, offset + (int64_t)done);
+        if (count >= 0)
+            done += (size_t)count;
+        else if (errno != EINTR)
+            return error_set(err, "%s: cannot write: %s", name, strerror(errno));
+    }
+    return true;
+}
+
+const char *file_scratch_folder(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
+}
+
+bool file_open_scratch(int *fd, struct error *err)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/.tensq-XXXXXX", file_scratch_folder());
+    int opened = mkostemp(path, O_CLOEXEC);
+    if (opened < 0) {
+        error_set(err, "cannot make a scratch file in %s: %s", file_scratch_folder(),
+                  strerror(errno));
+        return error_hint(err, "set TMPDIR to a folder that can be written");
+    }
+    unlink(path);
+    *fd = opened;
+    return true;
+}

@@ -1,0 +1,25 @@
+/* Whole reads and writes on descriptors, and scratch files. `name` is for messages. */
+#ifndef TENSQ_BASE_FILE_H
+#define TENSQ_BASE_FILE_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+/* In place of an offset: use and advance the descriptor's own position, as a pipe needs. */
+#define FILE_IN_ORDER INT64_C(-1)
+
+/* Reads until `size` bytes have come or the file ends, and says how many came. */
+bool file_read(int fd, const char *name, int64_t offset, void *buffer, size_t size, size_t *got,
+               struct error *err);
+
+bool file_write(int fd, const char *name, int64_t offset, const void *bytes, size_t size,
+                struct error *err);
+
+/* $TMPDIR, or /tmp. */
+const char *file_scratch_folder(void);
+
+/* Opens an empty file in the scratch folder that has no name, and so is never left behind. */
+bool file_open_scratch(int *fd, struct error *err);
+
+#endif

@@ -1,0 +1,32 @@
+/* The data tree: what a reader found in a file. It lives in the arena that the reader was given. */
+#ifndef TENSQ_TENSOR_DATA_H
+#define TENSQ_TENSOR_DATA_H
+
+#include "tensor/shape.h"
+#include "tensor/source.h"
+
+enum data_kind {
+    DATA_DENSE,
+    DATA_LIST,
+    DATA_RECORD,
+    DATA_UNUSABLE /* a part, such as text, that is an error only if the program uses it */
+};
+
+struct data {
+    enum data_kind kind;
+    const char *key; /* its name in the record that holds it */
+
+    /* DATA_DENSE. The source has the dtype. */
+    struct source *source;
+    const struct shape *shape;
+    bool fortran_order;
+
+    /* DATA_LIST and DATA_RECORD, in the file's order */
+    struct data *items;
+    size_t count;
+
+    /* DATA_UNUSABLE: the whole message, with the file's name, and a hint or NULL */
+    const char *reason, *hint;
+};
+
+#endif

@@ -1,0 +1,43 @@
+/* A result as a writer sees it: a tree whose items and elements are produced on demand. */
+#ifndef TENSQ_TENSOR_RESULT_H
+#define TENSQ_TENSOR_RESULT_H
+
+#include "tensor/shape.h"
+#include "tensor/sink.h"
+
+enum result_kind { RESULT_TENSOR, RESULT_LIST, RESULT_RECORD, RESULT_STRING, RESULT_NULL };
+
+/* Lists and records nest no deeper than this, so a writer may recurse. */
+enum { RESULT_DEPTH_MAX = 256 };
+
+struct result {
+    enum result_kind kind;
+    const char *key; /* its name in the record that holds it */
+
+    /* RESULT_TENSOR. `elements`, in C order, is set if they are already in memory. */
+    enum dtype dtype;
+    struct shape shape;
+    const void *elements;
+
+    int64_t count;    /* RESULT_LIST and RESULT_RECORD */
+    const char *text; /* RESULT_STRING */
+
+    const void *handle; /* the producer's own */
+};
+
+/* An implementation embeds this as its first member. */
+struct producer {
+    bool (*item)(struct producer *producer, const struct result *parent, int64_t index,
+                 struct result *item, struct error *err);
+
+    /* Computes a tensor into a sink, on all threads. Works whether or not `elements` is set. */
+    bool (*pour)(struct producer *producer, const struct result *tensor, struct sink *sink,
+                 struct error *err);
+
+    /* Computes only the edges of a tensor, into `elements` in C order. Along an axis for which
+     * `kept` says k, they are the first (k + 1) / 2 positions and the last k / 2. */
+    bool (*edges)(struct producer *producer, const struct result *tensor, const struct shape *kept,
+                  void *elements, struct error *err);
+};
+
+#endif
