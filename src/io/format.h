@@ -1,0 +1,46 @@
+/* The table of file formats. */
+#ifndef TENSQ_IO_FORMAT_H
+#define TENSQ_IO_FORMAT_H
+
+#include "base/arena.h"
+#include "tensor/data.h"
+#include "tensor/result.h"
+
+struct input;
+struct output;
+
+/* What a writer needs besides its file and its result. */
+struct writing {
+    struct arena *arena;
+    struct producer *producer;
+    bool strict_json; /* non-finite floats as strings */
+    int columns;      /* of the terminal */
+};
+
+struct format {
+    const char *name;      /* as in --to and --from */
+    const char *extension; /* with its dot, or NULL */
+    bool binary;
+
+    /* NULL if the format is only written. */
+    bool (*read)(struct input *input, struct data *data, struct error *err);
+
+    /* A format that holds any result has `write`. One that holds exactly one tensor has `begin`
+     * instead, which writes the header and gives the sink for the elements, so that several files
+     * can be filled in one pass. */
+    bool (*write)(struct output *output, const struct result *result, const struct writing *writing,
+                  struct error *err);
+    bool (*begin)(struct output *output, enum dtype dtype, const struct shape *shape,
+                  struct sink **sink, struct error *err);
+};
+
+/* Format number `index`, or NULL past the last. */
+const struct format *format_at(size_t index);
+
+/* NULL if there is none. */
+const struct format *format_by_name(const char *name);
+
+/* By the extension, in any letter case. NULL if there is none. */
+const struct format *format_by_path(const char *path);
+
+#endif

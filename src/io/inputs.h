@@ -1,0 +1,42 @@
+/* The inputs of a run: opening each as a data tree, and checking at the end that all were sound. */
+#ifndef TENSQ_IO_INPUTS_H
+#define TENSQ_IO_INPUTS_H
+
+#include "io/format.h"
+
+/* What the user asked for, as in PATH[#MEMBER][:DTYPE[:SHAPE]] and --from. */
+struct input_request {
+    const char *path;            /* "-" is standard input */
+    const char *member;          /* or NULL */
+    const struct format *format; /* NULL to go by content and extension */
+    bool has_dtype, has_shape;
+    enum dtype dtype;
+    struct shape shape; /* at most one extent is -1 */
+
+    /* The program may treat the input as a list, so a long pipe cannot be assumed to hold a
+     * single array: it is copied to a scratch file first. */
+    bool may_be_list;
+};
+
+struct inputs;
+
+/* The arena owns the set and every data tree, source and descriptor that comes from it. */
+struct inputs *inputs_create(struct arena *arena, int threads, struct error *err);
+
+/* Splits PATH[#MEMBER][:DTYPE[:SHAPE]]. Text that names an existing file is that file. */
+bool input_request_parse(struct arena *arena, const char *text, struct input_request *request,
+                         struct error *err);
+
+/* Reads text whole, and of a binary file only the headers. A pipe given twice is an error. */
+bool inputs_open(struct inputs *inputs, const struct input_request *request, struct data *data,
+                 struct error *err);
+
+/* Parses JSON that did not come from a file. `name` is for messages. */
+bool inputs_parse_json(struct inputs *inputs, const char *name, const char *text, struct data *data,
+                       struct error *err);
+
+/* Reads each pipe to its end, and fails if one was too short or too long, or if a file's size or
+ * modification time has changed since it was opened. May be called more than once. */
+bool inputs_verify(struct inputs *inputs, struct error *err);
+
+#endif
