@@ -1,0 +1,11 @@
+/* Choosing the format of an input. */
+#ifndef TENSQ_IO_DETECT_H
+#define TENSQ_IO_DETECT_H
+
+#include "io/input.h"
+
+/* Goes by a binary format's signature, then --from, then the extension, then how the text opens.
+ * Fails, naming what it found, if the input is empty or of a kind that cannot be read. */
+bool detect_format(struct input *input, const struct format **format, struct error *err);
+
+#endif

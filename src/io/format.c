@@ -1,0 +1,70 @@
+/* The table of file formats. */
+#include "io/format.h"
+
+#include <strings.h>
+
+#include "base/sizes.h"
+#include "io/json/json.h"
+#include "io/npy/npy.h"
+#include "io/terminal/terminal.h"
+
+static const struct format formats[] = {
+    {.name = "json", .extension = ".json", .read = json_read, .write = json_write},
+    {.name = "typed-json", .read = json_read, .write = json_write_typed},
+    {.name = "jsonl", .extension = ".jsonl", .read = json_read_lines, .write = json_write_lines},
+    {.name = "npy", .extension = ".npy", .binary = true, .read = npy_read, .begin = npy_begin},
+    {.name = "table", .write = terminal_write_table},
+};
+
+/* Known by name, so that meeting one is not mistaken for a misspelling or for broken JSON. */
+static const struct {
+    const char *name, *extension;
+} unsupported[] = {
+    {"npz", ".npz"}, {"safetensors", ".safetensors"},
+    {"csv", ".csv"}, {"tsv", ".tsv"},
+    {"raw", ".raw"}, {"raw", ".bin"},
+    {"png", ".png"}, {"plot", NULL},
+};
+
+static bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && extension && strcasecmp(dot, extension) == 0;
+}
+
+const struct format *format_at(size_t index)
+{
+    return index < COUNT_OF(formats) ? &formats[index] : NULL;
+}
+
+const struct format *format_by_name(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (strcmp(name, formats[i].name) == 0)
+            return &formats[i];
+    return NULL;
+}
+
+const struct format *format_by_path(const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (has_extension(path, formats[i].extension))
+            return &formats[i];
+    return NULL;
+}
+
+const char *format_unsupported_by_name(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(unsupported); i++)
+        if (strcmp(name, unsupported[i].name) == 0)
+            return unsupported[i].name;
+    return NULL;
+}
+
+const char *format_unsupported_by_path(const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(unsupported); i++)
+        if (has_extension(path, unsupported[i].extension))
+            return unsupported[i].name;
+    return NULL;
+}

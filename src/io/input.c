@@ -1,0 +1,356 @@
+/* The bytes of one input, from memory, a file or a pipe. */
+#include "io/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/sizes.h"
+#include "base/threads.h"
+
+enum {
+    SMALL_FILE_SIZE = 8 << 10, /* read whole and closed: that is cheaper than a descriptor */
+    PIPE_SIZE = 1 << 20,       /* the most that Linux grants by default */
+    STEP_SIZE = 64 << 10,      /* of copies through the stack */
+    SLICE_SIZE = 4 << 20       /* the least that is worth a thread when loading */
+};
+
+static int inherited_descriptor(const char *path)
+{
+    return strcmp(path, "-") == 0 ? STDIN_FILENO : descriptors_named_by(path);
+}
+
+static bool fail_open(const char *name, struct error *err)
+{
+    return error_set(err, "%s: cannot open: %s", name, strerror(errno));
+}
+
+static bool fail_changed(const struct input *input, struct error *err)
+{
+    return error_set(err, "%s: the file changed while it was being read", input->name);
+}
+
+static bool fail_short_pipe(const struct input *input, struct error *err)
+{
+    return error_set(err,
+                     "%s: truncated: it ends at byte %" PRId64 " of the %" PRId64
+                     " that its header promises",
+                     input->name, input->position, input->promised);
+}
+
+static bool fail_long_pipe(const struct input *input, struct error *err)
+{
+    error_set(err, "%s: more bytes follow the array, which ends at byte %" PRId64, input->name,
+              input->promised);
+    return error_hint(err, "a long pipe is streamed as one array; to read several as a list, "
+                           "save them to a file first");
+}
+
+static bool is_unchanged(const struct input *input, const struct stat *now)
+{
+    const struct stat *then = &input->status;
+    return now->st_dev == then->st_dev && now->st_ino == then->st_ino &&
+           now->st_size == then->st_size && now->st_mtim.tv_sec == then->st_mtim.tv_sec &&
+           now->st_mtim.tv_nsec == then->st_mtim.tv_nsec;
+}
+
+static void close_descriptor(struct input *input)
+{
+    if (!input->owns_fd)
+        return;
+    close(input->fd);
+    if (input->counts_in_share)
+        descriptors_release(input->share);
+    input->fd = DESCRIPTOR_NONE;
+    input->owns_fd = input->counts_in_share = false;
+}
+
+static void release(void *object)
+{
+    struct input *input = object;
+    if (input->mapping)
+        munmap(input->mapping, (size_t)(input->start + input->size));
+    close_descriptor(input);
+    buffer_free(&input->held);
+}
+
+bool input_status(const char *path, const char *name, struct stat *status, struct error *err)
+{
+    int fd = inherited_descriptor(path);
+    if ((fd == DESCRIPTOR_NONE ? stat(path, status) : fstat(fd, status)) != 0)
+        return fail_open(name, err);
+    return !S_ISDIR(status->st_mode) || error_set(err, "%s: is a folder, not a file", name);
+}
+
+bool input_open(struct input *input, struct error *err)
+{
+    input->fd = inherited_descriptor(input->request.path);
+    if (input->fd == DESCRIPTOR_NONE) {
+        input->fd = open(input->request.path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+        if (input->fd < 0)
+            return fail_open(input->name, err);
+        input->owns_fd = true;
+    }
+    if (!arena_defer(input->arena, release, input, err))
+        return false;
+    if (fstat(input->fd, &input->status) != 0)
+        return fail_open(input->name, err);
+    /* The files of /proc claim to be empty, and must be read to find out. */
+    if (!S_ISREG(input->status.st_mode) || input->status.st_size == 0) {
+        input->backing = INPUT_PIPE;
+        fcntl(input->fd, F_SETPIPE_SZ, PIPE_SIZE);
+        return true;
+    }
+    input->backing = INPUT_FILE;
+    input->watched = true;
+    input->start = input->owns_fd ? 0 : size_max(0, lseek(input->fd, 0, SEEK_CUR));
+    input->size = size_max(0, input->status.st_size - input->start);
+    if (input->size <= SMALL_FILE_SIZE)
+        return input_load(input, err);
+    input->counts_in_share = input->owns_fd && descriptors_keep(input->share);
+    if (!input->counts_in_share)
+        close_descriptor(input);
+    return true;
+}
+
+/* Gives the file's descriptor, opening it again if need be. Pair it with end_use. */
+static bool begin_use(struct input *input, int *fd, struct error *err)
+{
+    *fd = input->fd;
+    if (*fd != DESCRIPTOR_NONE)
+        return true;
+    /* Not blocking, in case a FIFO has taken the name. */
+    *fd = descriptors_borrow(input->share, input->request.path, O_RDONLY | O_NONBLOCK);
+    if (*fd < 0)
+        return errno == ENOENT ? fail_changed(input, err) : fail_open(input->name, err);
+    struct stat now;
+    if (fstat(*fd, &now) == 0 && is_unchanged(input, &now))
+        return true;
+    descriptors_return(input->share, *fd);
+    return fail_changed(input, err);
+}
+
+static void end_use(struct input *input, int fd)
+{
+    if (input->fd == DESCRIPTOR_NONE)
+        descriptors_return(input->share, fd);
+}
+
+static bool read_file(struct input *input, int64_t offset, void *bytes, size_t size,
+                      struct error *err)
+{
+    int fd;
+    size_t got;
+    if (!begin_use(input, &fd, err))
+        return false;
+    bool ok = file_read(fd, input->name, input->start + offset, bytes, size, &got, err);
+    end_use(input, fd);
+    return ok && (got == size || fail_changed(input, err));
+}
+
+static bool take_from_pipe(struct input *input, void *bytes, size_t size, size_t *got,
+                           struct error *err)
+{
+    if (!file_read(input->fd, input->name, FILE_IN_ORDER, bytes, size, got, err))
+        return false;
+    input->position += (int64_t)*got;
+    return true;
+}
+
+/* Stops early at the end of the pipe. */
+static bool skip_pipe_to(struct input *input, int64_t offset, struct error *err)
+{
+    char discarded[STEP_SIZE];
+    for (size_t got = 1; got > 0 && input->position < offset;) {
+        size_t size = (size_t)size_min(STEP_SIZE, offset - input->position);
+        if (!take_from_pipe(input, discarded, size, &got, err))
+            return false;
+    }
+    return true;
+}
+
+static bool read_pipe(struct input *input, int64_t offset, void *bytes, size_t size,
+                      struct error *err)
+{
+    if (offset < input->position)
+        return error_set(err, "%s: a pipe cannot be read twice", input->name);
+    size_t got;
+    if (!skip_pipe_to(input, offset, err) || !take_from_pipe(input, bytes, size, &got, err))
+        return false;
+    return got == size || fail_short_pipe(input, err);
+}
+
+bool input_read(struct input *input, int64_t offset, void *bytes, size_t size, struct error *err)
+{
+    if (size == 0)
+        return true;
+    if (input->backing == INPUT_FILE)
+        return read_file(input, offset, bytes, size, err);
+    if (input->backing == INPUT_PIPE)
+        return read_pipe(input, offset, bytes, size, err);
+    memcpy(bytes, input->held.bytes + offset, size);
+    return true;
+}
+
+static bool become_memory(struct input *input, struct error *err)
+{
+    if (!buffer_reserve(&input->held, INPUT_PADDING, err))
+        return false;
+    memset(input->held.bytes + input->held.size, 0, INPUT_PADDING);
+    input->size = (int64_t)input->held.size;
+    input->backing = INPUT_MEMORY;
+    close_descriptor(input);
+    return true;
+}
+
+/* Holds the first `size` bytes of a pipe. One that ends before them becomes memory. */
+static bool hold_pipe(struct input *input, size_t size, struct error *err)
+{
+    struct buffer *held = &input->held;
+    while (input->backing == INPUT_PIPE && held->size < size) {
+        size_t step = (size_t)size_clamp((int64_t)held->size, SMALL_FILE_SIZE, PIPE_SIZE), got;
+        if (step > size - held->size)
+            step = size - held->size;
+        if (!buffer_reserve(held, step, err) ||
+            !take_from_pipe(input, held->bytes + held->size, step, &got, err))
+            return false;
+        held->size += got;
+        if (got < step)
+            return become_memory(input, err);
+    }
+    return true;
+}
+
+bool input_peek(struct input *input, int64_t offset, void *bytes, size_t size, size_t *got,
+                struct error *err)
+{
+    if (!hold_pipe(input, (size_t)offset + size, err))
+        return false;
+    if (input->backing == INPUT_PIPE) {
+        memcpy(bytes, input->held.bytes + offset, size);
+        *got = size;
+        return true;
+    }
+    *got = (size_t)size_clamp(input->size - offset, 0, (int64_t)size);
+    return input_read(input, offset, bytes, *got, err);
+}
+
+struct loading {
+    struct input *input;
+    int64_t slice;
+    atomic_bool failed;
+    struct error *err; /* for the first thread that fails */
+};
+
+static void load_slice(void *context, int index)
+{
+    struct loading *loading = context;
+    struct input *input = loading->input;
+    int64_t offset = size_min(index * loading->slice, input->size);
+    size_t size = (size_t)size_min(loading->slice, input->size - offset);
+    struct error err;
+    if (!read_file(input, offset, input->held.bytes + offset, size, &err) &&
+        !atomic_exchange(&loading->failed, true))
+        *loading->err = err;
+}
+
+bool input_load(struct input *input, struct error *err)
+{
+    if (input->backing != INPUT_FILE)
+        return hold_pipe(input, SIZE_MAX, err);
+    if (!buffer_reserve(&input->held, (size_t)input->size + INPUT_PADDING, err))
+        return false;
+    /* Most of the time goes to faulting in fresh pages, which threads do side by side. */
+    int threads = (int)size_clamp(input->size / SLICE_SIZE, 1, input->threads);
+    struct loading loading = {input, size_divide_up(input->size, threads), false, err};
+    threads_run(threads, load_slice, &loading);
+    input->held.size = (size_t)input->size;
+    return !loading.failed && become_memory(input, err);
+}
+
+void input_unload(struct input *input)
+{
+    buffer_free(&input->held);
+}
+
+static bool check_promise(const struct input *input, struct error *err)
+{
+    if (input->promised == 0 || input->position == input->promised)
+        return true;
+    return input->position < input->promised ? fail_short_pipe(input, err)
+                                             : fail_long_pipe(input, err);
+}
+
+static bool copy_pipe(struct input *input, int scratch, struct error *err)
+{
+    const char *folder = file_scratch_folder();
+    if (!file_write(scratch, folder, FILE_IN_ORDER, input->held.bytes, input->held.size, err))
+        return false;
+    char bytes[STEP_SIZE];
+    for (size_t got = sizeof bytes; got == sizeof bytes;) {
+        if (!take_from_pipe(input, bytes, sizeof bytes, &got, err))
+            return false;
+        if (input->promised && input->position > input->promised)
+            break;
+        if (!file_write(scratch, folder, FILE_IN_ORDER, bytes, got, err))
+            return error_hint(err, "%s is a pipe, which is copied to $TMPDIR", input->name);
+    }
+    return check_promise(input, err);
+}
+
+bool input_spool(struct input *input, size_t memory_limit, struct error *err)
+{
+    if (!hold_pipe(input, memory_limit + 1, err))
+        return false;
+    if (input->backing != INPUT_PIPE)
+        return true;
+    int scratch;
+    if (!file_open_scratch(&scratch, err))
+        return false;
+    if (!copy_pipe(input, scratch, err)) {
+        close(scratch);
+        return false;
+    }
+    close_descriptor(input);
+    buffer_free(&input->held);
+    input->backing = INPUT_FILE;
+    input->size = input->position;
+    input->fd = scratch;
+    input->owns_fd = true;
+    return true;
+}
+
+const char *input_map(struct input *input)
+{
+    if (input->backing != INPUT_FILE)
+        return NULL;
+    if (!input->mapping) {
+        int fd;
+        struct error ignored;
+        if (!begin_use(input, &fd, &ignored))
+            return NULL;
+        size_t size = (size_t)(input->start + input->size);
+        void *mapping = mmap(NULL, size, PROT_READ, MAP_SHARED, fd, 0), *none = NULL;
+        end_use(input, fd);
+        if (mapping == MAP_FAILED)
+            return NULL;
+        if (!atomic_compare_exchange_strong(&input->mapping, &none, mapping))
+            munmap(mapping, size);
+    }
+    return (const char *)input->mapping + input->start;
+}
+
+bool input_verify(struct input *input, struct error *err)
+{
+    if (input->backing == INPUT_PIPE && input->promised)
+        return skip_pipe_to(input, input->promised + 1, err) && check_promise(input, err);
+    if (!input->watched)
+        return true;
+    struct stat now;
+    int status =
+        input->fd == DESCRIPTOR_NONE ? stat(input->request.path, &now) : fstat(input->fd, &now);
+    return (status == 0 && is_unchanged(input, &now)) || fail_changed(input, err);
+}

@@ -1,0 +1,76 @@
+/* One input as a reader sees it: bytes at offsets, whether they lie in memory, a file or a pipe. */
+#ifndef TENSQ_IO_INPUT_H
+#define TENSQ_IO_INPUT_H
+
+#include <sys/stat.h>
+
+#include "io/buffer.h"
+#include "io/descriptors.h"
+#include "io/inputs.h"
+
+/* Loaded text is followed by this many NUL bytes, so that a scanner may read whole words. */
+enum { INPUT_PADDING = 64 };
+
+enum input_backing {
+    INPUT_MEMORY, /* all of it is in `held` */
+    INPUT_FILE,   /* `size` bytes from `start` on */
+    INPUT_PIPE    /* its first bytes are in `held`, and `size` is unknown */
+};
+
+/* Set the first group and `held.budget`, leave the rest zero, and call input_open. */
+struct input {
+    const char *name; /* for messages */
+    struct input_request request;
+    struct arena *arena;
+    struct descriptors *share;
+    int threads;
+
+    enum input_backing backing;
+    int64_t size;
+    struct buffer held;
+
+    int fd; /* DESCRIPTOR_NONE if it is closed between reads */
+    bool owns_fd, counts_in_share;
+    int64_t start;
+    _Atomic(void *) mapping;
+
+    bool watched; /* it is a regular file, which must stay as `status` describes it */
+    struct stat status;
+
+    /* INPUT_PIPE: the bytes taken from it, and the length that its reader expects of it. */
+    int64_t position, promised;
+
+    struct input *next;
+};
+
+/* The status of the file that a request's path names, without opening it. */
+bool input_status(const char *path, const char *name, struct stat *status, struct error *err);
+
+/* The arena closes it. */
+bool input_open(struct input *input, struct error *err);
+
+/* Copies up to `size` bytes and says how many there were. A pipe keeps all that it has given so
+ * far, so this is for headers, before any input_read. */
+bool input_peek(struct input *input, int64_t offset, void *bytes, size_t size, size_t *got,
+                struct error *err);
+
+/* Copies exactly `size` bytes. Any thread may call it; on a pipe only one, going forward. */
+bool input_read(struct input *input, int64_t offset, void *bytes, size_t size, struct error *err);
+
+/* Brings everything into memory, with INPUT_PADDING after it. */
+bool input_load(struct input *input, struct error *err);
+
+/* Frees what input_load brought in. Nothing can be read afterwards. */
+void input_unload(struct input *input);
+
+/* Makes a pipe that has not been read into memory, if it has at most `memory_limit` bytes, or else
+ * into a scratch file. Fails if it breaks its promise. */
+bool input_spool(struct input *input, size_t memory_limit, struct error *err);
+
+/* All the bytes as a read-only mapping, or NULL. */
+const char *input_map(struct input *input);
+
+/* As inputs_verify, for one. */
+bool input_verify(struct input *input, struct error *err);
+
+#endif

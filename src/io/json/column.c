@@ -1,0 +1,287 @@
+/* Adding entries to columns, and widening the dtype of their numbers as needed. */
+#include "io/json/column.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "tensor/dtypes.h"
+
+enum {
+    PROBLEM_SIZE = 256,
+    FEW_FIELDS = 8 /* are searched without a table */
+};
+
+static const char *const kind_names[] = {
+    [COLUMN_NUMBERS] = "numbers",
+    [COLUMN_LISTS] = "arrays",
+    [COLUMN_RECORDS] = "objects",
+    [COLUMN_TENSORS] = "typed tensors",
+};
+
+struct column *column_create(struct columns *columns, const char *key, struct json_type type,
+                             struct error *err)
+{
+    struct column *column = arena_alloc(columns->scratch, 1, sizeof *column, err);
+    if (!column)
+        return NULL;
+    column->key = key;
+    column->type = type;
+    column->values.budget = column->negative_zeros.budget = columns->arena->budget;
+    column->next = columns->all;
+    columns->all = column;
+    return column;
+}
+
+void columns_release(struct columns *columns)
+{
+    for (struct column *column = columns->all; column; column = column->next) {
+        buffer_free(&column->values);
+        buffer_free(&column->negative_zeros);
+    }
+    columns->all = NULL;
+}
+
+bool column_refuse(struct columns *columns, struct column *column, const char *at,
+                   const char *problem, const char *hint, struct error *err)
+{
+    if (column->kind == COLUMN_UNUSABLE)
+        return true;
+    struct error why;
+    if (column->key)
+        json_error(&why, columns->text, at, "field '%.100s' %s", column->key, problem);
+    else
+        json_error(&why, columns->text, at, "the data %s", problem);
+    buffer_free(&column->values);
+    column->kind = COLUMN_UNUSABLE;
+    column->hint = hint;
+    column->reason = arena_copy(columns->arena, why.message, strlen(why.message), err);
+    return column->reason != NULL;
+}
+
+bool column_change_kind(struct columns *columns, struct column *column, enum column_kind kind,
+                        const char *at, struct error *err)
+{
+    if (column->kind == COLUMN_UNUSABLE)
+        return true;
+    if (column->kind != COLUMN_EMPTY) {
+        char problem[PROBLEM_SIZE];
+        snprintf(problem, sizeof problem, "mixes %s and %s at one level", kind_names[column->kind],
+                 kind_names[kind]);
+        return column_refuse(columns, column, at, problem, NULL, err);
+    }
+    column->kind = kind;
+    if (kind == COLUMN_LISTS)
+        column->items = column_create(columns, column->key, column->type, err);
+    return kind != COLUMN_LISTS || column->items;
+}
+
+static double value_as_f64(const char *values, enum dtype dtype, int64_t index)
+{
+    int64_t integer;
+    double real;
+    if (dtype == DTYPE_BOOL)
+        return values[index];
+    memcpy(&integer, values + index * sizeof integer, sizeof integer);
+    memcpy(&real, &integer, sizeof real);
+    return dtype == DTYPE_I64   ? (double)integer
+           : dtype == DTYPE_U64 ? (double)(uint64_t)integer
+                                : real;
+}
+
+/* Converts the numbers in place, backward because they may grow, and leaves room for one more.
+ * Inferred dtypes go from bool through int64, uint64 and float64 to complex128. */
+static bool widen(struct column *column, enum dtype wider, struct error *err)
+{
+    enum dtype dtype = column->type.dtype;
+    size_t size = dtype_size(wider), total = (size_t)column->length * size;
+    if (!buffer_reserve(&column->values, total + size - column->values.size, err))
+        return false;
+    char *values = column->values.bytes;
+    if (dtype_is_integer(wider)) {
+        for (int64_t i = column->length; dtype == DTYPE_BOOL && i-- > 0;)
+            memcpy(values + i * size, &(int64_t){values[i] != 0}, size);
+    } else {
+        for (int64_t i = column->length; i-- > 0;)
+            memcpy(values + i * size, &(struct complex128){value_as_f64(values, dtype, i), 0},
+                   size);
+        const int64_t *zeros = (const int64_t *)column->negative_zeros.bytes;
+        for (size_t i = 0; i < column->negative_zeros.size / sizeof *zeros; i++)
+            memcpy(values + zeros[i] * size, &(double){-0.0}, sizeof(double));
+        buffer_free(&column->negative_zeros);
+    }
+    column->values.size = total;
+    column->type.dtype = wider;
+    return true;
+}
+
+static bool has_negative(const struct column *column)
+{
+    const int64_t *values = (const int64_t *)column->values.bytes;
+    for (int64_t i = 0; i < column->length; i++)
+        if (values[i] < 0)
+            return true;
+    return false;
+}
+
+/* The next dtype to try for a scalar that the inferred one does not take. */
+static enum dtype next_dtype(const struct column *column, const struct json_scalar *scalar)
+{
+    if (!json_scalar_is_integer(scalar))
+        return DTYPE_F64;
+    if (column->type.dtype == DTYPE_BOOL)
+        return DTYPE_I64;
+    return column->type.dtype == DTYPE_I64 && !has_negative(column) ? DTYPE_U64 : DTYPE_F64;
+}
+
+static bool refuse_value(struct columns *columns, struct column *column, const char *what,
+                         const char *at, struct error *err)
+{
+    char problem[PROBLEM_SIZE];
+    snprintf(problem, sizeof problem, "holds %s, which is not a value of %s", what,
+             dtype_name(column->type.dtype));
+    return column_refuse(columns, column, at, problem,
+                         "read it as a wider dtype, and cast in the program", err);
+}
+
+static void *next_element(const struct column *column)
+{
+    return column->values.bytes + column->values.size;
+}
+
+static void count_element(struct column *column)
+{
+    column->values.size += dtype_size(column->type.dtype);
+    column->length++;
+}
+
+/* Stores a scalar that the inferred dtype has not taken. */
+static bool store_widening(struct column *column, const struct json_scalar *scalar, const char *at,
+                           struct error *err)
+{
+    do {
+        if (dtype_is_integer(column->type.dtype) && json_scalar_is_negative_zero(scalar)) {
+            *(int64_t *)next_element(column) = 0;
+            return buffer_append(&column->negative_zeros, &column->length, sizeof(int64_t), err);
+        }
+        if (!widen(column, next_dtype(column, scalar), err))
+            return false;
+    } while (!json_scalar_store_any(scalar, column->type, next_element(column)));
+    if (column->type.dtype == DTYPE_F64 && json_scalar_is_integer(scalar))
+        column->oversized = at;
+    return true;
+}
+
+bool column_add_scalar(struct columns *columns, struct column *column,
+                       const struct json_scalar *scalar, const char *at, struct error *err)
+{
+    if (!column_expect(columns, column, COLUMN_NUMBERS, at, err))
+        return false;
+    if (column->kind == COLUMN_UNUSABLE)
+        return true;
+    if (!buffer_reserve(&column->values, dtype_size(column->type.dtype), err))
+        return false;
+    if (!json_scalar_store(scalar, column->type, next_element(column))) {
+        if (column->type.stated)
+            return refuse_value(columns, column, json_excerpt(columns->text, at).text, at, err);
+        if (!store_widening(column, scalar, at, err))
+            return false;
+    }
+    if (!json_scalar_is_integer(scalar))
+        column->oversized = NULL;
+    count_element(column);
+    return true;
+}
+
+bool column_add_complex(struct columns *columns, struct column *column,
+                        const struct json_scalar parts[2], const char *at, struct error *err)
+{
+    if (!column_expect(columns, column, COLUMN_NUMBERS, at, err))
+        return false;
+    if (column->kind == COLUMN_UNUSABLE)
+        return true;
+    if (!dtype_is_complex(column->type.dtype)) {
+        if (column->type.stated)
+            return refuse_value(columns, column, "a complex number", at, err);
+        if (!widen(column, DTYPE_C128, err))
+            return false;
+    }
+    if (!buffer_reserve(&column->values, dtype_size(column->type.dtype), err))
+        return false;
+    struct json_type real = {dtype_real(column->type.dtype), true};
+    json_scalar_store_any(&parts[0], real, next_element(column));
+    json_scalar_store_any(&parts[1], real, (char *)next_element(column) + dtype_size(real.dtype));
+    column->oversized = NULL;
+    count_element(column);
+    return true;
+}
+
+bool column_add_tensor(struct columns *columns, struct column *column, const struct data *tensor,
+                       const char *at, struct error *err)
+{
+    if (!column_expect(columns, column, COLUMN_TENSORS, at, err))
+        return false;
+    if (column->kind == COLUMN_UNUSABLE)
+        return true;
+    if (tensor->kind == DATA_UNUSABLE) {
+        column->kind = COLUMN_UNUSABLE;
+        column->reason = tensor->reason;
+        column->hint = tensor->hint;
+        return true;
+    }
+    column->length++;
+    return buffer_append(&column->values, tensor, sizeof *tensor, err);
+}
+
+bool column_add_list(struct columns *columns, struct column *column, int64_t extent, const char *at,
+                     struct error *err)
+{
+    if (column->kind == COLUMN_UNUSABLE)
+        return true;
+    if (column->length++ == 0)
+        column->extent = extent;
+    if (extent == column->extent)
+        return true;
+    char problem[PROBLEM_SIZE];
+    snprintf(problem, sizeof problem,
+             "has an array of length %" PRId64 " after one of length %" PRId64
+             ": ragged tensors are not supported in this version",
+             extent, column->extent);
+    return column_refuse(columns, column, at, problem, NULL, err);
+}
+
+static bool has_key(const void *item, const void *key)
+{
+    return ((const struct column *)item)->key == key;
+}
+
+static uint64_t hash_address(const char *key)
+{
+    return table_hash(0, &key, sizeof key);
+}
+
+static struct column *find_field(const struct column *column, const char *key)
+{
+    for (size_t i = 0; i < column->field_count && i < FEW_FIELDS; i++)
+        if (column->fields[i]->key == key)
+            return column->fields[i];
+    return table_find(&column->by_key, hash_address(key), has_key, key);
+}
+
+struct column *column_field(struct columns *columns, struct column *column, const char *key,
+                            size_t position, struct error *err)
+{
+    if (position < column->field_count && column->fields[position]->key == key)
+        return column->fields[position];
+    struct column *field = find_field(column, key);
+    if (field)
+        return field;
+    struct column **fields =
+        arena_grow(columns->scratch, column->fields, column->field_count, sizeof *fields, err);
+    field = fields ? column_create(columns, key, column->type, err) : NULL;
+    if (!field || (column->field_count >= FEW_FIELDS &&
+                   !table_add(&column->by_key, columns->scratch, hash_address(key), field, err)))
+        return NULL;
+    column->fields = fields;
+    column->fields[column->field_count++] = field;
+    return field;
+}

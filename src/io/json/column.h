@@ -1,0 +1,104 @@
+/* Columns: JSON values gathered by their place in the document.
+ *
+ * A column holds all the entries of one nesting level: the items of every array in a column of
+ * lists go to one column below it, and the values of each key in a column of records to another.
+ * So [[1, 2], [3, 4]] is one list, of two lists, of four numbers. */
+#ifndef TENSQ_IO_JSON_COLUMN_H
+#define TENSQ_IO_JSON_COLUMN_H
+
+#include "base/table.h"
+#include "io/buffer.h"
+#include "io/json/scalar.h"
+#include "tensor/data.h"
+
+enum column_kind {
+    COLUMN_EMPTY,
+    COLUMN_NUMBERS,
+    COLUMN_LISTS,
+    COLUMN_RECORDS,
+    COLUMN_TENSORS, /* typed JSON */
+    COLUMN_UNUSABLE /* further entries are checked as JSON, and dropped */
+};
+
+/* What the columns of one document share. */
+struct columns {
+    struct json_text *text;
+    struct arena *arena;   /* for what outlives the reading */
+    struct arena *scratch; /* for the columns themselves */
+    struct column *all;
+};
+
+struct column {
+    enum column_kind kind;
+    int64_t length;
+    const char *key; /* of the nearest field that it is in, or NULL */
+    struct json_type type;
+
+    /* COLUMN_NUMBERS: the elements. COLUMN_TENSORS: a struct data for each. */
+    struct buffer values;
+
+    /* COLUMN_NUMBERS, while all are integers: the indices of each "-0", and, once they are kept as
+     * floats for want of an integer dtype, the place of the one that caused that. */
+    struct buffer negative_zeros;
+    const char *oversized;
+
+    /* COLUMN_LISTS: all have the same extent. */
+    struct column *items;
+    int64_t extent;
+
+    /* COLUMN_RECORDS, in order of appearance and by the address of their key */
+    struct column **fields;
+    size_t field_count;
+    struct table by_key;
+
+    /* COLUMN_UNUSABLE, as in struct data */
+    const char *reason, *hint;
+
+    struct column *next; /* in `all` */
+};
+
+/* An empty column, or NULL with `err` set. */
+struct column *column_create(struct columns *columns, const char *key, struct json_type type,
+                             struct error *err);
+
+/* Frees the values that no data tree has taken over. */
+void columns_release(struct columns *columns);
+
+/* Makes the column unusable, unless it already is, because of the entry at `at`. `problem` goes
+ * on from "field 'name' " or "the data "; `hint` may be NULL. Fails only for want of memory. */
+bool column_refuse(struct columns *columns, struct column *column, const char *at,
+                   const char *problem, const char *hint, struct error *err);
+
+/* The slow half of column_expect. */
+bool column_change_kind(struct columns *columns, struct column *column, enum column_kind kind,
+                        const char *at, struct error *err);
+
+/* Readies the column for an entry. Afterwards it is of that kind, or unusable. */
+static inline bool column_expect(struct columns *columns, struct column *column,
+                                 enum column_kind kind, const char *at, struct error *err)
+{
+    return column->kind == kind || column_change_kind(columns, column, kind, at, err);
+}
+
+/* These add an entry, which was found at `at`, to any column. */
+bool column_add_scalar(struct columns *columns, struct column *column,
+                       const struct json_scalar *scalar, const char *at, struct error *err);
+bool column_add_complex(struct columns *columns, struct column *column,
+                        const struct json_scalar parts[2], const char *at, struct error *err);
+bool column_add_tensor(struct columns *columns, struct column *column, const struct data *tensor,
+                       const char *at, struct error *err);
+
+/* Adds a list, whose `extent` items have gone to `items`, to a column that was readied for it. */
+bool column_add_list(struct columns *columns, struct column *column, int64_t extent, const char *at,
+                     struct error *err);
+
+/* The column of a key in a column of records, or NULL with `err` set. Equal keys must have one
+ * address, and outlive the reading. `position` is where the key stands in its object. */
+struct column *column_field(struct columns *columns, struct column *column, const char *key,
+                            size_t position, struct error *err);
+
+/* Makes a data tree of a column whose entries are arranged in `shape`, which must outlive it. */
+bool column_finish(struct columns *columns, struct column *column, const struct shape *shape,
+                   struct data *data, struct error *err);
+
+#endif

@@ -1,0 +1,221 @@
+/* Reading JSON: the document, arrays and scalars. Objects are in object.c. */
+#include <stdio.h>
+
+#include "base/sizes.h"
+#include "io/input.h"
+#include "io/json/json.h"
+#include "io/json/reader.h"
+#include "io/json/run.h"
+#include "io/request.h"
+
+enum {
+    DEPTH_MAX = 64,
+    /* After this many bytes of an array, the rest is tried as a run, in stretches up to this many
+     * times what has been read. That bounds what is wasted when the run stops early. */
+    RUN_AFTER = 128 << 10,
+    RUN_GROWTH = 8
+};
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+/* The items of an array, or the top-level values. */
+struct sequence {
+    struct column *items;
+    bool top_level;
+    int64_t count;
+    const char *tried; /* where the last run stopped, or the start */
+};
+
+static bool read_runs(struct json_reader *reader, struct sequence *sequence, const char **at,
+                      struct error *err)
+{
+    struct json_run run;
+    do {
+        run = (struct json_run){
+            .items = sequence->items,
+            .top_level = sequence->top_level,
+            .threads = reader->threads,
+            .at = *at,
+            .limit = *at + size_min((*at - sequence->tried) * RUN_GROWTH, reader->limit - *at),
+        };
+        if (!json_run_scan(&run, &reader->text, err))
+            return false;
+        *at = run.at;
+        sequence->count += run.count;
+    } while (run.reached_limit && run.count > 0);
+    sequence->tried = *at;
+    return true;
+}
+
+/* Reads one item, and with it any run that follows. */
+static bool read_items(struct json_reader *reader, struct sequence *sequence, const char **at,
+                       struct error *err)
+{
+    sequence->count++;
+    if (!json_read_value(reader, sequence->items, at, err) ||
+        (*at - sequence->tried >= RUN_AFTER && !read_runs(reader, sequence, at, err)))
+        return false;
+    *at = json_skip_blanks(*at);
+    return true;
+}
+
+/* array = "[" [value {"," value}] "]" */
+static bool read_array(struct json_reader *reader, struct column *column, const char **at,
+                       struct error *err)
+{
+    const char *start = *at;
+    if (!column_expect(&reader->columns, column, COLUMN_LISTS, start, err))
+        return false;
+    struct sequence sequence = {
+        .items = column->kind == COLUMN_LISTS ? column->items : &reader->dropped,
+        .tried = start,
+    };
+    *at = json_skip_blanks(start + 1);
+    for (bool more = **at != ']'; more;) {
+        if (!read_items(reader, &sequence, at, err))
+            return false;
+        more = **at == ',';
+        if (more)
+            *at = json_skip_blanks(*at + 1);
+        else if (**at != ']')
+            return json_expected(&reader->text, *at, "',' or ']'", err);
+    }
+    ++*at;
+    return column_add_list(&reader->columns, column, sequence.count, start, err);
+}
+
+static bool read_string(struct json_reader *reader, struct column *column, const char **at,
+                        struct error *err)
+{
+    const char *start = *at;
+    if (!json_check_string(&reader->text, at, reader->columns.arena->budget, err))
+        return false;
+    if (column->kind == COLUMN_UNUSABLE)
+        return true;
+    char problem[2 * JSON_EXCERPT_SIZE];
+    snprintf(problem, sizeof problem, "holds the text %s, not a number",
+             json_excerpt(&reader->text, start).text);
+    return column_refuse(&reader->columns, column, start, problem, NULL, err);
+}
+
+static const char *scan_null(const char *at)
+{
+    size_t length = strlen("null");
+    return memcmp(at, "null", length) == 0 && json_ends_word(at[length]) ? at + length : NULL;
+}
+
+/* value = array | object | scalar | string | "null" */
+bool json_read_value(struct json_reader *reader, struct column *column, const char **at,
+                     struct error *err)
+{
+    const char *start = *at, *end;
+    if (*start == '[' || *start == '{') {
+        if (reader->depth == DEPTH_MAX)
+            return json_error(err, &reader->text, start,
+                              "the JSON is nested deeper than the limit of %d", DEPTH_MAX);
+        reader->depth++;
+        bool ok = *start == '[' ? read_array(reader, column, at, err)
+                                : json_read_object(reader, column, at, err);
+        reader->depth--;
+        return ok;
+    }
+    struct json_scalar scalar;
+    if ((end = json_scalar_scan(start, &scalar))) {
+        *at = end;
+        return column_add_scalar(&reader->columns, column, &scalar, start, err);
+    }
+    if (*start == '"')
+        return read_string(reader, column, at, err);
+    if (!(end = scan_null(start)))
+        return json_expected(&reader->text, start, "a value", err);
+    *at = end;
+    return column_refuse(&reader->columns, column, start,
+                         "holds null: missing values are not supported in this version", NULL, err);
+}
+
+/* document = value {value} */
+static bool read_values(struct json_reader *reader, struct json_type type, bool always_stack,
+                        struct data *data, struct error *err)
+{
+    const char *at = json_skip_blanks(reader->text.start);
+    if (at == reader->text.end)
+        return error_set(err, "%s: the input is empty, or holds only blanks", reader->text.name);
+    struct sequence sequence = {column_create(&reader->columns, NULL, type, err), true, 0, at};
+    struct shape *shape = arena_alloc(reader->columns.arena, 1, sizeof *shape, err);
+    if (!sequence.items || !shape)
+        return false;
+    while (at < reader->text.end) {
+        if (sequence.count > 0 && *at == ',') {
+            json_expected(&reader->text, at, "another value or the end of the text", err);
+            return error_hint(err, "values with commas between them go inside [ and ]");
+        }
+        if (!read_items(reader, &sequence, &at, err))
+            return false;
+    }
+    if (always_stack || sequence.count > 1)
+        shape->extent[shape->rank++] = sequence.count;
+    return column_finish(&reader->columns, sequence.items, shape, data, err);
+}
+
+static const char *skip_byte_order_mark(const char *text)
+{
+    size_t length = strlen(BYTE_ORDER_MARK);
+    return memcmp(text, BYTE_ORDER_MARK, length) == 0 ? text + length : text;
+}
+
+static bool read_document(struct input *input, bool always_stack, struct data *data,
+                          struct error *err)
+{
+    const struct input_request *request = &input->request;
+    if (request->float8)
+        return error_set(err,
+                         "%s: %s names the bytes of a binary file, and cannot be read from text",
+                         input->name, request_type_name(request->dtype, request->float8));
+    if (!input_load(input, err))
+        return false;
+    struct budget *budget = input->arena->budget;
+    struct arena scratch = {.budget = budget};
+    const char *start = skip_byte_order_mark(input->held.bytes);
+    const char *end = input->held.bytes + input->held.size;
+    struct json_reader reader = {
+        .text = {.name = input->name, .start = start, .end = end, .counted = start},
+        .columns = {.text = &reader.text, .arena = input->arena, .scratch = &scratch},
+        .outlines = {.text = &reader.text,
+                     .arena = input->arena,
+                     .scratch = &scratch,
+                     .spans.budget = budget,
+                     .draft.budget = budget},
+        .dropped.kind = COLUMN_UNUSABLE,
+        .threads = input->threads,
+        .limit = end,
+    };
+    struct json_type type = {request->has_dtype ? request->dtype : DTYPE_BOOL, request->has_dtype};
+    bool ok = read_values(&reader, type, always_stack, data, err);
+    columns_release(&reader.columns);
+    buffer_free(&reader.outlines.spans);
+    buffer_free(&reader.outlines.draft);
+    arena_release(&scratch);
+    input_unload(input);
+    return ok;
+}
+
+bool json_read(struct input *input, struct data *data, struct error *err)
+{
+    return read_document(input, false, data, err);
+}
+
+bool json_read_lines(struct input *input, struct data *data, struct error *err)
+{
+    return read_document(input, true, data, err);
+}
+
+bool json_recognise(const char *text, size_t size)
+{
+    const char *at = json_skip_blanks(skip_byte_order_mark(text)), *end = at;
+    struct json_scalar scalar;
+    if (*at == '[' || *at == '{')
+        return true;
+    if (*at == '"' || scan_null(at) || json_scalar_scan(at, &scalar))
+        end = json_skip_value(at);
+    return json_skip_blanks(end) == text + size;
+}

@@ -1,0 +1,212 @@
+/* Long runs of numbers, scanned on all threads.
+ *
+ * The text is cut into blocks, each beginning with a word. A first pass counts the words of each,
+ * which tells every block the index of its first element. From that it knows where its elements
+ * go, and which brackets must follow each, so the second pass needs no copying or merging. */
+#include "io/json/run.h"
+
+#include "base/sizes.h"
+#include "base/threads.h"
+
+enum {
+    BLOCK_SIZE = 128 << 10,
+    BLOCKS_PER_THREAD = 2, /* the least that is worth starting one */
+    LANES = 128            /* bytes counted at once; their count of words must fit a byte */
+};
+
+struct block {
+    const char *start, *end;
+    int64_t first, count; /* elements, numbered from the start of the run */
+
+    /* The end of the last whole item, or NULL, and the elements up to there. */
+    const char *item_end;
+    int64_t elements_before;
+};
+
+struct scan {
+    int rank;                 /* of an item */
+    int64_t extent[RANK_MAX]; /* innermost first */
+    int64_t item_size;
+    bool top_level;
+    struct json_type type;
+    char *elements;
+
+    struct block *blocks;
+    int64_t block_count;
+    _Atomic int64_t next_block, first_unfinished;
+};
+
+/* The fixed count of the inner loop is what lets the compiler vectorise it. */
+static int64_t count_words(const char *at, const char *end)
+{
+    int64_t count = 0;
+    for (; end - at >= LANES; at += LANES) {
+        uint8_t starts = 0;
+        for (int i = 0; i < LANES; i++)
+            starts += json_is_separator(at[i - 1]) > json_is_separator(at[i]);
+        count += starts;
+    }
+    for (; at < end; at++)
+        count += json_is_separator(at[-1]) > json_is_separator(at[0]);
+    return count;
+}
+
+static void count_blocks(void *context, int thread)
+{
+    (void)thread;
+    struct scan *scan = context;
+    for (int64_t i; (i = scan->next_block++) < scan->block_count;)
+        scan->blocks[i].count = count_words(scan->blocks[i].start, scan->blocks[i].end);
+}
+
+/* Moves past `count` of a character and the blanks before each. NULL if they are not there. */
+SCALAR_INLINE const char *skip_marks(const char *at, char mark, int count)
+{
+    for (; count > 0; count--) {
+        if (*at != mark && *(at = json_skip_blanks(at)) != mark)
+            return NULL;
+        at++;
+    }
+    return at;
+}
+
+/* Moves from the end of a number, or of the `closed` arrays that it ends, to the next number. */
+SCALAR_INLINE const char *skip_to_number(const struct scan *scan, const char *at, int closed)
+{
+    at = skip_marks(at, ',', !scan->top_level || closed < scan->rank);
+    at = at ? skip_marks(at, '[', closed) : NULL;
+    return at ? json_skip_blanks(at) : NULL;
+}
+
+/* Returns whether the whole block was as expected. */
+static bool scan_block(const struct scan *shared, struct block *block)
+{
+    /* Local copies, which the stores of elements cannot alias. */
+    const struct scan scan = {.rank = shared->rank, .top_level = shared->top_level};
+    const struct json_type type = shared->type;
+    size_t size = dtype_size(type.dtype);
+    char *element = shared->elements + block->first * size;
+    int64_t left[RANK_MAX], index = block->first, end = block->first + block->count;
+    for (int64_t axis = 0, rest = index; axis < scan.rank; rest /= shared->extent[axis++])
+        left[axis] = shared->extent[axis] - rest % shared->extent[axis];
+
+    const char *at = block->start, *item_end = NULL;
+    int64_t elements_before = 0;
+    for (; at && index < end; element += size) {
+        struct json_scalar scalar;
+        at = json_scalar_scan(at, &scalar);
+        if (!at || !json_scalar_store(&scalar, type, element))
+            break;
+        index++;
+        int closed = 0;
+        for (; closed < scan.rank && --left[closed] == 0; closed++)
+            left[closed] = shared->extent[closed];
+        at = skip_marks(at, ']', closed);
+        if (at && closed == scan.rank) {
+            item_end = at;
+            elements_before = index;
+        }
+        at = at ? skip_to_number(&scan, at, closed) : NULL;
+    }
+    block->item_end = item_end;
+    block->elements_before = elements_before;
+    return at == block->end && index == end;
+}
+
+static void scan_blocks(void *context, int thread)
+{
+    (void)thread;
+    struct scan *scan = context;
+    for (int64_t i; (i = scan->next_block++) < scan->first_unfinished;) {
+        if (scan_block(scan, &scan->blocks[i]))
+            continue;
+        int64_t known = scan->first_unfinished;
+        while (i < known && !atomic_compare_exchange_weak(&scan->first_unfinished, &known, i))
+            continue;
+    }
+}
+
+/* Notes the shape of an item and returns its column of numbers, or NULL if it is not that simple.
+ */
+static struct column *describe_items(struct scan *scan, struct column *column)
+{
+    int64_t extent[RANK_MAX];
+    for (; column->kind == COLUMN_LISTS && scan->rank < RANK_MAX; column = column->items)
+        extent[scan->rank++] = column->extent;
+    if (column->kind != COLUMN_NUMBERS || column->oversized)
+        return NULL;
+    scan->item_size = 1;
+    for (int axis = 0; axis < scan->rank; axis++) {
+        scan->extent[axis] = extent[scan->rank - 1 - axis];
+        scan->item_size *= scan->extent[axis];
+    }
+    scan->type = column->type;
+    return column;
+}
+
+static void cut_blocks(struct scan *scan, const char *at, const char *limit, const char *text_end)
+{
+    while (at < limit) {
+        const char *end = at + size_min(BLOCK_SIZE, limit - at);
+        while (end < text_end && json_is_separator(end[-1]) <= json_is_separator(end[0]))
+            end++;
+        scan->blocks[scan->block_count++] = (struct block){.start = at, .end = end};
+        at = end;
+    }
+}
+
+static void run_pass(struct scan *scan, int threads, void (*pass)(void *, int))
+{
+    scan->next_block = 0;
+    scan->first_unfinished = scan->block_count;
+    threads_run((int)size_clamp(scan->block_count / BLOCKS_PER_THREAD, 1, threads), pass, scan);
+}
+
+/* Keeps the whole items before the first thing that was not as expected. */
+static void keep_items(struct json_run *run, const struct scan *scan, struct column *numbers)
+{
+    int64_t last = size_min(scan->first_unfinished, scan->block_count - 1);
+    while (last >= 0 && !scan->blocks[last].item_end)
+        last--;
+    run->reached_limit = scan->first_unfinished == scan->block_count;
+    if (last < 0)
+        return;
+    run->at = scan->blocks[last].item_end;
+    run->count = scan->blocks[last].elements_before / scan->item_size;
+    int64_t entries = run->count;
+    for (struct column *level = run->items; level != numbers; level = level->items) {
+        level->length += entries;
+        entries *= level->extent;
+    }
+    numbers->length += entries;
+    numbers->values.size += (size_t)entries * dtype_size(scan->type.dtype);
+}
+
+bool json_run_scan(struct json_run *run, const struct json_text *text, struct error *err)
+{
+    struct scan scan = {.top_level = run->top_level};
+    struct column *numbers = describe_items(&scan, run->items);
+    const char *start = numbers ? skip_to_number(&scan, run->at, scan.rank) : NULL;
+    if (!start || start >= run->limit || !json_is_separator(start[-1]))
+        return true;
+    struct budget *budget = numbers->values.budget;
+    size_t blocks_max = (size_t)size_divide_up(run->limit - start, BLOCK_SIZE);
+    scan.blocks = budget_alloc(budget, blocks_max * sizeof *scan.blocks, err);
+    if (!scan.blocks)
+        return false;
+    cut_blocks(&scan, start, run->limit, text->end);
+    run_pass(&scan, run->threads, count_blocks);
+    int64_t total = 0;
+    for (int64_t i = 0; i < scan.block_count; i++) {
+        scan.blocks[i].first = total;
+        total += scan.blocks[i].count;
+    }
+    bool ok = buffer_reserve(&numbers->values, (size_t)total * dtype_size(scan.type.dtype), err);
+    if (ok) {
+        scan.elements = numbers->values.bytes + numbers->values.size;
+        run_pass(&scan, run->threads, scan_blocks);
+        keep_items(run, &scan, numbers);
+    }
+    budget_free(budget, scan.blocks);
+    return ok;
+}

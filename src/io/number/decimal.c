@@ -1,0 +1,185 @@
+/* Reading decimal numbers exactly: the tables, and the paths that look at every digit. */
+#include "io/number/decimal.h"
+
+#include "scalar/half.h"
+
+enum {
+    /* More than the digits of any value halfway between two float32s. */
+    TIE_DIGITS = 120,
+    /* Such a value has this many low bits clear as a double. */
+    TIE_ZERO_BITS = F64_FRACTION_BITS - F32_FRACTION_BITS - 1
+};
+
+/* Beyond the length of any text, so that capping an exponent here changes no result. */
+#define EXPONENT_MAX (INT64_C(1) << 56)
+
+#define POWER_IF(k, bit, power) ((k) & (bit) ? UINT64_C(power) : 1)
+#define POWER_OF_5(k)                                                                        \
+    (POWER_IF(k, 1, 5) * POWER_IF(k, 2, 25) * POWER_IF(k, 4, 625) * POWER_IF(k, 8, 390625) * \
+     POWER_IF(k, 16, 152587890625))
+#define SCALE(k) (127 - __builtin_clzll(POWER_OF_5(k)))
+#define RECIPROCAL(k)                                                                  \
+    {                                                                                  \
+        (uint64_t)(((unsigned __int128)1 << SCALE(k)) / POWER_OF_5(k)), SCALE(k) + (k) \
+    }
+#define RECIPROCALS_FROM(k) RECIPROCAL(k), RECIPROCAL((k) + 1), RECIPROCAL((k) + 2)
+
+const struct decimal_reciprocal decimal_reciprocals[DECIMAL_RECIPROCALS] = {
+    [1] = RECIPROCALS_FROM(1), RECIPROCALS_FROM(4),  RECIPROCALS_FROM(7),
+    RECIPROCALS_FROM(10),      RECIPROCALS_FROM(13), RECIPROCALS_FROM(16),
+    RECIPROCALS_FROM(19),      RECIPROCALS_FROM(22), RECIPROCALS_FROM(25),
+};
+
+const uint64_t decimal_powers[DECIMAL_WORD_DIGITS + 1] = {
+    1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000,
+};
+
+const char *decimal_scan_exponent(const char *at, int64_t *exponent)
+{
+    bool negative = *at == '-';
+    at += negative || *at == '+';
+    if (!decimal_is_digit(*at))
+        return NULL;
+    int64_t value = 0;
+    for (; decimal_is_digit(*at); at++)
+        if (value < EXPONENT_MAX)
+            value = value * 10 + (*at - '0');
+    *exponent += negative ? -value : value;
+    return at;
+}
+
+int64_t decimal_count_significant(const char *at, int64_t count)
+{
+    for (; *at == '0' || *at == '.'; at++)
+        count -= *at == '0';
+    return count;
+}
+
+/* Walks the digits of a number from its first that is not 0. */
+struct digit_cursor {
+    const char *at;
+    int64_t left;
+};
+
+static struct digit_cursor first_digit(const struct decimal *number)
+{
+    struct digit_cursor cursor = {number->start + number->negative, 0};
+    while (cursor.at < number->end && (*cursor.at == '0' || *cursor.at == '.'))
+        cursor.at++;
+    for (const char *at = cursor.at; at < number->end && *at != 'e' && *at != 'E'; at++)
+        cursor.left += *at != '.';
+    return cursor;
+}
+
+/* Zeros follow the last. */
+static int next_digit(struct digit_cursor *cursor)
+{
+    if (cursor->left == 0)
+        return 0;
+    cursor->left--;
+    cursor->at += *cursor->at == '.';
+    return *cursor->at++ - '0';
+}
+
+/* False if the number has a fraction or is 2^64 or more. */
+static bool whole_magnitude(const struct decimal *number, uint64_t *magnitude)
+{
+    *magnitude = number->digits;
+    if (!number->too_many_digits && (number->exponent == 0 || number->digits == 0))
+        return true;
+    struct digit_cursor cursor = first_digit(number);
+    *magnitude = 0;
+    for (int64_t whole = cursor.left + number->exponent; whole > 0; whole--)
+        if (__builtin_mul_overflow(*magnitude, 10, magnitude) ||
+            __builtin_add_overflow(*magnitude, next_digit(&cursor), magnitude))
+            return false;
+    while (cursor.left > 0)
+        if (next_digit(&cursor) != 0)
+            return false;
+    return true;
+}
+
+static void store_bits(uint64_t bits, size_t size, void *element)
+{
+    if (size == sizeof(uint64_t))
+        *(uint64_t *)element = bits;
+    else if (size == sizeof(uint32_t))
+        *(uint32_t *)element = (uint32_t)bits;
+    else if (size == sizeof(uint16_t))
+        *(uint16_t *)element = (uint16_t)bits;
+    else
+        *(uint8_t *)element = (uint8_t)bits;
+}
+
+static bool store_integer(const struct decimal *number, enum dtype dtype, void *element)
+{
+    uint64_t magnitude,
+        limit = dtype == DTYPE_BOOL ? 1 : UINT64_MAX >> (64 - 8 * dtype_size(dtype));
+    if (dtype_is_signed(dtype))
+        limit = limit / 2 + number->negative;
+    else if (number->negative)
+        limit = 0;
+    if (!whole_magnitude(number, &magnitude) || magnitude > limit)
+        return false;
+    store_bits(number->negative ? -magnitude : magnitude, dtype_size(dtype), element);
+    return true;
+}
+
+/* The sign of |number| - |nearest|, for a double that has few digits and is not 0. */
+static int compare_exactly(const struct decimal *number, double nearest)
+{
+    char text[2 * TIE_DIGITS] = {0};
+    struct decimal exact = {.start = text, .end = text};
+    charconv_exact(text, text + sizeof text, nearest, TIE_DIGITS);
+    decimal_scan(text, &exact);
+    struct digit_cursor a = first_digit(number), b = first_digit(&exact);
+    int64_t difference = (a.left + number->exponent) - (b.left + exact.exponent);
+    while (difference == 0 && (a.left > 0 || b.left > 0))
+        difference = next_digit(&a) - next_digit(&b);
+    return (difference > 0) - (difference < 0);
+}
+
+static uint64_t round_to_bits(double value, enum dtype dtype)
+{
+    switch (dtype) {
+    case DTYPE_F16:
+        return f16_from_f64(value);
+    case DTYPE_BF16:
+        return bf16_from_f64(value);
+    case DTYPE_F32:
+        return f32_to_bits((float)value);
+    default:
+        return f64_to_bits(value);
+    }
+}
+
+/* A double that rounds to the narrower dtype as the number itself would. The nearest one does,
+ * unless it is a tie that the number is only close to. */
+static double avoid_false_tie(const struct decimal *number, enum dtype dtype)
+{
+    double nearest = decimal_to_f64(number);
+    uint64_t bits = f64_to_bits(nearest);
+    if (dtype == DTYPE_F64 || bits << (64 - TIE_ZERO_BITS) != 0 || nearest == 0 || isinf(nearest))
+        return nearest;
+    double below = f64_from_bits(bits - 1), above = f64_from_bits(bits + 1);
+    if (round_to_bits(below, dtype) == round_to_bits(above, dtype))
+        return nearest;
+    int side = compare_exactly(number, nearest);
+    return side < 0 ? below : side > 0 ? above : nearest;
+}
+
+void decimal_store_f64(double value, enum dtype dtype, void *element)
+{
+    size_t size = dtype_size(dtype_real(dtype));
+    store_bits(round_to_bits(value, dtype_real(dtype)), size, element);
+    if (dtype_is_complex(dtype))
+        store_bits(0, size, (char *)element + size);
+}
+
+bool decimal_store(const struct decimal *number, enum dtype dtype, void *element)
+{
+    if (dtype == DTYPE_BOOL || dtype_is_integer(dtype))
+        return store_integer(number, dtype, element);
+    decimal_store_f64(avoid_false_tie(number, dtype_real(dtype)), dtype, element);
+    return true;
+}

@@ -1,0 +1,160 @@
+/* Writing the bytes of one output. */
+#include "io/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+enum { PENDING_SIZE = 64 << 10 };
+
+static bool fail_write(const struct output *output, struct error *err)
+{
+    return error_set(err, "%s: cannot write: %s", output->name, strerror(errno));
+}
+
+/* Gives the descriptor, opening the temporary again if need be. Pair it with end_use. */
+static bool begin_use(struct output *output, int *fd, struct error *err)
+{
+    *fd = output->fd;
+    if (*fd == DESCRIPTOR_NONE)
+        *fd = descriptors_borrow(output->share, output->temporary, O_WRONLY | O_NOFOLLOW);
+    return *fd >= 0 || fail_write(output, err);
+}
+
+/* `ok` says how the use went. A network file system may report a failed write only on closing. */
+static bool end_use(struct output *output, int fd, bool ok, struct error *err)
+{
+    if (output->fd == DESCRIPTOR_NONE && descriptors_return(output->share, fd) != 0 && ok)
+        return fail_write(output, err);
+    return ok;
+}
+
+bool output_write_at(struct output *output, int64_t offset, const void *bytes, size_t size,
+                     struct error *err)
+{
+    int fd;
+    return begin_use(output, &fd, err) &&
+           end_use(output, fd, file_write(fd, output->name, offset, bytes, size, err), err);
+}
+
+static bool write_through(struct output *output, const void *bytes, size_t size, struct error *err)
+{
+    int64_t offset = output_is_in_place(output) ? FILE_IN_ORDER : output->flushed;
+    output->flushed += (int64_t)size;
+    return size == 0 || output_write_at(output, offset, bytes, size, err);
+}
+
+static bool flush(struct output *output, struct error *err)
+{
+    size_t size = output->pending.size;
+    output->pending.size = 0;
+    return write_through(output, output->pending.bytes, size, err);
+}
+
+char *output_room(struct output *output, size_t size, struct error *err)
+{
+    struct buffer *pending = &output->pending;
+    if ((pending->size >= PENDING_SIZE && !flush(output, err)) ||
+        !buffer_reserve(pending, size, err))
+        return NULL;
+    return pending->bytes + pending->size;
+}
+
+bool output_write(struct output *output, const void *bytes, size_t size, struct error *err)
+{
+    if (size >= PENDING_SIZE)
+        return flush(output, err) && write_through(output, bytes, size, err);
+    return output_room(output, size, err) && buffer_append(&output->pending, bytes, size, err);
+}
+
+/* Returns 0 or an errno. */
+static int allocate(int fd, int64_t size)
+{
+    struct statfs disk;
+    if (fstatfs(fd, &disk) != 0)
+        return 0;
+    /* A hopeless fallocate would fill the disk, for everyone, before it failed. */
+    if (disk.f_blocks > 0 && disk.f_bsize > 0 && (uint64_t)(size / disk.f_bsize) > disk.f_bfree)
+        return ENOSPC;
+    /* On tmpfs it would touch every page one more time. */
+    if (disk.f_type == TMPFS_MAGIC || fallocate(fd, 0, 0, size) == 0)
+        return 0;
+    return errno == ENOSPC || errno == EDQUOT || errno == EFBIG ? errno : 0;
+}
+
+bool output_allocate(struct output *output, int64_t size, struct error *err)
+{
+    int fd;
+    if (!begin_use(output, &fd, err))
+        return false;
+    int failure = allocate(fd, size);
+    if (failure)
+        error_set(err, "%s: cannot write %" PRId64 " bytes: %s", output->name, size,
+                  strerror(failure));
+    return end_use(output, fd, !failure, err);
+}
+
+bool output_is_terminal(const struct output *output)
+{
+    return output_is_in_place(output) && isatty(output->fd);
+}
+
+/* Only root can give a file away. Failing that, the group's rights must not pass to another
+ * group, nor set-user-ID to another user. File systems without permissions refuse all of this. */
+static void keep_permissions(const struct output *output, int fd)
+{
+    mode_t mode = output->mode;
+    if (fchown(fd, output->owner, output->group) != 0) {
+        mode &= ~(mode_t)(S_ISUID | S_ISGID);
+        if (fchown(fd, (uid_t)-1, output->group) != 0)
+            mode = (mode & ~(mode_t)S_IRWXG) | (mode & S_IRWXO) << 3;
+    }
+    fchmod(fd, mode);
+}
+
+static bool finish(struct output *output, struct error *err)
+{
+    int fd;
+    if (!output->replaces && !output->fsync)
+        return true;
+    if (!begin_use(output, &fd, err))
+        return false;
+    if (output->replaces)
+        keep_permissions(output, fd);
+    /* Pipes and terminals have nothing to flush, and say so with EINVAL. */
+    bool ok = !output->fsync || fsync(fd) == 0 || errno == EINVAL || fail_write(output, err);
+    return end_use(output, fd, ok, err);
+}
+
+static int close_descriptor(struct output *output)
+{
+    if (!output->owns_fd)
+        return 0;
+    if (!output_is_in_place(output))
+        descriptors_release(output->share);
+    int fd = output->fd;
+    output->fd = DESCRIPTOR_NONE;
+    output->owns_fd = false;
+    return close(fd);
+}
+
+bool output_close(struct output *output, struct error *err)
+{
+    if (output->closed)
+        return true;
+    output->closed = flush(output, err) && finish(output, err) &&
+                     (close_descriptor(output) == 0 || fail_write(output, err));
+    output_discard(output);
+    return output->closed;
+}
+
+void output_discard(struct output *output)
+{
+    close_descriptor(output);
+    buffer_free(&output->pending);
+}

@@ -1,0 +1,71 @@
+/* One output as a writer sees it. A writer either appends, through a buffer, or, unless the output
+ * is written in place, writes at offsets. */
+#ifndef TENSQ_IO_OUTPUT_H
+#define TENSQ_IO_OUTPUT_H
+
+#include <stdint.h>
+#include <sys/stat.h>
+
+#include "io/buffer.h"
+#include "io/descriptors.h"
+#include "io/outputs.h"
+
+struct output {
+    const char *name; /* for messages */
+    struct arena *arena;
+    struct descriptors *share;
+    bool fsync;
+
+    int fd; /* DESCRIPTOR_NONE if it is closed between writes */
+    bool owns_fd, closed;
+    struct buffer pending;
+    int64_t flushed;
+
+    /* NULL if the output is written in place. `base` is the last part of `target`. */
+    const char *temporary, *target, *folder, *base;
+
+    /* What tells it from other outputs, with `base`: the folder, or if in place the file. */
+    dev_t device;
+    ino_t inode;
+
+    /* The file that it replaces, whose permissions it takes. */
+    bool replaces;
+    mode_t mode;
+    uid_t owner;
+    gid_t group;
+
+    _Atomic(struct output *) next;
+};
+
+static inline bool output_is_in_place(const struct output *output)
+{
+    return !output->temporary;
+}
+
+/* Appends. One thread at a time. */
+bool output_write(struct output *output, const void *bytes, size_t size, struct error *err);
+
+static inline bool output_print(struct output *output, const char *text, struct error *err)
+{
+    return output_write(output, text, strlen(text), err);
+}
+
+/* Room to append up to `size` bytes, or NULL with `err` set. output_advance says how many. */
+char *output_room(struct output *output, size_t size, struct error *err);
+
+static inline void output_advance(struct output *output, size_t size)
+{
+    output->pending.size += size;
+}
+
+/* Claims the disk space for the whole file, so that a lack of it shows before any work. */
+bool output_allocate(struct output *output, int64_t size, struct error *err);
+
+/* Any thread may call it at any time. */
+bool output_write_at(struct output *output, int64_t offset, const void *bytes, size_t size,
+                     struct error *err);
+
+/* Gives back the descriptor and the buffer, without flushing. */
+void output_discard(struct output *output);
+
+#endif

@@ -1,0 +1,150 @@
+/* Splitting PATH[#MEMBER][:DTYPE[:SHAPE]], any part of which may itself hold '#' or ':'. */
+#include "io/request.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "base/spelling.h"
+#include "tensor/dtypes.h"
+
+static const char *const float8_names[] = {
+    [FLOAT8_E4M3FN] = "float8_e4m3fn",
+    [FLOAT8_E5M2] = "float8_e5m2",
+};
+
+const char *request_type_name(enum dtype dtype, enum float8 float8)
+{
+    return float8 ? float8_names[float8] : dtype_name(dtype);
+}
+
+static bool exists(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") == 0 || lstat(path, &status) == 0;
+}
+
+static bool exists_before(char *text, char *mark)
+{
+    char saved = *mark;
+    *mark = '\0';
+    bool found = exists(text);
+    *mark = saved;
+    return found;
+}
+
+static bool parse_dtype(const char *name, struct input_request *request)
+{
+    for (enum float8 each = FLOAT8_E4M3FN; each <= FLOAT8_E5M2; each++) {
+        if (strcmp(name, float8_names[each]) == 0) {
+            request->float8 = each;
+            name = dtype_name(DTYPE_F32);
+        }
+    }
+    request->has_dtype = dtype_from_name(name, &request->dtype);
+    return request->has_dtype;
+}
+
+static bool parse_shape(const char *text, struct shape *shape)
+{
+    bool has_unknown = false;
+    for (shape->rank = 0; shape->rank < RANK_MAX;) {
+        bool unknown = text[0] == '-' && text[1] == '1';
+        if (unknown ? has_unknown : *text < '0' || *text > '9')
+            return false;
+        has_unknown |= unknown;
+        char *end;
+        errno = 0;
+        int64_t extent = strtoll(text, &end, 10);
+        if (errno != 0 || extent < -1)
+            return false;
+        shape->extent[shape->rank++] = extent;
+        if (*end != 'x')
+            return *end == '\0';
+        text = end + 1;
+    }
+    return false;
+}
+
+/* Cuts :DTYPE or :DTYPE:SHAPE off the end of the text, if it is there. */
+static bool cut_type(char *text, struct input_request *request, struct error *err)
+{
+    char *last = strrchr(text, ':');
+    if (!last)
+        return true;
+    *last = '\0';
+    if (parse_dtype(last + 1, request))
+        return true;
+    char *previous = strrchr(text, ':');
+    if (!previous || !parse_dtype(previous + 1, request)) {
+        *last = ':';
+        return true;
+    }
+    *previous = '\0';
+    request->has_shape = parse_shape(last + 1, &request->shape);
+    if (request->has_shape)
+        return true;
+    error_set(err, "%s: '%s' is not a shape", text, last + 1);
+    return error_hint(err, "write it as 512x4096, with at most %d axes and one -1", RANK_MAX);
+}
+
+static void cut_member(char *text, struct input_request *request)
+{
+    for (char *mark = strrchr(text, '#'); mark; mark = memrchr(text, '#', (size_t)(mark - text))) {
+        if (exists_before(text, mark)) {
+            *mark = '\0';
+            request->member = mark + 1;
+            return;
+        }
+    }
+}
+
+/* An existing file followed by ':' was meant to have a dtype, so "no such file" would mislead. */
+static bool check_no_false_dtype(char *text, struct error *err)
+{
+    char *mark = strchr(text, ':');
+    while (mark && !exists_before(text, mark))
+        mark = strchr(mark + 1, ':');
+    if (!mark)
+        return true;
+    *mark++ = '\0';
+    mark[strcspn(mark, ":")] = '\0';
+    struct spelling spelling = {.word = mark};
+    for (enum dtype each = 0; each < DTYPE_COUNT; each++) {
+        spelling_offer(&spelling, dtype_name(each));
+        spelling_offer(&spelling, dtype_short_name(each));
+    }
+    spelling_offer(&spelling, float8_names[FLOAT8_E4M3FN]);
+    spelling_offer(&spelling, float8_names[FLOAT8_E5M2]);
+    error_set(err, "%s: '%s' is not a dtype", text, mark);
+    error_hint(err, "an input is PATH[#MEMBER][:DTYPE[:SHAPE]], as in data.json:f32:2x3");
+    return spelling_hint(&spelling, err);
+}
+
+bool input_request_parse(struct arena *arena, const char *text, struct input_request *request,
+                         struct error *err)
+{
+    char *path = arena_copy(arena, text, strlen(text), err);
+    if (!path)
+        return false;
+    struct input_request parsed = {.path = path};
+    if (!exists(path) && !cut_type(path, &parsed, err))
+        return false;
+    if (!exists(path))
+        cut_member(path, &parsed);
+    if (!exists(path) && !check_no_false_dtype(path, err))
+        return false;
+    *request = parsed;
+    return true;
+}
+
+bool request_check_type(const struct input_request *request, const char *name, enum dtype dtype,
+                        enum float8 float8, struct error *err)
+{
+    if (!request->has_dtype || (request->dtype == dtype && request->float8 == float8))
+        return true;
+    error_set(err, "%s: the file states the dtype %s, not %s", name,
+              request_type_name(dtype, float8), request_type_name(request->dtype, request->float8));
+    return error_hint(err, "to convert it, cast in the program: %s(x)",
+                      dtype_short_name(request->dtype));
+}

@@ -1,0 +1,14 @@
+/* What readers need to know about the :DTYPE of a request. */
+#ifndef TENSQ_IO_REQUEST_H
+#define TENSQ_IO_REQUEST_H
+
+#include "io/inputs.h"
+
+/* The name of the 8-bit float, or else of the dtype. */
+const char *request_type_name(enum dtype dtype, enum float8 float8);
+
+/* Fails if the request names another type than the one that the file `name` states. */
+bool request_check_type(const struct input_request *request, const char *name, enum dtype dtype,
+                        enum float8 float8, struct error *err);
+
+#endif

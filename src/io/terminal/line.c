@@ -1,0 +1,124 @@
+/* One line of a table, and text made safe for it. */
+#include "io/terminal/line.h"
+
+#include <stdio.h>
+
+#include "base/sizes.h"
+
+enum { SURROGATES_FIRST = 0xd800, SURROGATES_LAST = 0xdfff, CODE_POINT_LAST = 0x10ffff };
+
+struct range {
+    uint32_t first, last;
+};
+
+/* Controls, and what is invisible or changes the direction of the text. */
+static const struct range hidden[] = {
+    {0x0000, 0x001f}, {0x007f, 0x009f}, {0x061c, 0x061c}, {0x200b, 0x200f},
+    {0x2028, 0x202e}, {0x2060, 0x206f}, {0xfeff, 0xfeff},
+};
+
+/* East Asian scripts and emoji. wcwidth would make the output depend on the locale. */
+static const struct range wide[] = {
+    {0x1100, 0x115f}, {0x2e80, 0xa4cf},   {0xac00, 0xd7a3},   {0xf900, 0xfaff},
+    {0xff01, 0xff60}, {0x1f300, 0x1faff}, {0x20000, 0x3ffff},
+};
+
+/* How one character, or one stray byte, is shown. */
+struct glyph {
+    char text[sizeof "\\u00000000"];
+    int width;
+};
+
+static bool is_among(uint32_t code, const struct range *ranges, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (code >= ranges[i].first && code <= ranges[i].last)
+            return true;
+    return false;
+}
+
+/* The length of the UTF-8 character at `at`, or 0 if it is not one. */
+static int decode(const unsigned char *at, uint32_t *code)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    *code = *at;
+    if (*at < 0x80)
+        return 1;
+    int length = *at < 0xc0 || *at >= 0xf8 ? 0 : *at < 0xe0 ? 2 : *at < 0xf0 ? 3 : 4;
+    *code &= 0x7fU >> length;
+    for (int i = 1; i < length; i++) {
+        if ((at[i] & 0xc0) != 0x80)
+            return 0;
+        *code = *code << 6 | (at[i] & 0x3f);
+    }
+    bool is_surrogate = *code >= SURROGATES_FIRST && *code <= SURROGATES_LAST;
+    return *code < least[length] || *code > CODE_POINT_LAST || is_surrogate ? 0 : length;
+}
+
+static struct glyph next_glyph(const char **at)
+{
+    struct glyph glyph = {0};
+    uint32_t code;
+    int length = decode((const unsigned char *)*at, &code);
+    if (length > 0 && !is_among(code, hidden, COUNT_OF(hidden))) {
+        memcpy(glyph.text, *at, (size_t)length);
+        glyph.width = is_among(code, wide, COUNT_OF(wide)) ? 2 : 1;
+    } else if (length > 1) {
+        glyph.width = snprintf(glyph.text, sizeof glyph.text, "\\u%04x", (unsigned)code);
+    } else {
+        glyph.width = snprintf(glyph.text, sizeof glyph.text, "\\x%02x", (unsigned char)**at);
+    }
+    *at += length > 0 ? length : 1;
+    return glyph;
+}
+
+int line_measure(const char *text)
+{
+    int width = 0;
+    while (*text && width <= LINE_COLUMNS_MAX)
+        width += next_glyph(&text).width;
+    return width;
+}
+
+/* Returns whether all of the text came before column `limit`. */
+static bool add_glyphs(struct line *line, const char *text, int limit)
+{
+    while (*text) {
+        struct glyph glyph = next_glyph(&text);
+        if (line->width + glyph.width > limit)
+            return false;
+        line->size = (size_t)(stpcpy(line->text + line->size, glyph.text) - line->text);
+        line->width += glyph.width;
+    }
+    return true;
+}
+
+void line_add_within(struct line *line, const char *text, int limit)
+{
+    limit = (int)size_min(limit, line->columns);
+    bool fits = line->width + line_measure(text) <= limit;
+    if (!add_glyphs(line, text, fits ? limit : limit - LINE_ELLIPSIS_WIDTH))
+        add_glyphs(line, LINE_ELLIPSIS, limit);
+}
+
+void line_add(struct line *line, const char *text)
+{
+    line_add_within(line, text, line->columns);
+}
+
+void line_pad_to(struct line *line, int column)
+{
+    for (; line->width < column && line->width < line->columns; line->width++)
+        line->text[line->size++] = ' ';
+}
+
+bool line_end(struct line *line, struct error *err)
+{
+    size_t size = line->size;
+    while (size > 0 && line->text[size - 1] == ' ')
+        size--;
+    line->text[size++] = '\n';
+    line->size = 0;
+    line->width = 0;
+    return output_write(line->output, line->text, size, err);
+}
