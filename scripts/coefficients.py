@@ -22,8 +22,23 @@ HEADER = Path(__file__).resolve().parent.parent / "src/scalar/math/coefficients.
 PRECISION = {"float": 24, "double": 53}
 NODES_PER_TERM = 6
 REWEIGHTINGS = 6
-# From this many terms on, Horner's rule waits on its own chain, so terms are taken two at a time.
-PAIRED_FROM_TERMS = 8
+# Horner's rule waits on its own chain, so terms are taken two at a time. These polynomials take
+# their lowest terms singly: a few where the rounding of a pair would show in the result, and all
+# where the square of a float would be subnormal for arguments that are not unusual.
+ALL = sys.maxsize
+SINGLE_TERMS = {
+    "exp2_f32": 1,
+    "log_f32": 1,
+    "erf_far_f32": 1,
+    "tanh_f32": ALL,
+    "erf_near_f32": ALL,
+    "exp_f64": 1,
+    "log_precise": 1,
+    "sin_f64": 1,
+    "asin_f64": 1,
+    "erf_near_f64": 2,
+    "erf_far_f64": 2,
+}
 # Enough for the largest double, and for the window that angle.h reads beyond its exponent.
 TWO_OVER_PI_WORDS = 40
 TWO_OVER_PI_WHOLE_WORDS = 2
@@ -282,34 +297,39 @@ def cube_root_fits() -> list[Fit]:
     ]
 
 
-def polynomial_lines(fit: Fit) -> list[str]:
-    coefficients, error = solve(fit)
+def evaluation_lines(fit: Fit, coefficients: list[Real]) -> list[str]:
+    """Statements that leave the polynomial's value in p."""
+
+    def constant(index: int) -> str:
+        return literal(coefficients[index], fit.ctype)
 
     def plus(index: int) -> str:
         value = coefficients[index]
         return f"{'-' if value < 0 else '+'} {literal(abs(value), fit.ctype)}"
 
+    single_terms = min(SINGLE_TERMS.get(fit.name, 0), fit.terms - 1)
     index = fit.terms - 1
-    body = [f"{fit.ctype} p = {literal(coefficients[index], fit.ctype)};"]
-    # In float the square would be subnormal for arguments that are not unusual.
-    paired = fit.terms >= PAIRED_FROM_TERMS and fit.ctype == "double"
-    if paired:
-        body.insert(0, f"{fit.ctype} square = x * x;")
+    lines = [f"{fit.ctype} p = {constant(index)};"]
     while index > 0:
-        # The two lowest terms, which decide the rounding error, stay with Horner's rule.
-        if paired and index > 3 and index % 2 == 0:
-            slope = literal(coefficients[index - 1])
-            body.append(f"p = p * square + ({slope} * x {plus(index - 2)});")
+        if index > single_terms and (index - single_terms) % 2 == 0:
+            lines.append(f"p = p * square + ({constant(index - 1)} * x {plus(index - 2)});")
             index -= 2
         else:
-            body.append(f"p = p * x {plus(index - 1)};")
+            lines.append(f"p = p * x {plus(index - 1)};")
             index -= 1
+    if fit.terms - single_terms > 2:
+        lines.insert(0, f"{fit.ctype} square = x * x;")
+    return lines
+
+
+def polynomial_lines(fit: Fit) -> list[str]:
+    coefficients, error = solve(fit)
     low, high = (mp.nstr(mp.mpf(end), 4) for end in fit.interval)
     return [
         f"/* {fit.meaning}; P on [{low}, {high}], error 2^{mp.nstr(mp.log(error, 2), 3)}. */",
         f"SCALAR_INLINE {fit.ctype} polynomial_{fit.name}({fit.ctype} x)",
         "{",
-        *(f"    {line}" for line in body),
+        *(f"    {line}" for line in evaluation_lines(fit, coefficients)),
         "    return p;",
         "}",
         "",

@@ -1,7 +1,7 @@
 /* sin, cos and tan.
  *
  * math_sin_T and its like vectorise, and are right unless math_angle_is_huge_T(x); then they
- * return some number, and the caller replaces it with math_sin_huge_T(x). */
+ * return anything, and the caller replaces it with math_sin_huge_T(x). */
 #ifndef TENSQ_SCALAR_MATH_CIRCULAR_H
 #define TENSQ_SCALAR_MATH_CIRCULAR_H
 
@@ -32,7 +32,7 @@ SCALAR_INLINE float math_tan_f32(float x)
     double size = fabsf(x), shifted = size * MATH_TWO_OVER_PI + F64_ROUNDER;
     double r = angle_rest_wide(size, shifted - F64_ROUNDER), square = r * r;
     double tangent = r * (1 + square * polynomial_tan_wide(square));
-    return f32_flip_sign((float)(f64_to_bits(shifted) & 1 ? -1 / tangent : tangent),
+    return f32_flip_sign((float)f64_by_parity(f64_to_bits(shifted), -1 / tangent, tangent),
                          f32_to_bits(x));
 }
 
@@ -58,7 +58,7 @@ SCALAR_INLINE double angle_sin(struct angle angle)
 {
     double sine = pair_round(sin_near_zero(angle.rest));
     double cosine = pair_round(cos_near_zero(angle.rest));
-    return f64_flip_sign(angle.quarters & 1 ? cosine : sine, angle.quarters << 62);
+    return f64_flip_sign(f64_by_parity(angle.quarters, cosine, sine), angle.quarters << 62);
 }
 
 SCALAR_INLINE double angle_cos(struct angle angle)
@@ -71,7 +71,7 @@ SCALAR_INLINE double angle_tan(struct angle angle)
 {
     struct pair sine = pair_normalise(sin_near_zero(angle.rest));
     struct pair cosine = pair_normalise(cos_near_zero(angle.rest));
-    bool odd = angle.quarters & 1;
+    bool odd = f64_by_parity(angle.quarters, 1, 0) != 0;
     struct pair ratio = pair_divide(pair_select(odd, cosine, sine), pair_select(odd, sine, cosine));
     return f64_flip_sign(ratio.high, angle.quarters << 63);
 }

@@ -78,11 +78,10 @@ SCALAR_INLINE uint32_t two_over_pi_word(int index)
 /* exp(r) = 1 + r + r^2 P(r); P on [-0.3467, 0.3467], error 2^-28.2. */
 SCALAR_INLINE float polynomial_exp_f32(float x)
 {
+    float square = x * x;
     float p = 0x1.6a5fc8p-10f;
-    p = p * x + 0x1.123abp-7f;
-    p = p * x + 0x1.5558ap-5f;
-    p = p * x + 0x1.55549p-3f;
-    p = p * x + 0x1.fffffcp-2f;
+    p = p * square + (0x1.123abp-7f * x + 0x1.5558ap-5f);
+    p = p * square + (0x1.55549p-3f * x + 0x1.fffffcp-2f);
     return p;
 }
 
@@ -91,11 +90,11 @@ SCALAR_INLINE double polynomial_exp_f64(double x)
 {
     double square = x * x;
     double p = 0x1.1f1a1b34bb995p-29;
-    p = p * square + (0x1.af5f2f418f0fcp-26 * x + 0x1.27e513481412p-22);
-    p = p * square + (0x1.71ddf80de86f4p-19 * x + 0x1.a01a018e0a401p-16);
-    p = p * square + (0x1.a01a01b003fe2p-13 * x + 0x1.6c16c16c1ab06p-10);
-    p = p * square + (0x1.111111110f654p-7 * x + 0x1.555555555554dp-5);
-    p = p * x + 0x1.5555555555559p-3;
+    p = p * x + 0x1.af5f2f418f0fcp-26;
+    p = p * square + (0x1.27e513481412p-22 * x + 0x1.71ddf80de86f4p-19);
+    p = p * square + (0x1.a01a018e0a401p-16 * x + 0x1.a01a01b003fe2p-13);
+    p = p * square + (0x1.6c16c16c1ab06p-10 * x + 0x1.111111110f654p-7);
+    p = p * square + (0x1.555555555554dp-5 * x + 0x1.5555555555559p-3);
     p = p * x + 0x1p-1;
     return p;
 }
@@ -103,11 +102,10 @@ SCALAR_INLINE double polynomial_exp_f64(double x)
 /* 2^r = 1 + r P(r); P on [-0.5, 0.5], error 2^-27.9. */
 SCALAR_INLINE float polynomial_exp2_f32(float x)
 {
+    float square = x * x;
     float p = 0x1.3ec208p-13f;
-    p = p * x + 0x1.5f0ca2p-10f;
-    p = p * x + 0x1.3b31fcp-7f;
-    p = p * x + 0x1.c6af74p-5f;
-    p = p * x + 0x1.ebfbd6p-3f;
+    p = p * square + (0x1.5f0ca2p-10f * x + 0x1.3b31fcp-7f);
+    p = p * square + (0x1.c6af74p-5f * x + 0x1.ebfbd6p-3f);
     p = p * x + 0x1.62e43p-1f;
     return p;
 }
@@ -115,35 +113,31 @@ SCALAR_INLINE float polynomial_exp2_f32(float x)
 /* 2^r = 1 + r P(r); P on [-0.5, 0.5], error 2^-32.0. */
 SCALAR_INLINE double polynomial_exp2_wide(double x)
 {
+    double square = x * x;
     double p = 0x1.ffc96d1b28a5fp-17;
-    p = p * x + 0x1.443f6101b8edfp-13;
-    p = p * x + 0x1.5d88bf82f8455p-10;
-    p = p * x + 0x1.3b2a1c37a3eaep-7;
-    p = p * x + 0x1.c6b08cb00dffdp-5;
-    p = p * x + 0x1.ebfbe0452ed27p-3;
-    p = p * x + 0x1.62e42fefd377bp-1;
+    p = p * square + (0x1.443f6101b8edfp-13 * x + 0x1.5d88bf82f8455p-10);
+    p = p * square + (0x1.3b2a1c37a3eaep-7 * x + 0x1.c6b08cb00dffdp-5);
+    p = p * square + (0x1.ebfbe0452ed27p-3 * x + 0x1.62e42fefd377bp-1);
     return p;
 }
 
 /* sinh(r) = r + r^3 P(r^2); P on [0.0, 0.1202], error 2^-61.7. */
 SCALAR_INLINE double polynomial_sinh_f64(double x)
 {
+    double square = x * x;
     double p = 0x1.af5f39e026392p-26;
-    p = p * x + 0x1.71ddf80862076p-19;
-    p = p * x + 0x1.a01a01b005d0ep-13;
-    p = p * x + 0x1.111111110f651p-7;
-    p = p * x + 0x1.5555555555559p-3;
+    p = p * square + (0x1.71ddf80862076p-19 * x + 0x1.a01a01b005d0ep-13);
+    p = p * square + (0x1.111111110f651p-7 * x + 0x1.5555555555559p-3);
     return p;
 }
 
 /* cosh(r) = 1 + r^2 / 2 + r^4 P(r^2); P on [0.0, 0.1202], error 2^-70.0. */
 SCALAR_INLINE double polynomial_cosh_f64(double x)
 {
+    double square = x * x;
     double p = 0x1.1f8bc05e65ba2p-29;
-    p = p * x + 0x1.27e4cc20e915fp-22;
-    p = p * x + 0x1.a01a01ad79331p-16;
-    p = p * x + 0x1.6c16c16c15007p-10;
-    p = p * x + 0x1.5555555555558p-5;
+    p = p * square + (0x1.27e4cc20e915fp-22 * x + 0x1.a01a01ad79331p-16);
+    p = p * square + (0x1.6c16c16c15007p-10 * x + 0x1.5555555555558p-5);
     return p;
 }
 
@@ -162,14 +156,12 @@ SCALAR_INLINE float polynomial_tanh_f32(float x)
 /* log(1 + f) = f + f^2 P(f); P on [-0.2929, 0.4142], error 2^-27.8. */
 SCALAR_INLINE float polynomial_log_f32(float x)
 {
+    float square = x * x;
     float p = -0x1.382978p-4f;
     p = p * x + 0x1.085926p-3f;
-    p = p * x - 0x1.0f416cp-3f;
-    p = p * x + 0x1.226f18p-3f;
-    p = p * x - 0x1.5425b8p-3f;
-    p = p * x + 0x1.99a41p-3f;
-    p = p * x - 0x1.000432p-2f;
-    p = p * x + 0x1.55555p-2f;
+    p = p * square + (-0x1.0f416cp-3f * x + 0x1.226f18p-3f);
+    p = p * square + (-0x1.5425b8p-3f * x + 0x1.99a41p-3f);
+    p = p * square + (-0x1.000432p-2f * x + 0x1.55555p-2f);
     p = p * x - 0x1.fffff8p-2f;
     return p;
 }
@@ -177,23 +169,21 @@ SCALAR_INLINE float polynomial_log_f32(float x)
 /* 2 atanh(r / 2) = r + r^3 P(r^2); P on [0.0, 0.1178], error 2^-37.6. */
 SCALAR_INLINE double polynomial_log_wide(double x)
 {
+    double square = x * x;
     double p = 0x1.e2f55373cc332p-12;
     p = p * x + 0x1.2438e0a50aff1p-9;
-    p = p * x + 0x1.999a7a5f096bp-7;
-    p = p * x + 0x1.555554fdb879fp-4;
+    p = p * square + (0x1.999a7a5f096bp-7 * x + 0x1.555554fdb879fp-4);
     return p;
 }
 
 /* 2 atanh(r / 2) = r + r^3 P(r^2); P on [0.0, 0.1178], error 2^-59.5. */
 SCALAR_INLINE double polynomial_log_f64(double x)
 {
+    double square = x * x;
     double p = 0x1.2f0405e403a95p-18;
-    p = p * x + 0x1.39a1e4f6ba0f9p-16;
-    p = p * x + 0x1.74663cf038723p-14;
-    p = p * x + 0x1.c71c5214dc714p-12;
-    p = p * x + 0x1.24924941e0207p-9;
-    p = p * x + 0x1.999999997ff3p-7;
-    p = p * x + 0x1.5555555555592p-4;
+    p = p * square + (0x1.39a1e4f6ba0f9p-16 * x + 0x1.74663cf038723p-14);
+    p = p * square + (0x1.c71c5214dc714p-12 * x + 0x1.24924941e0207p-9);
+    p = p * square + (0x1.999999997ff3p-7 * x + 0x1.5555555555592p-4);
     return p;
 }
 
@@ -202,10 +192,9 @@ SCALAR_INLINE double polynomial_log_precise(double x)
 {
     double square = x * x;
     double p = 0x1.eabd05bb05728p-23;
-    p = p * x + 0x1.de3e8aab1f32ap-21;
-    p = p * square + (0x1.112067f2a5626p-18 * x + 0x1.3b1364fa68292p-16);
-    p = p * square + (0x1.745d1828a1557p-14 * x + 0x1.c71c71c597e59p-12);
-    p = p * x + 0x1.2492492492f49p-9;
+    p = p * square + (0x1.de3e8aab1f32ap-21 * x + 0x1.112067f2a5626p-18);
+    p = p * square + (0x1.3b1364fa68292p-16 * x + 0x1.745d1828a1557p-14);
+    p = p * square + (0x1.c71c71c597e59p-12 * x + 0x1.2492492492f49p-9);
     p = p * x + 0x1.9999999999996p-7;
     return p;
 }
@@ -213,36 +202,32 @@ SCALAR_INLINE double polynomial_log_precise(double x)
 /* sin(r) = r + r^3 P(r^2); P on [0.0, 2.468], error 2^-35.3. */
 SCALAR_INLINE double polynomial_sin_wide(double x)
 {
+    double square = x * x;
     double p = -0x1.9a66dc4fe13cp-26;
-    p = p * x + 0x1.71706c9008eb5p-19;
-    p = p * x - 0x1.a017d8ff654a1p-13;
-    p = p * x + 0x1.11110c47e7fbdp-7;
-    p = p * x - 0x1.555555476021cp-3;
+    p = p * square + (0x1.71706c9008eb5p-19 * x - 0x1.a017d8ff654a1p-13);
+    p = p * square + (0x1.11110c47e7fbdp-7 * x - 0x1.555555476021cp-3);
     return p;
 }
 
 /* tan(r) = r + r^3 P(r^2); P on [0.0, 0.617], error 2^-29.6. */
 SCALAR_INLINE double polynomial_tan_wide(double x)
 {
+    double square = x * x;
     double p = 0x1.1eddcde21a44ap-8;
-    p = p * x + 0x1.6fadd47f91f6fp-14;
-    p = p * x + 0x1.631d62a704a97p-7;
-    p = p * x + 0x1.5cadb4dbda48p-6;
-    p = p * x + 0x1.badc1447c07cp-5;
-    p = p * x + 0x1.110d8c8a9a273p-3;
-    p = p * x + 0x1.5555605ff7ba4p-2;
+    p = p * square + (0x1.6fadd47f91f6fp-14 * x + 0x1.631d62a704a97p-7);
+    p = p * square + (0x1.5cadb4dbda48p-6 * x + 0x1.badc1447c07cp-5);
+    p = p * square + (0x1.110d8c8a9a273p-3 * x + 0x1.5555605ff7ba4p-2);
     return p;
 }
 
 /* sin(r) = r + r^3 P(r^2); P on [0.0, 0.617], error 2^-62.9. */
 SCALAR_INLINE double polynomial_sin_f64(double x)
 {
+    double square = x * x;
     double p = -0x1.a53e8a553b108p-41;
     p = p * x + 0x1.611466701c49ep-33;
-    p = p * x - 0x1.ae643cdccab94p-26;
-    p = p * x + 0x1.71de3a3fc97f8p-19;
-    p = p * x - 0x1.a01a01a0069ep-13;
-    p = p * x + 0x1.111111111108ap-7;
+    p = p * square + (-0x1.ae643cdccab94p-26 * x + 0x1.71de3a3fc97f8p-19);
+    p = p * square + (-0x1.a01a01a0069ep-13 * x + 0x1.111111111108ap-7);
     p = p * x - 0x1.5555555555555p-3;
     return p;
 }
@@ -250,24 +235,22 @@ SCALAR_INLINE double polynomial_sin_f64(double x)
 /* cos(r) = 1 - r^2 / 2 + r^4 P(r^2); P on [0.0, 0.617], error 2^-63.9. */
 SCALAR_INLINE double polynomial_cos_f64(double x)
 {
+    double square = x * x;
     double p = -0x1.8fa6a8b503d53p-37;
     p = p * x + 0x1.1ee9dc18ef86cp-29;
-    p = p * x - 0x1.27e4f7f1ff11ap-22;
-    p = p * x + 0x1.a01a019c8fb1p-16;
-    p = p * x - 0x1.6c16c16c15019p-10;
-    p = p * x + 0x1.555555555554bp-5;
+    p = p * square + (-0x1.27e4f7f1ff11ap-22 * x + 0x1.a01a019c8fb1p-16);
+    p = p * square + (-0x1.6c16c16c15019p-10 * x + 0x1.555555555554bp-5);
     return p;
 }
 
 /* asin(r) = r + r^3 P(r^2); P on [0.0, 0.25], error 2^-31.8. */
 SCALAR_INLINE double polynomial_asin_wide(double x)
 {
+    double square = x * x;
     double p = 0x1.33520b551dfbep-5;
     p = p * x + 0x1.d929d14221b07p-7;
-    p = p * x + 0x1.049101e1cae21p-5;
-    p = p * x + 0x1.6caee23cafe8fp-5;
-    p = p * x + 0x1.33387c5832d3ep-4;
-    p = p * x + 0x1.55554c5f8ac65p-3;
+    p = p * square + (0x1.049101e1cae21p-5 * x + 0x1.6caee23cafe8fp-5);
+    p = p * square + (0x1.33387c5832d3ep-4 * x + 0x1.55554c5f8ac65p-3);
     return p;
 }
 
@@ -276,12 +259,12 @@ SCALAR_INLINE double polynomial_asin_f64(double x)
 {
     double square = x * x;
     double p = 0x1.0b3ed539c1ea1p-5;
-    p = p * square + (-0x1.57e42ef9ff77p-6 * x + 0x1.638a96a545263p-6);
-    p = p * square + (0x1.e63009ff49a3ep-9 * x + 0x1.6138b4041511ep-7);
-    p = p * square + (0x1.7586372ff3ed4p-7 * x + 0x1.ca1f78a5ace74p-7);
-    p = p * square + (0x1.1c49f133ca33cp-6 * x + 0x1.6e8bded4e743fp-6);
-    p = p * square + (0x1.f1c71a95511a5p-6 * x + 0x1.6db6db721193bp-5);
-    p = p * x + 0x1.333333332e13dp-4;
+    p = p * x - 0x1.57e42ef9ff77p-6;
+    p = p * square + (0x1.638a96a545263p-6 * x + 0x1.e63009ff49a3ep-9);
+    p = p * square + (0x1.6138b4041511ep-7 * x + 0x1.7586372ff3ed4p-7);
+    p = p * square + (0x1.ca1f78a5ace74p-7 * x + 0x1.1c49f133ca33cp-6);
+    p = p * square + (0x1.6e8bded4e743fp-6 * x + 0x1.f1c71a95511a5p-6);
+    p = p * square + (0x1.6db6db721193bp-5 * x + 0x1.333333332e13dp-4);
     p = p * x + 0x1.5555555555577p-3;
     return p;
 }
@@ -289,11 +272,10 @@ SCALAR_INLINE double polynomial_asin_f64(double x)
 /* atan(r) = r + r^3 P(r^2); P on [0.0, 0.1716], error 2^-30.5. */
 SCALAR_INLINE double polynomial_atan_wide(double x)
 {
+    double square = x * x;
     double p = -0x1.f1cd55f0addc9p-5;
-    p = p * x + 0x1.b1e5cde1cf6d1p-4;
-    p = p * x - 0x1.23b4b2e93aeedp-3;
-    p = p * x + 0x1.99919003ccd07p-3;
-    p = p * x - 0x1.5555491aa3311p-2;
+    p = p * square + (0x1.b1e5cde1cf6d1p-4 * x - 0x1.23b4b2e93aeedp-3);
+    p = p * square + (0x1.99919003ccd07p-3 * x - 0x1.5555491aa3311p-2);
     return p;
 }
 
@@ -305,8 +287,7 @@ SCALAR_INLINE double polynomial_atan_f64(double x)
     p = p * square + (0x1.d4fce5731d03ep-5 * x - 0x1.109c4ce00ceeep-4);
     p = p * square + (0x1.3b0ea97bab6c9p-4 * x - 0x1.745cf4edfa19ap-4);
     p = p * square + (0x1.c71c71392de77p-4 * x - 0x1.24924923ec477p-3);
-    p = p * x + 0x1.9999999998db7p-3;
-    p = p * x - 0x1.5555555555553p-2;
+    p = p * square + (0x1.9999999998db7p-3 * x - 0x1.5555555555553p-2);
     return p;
 }
 
@@ -325,12 +306,11 @@ SCALAR_INLINE float polynomial_erf_near_f32(float x)
 /* erfc(r) = 2^P(r - 1); P on [-0.125, 3.0], error 2^-27.6. */
 SCALAR_INLINE float polynomial_erf_far_f32(float x)
 {
+    float square = x * x;
     float p = 0x1.2e4506p-12f;
     p = p * x - 0x1.6435fcp-9f;
-    p = p * x + 0x1.d77f92p-7f;
-    p = p * x - 0x1.eb162cp-5f;
-    p = p * x - 0x1.37624cp+0f;
-    p = p * x - 0x1.e7532cp+1f;
+    p = p * square + (0x1.d77f92p-7f * x - 0x1.eb162cp-5f);
+    p = p * square + (-0x1.37624cp+0f * x - 0x1.e7532cp+1f);
     p = p * x - 0x1.558eaep+1f;
     return p;
 }
@@ -374,32 +354,29 @@ SCALAR_INLINE double polynomial_normal_tail_wide(double x)
     p = p * square + (0x1.41c99cd103f8bp+14 * x - 0x1.d0cc72710f5a8p+11);
     p = p * square + (0x1.6d26a0380d3fbp+9 * x + 0x1.d3df1fd5ba278p+3);
     p = p * square + (0x1.7d110c53fa6ecp+4 * x + 0x1.7750fc956470fp+2);
-    p = p * x + 0x1.993546a5393bdp+0;
-    p = p * x + 0x1.987d54e6b37efp-2;
+    p = p * square + (0x1.993546a5393bdp+0 * x + 0x1.987d54e6b37efp-2);
     return p;
 }
 
 /* cbrt(m) = P(m); P on [0.5, 4.0], error 2^-10.5. */
 SCALAR_INLINE double polynomial_cbrt_guess(double x)
 {
+    double square = x * x;
     double p = 0x1.23ab53570eb17p-9;
     p = p * x - 0x1.ddfd05715e977p-6;
-    p = p * x + 0x1.395e68e92ffb7p-3;
-    p = p * x - 0x1.b462e26ea2f4fp-2;
-    p = p * x + 0x1.ab42b2da38532p-1;
-    p = p * x + 0x1.dd5fd6ba8ca86p-2;
+    p = p * square + (0x1.395e68e92ffb7p-3 * x - 0x1.b462e26ea2f4fp-2);
+    p = p * square + (0x1.ab42b2da38532p-1 * x + 0x1.dd5fd6ba8ca86p-2);
     return p;
 }
 
 /* cbrt(1 + d) = 1 + d P(d); P on [-0.00625, 0.00625], error 2^-62.6. */
 SCALAR_INLINE double polynomial_cbrt_correction(double x)
 {
+    double square = x * x;
     double p = -0x1.8095cf290579fp-6;
     p = p * x + 0x1.ee76ace8ed56fp-6;
-    p = p * x - 0x1.511e8d278f412p-5;
-    p = p * x + 0x1.f9add3bd0801ep-5;
-    p = p * x - 0x1.c71c71c71c728p-4;
-    p = p * x + 0x1.5555555555558p-2;
+    p = p * square + (-0x1.511e8d278f412p-5 * x + 0x1.f9add3bd0801ep-5);
+    p = p * square + (-0x1.c71c71c71c728p-4 * x + 0x1.5555555555558p-2);
     return p;
 }
 

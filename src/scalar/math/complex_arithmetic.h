@@ -25,9 +25,16 @@ SCALAR_INLINE struct complex128 complex_times_real(struct complex128 z, double f
     return complex_of(z.re * factor, z.im * factor);
 }
 
+/* a - b. gcc 12's vectorisers fuse a difference of products beside a sum of them into one rounding,
+ * despite -ffp-contract=off. They do not see a difference in a flipped bit. */
+SCALAR_INLINE double f64_subtract_unfused(double a, double b)
+{
+    return a + f64_flip_sign(b, F64_SIGN);
+}
+
 SCALAR_INLINE struct complex128 complex_multiply(struct complex128 a, struct complex128 b)
 {
-    return complex_of(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
+    return complex_of(f64_subtract_unfused(a.re * b.re, a.im * b.im), a.re * b.im + a.im * b.re);
 }
 
 /* An even power of two that keeps sums of z's parts from overflowing, and the larger part well
@@ -52,10 +59,12 @@ SCALAR_RARE struct complex128 complex_divide(struct complex128 a, struct complex
     struct complex128 quotient;
     if (fabs(b.re) >= fabs(b.im)) {
         double ratio = b.im / b.re, divisor = b.re + b.im * ratio;
-        quotient = complex_of((a.re + a.im * ratio) / divisor, (a.im - a.re * ratio) / divisor);
+        quotient = complex_of((a.re + a.im * ratio) / divisor,
+                              f64_subtract_unfused(a.im, a.re * ratio) / divisor);
     } else {
         double ratio = b.re / b.im, divisor = b.im + b.re * ratio;
-        quotient = complex_of((a.re * ratio + a.im) / divisor, (a.im * ratio - a.re) / divisor);
+        quotient = complex_of((a.re * ratio + a.im) / divisor,
+                              f64_subtract_unfused(a.im * ratio, a.re) / divisor);
     }
     return complex_times_real(quotient, b_factor / a_factor);
 }
@@ -100,7 +109,7 @@ SCALAR_RARE struct complex128 complex_sqrt(struct complex128 z)
     double larger = sqrt(0.5 * (fabs(re) + math_hypot_f64(re, im))) / sqrt(factor);
     double smaller = fabs(z.im) / (2 * larger);
     if (z.re < 0)
-        return complex_of(smaller, copysign(larger, z.im));
+        return complex_of(smaller, copysign(larger, f64_canonical(z.im)));
     return complex_of(larger, copysign(smaller, z.im));
 }
 

@@ -16,7 +16,7 @@
 /* From this real part on, tanh's has rounded to 1. */
 #define COMPLEX_TANH_SATURATED 22.0
 
-/* significand * factor * 2^k, for a factor of at most 2 and any whole k. */
+/* significand * factor * 2^k, for a factor below 2^200 and any whole k. */
 SCALAR_INLINE double complex_grown_part(double significand, double factor, double k)
 {
     /* The lift keeps a subnormal factor's digits. Limiting k then changes no result. */

@@ -91,6 +91,30 @@ SCALAR_INLINE struct complex128 complex_general_power(struct complex128 z, struc
     return complex_grow(exponent.re, direction);
 }
 
+/* The direction of an infinite z, in parts of 0 and 1; otherwise z with zero for NaN. */
+SCALAR_INLINE struct complex128 complex_heading(struct complex128 z)
+{
+    z = complex_of(z.re == z.re ? z.re : 0, z.im == z.im ? z.im : 0);
+    if (complex_is_finite(z))
+        return z;
+    return complex_of(copysign(f64_is_infinite(z.re) ? 1.0 : 0.0, z.re),
+                      copysign(f64_is_infinite(z.im) ? 1.0 : 0.0, z.im));
+}
+
+/* Annex G's product, which an infinite factor makes infinite even beside a NaN. NumPy's powers
+ * come from C's cpow, which multiplies so. */
+SCALAR_INLINE struct complex128 complex_multiply_infinities(struct complex128 a,
+                                                            struct complex128 b)
+{
+    struct complex128 product = complex_multiply(a, b);
+    bool infinite = f64_is_infinite(a.re) || f64_is_infinite(a.im) || f64_is_infinite(b.re) ||
+                    f64_is_infinite(b.im);
+    if (!infinite || product.re == product.re || product.im == product.im)
+        return product;
+    return complex_times_real(complex_multiply(complex_heading(a), complex_heading(b)),
+                              f64_infinity());
+}
+
 SCALAR_RARE struct complex128 complex_pow(struct complex128 z, struct complex128 w)
 {
     if (complex_is_zero(w))
@@ -101,7 +125,7 @@ SCALAR_RARE struct complex128 complex_pow(struct complex128 z, struct complex128
         return complex_whole_power(z, (int)w.re);
     if (complex_is_finite(z) && fabs(w.re) + fabs(w.im) < COMPLEX_EXPONENT_LIMIT)
         return complex_general_power(z, w);
-    return complex_exp(complex_multiply(w, complex_log(z)));
+    return complex_exp(complex_multiply_infinities(w, complex_log(z)));
 }
 
 #endif

@@ -59,6 +59,13 @@ SCALAR_INLINE double f64_flip_sign(double x, uint64_t bits)
     return f64_from_bits(f64_to_bits(x) ^ (bits & F64_SIGN));
 }
 
+/* One of two numbers, by the lowest of `bits`. SSE2 cannot compare 64-bit integers. */
+SCALAR_INLINE double f64_by_parity(uint64_t bits, double if_odd, double if_even)
+{
+    uint64_t mask = 0 - (bits & 1);
+    return f64_from_bits((f64_to_bits(if_odd) & mask) | (f64_to_bits(if_even) & ~mask));
+}
+
 /* x within [low, high], for low < 0 < high. NaN becomes one of the bounds. Floats of one sign are
  * ordered as their bits are, and an integer minimum is a single instruction. */
 SCALAR_INLINE float f32_clamp(float x, float low, float high)

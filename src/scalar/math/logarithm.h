@@ -32,9 +32,10 @@ SCALAR_INLINE float math_log_f32(float x)
 {
     const uint32_t lowest = f32_to_bits(MATH_SQRT_HALF_F32);
     const uint32_t fraction_mask = (UINT32_C(1) << F32_FRACTION_BITS) - 1;
-    uint32_t raised = f32_to_bits(x * 0x1p23f) - (23 << F32_FRACTION_BITS);
+    /* A subnormal is made normal, and its exponent taken back below what the field can hold: the
+     * sign bit extends it. */
+    uint32_t raised = f32_to_bits(x * 0x1p23f) - (F32_FRACTION_BITS << F32_FRACTION_BITS);
     uint32_t offset = (x < F32_SMALLEST_NORMAL ? raised : f32_to_bits(x)) - lowest;
-    /* A subnormal's exponent needs nine bits, which the sign bit supplies. */
     float exponent = (float)((int32_t)offset >> F32_FRACTION_BITS);
     float f = f32_from_bits((offset & fraction_mask) + lowest) - 1;
     float small = f * f * polynomial_log_f32(f) + exponent * MATH_LN2_F32_PART2;
@@ -54,8 +55,7 @@ SCALAR_INLINE struct log_argument log_reduce_normal(double x)
     const uint64_t fraction_mask = (UINT64_C(1) << F64_FRACTION_BITS) - 1;
     uint64_t offset = f64_to_bits(x) + (f64_to_bits(1) - lowest);
     double f = f64_from_bits((offset & fraction_mask) + lowest) - 1;
-    /* Adding -0.0 changes nothing, so the compiler drops the terms that it is in. */
-    struct log_argument argument = {f64_exponent_of_bits(offset), pair_of(f, -0.0)};
+    struct log_argument argument = {f64_exponent_of_bits(offset), pair_of(f, 0)};
     return argument;
 }
 
@@ -64,7 +64,7 @@ SCALAR_INLINE struct log_argument log_reduce(double x)
 {
     bool subnormal = x < F64_SMALLEST_NORMAL;
     struct log_argument argument = log_reduce_normal(x * (subnormal ? 0x1p52 : 1));
-    argument.exponent -= subnormal ? 52 : 0;
+    argument.exponent -= subnormal ? F64_FRACTION_BITS : 0;
     return argument;
 }
 
@@ -102,9 +102,9 @@ SCALAR_INLINE float math_log1p_f32(float x)
 
 SCALAR_INLINE float math_logaddexp_f32(float a, float b)
 {
-    double gap = f64_limit(fabs((double)a - b), EXP_LIMIT_F32);
     /* Equal infinities have no difference. */
-    double ratio = exp2_wide((a == b ? 0 : gap) * -MATH_LOG2_E);
+    double gap = a == b ? 0 : f64_limit(fabs((double)a - b), EXP_LIMIT_F32);
+    double ratio = exp2_wide(gap * -MATH_LOG2_E);
     double excess = ratio >= LOG1P_LINEAR_F32 ? log_wide(1 + ratio) : ratio;
     return (float)((a > b ? a : b) + (gap == EXP_LIMIT_F32 ? 0 : excess));
 }

@@ -19,7 +19,7 @@ SCALAR_INLINE float pow_special_f32(float a, float b, float ordinary)
     /* From 2^23 on every float is whole. Below, adding 2^23 moves the units to the last bit. */
     float size = fabsf(b), shift = size < 0x1p23f ? 0x1p23f : 0, shifted = size + shift;
     bool whole = shifted - shift == size;
-    uint32_t odd = whole && size < 0x1p24f ? f32_to_bits(shifted) << 31 : 0;
+    uint32_t odd = f32_to_bits(whole && size < 0x1p24f ? shifted : 0) << 31;
     float result = a < 0 && !whole ? f32_nan() : ordinary;
     result = a == 0 ? (b < 0 ? f32_infinity() : 0) : result;
     result = fabsf(a) == f32_infinity() ? (b < 0 ? 0 : f32_infinity()) : result;
@@ -31,7 +31,7 @@ SCALAR_INLINE double pow_special_f64(double a, double b, double ordinary)
 {
     double size = fabs(b), shift = size < 0x1p52 ? 0x1p52 : 0, shifted = size + shift;
     bool whole = shifted - shift == size;
-    uint64_t odd = whole && size < 0x1p53 ? f64_to_bits(shifted) << 63 : 0;
+    uint64_t odd = f64_to_bits(whole && size < 0x1p53 ? shifted : 0) << 63;
     double result = a < 0 && !whole ? f64_nan() : ordinary;
     result = a == 0 ? (b < 0 ? f64_infinity() : 0) : result;
     result = f64_is_infinite(a) ? (b < 0 ? 0 : f64_infinity()) : result;
