@@ -262,8 +262,8 @@ static bool flush_folders(struct outputs *outputs, struct error *err)
 bool outputs_commit(struct outputs *outputs, struct error *err)
 {
     for (struct output *output = outputs->first; output; output = output->next)
-        if (!output_close(output, err))
-            return false;
+        if (output->temporary && !output->closed)
+            return error_set(err, "%s: the output was not written to its end", output->name);
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);

@@ -154,6 +154,17 @@ static void count_element(struct column *column)
     column->length++;
 }
 
+const char *column_try_scalar(struct column *column, const char *at)
+{
+    if (column->kind != COLUMN_NUMBERS || column->oversized ||
+        column->values.capacity - column->values.size < DTYPE_MAX_SIZE)
+        return NULL;
+    const char *end = json_scalar_read(at, column->type, next_element(column));
+    if (end)
+        count_element(column);
+    return end;
+}
+
 /* Stores a scalar that the inferred dtype has not taken. */
 static bool store_widening(struct column *column, const struct json_scalar *scalar, const char *at,
                            struct error *err)
@@ -165,7 +176,7 @@ static bool store_widening(struct column *column, const struct json_scalar *scal
         }
         if (!widen(column, next_dtype(column, scalar), err))
             return false;
-    } while (!json_scalar_store_any(scalar, column->type, next_element(column)));
+    } while (!json_scalar_store(scalar, column->type, next_element(column)));
     if (column->type.dtype == DTYPE_F64 && json_scalar_is_integer(scalar))
         column->oversized = at;
     return true;
@@ -208,8 +219,8 @@ bool column_add_complex(struct columns *columns, struct column *column,
     if (!buffer_reserve(&column->values, dtype_size(column->type.dtype), err))
         return false;
     struct json_type real = {dtype_real(column->type.dtype), true};
-    json_scalar_store_any(&parts[0], real, next_element(column));
-    json_scalar_store_any(&parts[1], real, (char *)next_element(column) + dtype_size(real.dtype));
+    json_scalar_store(&parts[0], real, next_element(column));
+    json_scalar_store(&parts[1], real, (char *)next_element(column) + dtype_size(real.dtype));
     column->oversized = NULL;
     count_element(column);
     return true;

@@ -80,6 +80,10 @@ static inline bool column_expect(struct columns *columns, struct column *column,
     return column->kind == kind || column_change_kind(columns, column, kind, at, err);
 }
 
+/* A short cut for the usual entry: adds the scalar at `at` and returns its end, if the column has
+ * room for it and its dtype takes it. Otherwise returns NULL, and nothing has changed. */
+const char *column_try_scalar(struct column *column, const char *at);
+
 /* These add an entry, which was found at `at`, to any column. */
 bool column_add_scalar(struct columns *columns, struct column *column,
                        const struct json_scalar *scalar, const char *at, struct error *err);

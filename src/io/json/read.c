@@ -104,6 +104,15 @@ static const char *scan_null(const char *at)
     return memcmp(at, "null", length) == 0 && json_ends_word(at[length]) ? at + length : NULL;
 }
 
+static bool fail_no_value(struct json_reader *reader, const char *at, struct error *err)
+{
+    json_expected(&reader->text, at, "a value", err);
+    if (!*err->hint && (decimal_is_digit(*at) || *at == '-' || *at == '+' || *at == '.'))
+        error_hint(err,
+                   "JSON writes numbers as 7, -0.5, 1.0 or 1e-3: no '+', leading zero or bare '.'");
+    return false;
+}
+
 /* value = array | object | scalar | string | "null" */
 bool json_read_value(struct json_reader *reader, struct column *column, const char **at,
                      struct error *err)
@@ -119,6 +128,10 @@ bool json_read_value(struct json_reader *reader, struct column *column, const ch
         reader->depth--;
         return ok;
     }
+    if ((end = column_try_scalar(column, start))) {
+        *at = end;
+        return true;
+    }
     struct json_scalar scalar;
     if ((end = json_scalar_scan(start, &scalar))) {
         *at = end;
@@ -127,7 +140,7 @@ bool json_read_value(struct json_reader *reader, struct column *column, const ch
     if (*start == '"')
         return read_string(reader, column, at, err);
     if (!(end = scan_null(start)))
-        return json_expected(&reader->text, start, "a value", err);
+        return fail_no_value(reader, start, err);
     *at = end;
     return column_refuse(&reader->columns, column, start,
                          "holds null: missing values are not supported in this version", NULL, err);

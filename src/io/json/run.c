@@ -93,9 +93,8 @@ static bool scan_block(const struct scan *shared, struct block *block)
     const char *at = block->start, *item_end = NULL;
     int64_t elements_before = 0;
     for (; at && index < end; element += size) {
-        struct json_scalar scalar;
-        at = json_scalar_scan(at, &scalar);
-        if (!at || !json_scalar_store(&scalar, type, element))
+        at = json_scalar_read(at, type, element);
+        if (!at)
             break;
         index++;
         int closed = 0;

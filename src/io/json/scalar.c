@@ -21,7 +21,7 @@ static const struct {
     {WORD("\"-Infinity\""), JSON_NON_FINITE, -INFINITY},
 };
 
-const char *json_scalar_scan_word(const char *at, struct json_scalar *scalar)
+static const char *scan_word(const char *at, struct json_scalar *scalar)
 {
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         if (*at != *words[i].text || memcmp(at, words[i].text, words[i].length) != 0)
@@ -36,7 +36,16 @@ const char *json_scalar_scan_word(const char *at, struct json_scalar *scalar)
     return NULL;
 }
 
-bool json_scalar_store_any(const struct json_scalar *scalar, struct json_type type, void *element)
+const char *json_scalar_scan(const char *at, struct json_scalar *scalar)
+{
+    scalar->kind = JSON_NUMBER;
+    const char *end = decimal_scan(at, &scalar->number);
+    if (!end)
+        end = scan_word(at, scalar);
+    return end && json_ends_word(*end) ? end : NULL;
+}
+
+bool json_scalar_store(const struct json_scalar *scalar, struct json_type type, void *element)
 {
     bool is_whole_type = type.dtype == DTYPE_BOOL || dtype_is_integer(type.dtype);
     if (scalar->kind == JSON_NON_FINITE) {
@@ -49,4 +58,11 @@ bool json_scalar_store_any(const struct json_scalar *scalar, struct json_type ty
          json_scalar_is_negative_zero(scalar)))
         return false;
     return decimal_store(&scalar->number, type.dtype, element);
+}
+
+const char *json_scalar_read_any(const char *at, struct json_type type, void *element)
+{
+    struct json_scalar scalar;
+    const char *end = json_scalar_scan(at, &scalar);
+    return end && json_scalar_store(&scalar, type, element) ? end : NULL;
 }

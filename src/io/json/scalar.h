@@ -20,18 +20,8 @@ struct json_type {
     bool stated;
 };
 
-/* The slow half of json_scalar_scan. */
-const char *json_scalar_scan_word(const char *at, struct json_scalar *scalar);
-
 /* Returns the end of the scalar at `at`, or NULL if there is none. */
-SCALAR_INLINE const char *json_scalar_scan(const char *at, struct json_scalar *scalar)
-{
-    scalar->kind = JSON_NUMBER;
-    const char *end = decimal_scan(at, &scalar->number);
-    if (!end)
-        end = json_scalar_scan_word(at, scalar);
-    return end && json_ends_word(*end) ? end : NULL;
-}
+const char *json_scalar_scan(const char *at, struct json_scalar *scalar);
 
 SCALAR_INLINE bool json_scalar_is_integer(const struct json_scalar *scalar)
 {
@@ -45,24 +35,32 @@ SCALAR_INLINE bool json_scalar_is_negative_zero(const struct json_scalar *scalar
            !scalar->number.too_many_digits && scalar->number.negative;
 }
 
-/* The slow half of json_scalar_store. */
-bool json_scalar_store_any(const struct json_scalar *scalar, struct json_type type, void *element);
-
 /* False if the type does not take the scalar. An inferred integer type does not take "-0". */
-SCALAR_INLINE bool json_scalar_store(const struct json_scalar *scalar, struct json_type type,
-                                     void *element)
+bool json_scalar_store(const struct json_scalar *scalar, struct json_type type, void *element);
+
+/* The slow half of json_scalar_read. */
+const char *json_scalar_read_any(const char *at, struct json_type type, void *element);
+
+/* Scans and stores at once. Returns the end, or NULL if either fails. In the two usual cases the
+ * number never leaves the registers. */
+SCALAR_INLINE const char *json_scalar_read(const char *at, struct json_type type, void *element)
 {
-    const struct decimal *number = &scalar->number;
-    if (scalar->kind == JSON_NUMBER && type.dtype == DTYPE_F64) {
-        *(double *)element = decimal_to_f64(number);
-        return true;
+    if (type.dtype != DTYPE_F64 && type.dtype != DTYPE_I64)
+        return json_scalar_read_any(at, type, element);
+    struct decimal number;
+    const char *end = decimal_scan(at, &number);
+    if (!end || !json_ends_word(*end))
+        return json_scalar_read_any(at, type, element);
+    if (type.dtype == DTYPE_F64) {
+        *(double *)element = decimal_to_f64(&number);
+        return end;
     }
-    if (scalar->kind == JSON_NUMBER && type.dtype == DTYPE_I64 && number->plain_integer &&
-        !number->too_many_digits && number->digits - number->negative <= INT64_MAX) {
-        *(uint64_t *)element = number->negative ? -number->digits : number->digits;
-        return true;
-    }
-    return json_scalar_store_any(scalar, type, element);
+    /* The subtraction wraps for "-0". */
+    if (!number.plain_integer || number.too_many_digits ||
+        number.digits - number.negative > INT64_MAX)
+        return json_scalar_read_any(at, type, element);
+    *(uint64_t *)element = number.negative ? -number.digits : number.digits;
+    return end;
 }
 
 #endif

@@ -9,8 +9,6 @@
 
 #include "base/sizes.h"
 
-#define SPELL_NUMBERS \
-    "JSON writes numbers as 7, 0.5, -1.0 or 1e-3: no '+', leading zero or bare '.'"
 #define SPELL_WORDS "the words that are read are true, false, null, NaN, Infinity and -Infinity"
 
 /* By how the offending text begins. */
@@ -22,10 +20,6 @@ static const struct {
     {"/*", "JSON has no comments"},
     {"#", "JSON has no comments"},
     {"...", "this looks like a printed array with elements left out; save it whole"},
-    {"+", SPELL_NUMBERS},
-    {".", SPELL_NUMBERS},
-    {"-.", SPELL_NUMBERS},
-    {"00", SPELL_NUMBERS},
     {"nan", SPELL_WORDS},
     {"inf", SPELL_WORDS},
     {"-inf", SPELL_WORDS},

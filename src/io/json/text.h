@@ -44,7 +44,9 @@ static inline bool json_is_separator(char c)
 /* Whether a character cannot continue a number or a word. */
 static inline bool json_ends_word(char c)
 {
-    return c == ',' || json_is_separator(c) || c == '}';
+    unsigned char code = (unsigned char)c;
+    return code <= ',' ? code == ',' || code <= ' '
+                       : code >= '[' && (code == ']' || code == '}' || code == '[');
 }
 
 /* From an opening quote to the closing one, or to the control character or end that cuts it off. */

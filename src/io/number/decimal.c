@@ -10,9 +10,6 @@ enum {
     TIE_ZERO_BITS = F64_FRACTION_BITS - F32_FRACTION_BITS - 1
 };
 
-/* Beyond the length of any text, so that capping an exponent here changes no result. */
-#define EXPONENT_MAX (INT64_C(1) << 56)
-
 #define POWER_IF(k, bit, power) ((k) & (bit) ? UINT64_C(power) : 1)
 #define POWER_OF_5(k)                                                                        \
     (POWER_IF(k, 1, 5) * POWER_IF(k, 2, 25) * POWER_IF(k, 4, 625) * POWER_IF(k, 8, 390625) * \
@@ -33,20 +30,6 @@ const struct decimal_reciprocal decimal_reciprocals[DECIMAL_RECIPROCALS] = {
 const uint64_t decimal_powers[DECIMAL_WORD_DIGITS + 1] = {
     1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000,
 };
-
-const char *decimal_scan_exponent(const char *at, int64_t *exponent)
-{
-    bool negative = *at == '-';
-    at += negative || *at == '+';
-    if (!decimal_is_digit(*at))
-        return NULL;
-    int64_t value = 0;
-    for (; decimal_is_digit(*at); at++)
-        if (value < EXPONENT_MAX)
-            value = value * 10 + (*at - '0');
-    *exponent += negative ? -value : value;
-    return at;
-}
 
 int64_t decimal_count_significant(const char *at, int64_t count)
 {

@@ -31,6 +31,9 @@ extern const struct decimal_reciprocal {
 
 extern const uint64_t decimal_powers[DECIMAL_WORD_DIGITS + 1];
 
+/* Beyond the length of any text, so that capping an exponent here changes no result. */
+#define DECIMAL_EXPONENT_MAX (INT64_C(1) << 56)
+
 #define DECIMAL_EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 
 SCALAR_INLINE bool decimal_is_digit(char c)
@@ -67,7 +70,19 @@ SCALAR_INLINE const char *decimal_scan_digits(const char *at, uint64_t *value)
 }
 
 /* Adds the exponent that follows an 'e' and returns its end, or NULL if there is none. */
-const char *decimal_scan_exponent(const char *at, int64_t *exponent);
+SCALAR_INLINE const char *decimal_scan_exponent(const char *at, int64_t *exponent)
+{
+    bool negative = *at == '-';
+    at += negative || *at == '+';
+    if (!decimal_is_digit(*at))
+        return NULL;
+    int64_t value = 0;
+    for (; decimal_is_digit(*at); at++)
+        if (value < DECIMAL_EXPONENT_MAX)
+            value = value * 10 + (*at - '0');
+    *exponent += negative ? -value : value;
+    return at;
+}
 
 /* Of `count` digits from `at` on, perhaps with a point among them, those after the leading zeros.
  */

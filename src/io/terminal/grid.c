@@ -9,7 +9,7 @@
 
 enum {
     COLUMNS_MAX = 64,
-    SLAB_ROWS = 6,  /* of each matrix in a tensor of higher rank */
+    SLAB_ROWS = 4,  /* of each matrix in a tensor of higher rank */
     OUTER_KEPT = 4, /* along each axis before those of the matrix */
     CELL_SIZE = 2 * NUMERAL_ROOM + 2
 };
@@ -54,13 +54,16 @@ static struct shape choose_kept(const struct shape *shape, int rows)
     kept.extent[last] = size_min(shape->extent[last], COLUMNS_MAX);
     bool has_slabs = shape_count_between(shape, 0, last - 1) > 1;
     bool all_fit = shape_count_between(shape, 0, last) <= rows;
-    int64_t left = has_slabs ? 2 * rows : rows;
+    int64_t left = rows;
     for (int axis = last - 1; axis >= 0 && !all_fit; axis--) {
-        int64_t most = axis < last - 1 ? OUTER_KEPT : has_slabs ? size_min(SLAB_ROWS, rows) : rows;
+        int64_t most = axis < last - 1 ? OUTER_KEPT : has_slabs ? SLAB_ROWS : rows;
         /* Leave room for both ends of the next axis out. */
         if (axis > 0 && axis < last - 1 && left < 2 * most)
             most = 2;
         kept.extent[axis] = size_clamp(size_min(most, left), 1, shape->extent[axis]);
+        /* An ellipsis takes as much room as the one row that it would stand for. */
+        if (axis == last - 1 && kept.extent[axis] == shape->extent[axis] - 1)
+            kept.extent[axis]++;
         left /= kept.extent[axis];
     }
     return kept;
@@ -214,7 +217,8 @@ static bool write_rows(struct line *line, struct grid *grid, int indent, struct 
 static void stand_up(struct grid *grid, int64_t rows)
 {
     int64_t count = grid->kept.extent[0];
-    rows = size_min(rows, count);
+    if (count <= rows + 1)
+        rows = count;
     for (int64_t i = 0; i < rows; i++)
         grid->cells[i] = grid->cells[edge_position(i, rows, count)];
     grid->kept.extent[0] = rows;
