@@ -32,8 +32,9 @@ struct sample {
 
 static int edges_at(const struct layout *layout, int64_t i)
 {
-    return (layout->columns && i % layout->columns == 0) +
-           (layout->rows && i % (layout->rows * layout->columns) == 0);
+    if (layout->columns == 0 || i % layout->columns != 0)
+        return 0;
+    return layout->rows && i / layout->columns % layout->rows == 0 ? 2 : 1;
 }
 
 /* Returns the request that reads it. */

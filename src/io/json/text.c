@@ -19,6 +19,7 @@ static const struct {
     {"//", "JSON has no comments"},
     {"/*", "JSON has no comments"},
     {"#", "JSON has no comments"},
+    {"```", "remove the Markdown fence around the JSON"},
     {"...", "this looks like a printed array with elements left out; save it whole"},
     {"nan", SPELL_WORDS},
     {"inf", SPELL_WORDS},

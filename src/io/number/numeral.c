@@ -1,6 +1,8 @@
 /* Writing real elements as text. */
 #include "io/number/numeral.h"
 
+#include <stdlib.h>
+
 #include "io/number/charconv.h"
 #include "scalar/half.h"
 
@@ -69,7 +71,7 @@ static double half_value(enum dtype dtype, uint16_t bits)
     return dtype == DTYPE_F16 ? f16_to_f32(bits) : bf16_to_f32(bits);
 }
 
-static double power_of_ten(int exponent)
+static double power_of_ten(unsigned exponent)
 {
     static const double units[] = {1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
     static const double tens[] = {1e0, 1e10, 1e20, 1e30, 1e40};
@@ -78,7 +80,8 @@ static double power_of_ten(int exponent)
 
 static double in_units_of(double value, int exponent)
 {
-    return exponent < 0 ? value * power_of_ten(-exponent) : value / power_of_ten(exponent);
+    double power = power_of_ten((unsigned)abs(exponent));
+    return exponent < 0 ? value * power : value / power;
 }
 
 /* Writes digits * 10^exponent as "d.ddde+XX". */
