@@ -3,10 +3,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
+#include <linux/magic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 bool file_read(int fd, const char *name, int64_t offset, void *buffer, size_t size, size_t *got,
@@ -43,6 +46,28 @@ bool file_write(int fd, const char *name, int64_t offset, const void *bytes, siz
             return error_set(err, "%s: cannot write: %s", name, strerror(errno));
     }
     return true;
+}
+
+/* Returns 0 or an errno. */
+static int reserve(int fd, int64_t size)
+{
+    struct statfs disk;
+    if (fstatfs(fd, &disk) != 0)
+        return 0;
+    /* A hopeless fallocate would fill the disk, for everyone, before it failed. */
+    if (disk.f_blocks > 0 && disk.f_bsize > 0 && (uint64_t)(size / disk.f_bsize) > disk.f_bfree)
+        return ENOSPC;
+    /* On tmpfs it would touch every page one more time. */
+    if (disk.f_type == TMPFS_MAGIC || fallocate(fd, 0, 0, size) == 0)
+        return 0;
+    return errno == ENOSPC || errno == EDQUOT || errno == EFBIG ? errno : 0;
+}
+
+bool file_reserve(int fd, const char *name, int64_t size, struct error *err)
+{
+    int failure = reserve(fd, size);
+    return !failure ||
+           error_set(err, "%s: cannot write %" PRId64 " bytes: %s", name, size, strerror(failure));
 }
 
 const char *file_scratch_folder(void)

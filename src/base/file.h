@@ -16,6 +16,10 @@ bool file_read(int fd, const char *name, int64_t offset, void *buffer, size_t si
 bool file_write(int fd, const char *name, int64_t offset, const void *bytes, size_t size,
                 struct error *err);
 
+/* Sets disk space aside for a new file, where the file system can. That makes a full disk an error
+ * now, and the writes faster. */
+bool file_reserve(int fd, const char *name, int64_t size, struct error *err);
+
 /* $TMPDIR, or /tmp. */
 const char *file_scratch_folder(void);
 

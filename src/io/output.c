@@ -3,9 +3,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
-#include <linux/magic.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -72,31 +69,12 @@ bool output_write(struct output *output, const void *bytes, size_t size, struct 
     return output_room(output, size, err) && buffer_append(&output->pending, bytes, size, err);
 }
 
-/* Returns 0 or an errno. */
-static int allocate(int fd, int64_t size)
-{
-    struct statfs disk;
-    if (fstatfs(fd, &disk) != 0)
-        return 0;
-    /* A hopeless fallocate would fill the disk, for everyone, before it failed. */
-    if (disk.f_blocks > 0 && disk.f_bsize > 0 && (uint64_t)(size / disk.f_bsize) > disk.f_bfree)
-        return ENOSPC;
-    /* On tmpfs it would touch every page one more time. */
-    if (disk.f_type == TMPFS_MAGIC || fallocate(fd, 0, 0, size) == 0)
-        return 0;
-    return errno == ENOSPC || errno == EDQUOT || errno == EFBIG ? errno : 0;
-}
-
 bool output_allocate(struct output *output, int64_t size, struct error *err)
 {
     int fd;
     if (!begin_use(output, &fd, err))
         return false;
-    int failure = allocate(fd, size);
-    if (failure)
-        error_set(err, "%s: cannot write %" PRId64 " bytes: %s", output->name, size,
-                  strerror(failure));
-    return end_use(output, fd, !failure, err);
+    return end_use(output, fd, file_reserve(fd, output->name, size, err), err);
 }
 
 bool output_is_terminal(const struct output *output)

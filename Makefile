@@ -1,0 +1,127 @@
+# make            build/tensq
+# make test       all tests; SANITIZE=1 builds and runs them under ASan and UBSan
+# make bench      whole processes beside NumPy; BENCH_FLAGS goes to scripts/bench.py
+# make lint       formatters, linters and the generated files
+# make man        regenerate man/tensq.1
+# make install    honours PREFIX and DESTDIR
+
+VERSION := 0.1.0
+PREFIX ?= /usr/local
+CFLAGS ?= -O2
+CXXFLAGS ?= -O2
+VENV ?= build/venv
+PYTHON ?= $(VENV)/bin/python
+
+ifdef SANITIZE
+BUILD ?= build/sanitize
+CHECKS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -g1
+KERNEL_LEVEL := -O1
+else
+BUILD ?= build
+KERNEL_LEVEL := -O3
+endif
+
+WARNINGS := -Wall -Wextra -Wshadow -Wvla $(if $(WERROR),-Werror)
+# The same bytes everywhere: no fused multiply-add unless the source says fma.
+COMMON := -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DTENSQ_VERSION='"$(VERSION)"' -pthread \
+          -ffp-contract=off -fno-math-errno -fno-trapping-math $(WARNINGS) $(CHECKS)
+C_OPTIONS := -std=c11 $(COMMON) -Wstrict-prototypes -Wmissing-prototypes
+CXX_OPTIONS := -std=c++17 -fno-exceptions $(COMMON)
+# Loading a shared libstdc++ would double the start-up time.
+LINK = $(CXX) -pthread -static-libstdc++ -static-libgcc -Wl,--gc-sections $(CHECKS) $(LDFLAGS)
+LIBRARIES := -lcjson -lm
+
+# gcc 12 fuses complex multiplies when it vectorises straight-line code, whatever it is told.
+KERNEL_OPTIONS := $(KERNEL_LEVEL) -fno-tree-slp-vectorize
+ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+ISA_avx2 := -mavx2 -mfma
+ISA_avx512 := $(ISA_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl -mprefer-vector-width=512
+
+KERNELS := $(wildcard src/cpu/kernels/*.c)
+SOURCES := $(filter-out $(KERNELS) src/cli/main.c,$(shell find src -name '*.c' -o -name '*.cc' | sort))
+OBJECTS := $(foreach isa,$(ISAS),$(KERNELS:src/cpu/kernels/%.c=$(BUILD)/objects/$(isa)/%.o)) \
+           $(SOURCES:%=$(BUILD)/objects/%.o)
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
+
+.PHONY: all test test-unit test-python bench lint man install uninstall clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/tensq
+
+$(BUILD)/tensq: $(BUILD)/objects/src/cli/main.c.o $(BUILD)/libtensq.a
+	$(LINK) $^ $(LIBRARIES) -o $@
+
+$(BUILD)/libtensq.a: $(OBJECTS)
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/objects/%.c.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) $(CFLAGS) $(C_OPTIONS) -MMD -MP -c $< -o $@
+
+$(BUILD)/objects/%.cc.o: %.cc
+	@mkdir -p $(@D)
+	$(CXX) $(CPPFLAGS) $(CXXFLAGS) $(CXX_OPTIONS) -MMD -MP -c $< -o $@
+
+define KERNEL_RULE
+$(BUILD)/objects/$(1)/%.o: src/cpu/kernels/%.c
+	@mkdir -p $$(@D)
+	$(CC) $(CPPFLAGS) $(CFLAGS) $(C_OPTIONS) $(KERNEL_OPTIONS) $(ISA_$(1)) -DKERNEL_ISA=$(1) \
+	    -MMD -MP -c $$< -o $$@
+endef
+$(foreach isa,$(ISAS),$(eval $(call KERNEL_RULE,$(isa))))
+
+$(BUILD)/unit/%: $(BUILD)/objects/tests/unit/%.c.o $(BUILD)/objects/tests/unit/main.c.o \
+                 $(BUILD)/libtensq.a
+	@mkdir -p $(@D)
+	$(LINK) $^ $(LIBRARIES) -lmpfr $$(pkg-config --libs check) -o $@
+
+$(VENV)/ready: scripts/requirements.txt
+	python3 -m venv $(VENV)
+	$(PYTHON) -m pip install --quiet -r $<
+	@touch $@
+
+test: test-unit test-python
+
+test-unit: $(UNIT_TESTS:%=%.run)
+
+$(BUILD)/unit/%.run: $(BUILD)/unit/%
+	$<
+
+test-python: $(BUILD)/tensq $(VENV)/ready
+	TENSQ=$(abspath $<) $(if $(SANITIZE),TENSQ_SANITIZED=1) $(PYTHON) -m pytest -q -n auto tests
+
+bench: $(BUILD)/tensq $(VENV)/ready
+	$(PYTHON) scripts/bench.py --binary $< $(BENCH_FLAGS)
+
+C_FILES = $(shell find src tests -name '*.[ch]' -o -name '*.cc' | sort)
+lint: $(VENV)/ready $(patsubst %,tidy/%,$(filter %.c %.cc,$(C_FILES)))
+	clang-format --dry-run --Werror $(C_FILES)
+	shellcheck .ci/run scripts/run scripts/test scripts/setup
+	$(PYTHON) -m ruff check .
+	$(PYTHON) -m ruff format --check .
+	$(PYTHON) -m mypy --strict --ignore-missing-imports scripts
+	$(PYTHON) scripts/coefficients.py --check
+
+tidy/%.c:
+	@clang-tidy --quiet $*.c -- $(C_OPTIONS) -fno-caret-diagnostics
+
+tidy/%.cc:
+	@clang-tidy --quiet $*.cc -- $(CXX_OPTIONS) -fno-caret-diagnostics
+
+man: $(BUILD)/tensq
+	python3 scripts/manual.py $< > $(BUILD)/tensq.1
+	mv $(BUILD)/tensq.1 man/tensq.1
+
+install: $(BUILD)/tensq
+	install -D -m 755 $< "$(DESTDIR)$(PREFIX)/bin/tensq"
+	install -D -m 644 man/tensq.1 "$(DESTDIR)$(PREFIX)/share/man/man1/tensq.1"
+
+uninstall:
+	rm -f "$(DESTDIR)$(PREFIX)/bin/tensq" "$(DESTDIR)$(PREFIX)/share/man/man1/tensq.1"
+
+clean:
+	rm -rf build
+
+-include $(shell find $(BUILD)/objects -name '*.d' 2> /dev/null)

@@ -1,0 +1,80 @@
+/* The executor interface. An executor runs a stage's program on one box of its domain at a time,
+ * from buffers to buffers; the driver in src/run does all reading, scheduling and writing. */
+#ifndef TENSQ_BYTECODE_EXECUTOR_H
+#define TENSQ_BYTECODE_EXECUTOR_H
+
+#include "bytecode/partial.h"
+#include "bytecode/program.h"
+
+struct budget;
+struct error;
+
+enum { BOX_RANK_MAX = 32 };
+
+struct box {
+    int rank;
+    int64_t extent[BOX_RANK_MAX];
+    uint32_t reduced; /* bit i is set if axis i is reduced */
+};
+
+/* Where the elements of a box lie. Strides count elements, and may be zero or negative; a narrow
+ * operand has zero on the reduced axes. */
+struct operand {
+    void *data;     /* the element at the box's origin; NULL for an iota */
+    int64_t origin; /* for an iota: its value there */
+    int64_t stride[BOX_RANK_MAX];
+    bool unchanged; /* a load with the same elements as in the lane's previous task */
+};
+
+enum task_kind {
+    TASK_WHOLE,      /* the box has all of the reduced axes */
+    TASK_ACCUMULATE, /* push the box's reductions on `partial`; store nothing */
+    TASK_FINISH      /* take the reductions from `partial`, which is complete, and store */
+};
+
+struct task {
+    enum task_kind kind;
+    struct box box;
+    const struct operand *loads, *stores;
+    struct partial *partial;
+    int64_t first_reduced; /* the box's reduced points are consecutive in C order from this one */
+};
+
+/* What all the tasks of a stage have in common. */
+struct workload {
+    const struct program *program; /* verified */
+    struct box largest;            /* no task exceeds it on any axis */
+    bool kept_inside;              /* advice: loop over the kept points innermost */
+};
+
+/* One thread's state for one stage. An implementation embeds this as its first member. */
+struct lane {
+    /* Adds the flags that the elements raise to `flags`. */
+    bool (*run)(struct lane *lane, const struct task *task, unsigned *flags, struct error *err);
+
+    /* A partial_combiner, with the lane as context, for the box of its last task. */
+    partial_combiner *combine;
+
+    void (*close)(struct lane *lane);
+};
+
+/* An implementation embeds this as its first member. */
+struct executor {
+    const char *name;
+
+    /* Any thread may call this. The workload outlives the lane. */
+    bool (*open)(const struct executor *executor, const struct workload *workload,
+                 struct budget *budget, struct lane **lane, struct error *err);
+};
+
+/* The number of points on the reduced axes, or on the kept ones. */
+static inline int64_t box_count(const struct box *box, bool reduced)
+{
+    int64_t count = 1;
+    for (int axis = 0; axis < box->rank; axis++)
+        if ((box->reduced >> axis & 1) == reduced)
+            count *= box->extent[axis];
+    return count;
+}
+
+#endif

@@ -1,0 +1,35 @@
+/* Choosing the kernels for this processor. */
+#include "cpu/cpu.h"
+
+#include "cpu/lane.h"
+
+#define KERNELS(isa) ((struct kernels){&map_kernels_##isa, &fold_table_##isa, &copy_kernels_##isa})
+
+const char *isa_name(enum isa isa)
+{
+    static const char *const names[ISA_COUNT] = {"baseline", "avx2", "avx512"};
+    return names[isa];
+}
+
+static bool open_lane(const struct executor *executor, const struct workload *workload,
+                      struct budget *budget, struct lane **lane, struct error *err)
+{
+    return cpu_lane_open(&((const struct cpu_executor *)executor)->kernels, workload, budget, lane,
+                         err);
+}
+
+void cpu_executor_init(struct cpu_executor *cpu, enum isa cap)
+{
+    *cpu = (struct cpu_executor){{"cpu (baseline)", open_lane}, KERNELS(baseline)};
+#ifdef __x86_64__
+    if (cap < ISA_AVX2 || !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
+        return;
+    *cpu = (struct cpu_executor){{"cpu (avx2)", open_lane}, KERNELS(avx2)};
+    if (cap >= ISA_AVX512 && __builtin_cpu_supports("avx512f") &&
+        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
+        __builtin_cpu_supports("avx512vl"))
+        *cpu = (struct cpu_executor){{"cpu (avx512)", open_lane}, KERNELS(avx512)};
+#else
+    (void)cap;
+#endif
+}

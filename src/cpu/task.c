@@ -1,0 +1,235 @@
+/* Running one task: bind the cells to buffers, run the phases, deliver the stores. */
+#include "cpu/task.h"
+
+#include "base/sizes.h"
+#include "cpu/lane.h"
+#include "cpu/pack.h"
+
+/* A store that is already in packed order is computed in place. */
+static void bind_stores(struct cpu_lane *lane, const struct task *task)
+{
+    const struct program *program = lane->program;
+    for (int i = 0; i < program->store_count; i++)
+        lane->cells[program->stores[i]].at = lane->cells[program->stores[i]].own;
+    for (int i = 0; i < program->store_count && task->kind != TASK_ACCUMULATE; i++) {
+        const struct cell *cell = &program->cells[program->stores[i]];
+        struct packing packing;
+        packing_init(&packing, &task->box, cell->wide, lane->kept_inside, &task->stores[i]);
+        if (cell->kind != CELL_CONSTANT && !dtype_is_complex(cell->dtype) &&
+            packing_is_identity(&packing))
+            lane->cells[program->stores[i]].at.re = task->stores[i].data;
+    }
+}
+
+static bool is_stored(const struct program *program, int cell)
+{
+    for (int i = 0; i < program->store_count; i++)
+        if (program->stores[i] == cell)
+            return true;
+    return false;
+}
+
+static void bind_load(struct cpu_lane *lane, const struct task *task, int index)
+{
+    const struct cell *cell = &lane->program->cells[index];
+    const struct operand *load = &task->loads[cell->index];
+    struct binding *binding = &lane->cells[index];
+    struct packing packing;
+    packing_init(&packing, &task->box, cell->wide, lane->kept_inside, load);
+    bool stored = is_stored(lane->program, index);
+    bool reusable = load->unchanged && binding->packed && !stored;
+    binding->step = dtype_size(dtype_real(cell->dtype));
+    binding->packed = false;
+    if (cell->kind == CELL_LOAD && !dtype_is_complex(cell->dtype) &&
+        packing_is_identity(&packing)) {
+        binding->at.re = load->data;
+        return;
+    }
+    if (!stored)
+        binding->at = binding->own;
+    /* One block of a repeated element serves all. A fold walks a wide value by itself. */
+    if (packing_is_uniform(&packing) && !stored && !cell->wide) {
+        packing.axes[0].extent = size_min(packing.axes[0].extent, (int64_t)lane->block);
+        binding->step = 0;
+    }
+    binding->packed = !stored;
+    if (reusable)
+        return;
+    if (cell->kind == CELL_IOTA)
+        pack_iota(lane->kernels->copies, &packing, binding->at.re, load->origin);
+    else
+        pack(lane->kernels->copies, &packing, cell->dtype, binding->at, load->data);
+}
+
+static void deliver_store(struct cpu_lane *lane, const struct task *task, int index)
+{
+    const struct cell *cell = &lane->program->cells[lane->program->stores[index]];
+    const struct binding *binding = &lane->cells[lane->program->stores[index]];
+    if (binding->at.re == task->stores[index].data)
+        return;
+    struct packing packing;
+    packing_init(&packing, &task->box, cell->wide, lane->kept_inside, &task->stores[index]);
+    for (int axis = 0; axis < packing.rank && cell->kind == CELL_CONSTANT; axis++)
+        packing.axes[axis].to = 0;
+    unpack(lane->kernels->copies, &packing, cell->dtype, task->stores[index].data, binding->at);
+}
+
+/* Writes elements `first` to `first + count` of a narrow plane, repeated to the wide order. */
+static void spread_plane(const struct cpu_lane *lane, char *to, const char *narrow, size_t step,
+                         int size_index, size_t first, size_t count)
+{
+    bool repeats_rows = lane->kept_inside && step != 0;
+    size_t period = repeats_rows ? lane->kept : lane->reduced;
+    size_t point = first / period, phase = first % period;
+    for (size_t length; count > 0; count -= length, to += length << size_index, phase = 0) {
+        length = step == 0 || count < period - phase ? count : period - phase;
+        if (repeats_rows)
+            memcpy(to, narrow + phase * step, length * step);
+        else
+            lane->kernels->copies->fill[size_index](to, narrow + point++ * step, length);
+    }
+}
+
+static unsigned run_block(struct cpu_lane *lane, const struct instruction *instruction,
+                          size_t first, size_t count)
+{
+    const struct cell *cells = lane->program->cells;
+    enum dtype dtype = cells[instruction->operands[0]].dtype;
+    struct planes result = binding_from(&lane->cells[instruction->result], first);
+    if (instruction->kind == INSTRUCTION_SPREAD) {
+        const struct binding *narrow = &lane->cells[instruction->operands[0]];
+        int size_index = plane_size_index(dtype);
+        spread_plane(lane, result.re, narrow->at.re, narrow->step, size_index, first, count);
+        if (result.im)
+            spread_plane(lane, result.im, narrow->at.im, narrow->step, size_index, first, count);
+        return 0;
+    }
+    struct planes operands[OP_OPERANDS_MAX];
+    for (int i = instruction_operand_count(instruction); i-- > 0;)
+        operands[i] = binding_from(&lane->cells[instruction->operands[i]], first);
+    const struct map_kernels *maps = lane->kernels->maps;
+    map_kernel *kernel = instruction->op == OP_CAST
+                             ? maps->casts[cells[instruction->result].dtype][dtype]
+                             : maps->ops[instruction->op][dtype];
+    return kernel(result, operands, count);
+}
+
+/* Runs the elementwise instructions of a phase, which start at `*next`. */
+static unsigned run_phase(struct cpu_lane *lane, const struct task *task, int *next)
+{
+    const struct instruction *instructions = lane->program->instructions;
+    int begin = *next, end = begin, phase = instructions[begin].phase;
+    while (end < lane->program->instruction_count && instructions[end].phase == phase)
+        end++;
+    *next = end;
+    bool wide = phase % 2 == 1;
+    if (wide && task->kind == TASK_FINISH)
+        return 0;
+    size_t total = wide ? lane->kept * lane->reduced : lane->kept;
+    unsigned flags = 0;
+    for (size_t first = 0; first < total; first += lane->block) {
+        size_t count = total - first < lane->block ? total - first : lane->block;
+        for (int i = begin; i < end; i++)
+            flags |= run_block(lane, &instructions[i], first, count);
+    }
+    return flags;
+}
+
+/* One reduction of the program, and where its states lie among those of all. */
+struct reduction {
+    const struct instruction *instruction;
+    const struct fold_kernels *kernels;
+    size_t offset, words;
+};
+
+/* Moves to the next reduction. Start from a zeroed one. */
+static bool next_reduction(const struct cpu_lane *lane, struct reduction *reduction)
+{
+    const struct program *program = lane->program;
+    int i = reduction->instruction ? (int)(reduction->instruction - program->instructions) + 1 : 0;
+    while (i < program->instruction_count && program->instructions[i].kind != INSTRUCTION_REDUCE)
+        i++;
+    if (i == program->instruction_count)
+        return false;
+    const struct instruction *instruction = &program->instructions[i];
+    enum dtype dtype = program->cells[instruction->operands[0]].dtype;
+    *reduction = (struct reduction){
+        instruction, &lane->kernels->folds->of[instruction->reducer][dtype],
+        reduction->offset + reduction->words,
+        (size_t)reduction_signature(instruction->reducer, dtype)->words * lane->kept};
+    return true;
+}
+
+/* Folds `length` reduced points of the task, from number `first` on. */
+static void fold(const struct cpu_lane *lane, const struct reduction *reduction, uint64_t *states,
+                 size_t first, size_t length)
+{
+    const struct binding *wide = &lane->cells[reduction->instruction->operands[0]];
+    states += reduction->offset;
+    if (lane->kept_inside)
+        reduction->kernels->columns(states, binding_from(wide, first * lane->kept), lane->kept,
+                                    length);
+    else
+        reduction->kernels->rows(states, binding_from(wide, first), lane->kept, length,
+                                 lane->reduced);
+}
+
+void cpu_combine(void *context, uint64_t *left, const uint64_t *right)
+{
+    const struct cpu_lane *lane = context;
+    for (struct reduction each = {0}; next_reduction(lane, &each);)
+        each.kernels->combine(left + each.offset, right + each.offset, lane->kept);
+}
+
+static void accumulate(struct cpu_lane *lane, const struct task *task)
+{
+    struct partial *partial = task->partial;
+    for (int64_t done = 0, length; done < (int64_t)lane->reduced; done += length) {
+        length = partial_subtree_length(task->first_reduced + done, (int64_t)lane->reduced - done);
+        for (struct reduction each = {0}; next_reduction(lane, &each);)
+            fold(lane, &each, partial_subtree(partial, partial->count), (size_t)done,
+                 (size_t)length);
+        partial_push(partial, task->first_reduced + done, length, cpu_combine, lane);
+    }
+}
+
+static unsigned reduce(struct cpu_lane *lane, const struct task *task,
+                       const struct reduction *reduction)
+{
+    uint64_t *states = task->kind == TASK_FINISH ? task->partial->words : lane->states;
+    if (task->kind == TASK_WHOLE)
+        fold(lane, reduction, states, 0, lane->reduced);
+    return reduction->kernels->finish(lane->cells[reduction->instruction->result].at,
+                                      states + reduction->offset, lane->kept);
+}
+
+bool cpu_task_run(struct lane *base, const struct task *task, unsigned *flags, struct error *err)
+{
+    (void)err;
+    struct cpu_lane *lane = (struct cpu_lane *)base;
+    const struct program *program = lane->program;
+    lane->kept = (size_t)box_count(&task->box, false);
+    lane->reduced = (size_t)box_count(&task->box, true);
+    bind_stores(lane, task);
+    for (int i = 0; i < program->cell_count; i++) {
+        const struct cell *cell = &program->cells[i];
+        if ((cell->kind == CELL_LOAD || cell->kind == CELL_IOTA) &&
+            !(cell->wide && task->kind == TASK_FINISH))
+            bind_load(lane, task, i);
+    }
+    struct reduction reduction = {0};
+    for (int next = 0; next < program->instruction_count;) {
+        if (program->instructions[next].kind != INSTRUCTION_REDUCE) {
+            *flags |= run_phase(lane, task, &next);
+        } else if (task->kind == TASK_ACCUMULATE) {
+            accumulate(lane, task);
+            return true;
+        } else if (next_reduction(lane, &reduction)) {
+            *flags |= reduce(lane, task, &reduction);
+            next++;
+        }
+    }
+    for (int i = 0; i < program->store_count; i++)
+        deliver_store(lane, task, i);
+    return true;
+}
