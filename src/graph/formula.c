@@ -1,0 +1,250 @@
+/* Lowering casts, operations and reductions to the dtypes that have kernels. */
+#include "graph/formula.h"
+
+#include "scalar/half.h"
+#include "tensor/dtypes.h"
+
+static const struct shape scalar_shape;
+
+/* Integers are stored by their low bytes, which come first on the machines that tensq serves. */
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "tensq needs a little-endian machine");
+
+struct node *graph_number(struct graph *g, enum dtype dtype, double value)
+{
+    union {
+        int64_t integer;
+        uint16_t half;
+        float f32;
+        double f64;
+        unsigned char bytes[DTYPE_MAX_SIZE];
+    } element = {.bytes = {0}};
+    enum dtype real = dtype_real(dtype);
+    if (real == DTYPE_F64)
+        element.f64 = f64_canonical(value);
+    else if (real == DTYPE_F32)
+        element.f32 = f32_canonical((float)value);
+    else if (dtype_is_half(real))
+        element.half = real == DTYPE_F16 ? f16_from_f64(value) : bf16_from_f64(value);
+    else
+        element.integer = (int64_t)value;
+    return graph_constant(g, dtype, &scalar_shape, &element);
+}
+
+struct node *graph_number_like(struct graph *g, const struct node *x, double value)
+{
+    return x ? graph_number(g, x->dtype, value) : NULL;
+}
+
+struct node *graph_integer(struct graph *g, int64_t value)
+{
+    return graph_constant(g, DTYPE_I64, &scalar_shape, &value);
+}
+
+struct node *graph_reshape(struct graph *g, struct node *x, const struct shape *shape)
+{
+    struct layout layout = layout_contiguous(shape);
+    return graph_view(g, x, &layout);
+}
+
+struct node *graph_broadcast(struct graph *g, struct node *x, const struct shape *shape)
+{
+    if (!x || shape_equal(x->shape, shape))
+        return x;
+    struct shape both;
+    if (!shape_broadcast(x->shape, shape, &both) || !shape_equal(&both, shape)) {
+        error_set(g->err, "cannot broadcast shape %s to %s", shape_text(x->shape).text,
+                  shape_text(shape).text);
+        return NULL;
+    }
+    struct layout plain = layout_contiguous(x->shape), layout = {.shape = *shape};
+    for (int axis = 0, added = shape->rank - x->shape->rank; axis < x->shape->rank; axis++)
+        if (x->shape->extent[axis] != 1)
+            layout.access.stride[added + axis] = plain.access.stride[axis];
+    return graph_view(g, x, &layout);
+}
+
+static bool refuse_shapes(struct graph *g, const struct shape *a, const struct shape *b)
+{
+    error_set(g->err, "cannot broadcast shapes %s and %s", shape_text(a).text, shape_text(b).text);
+    const struct shape *vector = a->rank == 1 ? a : b, *matrix = a->rank == 1 ? b : a;
+    if (vector->rank == 1 && matrix->rank == 2 && vector->extent[0] == matrix->extent[0])
+        error_hint(g->err, "to give each row one value of the vector v, write v[:, None], or "
+                           "keepdims=true in the reduction that made it");
+    return false;
+}
+
+static bool broadcast_together(struct graph *g, struct node **operands, int count)
+{
+    struct shape shape = {0};
+    for (int i = 0; i < count; i++) {
+        if (!operands[i])
+            return false;
+        if (!shape_broadcast(&shape, operands[i]->shape, &shape))
+            return refuse_shapes(g, &shape, operands[i]->shape);
+    }
+    for (int i = 0; i < count; i++)
+        if (!(operands[i] = graph_broadcast(g, operands[i], &shape)))
+            return false;
+    return true;
+}
+
+static struct node *real_part(struct graph *g, struct node *z)
+{
+    return graph_unary(g, OP_REAL, z);
+}
+
+static struct node *imaginary_part(struct graph *g, struct node *z)
+{
+    return graph_unary(g, OP_IMAG, z);
+}
+
+struct node *graph_cast(struct graph *g, struct node *x, enum dtype dtype)
+{
+    if (!x || x->dtype == dtype)
+        return x;
+    if (dtype_is_complex(dtype)) {
+        struct node *re = graph_cast(g, real_part(g, x), dtype_real(dtype));
+        struct node *im = dtype_is_complex(x->dtype)
+                              ? graph_cast(g, imaginary_part(g, x), dtype_real(dtype))
+                              : graph_number(g, dtype_real(dtype), 0);
+        return graph_binary(g, OP_COMPLEX, re, im);
+    }
+    if (dtype_is_complex(x->dtype)) {
+        error_set(g->err, "cannot cast %s to %s: the imaginary part would be lost",
+                  dtype_name(x->dtype), dtype_name(dtype));
+        error_hint(g->err, "take real(x), imag(x) or abs(x) first");
+        return NULL;
+    }
+    if (!cast_is_direct(dtype, x->dtype))
+        x = graph_widen(g, x);
+    return graph_map(g, OP_CAST, dtype, &x);
+}
+
+struct node *graph_widen(struct graph *g, struct node *x)
+{
+    return x && dtype_is_half(x->dtype) ? graph_cast(g, x, DTYPE_F32) : x;
+}
+
+static struct node *refuse_dtype(struct graph *g, const char *name, enum dtype dtype)
+{
+    error_set(g->err, "%s is not defined for %s", name, dtype_name(dtype));
+    if (dtype_is_complex(dtype))
+        error_hint(g->err, "take real(x), imag(x) or abs(x) first");
+    else if (dtype == DTYPE_BOOL)
+        error_hint(g->err, "use ~ and ^ for logic, or cast first, as in i64(x)");
+    return NULL;
+}
+
+/* float32 has more than twice the digits of a 16-bit float, so + - * / and sqrt by way of it
+ * round as they would directly. */
+static struct node *apply(struct graph *g, enum op op, struct node **operands)
+{
+    int count = op_signature(op)->operand_count;
+    enum dtype dtype = operands[0]->dtype;
+    bool widened = dtype_is_half(dtype) && !op_takes(op, dtype);
+    if (!op_takes(op, widened ? DTYPE_F32 : dtype))
+        return refuse_dtype(g, op_signature(op)->name, dtype);
+    for (int i = 0; i < count && widened; i++)
+        operands[i] = graph_widen(g, operands[i]);
+    if (!broadcast_together(g, operands, count))
+        return NULL;
+    struct node *result = graph_map(g, op, op_result(op, operands[0]->dtype), operands);
+    return widened && result && result->dtype == DTYPE_F32 ? graph_cast(g, result, dtype) : result;
+}
+
+struct node *graph_unary(struct graph *g, enum op op, struct node *x)
+{
+    if (!x)
+        return NULL;
+    if (!dtype_is_complex(x->dtype)) {
+        if (op == OP_REAL || (op == OP_ABS && x->dtype == DTYPE_BOOL))
+            return x;
+        if (op == OP_IMAG)
+            return graph_broadcast(g, graph_number_like(g, x, 0), x->shape);
+    } else if (op == OP_ABS) {
+        return graph_binary(g, OP_HYPOT, real_part(g, x), imaginary_part(g, x));
+    } else if (op == OP_NEGATE) {
+        struct node *re = graph_unary(g, op, real_part(g, x));
+        return graph_binary(g, OP_COMPLEX, re, graph_unary(g, op, imaginary_part(g, x)));
+    }
+    return apply(g, op, (struct node *[OP_OPERANDS_MAX]){x});
+}
+
+struct node *graph_binary(struct graph *g, enum op op, struct node *a, struct node *b)
+{
+    if (!a || !b)
+        return NULL;
+    if (dtype_is_complex(a->dtype) && (op == OP_EQUAL || op == OP_NOT_EQUAL)) {
+        struct node *re = graph_binary(g, op, real_part(g, a), real_part(g, b));
+        struct node *im = graph_binary(g, op, imaginary_part(g, a), imaginary_part(g, b));
+        return graph_binary(g, op == OP_EQUAL ? OP_AND : OP_OR, re, im);
+    }
+    return apply(g, op, (struct node *[OP_OPERANDS_MAX]){a, b});
+}
+
+struct node *graph_with(struct graph *g, enum op op, struct node *x, double value)
+{
+    return graph_binary(g, op, x, graph_number_like(g, x, value));
+}
+
+struct node *graph_select(struct graph *g, struct node *condition, struct node *a, struct node *b)
+{
+    if (!condition || !a || !b)
+        return NULL;
+    if (!dtype_is_complex(a->dtype))
+        return apply(g, OP_SELECT, (struct node *[]){a, b, condition});
+    struct node *re = graph_select(g, condition, real_part(g, a), real_part(g, b));
+    struct node *im = graph_select(g, condition, imaginary_part(g, a), imaginary_part(g, b));
+    return graph_binary(g, OP_COMPLEX, re, im);
+}
+
+struct node *graph_truth(struct graph *g, struct node *x)
+{
+    return !x || x->dtype == DTYPE_BOOL ? x : graph_with(g, OP_NOT_EQUAL, x, 0);
+}
+
+/* The first dtype that the reducer takes among ever wider ones that hold x's values. */
+static enum dtype folding_dtype(enum reducer reducer, enum dtype dtype)
+{
+    static const enum dtype for_integers[] = {DTYPE_I32, DTYPE_I64, DTYPE_U64, DTYPE_F64};
+    static const enum dtype for_floats[] = {DTYPE_F32, DTYPE_F64, DTYPE_C128};
+    if (reduction_signature(reducer, dtype)->words > 0)
+        return dtype;
+    if (dtype_is_unsigned(dtype) && (reducer == REDUCE_SUM || reducer == REDUCE_PROD))
+        return DTYPE_U64;
+    const enum dtype *wider = dtype < DTYPE_F16 ? for_integers : for_floats;
+    while (reduction_signature(reducer, *wider)->words == 0 ||
+           dtype_promote(dtype, *wider) != *wider)
+        wider++;
+    return *wider;
+}
+
+static struct node *reduce_parts(struct graph *g, enum reducer reducer, struct node *z,
+                                 uint32_t axes)
+{
+    if (reducer != REDUCE_SUM && reducer != REDUCE_DEVIATION && reducer != REDUCE_NAN_DEVIATION)
+        return refuse_dtype(g, "ordering", z->dtype);
+    struct node *re = graph_reduce(g, reducer, real_part(g, z), axes);
+    struct node *im = graph_reduce(g, reducer, imaginary_part(g, z), axes);
+    return graph_binary(g, reducer == REDUCE_SUM ? OP_COMPLEX : OP_ADD, re, im);
+}
+
+struct node *graph_reduce(struct graph *g, enum reducer reducer, struct node *x, uint32_t axes)
+{
+    if (!x)
+        return NULL;
+    if (dtype_is_complex(x->dtype) && reducer != REDUCE_PROD)
+        return reduce_parts(g, reducer, x, axes);
+    enum dtype dtype = folding_dtype(reducer, x->dtype);
+    bool extreme = reducer == REDUCE_MIN || reducer == REDUCE_MAX;
+    if (x->count > 0) {
+        struct node *folded = graph_fold(g, reducer, graph_cast(g, x, dtype), axes);
+        return extreme ? graph_cast(g, folded, x->dtype) : folded;
+    }
+    struct shape shape = *x->shape;
+    for (int axis = 0; axis < shape.rank; axis++)
+        if (axes >> axis & 1)
+            shape.extent[axis] = 1;
+    dtype = extreme ? x->dtype : reduction_signature(reducer, dtype)->result;
+    return graph_broadcast(g, graph_number(g, dtype, reducer == REDUCE_PROD), &shape);
+}

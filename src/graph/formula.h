@@ -1,0 +1,44 @@
+/* Writing formulas on the graph: operations that broadcast, and that take every dtype for which
+ * they mean something, by way of those that have kernels. They fail as in graph.h. */
+#ifndef TENSQ_GRAPH_FORMULA_H
+#define TENSQ_GRAPH_FORMULA_H
+
+#include "graph/graph.h"
+
+/* A scalar of any dtype, from a value that the dtype can hold, or for floats round. */
+struct node *graph_number(struct graph *g, enum dtype dtype, double value);
+
+/* A scalar of x's dtype. */
+struct node *graph_number_like(struct graph *g, const struct node *x, double value);
+
+struct node *graph_integer(struct graph *g, int64_t value);
+
+/* The shape has as many elements as x. */
+struct node *graph_reshape(struct graph *g, struct node *x, const struct shape *shape);
+
+struct node *graph_broadcast(struct graph *g, struct node *x, const struct shape *shape);
+
+/* Complex to real is an error. */
+struct node *graph_cast(struct graph *g, struct node *x, enum dtype dtype);
+
+/* A 16-bit float as float32; anything else as it is. */
+struct node *graph_widen(struct graph *g, struct node *x);
+
+/* The operands have one dtype. An operation that has no meaning for it is an error. */
+struct node *graph_unary(struct graph *g, enum op op, struct node *x);
+struct node *graph_binary(struct graph *g, enum op op, struct node *a, struct node *b);
+
+/* A binary operation with a scalar of x's dtype on its right. */
+struct node *graph_with(struct graph *g, enum op op, struct node *x, double value);
+
+struct node *graph_select(struct graph *g, struct node *condition, struct node *a, struct node *b);
+
+/* As bool: whether each element is not zero. */
+struct node *graph_truth(struct graph *g, struct node *x);
+
+/* Folds the axes whose bits are set, leaving each with an extent of 1. Sums and products are
+ * int64, uint64, float64 or complex128, and the identity over nothing; other reducers need
+ * elements. Extremes keep the dtype. The deviation of complex numbers is real. */
+struct node *graph_reduce(struct graph *g, enum reducer reducer, struct node *x, uint32_t axes);
+
+#endif

@@ -1,0 +1,237 @@
+/* Making nodes, each only once. */
+#include "graph/graph.h"
+
+#include "tensor/dtypes.h"
+
+bool graph_spend(struct graph *g, size_t operations)
+{
+    if (operations > GRAPH_OPERATIONS_MAX - g->operations)
+        return error_set(g->err, "the program builds more than 4,000,000 operations and list "
+                                 "items, which is the limit");
+    g->operations += operations;
+    return true;
+}
+
+/* The bytes that tell apart nodes of one kind, shape and dtype on the same inputs. */
+static size_t detail_of(const struct node *node, const void **bytes)
+{
+    switch (node->kind) {
+    case NODE_SOURCE:
+        *bytes = &node->source;
+        return sizeof node->source;
+    case NODE_VIEW:
+        *bytes = &node->view->access;
+        return (size_t)(1 + node->shape->rank) * sizeof(int64_t);
+    case NODE_CONSTANT:
+        *bytes = node->constant;
+        return dtype_size(node->dtype);
+    default:
+        *bytes = &node->axis; /* or the operation or reducer, in the same place */
+        return sizeof node->axis;
+    }
+}
+
+static uint64_t hash_node(const struct node *node)
+{
+    const void *detail;
+    size_t size = detail_of(node, &detail);
+    uint64_t hash = table_hash((uint64_t)node->kind * DTYPE_COUNT + node->dtype, detail, size);
+    hash = table_hash(hash, node->shape->extent, (size_t)node->shape->rank * sizeof(int64_t));
+    return table_hash(hash, node->inputs, node->input_count * sizeof(struct node *));
+}
+
+static bool same_node(const void *item, const void *key)
+{
+    const struct node *a = item, *b = key;
+    if (a->kind != b->kind || a->dtype != b->dtype || a->input_count != b->input_count ||
+        !shape_equal(a->shape, b->shape))
+        return false;
+    for (size_t i = 0; i < a->input_count; i++)
+        if (a->inputs[i] != b->inputs[i])
+            return false;
+    const void *a_detail, *b_detail;
+    size_t size = detail_of(a, &a_detail);
+    detail_of(b, &b_detail);
+    return memcmp(a_detail, b_detail, size) == 0;
+}
+
+/* Moves what a new node points to from its maker's stack into the arena. */
+static bool own_parts(struct graph *g, struct node *node)
+{
+    node->inputs =
+        arena_copy(g->arena, node->inputs, node->input_count * sizeof(struct node *), g->err);
+    if (!node->inputs)
+        return false;
+    if (node->kind == NODE_VIEW) {
+        node->view = arena_copy(g->arena, node->view, sizeof *node->view, g->err);
+        node->shape = node->view ? &node->view->shape : NULL;
+    } else if (node->kind != NODE_MAP) {
+        node->shape = arena_copy(g->arena, node->shape, sizeof *node->shape, g->err);
+    }
+    return node->shape != NULL;
+}
+
+static struct node *intern(struct graph *g, struct node model)
+{
+    int64_t bytes;
+    if (!shape_bytes(model.shape, model.dtype, &bytes)) {
+        error_set(g->err, "%s of shape %s is too large: the limit is 2^63 bytes",
+                  dtype_name(model.dtype), shape_text(model.shape).text);
+        return NULL;
+    }
+    if (bytes == 0)
+        model = (struct node){.kind = NODE_CONSTANT, .dtype = model.dtype, .shape = model.shape};
+    uint64_t hash = hash_node(&model);
+    struct node *node = table_find(&g->nodes, hash, same_node, &model);
+    if (node)
+        return node;
+    model.count = shape_count(model.shape);
+    model.id = g->nodes.count;
+    for (size_t i = 0; i < model.input_count && model.row.length == 0; i++)
+        if (model.kind != NODE_CONCAT && !model.inputs[i]->source)
+            model.row = model.inputs[i]->row;
+    if (!own_parts(g, &model))
+        return NULL;
+    node = arena_copy(g->arena, &model, sizeof model, g->err);
+    return node && table_add(&g->nodes, g->arena, hash, node, g->err) ? node : NULL;
+}
+
+struct node *graph_source(struct graph *g, struct source *source, const struct shape *shape)
+{
+    if (!source)
+        return NULL;
+    return intern(
+        g, (struct node){
+               .kind = NODE_SOURCE, .dtype = source->dtype, .shape = shape, .source = source});
+}
+
+struct source *graph_memory_source(struct graph *g, enum dtype dtype, int64_t count,
+                                   const void *elements)
+{
+    struct source source = {.name = "memory", .dtype = dtype, .count = count, .memory = elements};
+    return elements ? arena_copy(g->arena, &source, sizeof source, g->err) : NULL;
+}
+
+struct node *graph_constant(struct graph *g, enum dtype dtype, const struct shape *shape,
+                            const void *element)
+{
+    struct node model = {.kind = NODE_CONSTANT, .dtype = dtype, .shape = shape};
+    memcpy(model.constant, element, dtype_size(dtype));
+    return intern(g, model);
+}
+
+struct node *graph_iota(struct graph *g, const struct shape *shape)
+{
+    return intern(g, (struct node){.kind = NODE_IOTA, .dtype = DTYPE_I64, .shape = shape});
+}
+
+static bool broadcasts(const struct layout *layout)
+{
+    for (int axis = 0; axis < layout->shape.rank; axis++)
+        if (layout->shape.extent[axis] > 1 && layout->access.stride[axis] == 0)
+            return true;
+    return false;
+}
+
+struct node *graph_view(struct graph *g, struct node *x, const struct layout *layout)
+{
+    if (!x)
+        return NULL;
+    int64_t bytes;
+    if (x->kind == NODE_CONSTANT || !shape_bytes(&layout->shape, x->dtype, &bytes) || bytes == 0)
+        return graph_constant(g, x->dtype, &layout->shape, x->constant);
+    struct layout view = *layout;
+    /* A broadcast stays apart from the selection under it, so that the planner can compute just
+     * that selection once. */
+    struct split split;
+    if (x->kind == NODE_VIEW && !x->source &&
+        !(broadcasts(layout) && x->count < x->inputs[0]->count) &&
+        layout_compose(&layout->shape, &layout->access, x->view, &view.access, &split))
+        x = x->inputs[0];
+    if (shape_equal(&view.shape, x->shape) && layout_is_run(&view))
+        return x;
+    for (int axis = 0; axis < view.shape.rank; axis++)
+        if (view.shape.extent[axis] == 1)
+            view.access.stride[axis] = 0;
+    return intern(g, (struct node){.kind = NODE_VIEW,
+                                   .dtype = x->dtype,
+                                   .shape = &view.shape,
+                                   .input_count = 1,
+                                   .inputs = &x,
+                                   .view = &view});
+}
+
+struct node *graph_map(struct graph *g, enum op op, enum dtype dtype, struct node **operands)
+{
+    size_t count = (size_t)op_signature(op)->operand_count;
+    for (size_t i = 0; i < count; i++)
+        if (!operands[i])
+            return NULL;
+    struct node *first = operands[0];
+    if ((op == OP_REAL || op == OP_IMAG) && first->kind == NODE_MAP && first->op == OP_COMPLEX)
+        return first->inputs[op == OP_IMAG];
+    return intern(g, (struct node){.kind = NODE_MAP,
+                                   .dtype = dtype,
+                                   .shape = first->shape,
+                                   .input_count = count,
+                                   .inputs = operands,
+                                   .op = op});
+}
+
+struct node *graph_fold(struct graph *g, enum reducer reducer, struct node *x, uint32_t axes)
+{
+    if (!x)
+        return NULL;
+    /* The input is viewed with the folded axes last, which makes every fold one of runs. */
+    struct layout plain = layout_contiguous(x->shape), moved = {0};
+    struct shape shape = *x->shape;
+    struct row row = {1, 1};
+    for (int pass = 0; pass < 2; pass++)
+        for (int axis = 0; axis < shape.rank; axis++)
+            if ((int)(axes >> axis & 1) == pass)
+                layout_insert_axis(&moved, moved.shape.rank, shape.extent[axis],
+                                   plain.access.stride[axis]);
+    for (int axis = 0; axis < shape.rank; axis++) {
+        if (axes >> axis & 1) {
+            row.length *= shape.extent[axis];
+            shape.extent[axis] = 1;
+        } else if (row.length > 1) {
+            row.inner *= shape.extent[axis];
+        }
+    }
+    struct node *input = graph_view(g, x, &moved);
+    if (!input)
+        return NULL;
+    return intern(g, (struct node){.kind = NODE_REDUCE,
+                                   .dtype = reduction_signature(reducer, x->dtype)->result,
+                                   .shape = &shape,
+                                   .input_count = 1,
+                                   .inputs = &input,
+                                   .reducer = reducer,
+                                   .row = row});
+}
+
+struct node *graph_concat(struct graph *g, struct node **parts, size_t count, int axis)
+{
+    struct node **filled = arena_alloc(g->arena, count, sizeof *filled, g->err);
+    size_t filled_count = 0;
+    int64_t extent = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!filled || !parts[i])
+            return NULL;
+        if (__builtin_add_overflow(extent, parts[i]->shape->extent[axis], &extent))
+            extent = INT64_MAX;
+        if (parts[i]->count > 0)
+            filled[filled_count++] = parts[i];
+    }
+    if (filled_count == 1)
+        return filled[0];
+    struct shape shape = *parts[0]->shape;
+    shape.extent[axis] = extent;
+    return intern(g, (struct node){.kind = NODE_CONCAT,
+                                   .dtype = parts[0]->dtype,
+                                   .shape = &shape,
+                                   .input_count = filled_count,
+                                   .inputs = filled,
+                                   .axis = axis});
+}

@@ -1,0 +1,92 @@
+/* The graph of primitives that a program becomes. Nothing is computed here.
+ *
+ * Equal nodes are one node. A function that fails returns NULL and sets the graph's error, and
+ * returns NULL when given NULL, so a formula needs checking only once, at its end. */
+#ifndef TENSQ_GRAPH_GRAPH_H
+#define TENSQ_GRAPH_GRAPH_H
+
+#include "base/table.h"
+#include "scalar/signature.h"
+#include "tensor/layout.h"
+#include "tensor/source.h"
+
+enum { GRAPH_OPERATIONS_MAX = 4000000 };
+
+enum node_kind {
+    NODE_SOURCE,
+    NODE_CONSTANT, /* one value everywhere; every empty tensor is one */
+    NODE_IOTA,     /* each element's number in C order */
+    NODE_VIEW,     /* elements of its input, picked by their numbers in C order */
+    NODE_MAP,      /* its inputs have its shape */
+    NODE_REDUCE,   /* folds each run of `row.length` elements of its input */
+    NODE_CONCAT
+};
+
+/* The geometry of a reduction in the tensor that it was asked of. */
+struct row {
+    int64_t length; /* elements folded into each result */
+    int64_t inner;  /* results whose elements are interleaved */
+};
+
+struct node {
+    enum node_kind kind;
+    enum dtype dtype;
+    const struct shape *shape;
+    int64_t count;
+    size_t id; /* above that of every input */
+    size_t input_count;
+    struct node **inputs;
+
+    union {
+        unsigned char constant[DTYPE_MAX_SIZE];
+        const struct layout *view;
+        enum op op;
+        enum reducer reducer;
+        int axis;
+    };
+
+    /* Of the nearest reduction that this node is computed from; zeros if there is none. */
+    struct row row;
+
+    /* The elements in C order: a NODE_SOURCE's, or any node's once they have been kept. */
+    struct source *source;
+};
+
+/* Set `arena` and `err`, and leave the rest zero. The arena owns the nodes. */
+struct graph {
+    struct arena *arena;
+    struct error *err;
+    struct table nodes;
+    size_t operations;
+};
+
+/* Counts operations or list items against GRAPH_OPERATIONS_MAX. */
+bool graph_spend(struct graph *g, size_t operations);
+
+/* The source has as many elements as the shape, and outlives the graph. */
+struct node *graph_source(struct graph *g, struct source *source, const struct shape *shape);
+
+/* A source over elements in memory that outlives the graph. */
+struct source *graph_memory_source(struct graph *g, enum dtype dtype, int64_t count,
+                                   const void *elements);
+
+struct node *graph_constant(struct graph *g, enum dtype dtype, const struct shape *shape,
+                            const void *element);
+
+struct node *graph_iota(struct graph *g, const struct shape *shape);
+
+/* The layout's positions are numbers of x's elements, in C order. */
+struct node *graph_view(struct graph *g, struct node *x, const struct layout *layout);
+
+/* The operands have one shape, and dtypes for which the operation has a kernel. For OP_CAST,
+ * `dtype` is the target; it is otherwise the operation's result. */
+struct node *graph_map(struct graph *g, enum op op, enum dtype dtype, struct node **operands);
+
+/* Folds the axes whose bits are set, leaving each with an extent of 1. They must not be empty,
+ * unless the result is, and the reducer must take x's dtype. */
+struct node *graph_fold(struct graph *g, enum reducer reducer, struct node *x, uint32_t axes);
+
+/* The parts have one dtype, and one shape but for the axis. */
+struct node *graph_concat(struct graph *g, struct node **parts, size_t count, int axis);
+
+#endif

@@ -1,0 +1,73 @@
+/* The planner: from nodes that are wanted to the stages that compute them. */
+#ifndef TENSQ_PLAN_PLAN_H
+#define TENSQ_PLAN_PLAN_H
+
+#include "bytecode/executor.h"
+#include "graph/graph.h"
+#include "tensor/sink.h"
+
+_Static_assert((int)BOX_RANK_MAX == (int)RANK_MAX, "a domain is a shape");
+
+/* A node and where its elements go. A sink that is ordered must be the only root of its plan. */
+struct root {
+    struct node *node;
+    struct sink *sink;
+};
+
+/* None of these changes a result. */
+struct plan_options {
+    bool fuse;
+    int64_t buffer_size; /* bytes in the largest buffer of an ordinary task */
+    int64_t row_limit;   /* elements of a row that may be kept in cache between phases */
+    int64_t held_size;   /* bytes of a temporary that stays in memory; larger ones are files */
+};
+
+enum storage_kind {
+    STORAGE_GIVEN,     /* a source of the graph, or a root's sink */
+    STORAGE_TEMPORARY, /* written by one stage for later ones */
+    STORAGE_JOINED     /* a concatenation, put together as it is read */
+};
+
+struct storage_part {
+    struct storage *storage;
+    int64_t offset;
+};
+
+/* The elements of a node in C order. The driver fills in a temporary's source and sink, and a
+ * joined one's source. */
+struct storage {
+    enum storage_kind kind;
+    struct node *node;
+    struct source *source;
+    struct sink *sink;
+    struct storage_part *parts;      /* STORAGE_JOINED: one for each input of the node */
+    const struct stage *last_reader; /* after which a temporary is dead */
+    int reader_count;                /* loads of it in the whole plan */
+    int number;                      /* names a temporary */
+};
+
+/* A load or a store: positions in a storage for the points of a stage's domain. */
+struct port {
+    struct storage *storage; /* NULL for an iota */
+    enum dtype dtype;
+    struct access access;
+};
+
+/* The domain is cut into tasks the size of `workload.largest`. They are taken in C order of their
+ * kept axes, and for each of those boxes in C order of the reduced axes. */
+struct stage {
+    struct box domain;
+    struct program program;
+    struct workload workload;
+    struct port *loads, *stores;
+    struct stage *next;
+};
+
+struct plan_options plan_default_options(void);
+
+/* Gives the stages in the order in which to run them; NULL if there is nothing to compute. They
+ * live in the arena. */
+bool plan_build(struct arena *arena, const struct plan_options *options, const struct root *roots,
+                size_t count, struct stage **first, struct error *err);
+
+#endif

@@ -1,0 +1,246 @@
+/* A box grows from one point along the axes that make reads and writes long, until its buffers
+ * reach the size that the cache favours. */
+#include "plan/tiling.h"
+
+#include <stdlib.h>
+
+#include "base/sizes.h"
+#include "plan/window.h"
+
+enum {
+    ALL_BUFFERS = 8,        /* together they may be this many times the size allowed to one */
+    LOPSIDED_BUFFERS = 4,   /* elements for each byte of that size, in a box stretched by need */
+    CROSS_RUN_SIZE = 256,   /* bytes read from each row of a transposed input */
+    LONG_RUN_FRACTION = 16, /* of a buffer: the elements written to each row of its output */
+    ROW_RUN = 1024,         /* elements moved at once beside a row that is held whole */
+    FOLD_DEPTH = 8,         /* reduced points that make folding cheaper than merging */
+    LONG_ENOUGH = 48        /* points that make an axis worth looping over innermost */
+};
+
+struct tiler {
+    const struct stage *stage;
+    const struct plan_options *options;
+    const struct port *lead; /* the load with the most elements, or NULL */
+    bool wide_stores;
+    struct box box;
+};
+
+static bool is_reduced(const struct box *box, int axis)
+{
+    return box->reduced >> axis & 1;
+}
+
+static int64_t points(const struct box *box)
+{
+    return box_count(box, false) * box_count(box, true);
+}
+
+static const struct port *find_lead(const struct stage *stage)
+{
+    const struct port *lead = NULL;
+    int64_t most = 1;
+    for (int i = 0; i < stage->program.load_count; i++) {
+        int64_t count = stage->loads[i].storage ? 1 : 0;
+        for (int axis = 0; axis < stage->domain.rank; axis++)
+            count *= stage->loads[i].access.stride[axis] != 0 ? stage->domain.extent[axis] : 1;
+        if (count > most) {
+            lead = &stage->loads[i];
+            most = count;
+        }
+    }
+    return lead;
+}
+
+/* Grows the box along an access's own order until one run of it has `wanted` elements. */
+static void grow_run(struct tiler *tiler, const struct access *access, int64_t wanted)
+{
+    int axes[RANK_MAX], count = access_order(access, tiler->box.rank, axes);
+    for (int i = 0; i < count && wanted > 1; i++) {
+        int64_t whole = tiler->stage->domain.extent[axes[i]], *extent = &tiler->box.extent[axes[i]];
+        *extent = size_max(*extent, size_min(whole, wanted));
+        wanted /= whole;
+    }
+}
+
+/* Grows the box along one axis, up to `total` points. Returns whether the axis is now whole. */
+static bool fill_axis(struct tiler *tiler, int axis, int64_t total)
+{
+    int64_t whole = tiler->stage->domain.extent[axis], *extent = &tiler->box.extent[axis];
+    int64_t room = size_min(whole, total / (points(&tiler->box) / *extent));
+    /* Tasks of 2^k reduced points are whole subtrees, and merge cheaply. */
+    if (room > 0 && room < whole && is_reduced(&tiler->box, axis))
+        room = size_floor_power_of_two(room);
+    *extent = size_max(*extent, room);
+    return *extent == whole;
+}
+
+/* Grows the box to `total` points, in the order of the access if there is one, then in C order. */
+static void fill(struct tiler *tiler, const struct access *access, uint32_t allowed, int64_t total)
+{
+    int axes[RANK_MAX], count = access ? access_order(access, tiler->box.rank, axes) : 0;
+    for (int i = 0; i < count; i++)
+        if (!fill_axis(tiler, axes[i], total))
+            return;
+    for (int axis = tiler->box.rank; axis-- > 0;)
+        if ((allowed >> axis & 1) && !fill_axis(tiler, axis, total))
+            return;
+}
+
+/* Makes the box's points on the chosen axes consecutive in C order: the last axes whole, one in
+ * part, the rest single. It may grow for that, up to a limit. */
+static void make_consecutive(struct tiler *tiler, uint32_t axes)
+{
+    struct box *box = &tiler->box, wanted = *box;
+    int64_t limit = size_max(points(box), LOPSIDED_BUFFERS * tiler->options->buffer_size);
+    limit = size_max(limit, tiler->options->row_limit);
+    int first = box->rank;
+    for (int axis = box->rank; axis-- > 0;) {
+        if ((axes >> axis & 1) && box->extent[axis] > 1) {
+            box->extent[axis] = 1;
+            first = axis;
+        }
+    }
+    for (int axis = box->rank; axis-- > first;) {
+        if (!(axes >> axis & 1))
+            continue;
+        int64_t extent = axis == first ? wanted.extent[axis] : tiler->stage->domain.extent[axis];
+        box->extent[axis] = size_clamp(limit / points(box), 1, extent);
+        if (box->extent[axis] < extent)
+            return;
+    }
+}
+
+static void shape_for_stores(struct tiler *tiler, int64_t total)
+{
+    const struct access *store = &tiler->stage->stores[0].access;
+    const struct port *lead = tiler->lead;
+    int last = tiler->box.rank - 1, axes[RANK_MAX];
+    if (tiler->box.reduced) {
+        grow_run(tiler, store, ROW_RUN);
+    } else if (lead && lead->access.stride[last] != 0 &&
+               access_order(&lead->access, tiler->box.rank, axes) > 1 && axes[0] != last) {
+        grow_run(tiler, &lead->access, CROSS_RUN_SIZE / (int64_t)dtype_size(lead->dtype));
+        grow_run(tiler, store, tiler->options->buffer_size / LONG_RUN_FRACTION);
+    }
+    fill(tiler, NULL, UINT32_MAX, total);
+    const struct sink *sink = tiler->stage->stores[0].storage->sink;
+    if (sink && sink->ordered)
+        make_consecutive(tiler, UINT32_MAX);
+}
+
+static void shape_for_folding(struct tiler *tiler, int64_t total, bool whole_rows)
+{
+    const struct access *lead = tiler->lead ? &tiler->lead->access : NULL;
+    if (!whole_rows)
+        fill(tiler, NULL, tiler->box.reduced, size_min(FOLD_DEPTH, total));
+    else if (lead)
+        grow_run(tiler, lead, ROW_RUN);
+    fill(tiler, lead, UINT32_MAX, total);
+    make_consecutive(tiler, tiler->box.reduced);
+    const struct storage *stored = tiler->stage->stores[0].storage;
+    bool in_memory = stored->sink
+                         ? stored->sink->memory != NULL
+                         : stored->node->count * (int64_t)dtype_size(stored->node->dtype) <=
+                               tiler->options->held_size;
+    if (!in_memory)
+        make_consecutive(tiler, ~tiler->box.reduced);
+}
+
+static void shape_box(struct tiler *tiler, int64_t total)
+{
+    const struct box *domain = &tiler->stage->domain;
+    bool whole_rows = !program_can_split(&tiler->stage->program);
+    tiler->box = *domain;
+    for (int axis = 0; axis < domain->rank; axis++)
+        if (!whole_rows || !is_reduced(domain, axis))
+            tiler->box.extent[axis] = 1;
+    if (tiler->wide_stores || !domain->reduced)
+        shape_for_stores(tiler, total);
+    else
+        shape_for_folding(tiler, total, whole_rows);
+}
+
+struct buffers {
+    int64_t largest, all;
+};
+
+static void count_buffer(struct buffers *buffers, int64_t size)
+{
+    buffers->largest = size_max(buffers->largest, size);
+    buffers->all += size;
+}
+
+static bool buffers_fit(const struct tiler *tiler)
+{
+    const struct stage *stage = tiler->stage;
+    const struct program *program = &stage->program;
+    int64_t kept = box_count(&tiler->box, false), all = points(&tiler->box);
+    struct buffers buffers = {0};
+    for (int i = 0; i < program->cell_count; i++) {
+        const struct cell *cell = &program->cells[i];
+        int64_t count = cell->wide ? all : kept;
+        if (cell->kind == CELL_LOAD) {
+            struct window window;
+            window_init(&window, &stage->loads[cell->index], &tiler->box, true);
+            count = size_max(count, window.size);
+        }
+        if (cell->kind != CELL_REGISTER && cell->kind != CELL_CONSTANT)
+            count_buffer(&buffers, count * (int64_t)dtype_size(cell->dtype));
+    }
+    for (int i = 0; i < program->store_count; i++) {
+        const struct sink *sink = stage->stores[i].storage->sink;
+        size_t size =
+            sink && sink->encode ? sink->encoded_size : dtype_size(stage->stores[i].dtype);
+        count_buffer(&buffers, (tiler->wide_stores ? all : kept) * (int64_t)size);
+    }
+    buffers.all += kept * program_state_words(program) * (int64_t)sizeof(uint64_t);
+    return buffers.largest <= tiler->options->buffer_size &&
+           buffers.all <= ALL_BUFFERS * tiler->options->buffer_size;
+}
+
+/* Follows the lead's order in memory, unless that would make the innermost loop short. */
+static bool keeps_inside(const struct tiler *tiler)
+{
+    int64_t kept = box_count(&tiler->box, false), reduced = box_count(&tiler->box, true), run = 1;
+    if (reduced < LONG_ENOUGH)
+        return kept > reduced;
+    int axes[RANK_MAX];
+    int count = tiler->lead ? access_order(&tiler->lead->access, tiler->box.rank, axes) : 0;
+    for (int i = 0; i < count && !is_reduced(&tiler->box, axes[i]); i++)
+        run *= tiler->box.extent[axes[i]];
+    return run >= LONG_ENOUGH;
+}
+
+void tiling_choose(struct stage *stage, const struct plan_options *options)
+{
+    struct tiler tiler = {.stage = stage,
+                          .options = options,
+                          .lead = find_lead(stage),
+                          .wide_stores = stage->program.cells[stage->program.stores[0]].wide};
+    int64_t total = options->buffer_size;
+    while (total / 2 >= points(&stage->domain))
+        total /= 2;
+    for (shape_box(&tiler, total); total > 1 && !buffers_fit(&tiler);)
+        shape_box(&tiler, total /= 2);
+    stage->workload = (struct workload){&stage->program, tiler.box, keeps_inside(&tiler)};
+}
+
+bool tiling_reads_in_order(const struct stage *stage, const struct port *load)
+{
+    const struct box *domain = &stage->domain, *box = &stage->workload.largest;
+    const int64_t *stride = load->access.stride;
+    /* The positions that a task spans, then all the tasks of ever more axes, innermost first. */
+    int64_t span = 1;
+    for (int axis = 0; axis < box->rank; axis++)
+        span += (box->extent[axis] - 1) * llabs(stride[axis]);
+    for (int pass = 0; pass < 2; pass++) {
+        for (int axis = box->rank; axis-- > 0;) {
+            if (is_reduced(box, axis) != (pass == 0) || box->extent[axis] == domain->extent[axis])
+                continue;
+            if (box->extent[axis] * stride[axis] < span)
+                return false;
+            span += (domain->extent[axis] - box->extent[axis]) * stride[axis];
+        }
+    }
+    return true;
+}

@@ -1,0 +1,14 @@
+/* Tiling: choosing the box of a stage's tasks. */
+#ifndef TENSQ_PLAN_TILING_H
+#define TENSQ_PLAN_TILING_H
+
+#include "plan/plan.h"
+
+/* Fills in the stage's workload. The reduced points of a task are consecutive in C order, and are
+ * all of them unless the program can split; the elements for an ordered sink are consecutive. */
+void tiling_choose(struct stage *stage, const struct plan_options *options);
+
+/* Whether the tasks, taken in order, read a load strictly from front to back. */
+bool tiling_reads_in_order(const struct stage *stage, const struct port *load);
+
+#endif

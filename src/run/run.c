@@ -1,0 +1,160 @@
+/* Running a plan: the lives of its storages, and which pipes can stream. */
+#include "run/run.h"
+
+#include "plan/tiling.h"
+#include "run/crew.h"
+#include "run/joined.h"
+#include "run/temporary.h"
+
+/* Reductions are small and dear, so up to this many bytes of them outlive their plan. */
+enum { KEPT_SIZE_MAX = 8 << 20 };
+
+static size_t part_count(const struct storage *storage)
+{
+    return !storage ? 0 : storage->kind == STORAGE_JOINED ? storage->node->input_count : 1;
+}
+
+/* The storages that a load reads in the end: its parts, or itself. */
+static struct storage *part_of(struct storage *storage, size_t index)
+{
+    return storage->kind == STORAGE_JOINED ? storage->parts[index].storage : storage;
+}
+
+/* Copies the pipes that the stage cannot read as they come, and says which loads have one. */
+static bool spool_pipes(const struct runner *runner, const struct stage *stage, enum run_mode mode,
+                        uint64_t *spooled, struct error *err)
+{
+    *spooled = 0;
+    for (int i = 0; i < stage->program.load_count; i++) {
+        const struct port *load = &stage->loads[i];
+        for (size_t j = 0; j < part_count(load->storage); j++) {
+            struct storage *part = part_of(load->storage, j);
+            struct source *source = part->source;
+            if (!source || source->memory || !source->sequential ||
+                (mode == RUN_LAST && part == load->storage && part->reader_count == 1 &&
+                 tiling_reads_in_order(stage, load)))
+                continue;
+            *spooled |= UINT64_C(1) << i;
+            if (!runner->explains && !source->spool(source, err))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool open_storages(struct runner *runner, struct arena *arena, const struct stage *stage,
+                          struct error *err)
+{
+    for (int i = 0; i < stage->program.load_count; i++) {
+        struct storage *storage = stage->loads[i].storage;
+        if (storage && storage->kind == STORAGE_JOINED && !joined_open(arena, storage, err))
+            return false;
+    }
+    for (int i = 0; i < stage->program.store_count; i++) {
+        struct storage *storage = stage->stores[i].storage;
+        if (storage->kind == STORAGE_TEMPORARY &&
+            !temporary_open(arena, storage, runner->options.held_size, err))
+            return false;
+    }
+    return true;
+}
+
+static bool keep_reduction(struct runner *runner, const struct storage *storage, struct error *err)
+{
+    struct node *node = storage->node;
+    int64_t size = node->count * (int64_t)dtype_size(node->dtype);
+    if (node->row.length == 0 || node->source || !storage->source->memory ||
+        size > KEPT_SIZE_MAX - runner->kept_size)
+        return true;
+    runner->kept_size += size;
+    void *copy = arena_copy(runner->graph->arena, storage->source->memory, (size_t)size, err);
+    node->source = graph_memory_source(runner->graph, node->dtype, node->count, copy);
+    return node->source != NULL;
+}
+
+static bool close_storages(struct runner *runner, const struct stage *stage, enum run_mode mode,
+                           struct error *err)
+{
+    for (int i = 0; i < stage->program.store_count && mode == RUN_AGAIN; i++)
+        if (stage->stores[i].storage->kind == STORAGE_TEMPORARY &&
+            !keep_reduction(runner, stage->stores[i].storage, err))
+            return false;
+    for (int i = 0; i < stage->program.load_count; i++) {
+        for (size_t j = 0; j < part_count(stage->loads[i].storage); j++) {
+            struct storage *part = part_of(stage->loads[i].storage, j);
+            if (part->kind == STORAGE_TEMPORARY && part->last_reader == stage)
+                temporary_close(part);
+        }
+    }
+    return true;
+}
+
+static bool run_stage(struct runner *runner, struct arena *arena, const struct stage *stage,
+                      enum run_mode mode, struct error *err)
+{
+    struct observer *observer = runner->observer;
+    uint64_t spooled;
+    if (!spool_pipes(runner, stage, mode, &spooled, err))
+        return false;
+    if (observer && observer->begin)
+        observer->begin(observer, stage, spooled);
+    if (runner->explains)
+        return true;
+    int threads;
+    if (!open_storages(runner, arena, stage, err) || !crew_run(runner, stage, &threads, err))
+        return false;
+    if (observer && observer->end)
+        observer->end(observer, stage, threads);
+    return close_storages(runner, stage, mode, err);
+}
+
+bool run_roots(struct runner *runner, const struct root *roots, size_t count, enum run_mode mode,
+               struct error *err)
+{
+    struct arena arena = {.budget = runner->graph->arena->budget};
+    struct stage *stage;
+    bool ran = plan_build(&arena, &runner->options, roots, count, &stage, err);
+    for (; ran && stage; stage = stage->next)
+        ran = run_stage(runner, &arena, stage, mode, err);
+    arena_release(&arena);
+    return ran;
+}
+
+static bool force_in(struct runner *runner, struct arena *scratch, struct node *const *nodes,
+                     size_t count, enum run_mode mode, struct error *err)
+{
+    struct graph *g = runner->graph;
+    struct root *roots = arena_alloc(scratch, count, sizeof *roots, err);
+    struct sink *sinks = arena_alloc(scratch, count, sizeof *sinks, err);
+    if (!roots || !sinks)
+        return false;
+    size_t wanted = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (node_is_in_memory(nodes[i]))
+            continue;
+        sinks[wanted].name = "memory";
+        sinks[wanted].memory =
+            arena_alloc(g->arena, (size_t)nodes[i]->count, dtype_size(nodes[i]->dtype), err);
+        if (!sinks[wanted].memory)
+            return false;
+        roots[wanted] = (struct root){nodes[i], &sinks[wanted]};
+        wanted++;
+    }
+    if (!run_roots(runner, roots, wanted, mode, err))
+        return false;
+    for (size_t i = 0; i < wanted && !runner->explains; i++) {
+        struct node *node = roots[i].node;
+        if (!(node->source = graph_memory_source(g, node->dtype, node->count, sinks[i].memory)))
+            return false;
+    }
+    return true;
+}
+
+bool run_force(struct runner *runner, struct node *const *nodes, size_t count, enum run_mode mode,
+               struct error *err)
+{
+    struct arena scratch = {.budget = runner->graph->arena->budget};
+    bool forced = force_in(runner, &scratch, nodes, count, mode, err);
+    arena_release(&scratch);
+    return forced;
+}

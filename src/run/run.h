@@ -1,0 +1,46 @@
+/* The driver: plans, reads, schedules tasks on an executor, merges partial results and writes. */
+#ifndef TENSQ_RUN_RUN_H
+#define TENSQ_RUN_RUN_H
+
+#include "plan/plan.h"
+
+/* Follows the work. An implementation embeds this as its first member; any call may be NULL. */
+struct observer {
+    /* Before a stage. Bit i of `spooled` is set if load i is a pipe that is copied first. */
+    void (*begin)(struct observer *observer, const struct stage *stage, uint64_t spooled);
+    /* Now and then during it, from one thread, with the fraction that is done. */
+    void (*progress)(struct observer *observer, double fraction);
+    void (*end)(struct observer *observer, const struct stage *stage, int threads);
+};
+
+/* Set all but the last two. */
+struct runner {
+    struct graph *graph;
+    const struct executor *executor;
+    struct plan_options options;
+    int threads;
+    struct observer *observer;
+    bool explains; /* plan and tell the observer, but compute nothing */
+
+    unsigned flags;    /* of enum flag, raised so far */
+    int64_t kept_size; /* bytes of reductions kept for later runs */
+};
+
+enum run_mode {
+    RUN_AGAIN, /* a later run may read the same inputs, so pipes are copied */
+    RUN_LAST   /* pipes stream if they can */
+};
+
+bool run_roots(struct runner *runner, const struct root *roots, size_t count, enum run_mode mode,
+               struct error *err);
+
+/* Computes the nodes into memory that the graph owns; afterwards node->source->memory has them. */
+bool run_force(struct runner *runner, struct node *const *nodes, size_t count, enum run_mode mode,
+               struct error *err);
+
+static inline bool node_is_in_memory(const struct node *node)
+{
+    return node->source && node->source->memory;
+}
+
+#endif

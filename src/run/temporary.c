@@ -1,0 +1,89 @@
+/* Temporaries between stages. */
+#include "run/temporary.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+/* A temporary takes at most this fraction of the memory that is left. */
+enum { BUDGET_SHARE = 4 };
+
+static const char scratch_name[] = "a scratch file in $TMPDIR";
+
+struct temporary {
+    struct source source;
+    struct sink sink;
+    struct budget *budget;
+    size_t size;
+    int fd;
+    void *mapping;
+};
+
+static bool read_file(struct source *source, int64_t first, int64_t count, void *buffer,
+                      struct error *err)
+{
+    size_t size = dtype_size(source->dtype), wanted = (size_t)count * size, got;
+    return file_read(((struct temporary *)source)->fd, scratch_name, first * (int64_t)size, buffer,
+                     wanted, &got, err) &&
+           (got == wanted || error_set(err, "%s was cut short", scratch_name));
+}
+
+static const void *map_file(struct source *source)
+{
+    struct temporary *temporary = (struct temporary *)source;
+    if (!temporary->mapping) {
+        void *mapping = mmap(NULL, temporary->size, PROT_READ, MAP_SHARED, temporary->fd, 0);
+        temporary->mapping = mapping == MAP_FAILED ? NULL : mapping;
+    }
+    return temporary->mapping;
+}
+
+static bool write_file(struct sink *sink, int64_t first, const void *bytes, size_t size,
+                       struct error *err)
+{
+    struct temporary *temporary =
+        (struct temporary *)((char *)sink - offsetof(struct temporary, sink));
+    return file_write(temporary->fd, scratch_name,
+                      first * (int64_t)dtype_size(temporary->source.dtype), bytes, size, err);
+}
+
+static void release(void *object)
+{
+    struct temporary *temporary = object;
+    budget_free(temporary->budget, temporary->sink.memory);
+    if (temporary->mapping)
+        munmap(temporary->mapping, temporary->size);
+    if (temporary->fd >= 0)
+        close(temporary->fd);
+    temporary->sink.memory = temporary->mapping = NULL;
+    temporary->fd = -1;
+}
+
+bool temporary_open(struct arena *arena, struct storage *storage, int64_t held_size,
+                    struct error *err)
+{
+    const struct node *node = storage->node;
+    struct temporary model = {
+        .source = {scratch_name, node->dtype, node->count, .read = read_file, .map = map_file},
+        .sink = {scratch_name, .write = write_file},
+        .budget = arena->budget,
+        .size = (size_t)node->count * dtype_size(node->dtype),
+        .fd = -1};
+    struct temporary *temporary = arena_copy(arena, &model, sizeof model, err);
+    if (!temporary || !arena_defer(arena, release, temporary, err))
+        return false;
+    storage->source = &temporary->source;
+    storage->sink = &temporary->sink;
+    if (model.size > (size_t)held_size || model.size > budget_left(arena->budget) / BUDGET_SHARE)
+        return file_open_scratch(&temporary->fd, err) &&
+               file_reserve(temporary->fd, scratch_name, (int64_t)model.size, err);
+    temporary->source.memory = temporary->sink.memory =
+        budget_alloc(arena->budget, model.size, err);
+    return temporary->sink.memory != NULL;
+}
+
+void temporary_close(struct storage *storage)
+{
+    release(storage->source);
+}
