@@ -1,0 +1,139 @@
+/* Naming inputs. */
+#include "cli/bind.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/sizes.h"
+#include "lang/list.h"
+#include "lang/number.h"
+
+static const char *const unnamed_names[] = {"x", "y", "z"};
+
+static bool may_be_list(const struct tree *tree, const char *name)
+{
+    for (const struct item *use = tree->list_names; use && name; use = use->next)
+        if (strcmp(use->name, name) == 0)
+            return true;
+    return false;
+}
+
+static bool bind_once(struct calculation *c, const char *name, struct value value)
+{
+    struct binding *binding = scope_entry(&c->scope, name);
+    if (binding && binding->is_bound) {
+        error_set(c->cx.err, "the name '%s' is given twice", name);
+        return c->unnamed_count > 0 &&
+               error_hint(c->cx.err, "unnamed inputs are x, y and z, and together `inputs`");
+    }
+    return binding && scope_bind(&c->scope, name, value);
+}
+
+static bool open_input(struct calculation *c, const char *text, bool list_wanted,
+                       struct value *value)
+{
+    struct context *cx = &c->cx;
+    struct input_request request;
+    struct data *data = arena_alloc(cx->arena, 1, sizeof *data, cx->err);
+    if (!data || !input_request_parse(cx->arena, text, &request, cx->err))
+        return false;
+    request.format = c->options->from;
+    request.may_be_list = list_wanted;
+    return inputs_open(c->inputs, &request, data, cx->err) && value_from_data(cx, data, value);
+}
+
+static bool read_standard_input(void *context, struct value *value)
+{
+    struct calculation *c = context;
+    if (isatty(STDIN_FILENO)) {
+        error_set(c->cx.err, "nothing binds x, and standard input is a terminal");
+        return error_hint(c->cx.err, "name a file after the program, or pipe one in");
+    }
+    return open_input(c, "-", c->x_may_be_list, value);
+}
+
+/* Splits NAME=REST. Sets `name` to NULL if the word is not of that form. */
+static bool split_name(struct context *cx, const char *word, const char **name, const char **rest)
+{
+    size_t length = strcspn(word, "=");
+    *name = NULL;
+    if (!word[length] || !syntax_is_name(word, length))
+        return true;
+    *rest = word + length + 1;
+    return (*name = arena_copy(cx->arena, word, length, cx->err)) != NULL;
+}
+
+static bool bind_argument(struct calculation *c, const char *word)
+{
+    struct context *cx = &c->cx;
+    const char *name, *json;
+    char label[ERROR_HINT_SIZE];
+    struct value value;
+    struct data *data = arena_alloc(cx->arena, 1, sizeof *data, cx->err);
+    if (!data || !split_name(cx, word, &name, &json))
+        return false;
+    if (!name)
+        return error_set(cx->err, "--arg takes NAME=JSON, not '%s'", word);
+    snprintf(label, sizeof label, "--arg %s", name);
+    const char *origin = arena_copy(cx->arena, label, strlen(label), cx->err);
+    if (!origin || !inputs_parse_json(c->inputs, origin, json, data, cx->err) ||
+        !value_from_data(cx, data, &value))
+        return false;
+    /* A scalar is weak, unless it is typed JSON. */
+    if (value.kind == VALUE_TENSOR && value.node->shape->rank == 0 && !strstr(json, "\"dtype\"") &&
+        !number_force(cx, value.node, &value))
+        return false;
+    return bind_once(c, name, value);
+}
+
+static bool bind_input(struct calculation *c, const struct tree *tree, const char *word,
+                       struct list *unnamed)
+{
+    const char *name = NULL, *path = word;
+    struct value value;
+    if (access(word, F_OK) != 0 && !split_name(&c->cx, word, &name, &path))
+        return false;
+    bool named = name != NULL;
+    if (!named && c->unnamed_count < COUNT_OF(unnamed_names))
+        name = unnamed_names[c->unnamed_count];
+    if (!named)
+        c->unnamed[c->unnamed_count++] = word;
+    return open_input(c, path, may_be_list(tree, name), &value) &&
+           (named || list_append(&c->cx, unnamed, value)) && (!name || bind_once(c, name, value));
+}
+
+bool bind_inputs(struct calculation *c, const struct tree *tree, const char **words, size_t count)
+{
+    struct value all;
+    struct list *unnamed = list_create(&c->cx, count, &all);
+    if (!unnamed || !(c->unnamed = arena_alloc(c->cx.arena, count, sizeof *c->unnamed, c->cx.err)))
+        return false;
+    c->scope.read_default = read_standard_input;
+    c->scope.context = c;
+    c->x_may_be_list = may_be_list(tree, "x");
+    for (size_t i = 0; i < c->options->binding_count; i++)
+        if (!bind_argument(c, c->options->bindings[i]))
+            return false;
+    for (size_t i = 0; i < count; i++)
+        if (!bind_input(c, tree, words[i], unnamed))
+            return false;
+    return c->unnamed_count == 0 || bind_once(c, "inputs", all);
+}
+
+static bool is_used(struct calculation *c, const char *name)
+{
+    const struct binding *binding = scope_entry(&c->scope, name);
+    return binding && binding->is_used;
+}
+
+bool bind_check_used(struct calculation *c)
+{
+    for (size_t i = 0; i < c->unnamed_count && !is_used(c, "inputs"); i++) {
+        if (i < COUNT_OF(unnamed_names) && is_used(c, unnamed_names[i]))
+            continue;
+        error_set(c->cx.err, "the program never uses the input %s", c->unnamed[i]);
+        return error_hint(
+            c->cx.err, "unnamed inputs are x, y and z in order, and all of them the list `inputs`");
+    }
+    return true;
+}

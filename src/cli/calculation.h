@@ -1,0 +1,25 @@
+/* The parts of one run of a program, which the steps of the command line share. */
+#ifndef TENSQ_CLI_CALCULATION_H
+#define TENSQ_CLI_CALCULATION_H
+
+#include "cli/monitor.h"
+#include "io/inputs.h"
+#include "io/outputs.h"
+#include "lang/scope.h"
+
+struct calculation {
+    const struct options *options;
+    struct cpu_executor cpu;
+    struct graph graph;
+    struct runner runner;
+    struct context cx;
+    struct scope scope;
+    struct monitor monitor;
+    struct inputs *inputs;
+    struct outputs *outputs;
+    const char **unnamed; /* the arguments that gave the unnamed inputs */
+    size_t unnamed_count;
+    bool x_may_be_list;
+};
+
+#endif

@@ -1,0 +1,233 @@
+/* Choosing formats and paths, and filling the outputs. */
+#include "cli/deliver.h"
+
+#include <inttypes.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/sizes.h"
+#include "cli/report.h"
+#include "lang/convert.h"
+#include "lang/produce.h"
+
+enum {
+    FILES_AT_ONCE = 256, /* binary files that are filled by one plan */
+    DEFAULT_COLUMNS = 80
+};
+
+/* What is written: one value to one path, or with {} the parts of a list or record. */
+struct delivery {
+    struct calculation *c;
+    const struct format *format;
+    const char *path;
+    struct value value;
+    bool in_parts;
+    int64_t count;
+};
+
+static bool is_in_place(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0 ||
+           strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0 ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+}
+
+bool deliver_choose_format(const struct options *options, const struct format **format,
+                           struct error *err)
+{
+    const char *path = options->output ? options->output : "-";
+    if ((*format = options->to ? options->to : format_by_path(path)))
+        return true;
+    if (format_unsupported_by_path(path))
+        return error_set(err, "%s: the format %s is not supported in this version", path,
+                         format_unsupported_by_path(path));
+    if (!is_in_place(path)) {
+        error_set(err, "%s: the extension names no format", path);
+        return error_hint(err, "end it in .npy, .json or .jsonl, or add --to FORMAT");
+    }
+    *format = format_by_name(strcmp(path, "-") == 0 && isatty(STDOUT_FILENO) ? "table" : "json");
+    return true;
+}
+
+/* A key comes from a file, so whatever could lead out of the folder is written as %XX. */
+static const char *escape_key(struct context *cx, const char *key)
+{
+    char *escaped = arena_alloc(cx->arena, strlen(key) + 1, strlen("%XX"), cx->err), *to = escaped;
+    bool only_dots = key[strspn(key, ".")] == '\0';
+    if (escaped && !*key)
+        *to = '%';
+    for (; escaped && *key; key++) {
+        unsigned char byte = (unsigned char)*key;
+        if (only_dots || byte < ' ' || strchr("/%\x7f", byte))
+            to += sprintf(to, "%%%02X", byte);
+        else
+            *to++ = *key;
+    }
+    return escaped;
+}
+
+static const char *fill_pattern(struct context *cx, const char *pattern, const char *label)
+{
+    size_t size = strlen(pattern) + 1;
+    for (const char *at = pattern; (at = strstr(at, "{}")); at++)
+        size += strlen(label);
+    char *path = arena_alloc(cx->arena, size, 1, cx->err), *to = path;
+    while (path && *pattern) {
+        bool gap = strncmp(pattern, "{}", 2) == 0;
+        to = gap ? stpcpy(to, label) : mempcpy(to, pattern, 1);
+        pattern += gap ? 2 : 1;
+    }
+    return path;
+}
+
+static bool take_part(const struct delivery *d, int64_t index, struct value *value,
+                      const char **path)
+{
+    struct context *cx = &d->c->cx;
+    char number[sizeof "-9223372036854775808"];
+    const char *label = number;
+    *value = d->value;
+    *path = d->path;
+    if (!d->in_parts)
+        return true;
+    if (d->value.kind == VALUE_RECORD) {
+        *value = d->value.record->fields[index].value;
+        label = escape_key(cx, d->value.record->fields[index].key);
+    } else if (list_item(cx, d->value.list, index, value)) {
+        snprintf(number, sizeof number, "%0*" PRId64, snprintf(NULL, 0, "%" PRId64, d->count - 1),
+                 index);
+    } else {
+        return false;
+    }
+    return label && (*path = fill_pattern(cx, d->path, label));
+}
+
+/* The checks that must pass before the last output is flushed. */
+static bool settle(struct calculation *c)
+{
+    monitor_clear(&c->monitor);
+    return inputs_verify(c->inputs, c->cx.err) &&
+           (c->options->warnings != WARNINGS_ERROR ||
+            report_warnings(c->runner.flags, WARNINGS_ERROR, c->cx.err));
+}
+
+static struct node *single_tensor(const struct delivery *d, struct value value, const char *path)
+{
+    struct context *cx = &d->c->cx;
+    struct node *node = convert_to_tensor(cx, value);
+    if (!node && (value.kind == VALUE_LIST || value.kind == VALUE_RECORD)) {
+        error_set(cx->err, "%s: the format %s holds one tensor: %s", path, d->format->name,
+                  cx->err->message);
+        error_hint(
+            cx->err,
+            "to write one file for each item or field, put {} in the path, as in -o 'part-{}.npy'");
+    }
+    return node;
+}
+
+static bool begin_tensor(const struct delivery *d, int64_t index, struct root *root,
+                         struct output **output)
+{
+    struct context *cx = &d->c->cx;
+    struct value value;
+    const char *path;
+    if (!take_part(d, index, &value, &path) || !(root->node = single_tensor(d, value, path)))
+        return false;
+    if (cx->runner->explains) {
+        struct sink model = {.name = path, .ordered = is_in_place(path)};
+        return (root->sink = arena_copy(cx->arena, &model, sizeof model, cx->err)) != NULL;
+    }
+    if (!outputs_open(d->c->outputs, path, output, cx->err))
+        return false;
+    if (d->format->binary && output_is_terminal(*output)) {
+        error_set(cx->err, "the binary format %s is refused on a terminal", d->format->name);
+        return error_hint(cx->err, "write it to a file with -o PATH, or pipe it on");
+    }
+    return d->format->begin(*output, root->node->dtype, root->node->shape, &root->sink, cx->err);
+}
+
+/* An ordered sink needs a plan of its own; the other roots share one. */
+static bool run_batch(struct context *cx, struct root *roots, int count, bool only_batch)
+{
+    enum run_mode mode = only_batch ? RUN_LAST : RUN_AGAIN;
+    size_t unordered = 0;
+    for (int i = 0; i < count; i++) {
+        if (count == 1 || !roots[i].sink->ordered) {
+            roots[unordered++] = roots[i];
+            continue;
+        }
+        mode = RUN_AGAIN;
+        if (!run_roots(cx->runner, &roots[i], 1, mode, cx->err))
+            return false;
+    }
+    return run_roots(cx->runner, roots, unordered, mode, cx->err);
+}
+
+static bool write_tensors(const struct delivery *d)
+{
+    struct context *cx = &d->c->cx;
+    for (int64_t first = 0; first < d->count; first += FILES_AT_ONCE) {
+        struct root roots[FILES_AT_ONCE];
+        struct output *outputs[FILES_AT_ONCE] = {0};
+        int count = (int)size_min(FILES_AT_ONCE, d->count - first);
+        for (int i = 0; i < count; i++)
+            if (!begin_tensor(d, first + i, &roots[i], &outputs[i]))
+                return false;
+        if (!run_batch(cx, roots, count, count == d->count) ||
+            (first + count == d->count && !cx->runner->explains && !settle(d->c)))
+            return false;
+        for (int i = 0; i < count; i++)
+            if (outputs[i] && !output_close(outputs[i], cx->err))
+                return false;
+    }
+    return true;
+}
+
+static int terminal_columns(void)
+{
+    struct winsize size;
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col
+                                                                           : DEFAULT_COLUMNS;
+}
+
+static bool write_results(const struct delivery *d)
+{
+    struct context *cx = &d->c->cx;
+    struct value_producer producer;
+    struct writing writing = {cx->arena, &producer.producer, d->c->options->strict_json,
+                              terminal_columns()};
+    if (!produce_prepare(&producer, cx, d->value))
+        return false;
+    for (int64_t i = 0; i < d->count && !cx->runner->explains; i++) {
+        struct value value;
+        struct result result;
+        struct output *output;
+        const char *path;
+        if (!take_part(d, i, &value, &path) || !produce_result(&producer, value, &result) ||
+            !outputs_open(d->c->outputs, path, &output, cx->err) ||
+            !d->format->write(output, &result, &writing, cx->err) ||
+            (i + 1 == d->count && !settle(d->c)) || !output_close(output, cx->err))
+            return false;
+    }
+    return true;
+}
+
+bool deliver(struct calculation *c, const struct format *format, struct value value)
+{
+    struct error *err = c->cx.err;
+    const char *path = c->options->output ? c->options->output : "-";
+    struct delivery d = {c, format, path, value, strstr(path, "{}") != NULL, 1};
+    if (d.in_parts && value.kind != VALUE_LIST && value.kind != VALUE_RECORD) {
+        error_set(err, "%s: {} in a path needs a list or a record, and the result is %s", path,
+                  value_kind_name(value));
+        return error_hint(err, "unstack(x) and chunk(x, n) make a list of a tensor");
+    }
+    if (d.in_parts)
+        d.count = value.kind == VALUE_LIST ? value.list->count : (int64_t)value.record->count;
+    if (!graph_spend(&c->graph, (size_t)d.count) ||
+        !(format->begin ? write_tensors(&d) : write_results(&d)))
+        return false;
+    return c->runner.explains || ((d.count > 0 || settle(c)) && outputs_commit(c->outputs, err));
+}

@@ -1,0 +1,95 @@
+/* Listing a stage. */
+#include "cli/explain.h"
+
+#include <inttypes.h>
+
+#include "base/file.h"
+#include "cli/report.h"
+#include "cli/spell.h"
+#include "tensor/dtypes.h"
+
+void explain_box(FILE *stream, const struct box *box)
+{
+    if (box->rank == 0)
+        fputc('1', stream);
+    for (int axis = 0; axis < box->rank; axis++)
+        fprintf(stream, "%s%" PRId64 "%s", axis ? " x " : "", box->extent[axis],
+                box->reduced >> axis & 1 ? " (reduced)" : "");
+}
+
+static void print_storage(FILE *stream, const struct storage *storage, bool reading)
+{
+    if (storage->kind == STORAGE_TEMPORARY)
+        fprintf(stream, "temporary %d", storage->number);
+    else if (storage->kind == STORAGE_JOINED)
+        fprintf(stream, "%zu joined parts", storage->node->input_count);
+    else
+        report_text(stream, reading ? storage->source->name : storage->sink->name);
+}
+
+static void print_load(FILE *stream, const struct stage *stage, const struct port *load,
+                       bool spooled)
+{
+    fputs(load->storage ? "load " : "count", stream);
+    if (load->storage)
+        print_storage(stream, load->storage, true);
+    fprintf(stream, " from %" PRId64 " by (", load->access.offset);
+    for (int axis = 0; axis < stage->domain.rank; axis++)
+        fprintf(stream, "%s%" PRId64, axis ? ", " : "", load->access.stride[axis]);
+    fputc(')', stream);
+    const struct source *source = load->storage ? load->storage->source : NULL;
+    if (spooled) {
+        fputs("; the pipe is first copied to a file in ", stream);
+        report_text(stream, file_scratch_folder());
+    } else if (source && !source->memory && source->sequential) {
+        fputs("; the pipe streams", stream);
+    }
+    fputc('\n', stream);
+}
+
+static void print_operand(FILE *stream, const struct program *program, int index)
+{
+    const struct cell *cell = &program->cells[index];
+    if (cell->kind == CELL_CONSTANT)
+        fprintf(stream, " %s", spell_element(cell->dtype, cell->constant).text);
+    else
+        fprintf(stream, " v%d", index);
+}
+
+static void print_result(FILE *stream, const struct program *program, int index)
+{
+    fprintf(stream, "  v%-3d %-4s = ", index, dtype_short_name(program->cells[index].dtype));
+}
+
+void explain_program(FILE *stream, const struct stage *stage, uint64_t spooled)
+{
+    const struct program *program = &stage->program;
+    for (int i = 0; i < program->cell_count; i++) {
+        const struct cell *cell = &program->cells[i];
+        if (cell->kind == CELL_LOAD || cell->kind == CELL_IOTA) {
+            print_result(stream, program, i);
+            print_load(stream, stage, &stage->loads[cell->index], spooled >> cell->index & 1);
+        }
+    }
+    for (int i = 0; i < program->instruction_count; i++) {
+        const struct instruction *instruction = &program->instructions[i];
+        enum dtype dtype = program->cells[instruction->operands[0]].dtype;
+        print_result(stream, program, instruction->result);
+        if (instruction->kind == INSTRUCTION_REDUCE)
+            fprintf(stream, "reduce %s", reduction_signature(instruction->reducer, dtype)->name);
+        else
+            fputs(instruction->kind == INSTRUCTION_SPREAD ? "spread"
+                                                          : op_signature(instruction->op)->name,
+                  stream);
+        for (int j = 0; j < instruction_operand_count(instruction); j++)
+            print_operand(stream, program, instruction->operands[j]);
+        fputc('\n', stream);
+    }
+    for (int i = 0; i < program->store_count; i++) {
+        fputs("  store", stream);
+        print_operand(stream, program, program->stores[i]);
+        fputs(" to ", stream);
+        print_storage(stream, stage->stores[i].storage, false);
+        fputc('\n', stream);
+    }
+}

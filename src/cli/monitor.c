@@ -1,0 +1,117 @@
+/* The observer that prints plans, times and progress. */
+#include "cli/monitor.h"
+
+#include <time.h>
+#include <unistd.h>
+
+#include "cli/explain.h"
+
+#define PROGRESS_DELAY 1.0
+#define PROGRESS_INTERVAL 0.2
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+/* Arithmetic on the program's own numbers is not worth a line. */
+static bool is_trivial(const struct monitor *monitor, const struct stage *stage)
+{
+    return stage->program.load_count == 0 && stage->domain.rank == 0 && !monitor->runner->explains;
+}
+
+static void begin_stage(struct observer *observer, const struct stage *stage, uint64_t spooled)
+{
+    struct monitor *monitor = (struct monitor *)observer;
+    if (is_trivial(monitor, stage))
+        return;
+    monitor->stage_count++;
+    monitor->stage_start = now();
+    if (!monitor->options->explain)
+        return;
+    printf("stage %d on %s: ", monitor->stage_count, monitor->runner->executor->name);
+    explain_box(stdout, &stage->domain);
+    fputs(", in tasks of ", stdout);
+    explain_box(stdout, &stage->workload.largest);
+    puts(monitor->runner->explains ? "" : "; run now, as the rest depends on it");
+    explain_program(stdout, stage, spooled);
+}
+
+static void show_progress(struct observer *observer, double fraction)
+{
+    struct monitor *monitor = (struct monitor *)observer;
+    double time = now();
+    if (time - monitor->run_start < PROGRESS_DELAY ||
+        time - monitor->last_progress < PROGRESS_INTERVAL)
+        return;
+    fprintf(stderr, "\rtensq: stage %d, %.0f%%, %.0f s\033[K", monitor->stage_count, 100 * fraction,
+            time - monitor->run_start);
+    monitor->last_progress = time;
+    monitor->progress_shown = true;
+}
+
+void monitor_clear(struct monitor *monitor)
+{
+    if (monitor->progress_shown)
+        fputs("\r\033[K", stderr);
+    monitor->progress_shown = false;
+}
+
+/* Counts each element once, however often it is broadcast. */
+static double port_bytes(const struct stage *stage, const struct port *port)
+{
+    double bytes = port->storage ? (double)dtype_size(port->dtype) : 0;
+    for (int axis = 0; axis < stage->domain.rank; axis++)
+        bytes *= port->access.stride[axis] != 0 ? (double)stage->domain.extent[axis] : 1;
+    return bytes;
+}
+
+static void end_stage(struct observer *observer, const struct stage *stage, int threads)
+{
+    struct monitor *monitor = (struct monitor *)observer;
+    monitor_clear(monitor);
+    if (!monitor->options->time || is_trivial(monitor, stage))
+        return;
+    double end = now(), seconds = end - monitor->stage_start, read = 0, written = 0;
+    for (int i = 0; i < stage->program.load_count; i++)
+        read += port_bytes(stage, &stage->loads[i]);
+    for (int i = 0; i < stage->program.store_count; i++)
+        written += port_bytes(stage, &stage->stores[i]);
+    fprintf(
+        stderr,
+        "tensq: stage %d: %.2f ms, %.1f MB in, %.1f MB out, %.2f GB/s, on %s with %d thread%s\n",
+        monitor->stage_count, seconds * 1e3, read * 1e-6, written * 1e-6,
+        (read + written) * 1e-9 / seconds, monitor->runner->executor->name, threads,
+        threads == 1 ? "" : "s");
+    monitor->stage_start = end;
+}
+
+void monitor_mark(struct monitor *monitor, const char *what)
+{
+    double time = now();
+    if (monitor->options->time)
+        fprintf(stderr, "tensq: %s: %.2f ms\n", what, (time - monitor->stage_start) * 1e3);
+    monitor->stage_start = time;
+}
+
+void monitor_finish(struct monitor *monitor)
+{
+    monitor->stage_start = monitor->run_start;
+    monitor_mark(monitor, "total");
+}
+
+void monitor_init(struct monitor *monitor, const struct options *options,
+                  const struct runner *runner)
+{
+    /* A result that streams to the same terminal is its own sign of progress. */
+    bool streams_here = !options->output && options->to && isatty(STDOUT_FILENO);
+    bool shows_progress = !streams_here && isatty(STDERR_FILENO);
+    double start = now();
+    *monitor = (struct monitor){{begin_stage, shows_progress ? show_progress : NULL, end_stage},
+                                options,
+                                runner,
+                                .run_start = start,
+                                .stage_start = start};
+}

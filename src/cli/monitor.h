@@ -1,0 +1,29 @@
+/* Watching the stages of a run: --explain, --time, and progress on a terminal. */
+#ifndef TENSQ_CLI_MONITOR_H
+#define TENSQ_CLI_MONITOR_H
+
+#include "cli/options.h"
+#include "run/run.h"
+
+struct monitor {
+    struct observer observer;
+    const struct options *options;
+    const struct runner *runner;
+    int stage_count;
+    double run_start, stage_start, last_progress; /* in seconds */
+    bool progress_shown;
+};
+
+void monitor_init(struct monitor *monitor, const struct options *options,
+                  const struct runner *runner);
+
+/* Takes the progress line off the terminal. */
+void monitor_clear(struct monitor *monitor);
+
+/* Under --time, prints the time that something other than a stage has taken since the last. */
+void monitor_mark(struct monitor *monitor, const char *what);
+
+/* Under --time, prints the time of the whole run. */
+void monitor_finish(struct monitor *monitor);
+
+#endif

@@ -1,0 +1,23 @@
+/* Errors and warnings on standard error. */
+#ifndef TENSQ_CLI_REPORT_H
+#define TENSQ_CLI_REPORT_H
+
+#include <stdio.h>
+
+#include "cli/options.h"
+
+struct program_text {
+    const char *text;
+    size_t length;
+    const char *file; /* NULL if it was on the command line */
+};
+
+/* Writes text that may come from a file so that it cannot drive a terminal. */
+void report_text(FILE *stream, const char *text);
+
+void report_error(const struct error *err, const struct program_text *program);
+
+/* Prints one line for each kind of flag, or makes the first an error. */
+bool report_warnings(unsigned flags, enum warning_policy policy, struct error *err);
+
+#endif

@@ -1,0 +1,53 @@
+/* Reading a call's arguments as what a function needs. `index` numbers the parameter. A tensor
+ * that is needed as a number is computed on the spot. */
+#ifndef TENSQ_LANG_ARGUMENTS_H
+#define TENSQ_LANG_ARGUMENTS_H
+
+#include "lang/convert.h"
+#include "lang/function.h"
+
+/* These two take any value; `what` names it in a message. Integers beyond int64 saturate. */
+bool read_integer(struct context *cx, struct value value, const char *what, int64_t *integer);
+bool read_truth(struct context *cx, struct value value, const char *what, bool *truth);
+
+/* Counts from the end if negative; an error if out of range. */
+bool read_axis(struct context *cx, int64_t axis, int rank, int *result);
+
+static inline bool argument_is_none(const struct call *call, int index)
+{
+    return call->arguments[index].kind == VALUE_NONE;
+}
+
+/* NULL with the error set. */
+struct node *argument_tensor(struct call *call, int index);
+
+bool argument_integer(struct call *call, int index, int64_t *integer);
+bool argument_flag(struct call *call, int index, bool *flag);
+
+/* A weak number that is not complex. */
+bool argument_real(struct call *call, int index, struct value *number);
+
+/* Leaves `dtype` as it is for None. */
+bool argument_dtype(struct call *call, int index, enum dtype *dtype);
+
+/* One integer, or a list or vector of them, in the arena. */
+bool argument_integers(struct call *call, int index, int64_t **integers, size_t *count);
+
+/* The same, as extents that are not yet checked. */
+bool argument_extents(struct call *call, int index, struct shape *shape);
+
+/* A shape without negative extents. */
+bool argument_shape(struct call *call, int index, struct shape *shape);
+
+bool argument_axis(struct call *call, int index, int rank, int *axis);
+
+/* Distinct axes, in the order given; None is all of them. */
+struct axes {
+    int count;
+    int numbers[RANK_MAX];
+    uint32_t mask;
+};
+
+bool argument_axes(struct call *call, int index, int rank, struct axes *axes);
+
+#endif

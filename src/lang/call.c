@@ -1,0 +1,217 @@
+/* Binding arguments to a row's parameters, and what all elementwise functions do alike. */
+#include "lang/call.h"
+
+#include <stdlib.h>
+
+#include "base/spelling.h"
+#include "lang/list.h"
+#include "lang/number.h"
+#include "lang/record.h"
+#include "tensor/dtypes.h"
+
+/* A row's parameters, taken apart. */
+struct signature {
+    int count, positional_count;
+    struct function_name names[PARAMETERS_MAX];
+    const char *defaults[PARAMETERS_MAX]; /* NULL where an argument is required */
+};
+
+static void read_signature(const char *text, struct signature *signature)
+{
+    *signature = (struct signature){.positional_count = -1};
+    for (; *text; text += strcspn(text, ","), text += strspn(text, ", ")) {
+        size_t length = strcspn(text, "=,");
+        if (*text == '*') {
+            signature->positional_count = signature->count;
+            continue;
+        }
+        memcpy(signature->names[signature->count].text, text, length);
+        signature->defaults[signature->count++] = text[length] == '=' ? text + length + 1 : NULL;
+    }
+    if (signature->positional_count < 0)
+        signature->positional_count = signature->count;
+}
+
+struct function_name call_parameter_name(const struct call *call, int index)
+{
+    struct signature signature;
+    read_signature(call->function->parameters, &signature);
+    return signature.names[index];
+}
+
+/* Defaults are None, true, false or numbers. */
+static struct value default_value(const char *text)
+{
+    if (*text == 'N')
+        return (struct value){.kind = VALUE_NONE};
+    if (*text == 't' || *text == 'f')
+        return value_bool(*text == 't');
+    char *end;
+    long integer = strtol(text, &end, 10);
+    return *end == '.' || *end == 'e' ? value_real(strtod(text, NULL)) : value_integer(integer);
+}
+
+static bool show_usage(const struct call *call)
+{
+    return error_hint(call->cx->err, "it is called as %s(%s)", function_name(call->function).text,
+                      call->function->parameters);
+}
+
+static bool bind_keyword(struct call *call, const struct signature *signature,
+                         const struct argument *argument)
+{
+    bool dim = strcmp(argument->keyword, "dim") == 0;
+    const char *keyword = dim                                         ? "axis"
+                          : strcmp(argument->keyword, "keepdim") == 0 ? "keepdims"
+                                                                      : argument->keyword;
+    struct spelling spelling = {.word = keyword};
+    call->says_dim |= dim;
+    for (int i = 0; i < signature->count; i++) {
+        if (strcmp(keyword, signature->names[i].text) != 0) {
+            spelling_offer(&spelling, signature->names[i].text);
+            continue;
+        }
+        if (call->given[i])
+            return error_set(call->cx->err, "%s is given '%s' twice",
+                             function_name(call->function).text, keyword);
+        call->arguments[i] = argument->value;
+        return call->given[i] = true;
+    }
+    error_set(call->cx->err, "%s has no parameter '%s'", function_name(call->function).text,
+              argument->keyword);
+    show_usage(call);
+    return spelling_hint(&spelling, call->cx->err);
+}
+
+/* x.reshape(2, 3) is reshape(x, [2, 3]), and likewise for the axes of transpose. */
+static bool gather_spread(struct call *call, const struct signature *signature,
+                          const struct argument *arguments, size_t count)
+{
+    const char *second = signature->names[1].text;
+    call->spread = call->is_method && count > 2 && signature->positional_count == 2 &&
+                   (strcmp(second, "shape") == 0 || strcmp(second, "axes") == 0);
+    if (!call->spread)
+        return true;
+    struct list *list = list_create(call->cx, count - 1, &call->arguments[1]);
+    for (size_t i = 1; list && i < count; i++)
+        if (!list_append(call->cx, list, arguments[i].value))
+            return false;
+    return call->given[1] = list != NULL;
+}
+
+static bool bind(struct call *call, const struct argument *arguments, size_t count)
+{
+    struct signature signature;
+    read_signature(call->function->parameters, &signature);
+    struct error *err = call->cx->err;
+    size_t positional = 0;
+    while (positional < count && !arguments[positional].keyword)
+        positional++;
+    if (!gather_spread(call, &signature, arguments, positional))
+        return false;
+    if (!call->spread && positional > (size_t)signature.positional_count)
+        return error_set(err, "%s takes at most %d argument%s by position, not %zu",
+                         function_name(call->function).text, signature.positional_count,
+                         signature.positional_count == 1 ? "" : "s", positional) ||
+               show_usage(call);
+    call->count = signature.count;
+    call->positional_count = call->spread ? 2 : (int)positional;
+    for (size_t i = 0; i < (call->spread ? 1 : positional); i++) {
+        call->arguments[i] = arguments[i].value;
+        call->given[i] = true;
+    }
+    for (size_t i = positional; i < count; i++) {
+        if (!arguments[i].keyword)
+            return error_set(err, "an argument without a keyword follows one with a keyword");
+        if (!bind_keyword(call, &signature, &arguments[i]))
+            return false;
+    }
+    for (int i = 0; i < signature.count; i++) {
+        if (!call->given[i] && !signature.defaults[i])
+            return error_set(err, "%s needs the argument '%s'", function_name(call->function).text,
+                             signature.names[i].text) ||
+                   show_usage(call);
+        if (!call->given[i])
+            call->arguments[i] = default_value(signature.defaults[i]);
+    }
+    return true;
+}
+
+static bool call_elementwise(struct call *call, struct value *result);
+
+static bool refuse_keys(struct context *cx, const struct record *a, const struct record *b)
+{
+    const struct record *larger = a->count >= b->count ? a : b, *other = larger == a ? b : a;
+    size_t i = 0;
+    while (record_find(other, larger->fields[i].key))
+        i++;
+    return error_set(cx->err, "the records have different keys: only one has '%s'",
+                     larger->fields[i].key);
+}
+
+static bool map_over_records(const struct call *call, const struct record *model,
+                             struct value *result)
+{
+    struct record *mapped = record_create(call->cx, model->count, result);
+    for (int i = 0; mapped && i < call->count; i++)
+        if (call->arguments[i].kind == VALUE_RECORD &&
+            call->arguments[i].record->count != model->count)
+            return refuse_keys(call->cx, model, call->arguments[i].record);
+    for (size_t i = 0; mapped && i < model->count; i++) {
+        struct call inner = *call;
+        for (int j = 0; j < call->count; j++) {
+            if (call->arguments[j].kind != VALUE_RECORD)
+                continue;
+            const struct field *field =
+                record_find(call->arguments[j].record, model->fields[i].key);
+            if (!field)
+                return refuse_keys(call->cx, model, call->arguments[j].record);
+            inner.arguments[j] = field->value;
+        }
+        struct value value;
+        if (!call_elementwise(&inner, &value) ||
+            !record_add(call->cx, mapped, model->fields[i].key, value))
+            return false;
+    }
+    return mapped != NULL;
+}
+
+static bool call_elementwise(struct call *call, struct value *result)
+{
+    bool weak = true;
+    for (int i = 0; i < call->count; i++) {
+        struct value argument = call->arguments[i];
+        if (argument.kind == VALUE_RECORD)
+            return map_over_records(call, argument.record, result);
+        weak &= value_is_number(argument) || argument.kind == VALUE_NONE;
+    }
+    if (!call->function->call(call, result))
+        return false;
+    return !weak || result->kind != VALUE_TENSOR || number_force(call->cx, result->node, result);
+}
+
+bool call_function(struct context *cx, const char *name, const struct argument *arguments,
+                   size_t count, bool is_method, struct value *result)
+{
+    enum dtype dtype;
+    if (dtype_from_name(name, &dtype)) {
+        if (count != 1 || arguments[0].keyword)
+            return error_set(cx->err, "the cast %s takes one argument", name);
+        return call_simply(cx, "astype", arguments[0].value,
+                           &(struct value){VALUE_DTYPE, .dtype = dtype}, result);
+    }
+    struct call call = {.cx = cx, .g = cx->graph, .is_method = is_method};
+    const struct function_group *group;
+    if (!graph_spend(cx->graph, 1) || !function_find(name, &call.function, &group, cx->err) ||
+        !bind(&call, arguments, count))
+        return false;
+    return group->elementwise ? call_elementwise(&call, result)
+                              : call.function->call(&call, result);
+}
+
+bool call_simply(struct context *cx, const char *name, struct value a, const struct value *b,
+                 struct value *result)
+{
+    struct argument arguments[] = {{NULL, a}, {NULL, b ? *b : a}};
+    return call_function(cx, name, arguments, b ? 2 : 1, false, result);
+}

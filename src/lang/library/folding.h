@@ -1,0 +1,38 @@
+/* What the reductions share: their operand, their axes, and the shape of their result. */
+#ifndef TENSQ_LANG_LIBRARY_FOLDING_H
+#define TENSQ_LANG_LIBRARY_FOLDING_H
+
+#include "lang/library/operands.h"
+
+/* In a row's `detail`, beside the reducer or variant: NaNs are left out. */
+enum { SKIPS_NAN = 1 << 8 };
+
+struct folding {
+    struct graph *g;
+    struct node *x;
+    uint32_t axes;
+    int64_t length; /* elements in each result */
+    bool keepdims;
+    bool skips_nan; /* asked for, and the dtype has NaNs */
+};
+
+/* From argument 0, and those with these numbers; `keepdims` may be -1 to keep them always. */
+bool folding_begin(struct call *call, int axis, int keepdims, struct folding *folding);
+
+static inline struct node *folding_reduce(const struct folding *folding, enum reducer reducer,
+                                          struct node *x)
+{
+    return graph_reduce(folding->g, reducer, x, folding->axes);
+}
+
+/* The operand, with a stand-in for each NaN if those are skipped. */
+struct node *folding_operand(const struct folding *folding, double stand_in);
+
+/* As float64: the elements in each result, without the NaNs if those are skipped. */
+struct node *folding_count(const struct folding *folding);
+
+/* Casts what folding_reduce gave, and removes the folded axes unless they are kept. */
+bool folding_end(const struct folding *folding, struct node *folded, enum dtype dtype,
+                 struct value *result);
+
+#endif

@@ -1,0 +1,31 @@
+/* What the elementwise functions share: promoting their operands, and a few formulas. */
+#ifndef TENSQ_LANG_LIBRARY_OPERANDS_H
+#define TENSQ_LANG_LIBRARY_OPERANDS_H
+
+#include "lang/arguments.h"
+
+/* What becomes of the promoted dtype. */
+enum promotion {
+    PROMOTE_PLAINLY,
+    PROMOTE_TO_NUMBER, /* bool becomes int8, as in NumPy */
+    PROMOTE_TO_INEXACT
+};
+
+/* Gives `count` arguments, from number `first` on, as tensors of one dtype. */
+bool operands_promote(struct call *call, int first, int count, enum promotion promotion,
+                      struct node **nodes);
+
+/* The `call` of a function that is the operation in its row's `detail`, on floats. */
+bool call_inexact_op(struct call *call, struct value *result);
+
+struct node *formula_not(struct graph *g, struct node *truth);
+struct node *formula_is_nan(struct graph *g, struct node *x);
+struct node *formula_is_finite(struct graph *g, struct node *x);
+
+/* a == b, or a != b, a < b or a <= b. The arguments are any values, compared as NumPy 2 does. */
+struct node *formula_compare(struct context *cx, enum op op, struct value a, struct value b);
+
+/* isclose of a call's arguments: a, b, rtol, atol and equal_nan. */
+struct node *formula_is_close(struct call *call);
+
+#endif

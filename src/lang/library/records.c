@@ -1,0 +1,39 @@
+/* Taking records apart. */
+#include "lang/function.h"
+#include "lang/list.h"
+#include "lang/record.h"
+
+static bool read_record(struct call *call, const struct record **record)
+{
+    if (call->arguments[0].kind != VALUE_RECORD)
+        return value_refuse(call->cx, call->arguments[0], "a record");
+    *record = call->arguments[0].record;
+    return true;
+}
+
+static bool call_keys(struct call *call, struct value *result)
+{
+    const struct record *record;
+    return read_record(call, &record) && record_keys(call->cx, record, result);
+}
+
+static bool call_values(struct call *call, struct value *result)
+{
+    const struct record *record;
+    struct list *list;
+    if (!read_record(call, &record) || !(list = list_create(call->cx, record->count, result)))
+        return false;
+    for (size_t i = 0; i < record->count; i++)
+        if (!list_append(call->cx, list, record->fields[i].value))
+            return false;
+    return true;
+}
+
+static const struct function rows[] = {
+    {"keys", "record", call_keys, 0, "The names of the fields, in order.", "keys({a: 1, b: 2})",
+     "[\"a\",\"b\"]"},
+    {"values", "record", call_values, 0, "The values of the fields, in order.",
+     "values({a: 1, b: [2, 3]})", "[1,[2,3]]"},
+};
+
+const struct function_group record_functions = FUNCTION_GROUP("Records", rows, false);

@@ -1,0 +1,320 @@
+/* Functions that rearrange elements, or tell a shape. All but joins are views. */
+#include "lang/arguments.h"
+
+static bool call_reshape(struct call *call, struct value *result)
+{
+    struct node *x = argument_tensor(call, 0);
+    struct shape asked, shape;
+    if (!x || !argument_extents(call, 1, &asked))
+        return false;
+    int unknown = -1;
+    shape = asked;
+    for (int axis = 0; axis < shape.rank && unknown < 0; axis++)
+        if (shape.extent[axis] == -1)
+            shape.extent[unknown = axis] = 1;
+    int64_t known;
+    bool valid = shape_bytes(&shape, DTYPE_BOOL, &known) && (unknown < 0 || known > 0);
+    if (valid && unknown >= 0)
+        shape.extent[unknown] = x->count / known;
+    if (!valid || shape_count(&shape) != x->count)
+        return error_set(call->cx->err, "cannot reshape %s to %s", shape_text(x->shape).text,
+                         shape_text(&asked).text);
+    return value_tensor(graph_reshape(call->g, x, &shape), result);
+}
+
+static bool call_ravel(struct call *call, struct value *result)
+{
+    struct node *x = argument_tensor(call, 0);
+    return x && value_tensor(graph_reshape(call->g, x, &(struct shape){1, {x->count}}), result);
+}
+
+static bool call_flatten(struct call *call, struct value *result)
+{
+    if (call->positional_count > 1) {
+        error_set(call->cx->err, "flatten with an axis by position is refused: PyTorch and Awkward "
+                                 "Array read it differently");
+        return error_hint(call->cx->err, "write reshape(x, [len(x), -1]) for PyTorch's flatten(1), "
+                                         "or axis=1 to merge axis 1 into axis 0");
+    }
+    if (argument_is_none(call, 1))
+        return call_ravel(call, result);
+    struct node *x = argument_tensor(call, 0);
+    int axis;
+    if (!x || !argument_axis(call, 1, x->shape->rank, &axis))
+        return false;
+    struct layout layout = layout_contiguous(x->shape);
+    if (axis > 0) {
+        layout.shape.extent[axis] *= layout.shape.extent[axis - 1];
+        layout_remove_axis(&layout, axis - 1);
+    }
+    return value_tensor(graph_view(call->g, x, &layout), result);
+}
+
+/* Axis i of the result is axis order[i] of x. */
+static bool permute(struct graph *g, struct node *x, const int *order, struct value *result)
+{
+    struct layout base = layout_contiguous(x->shape), view = {0};
+    for (int i = 0; i < base.shape.rank; i++)
+        layout_insert_axis(&view, i, base.shape.extent[order[i]], base.access.stride[order[i]]);
+    return value_tensor(graph_view(g, x, &view), result);
+}
+
+static bool call_transpose(struct call *call, struct value *result)
+{
+    struct node *x = argument_tensor(call, 0);
+    struct axes axes;
+    if (!x || !argument_axes(call, 1, x->shape->rank, &axes))
+        return false;
+    for (int i = 0; i < axes.count && argument_is_none(call, 1); i++)
+        axes.numbers[i] = axes.count - 1 - i;
+    if (axes.count != x->shape->rank) {
+        error_set(call->cx->err, "transpose needs all %d axes, not %d", x->shape->rank, axes.count);
+        return error_hint(call->cx->err, "to exchange two, write swapaxes(x, a, b)");
+    }
+    if (call->spread && axes.count == 2 && axes.numbers[0] == 0) {
+        error_set(call->cx->err, "transpose(0, 1) on a matrix is refused: PyTorch swaps the axes, "
+                                 "and NumPy leaves them");
+        return error_hint(call->cx->err, "write x.T or swapaxes(x, 0, 1)");
+    }
+    return permute(call->g, x, axes.numbers, result);
+}
+
+static bool swap_axes(struct graph *g, struct node *x, int a, int b, struct value *result)
+{
+    int order[RANK_MAX];
+    for (int axis = 0; axis < RANK_MAX; axis++)
+        order[axis] = axis == a ? b : axis == b ? a : axis;
+    return permute(g, x, order, result);
+}
+
+static bool call_swapaxes(struct call *call, struct value *result)
+{
+    struct node *x = argument_tensor(call, 0);
+    int a, b;
+    return x && argument_axis(call, 1, x->shape->rank, &a) &&
+           argument_axis(call, 2, x->shape->rank, &b) && swap_axes(call->g, x, a, b, result);
+}
+
+static bool call_matrix_transpose(struct call *call, struct value *result)
+{
+    struct node *x = argument_tensor(call, 0);
+    if (x && x->shape->rank < 2)
+        return error_set(call->cx->err, "a matrix transpose needs two axes, and the shape is %s",
+                         shape_text(x->shape).text);
+    return x && swap_axes(call->g, x, x->shape->rank - 2, x->shape->rank - 1, result);
+}
+
+static bool call_moveaxis(struct call *call, struct value *result)
+{
+    struct node *x = argument_tensor(call, 0);
+    struct axes from, to;
+    if (!x || !argument_axes(call, 1, x->shape->rank, &from) ||
+        !argument_axes(call, 2, x->shape->rank, &to))
+        return false;
+    if (from.count != to.count)
+        return error_set(call->cx->err, "moveaxis has %d sources and %d destinations", from.count,
+                         to.count);
+    int order[RANK_MAX] = {0};
+    for (int i = 0; i < from.count; i++)
+        order[to.numbers[i]] = from.numbers[i];
+    for (int axis = 0, next = 0; axis < x->shape->rank; axis++) {
+        if (to.mask >> axis & 1)
+            continue;
+        while (from.mask >> next & 1)
+            next++;
+        order[axis] = next++;
+    }
+    return permute(call->g, x, order, result);
+}
+
+static bool call_squeeze(struct call *call, struct value *result)
+{
+    struct node *x = argument_tensor(call, 0);
+    struct axes axes;
+    if (!x || !argument_axes(call, 1, x->shape->rank, &axes))
+        return false;
+    struct shape shape = {0};
+    for (int axis = 0; axis < x->shape->rank; axis++) {
+        int64_t extent = x->shape->extent[axis];
+        bool chosen = axes.mask >> axis & 1;
+        if (chosen && extent != 1 && !argument_is_none(call, 1))
+            return error_set(call->cx->err,
+                             "cannot squeeze axis %d of shape %s: its extent is not 1", axis,
+                             shape_text(x->shape).text);
+        if (!chosen || extent != 1)
+            shape.extent[shape.rank++] = extent;
+    }
+    return value_tensor(graph_reshape(call->g, x, &shape), result);
+}
+
+static bool call_expand_dims(struct call *call, struct value *result)
+{
+    struct node *x = argument_tensor(call, 0);
+    struct shape added;
+    struct axes axes;
+    if (!x || !argument_extents(call, 1, &added) ||
+        !check_rank(call->cx, x->shape->rank + added.rank) ||
+        !argument_axes(call, 1, x->shape->rank + added.rank, &axes))
+        return false;
+    struct shape shape = {.rank = x->shape->rank + added.rank};
+    for (int axis = 0, next = 0; axis < shape.rank; axis++)
+        shape.extent[axis] = axes.mask >> axis & 1 ? 1 : x->shape->extent[next++];
+    return value_tensor(graph_reshape(call->g, x, &shape), result);
+}
+
+static bool call_broadcast_to(struct call *call, struct value *result)
+{
+    struct node *x = argument_tensor(call, 0);
+    struct shape shape;
+    return x && argument_shape(call, 1, &shape) &&
+           value_tensor(graph_broadcast(call->g, x, &shape), result);
+}
+
+static bool call_flip(struct call *call, struct value *result)
+{
+    struct node *x = argument_tensor(call, 0);
+    struct axes axes;
+    if (!x || !argument_axes(call, 1, x->shape->rank, &axes))
+        return false;
+    struct layout layout = layout_contiguous(x->shape);
+    for (int i = 0; i < axes.count; i++) {
+        int64_t extent = layout.shape.extent[axes.numbers[i]];
+        layout_slice(&layout, axes.numbers[i], extent - 1, extent, -1);
+    }
+    return value_tensor(graph_view(call->g, x, &layout), result);
+}
+
+static struct node **read_parts(struct call *call, size_t *count)
+{
+    const struct list *list;
+    if (!list_from(call->cx, call->arguments[0], &list))
+        return NULL;
+    *count = (size_t)list->count;
+    if (*count > 0)
+        return convert_items(call->cx, list);
+    error_set(call->cx->err, "%s needs at least one tensor", function_name(call->function).text);
+    return NULL;
+}
+
+/* The shapes must be equal but for `free_axis`, which may be -1. */
+static bool check_parts(struct call *call, struct node **parts, size_t count, int free_axis)
+{
+    for (size_t i = 1; i < count; i++) {
+        struct shape shape = *parts[i]->shape;
+        if (free_axis >= 0)
+            shape.extent[free_axis] = parts[0]->shape->extent[free_axis];
+        if (!shape_equal(&shape, parts[0]->shape))
+            return error_set(call->cx->err, "cannot %s shapes %s and %s (items 0 and %zu)",
+                             function_name(call->function).text, shape_text(parts[0]->shape).text,
+                             shape_text(parts[i]->shape).text, i);
+    }
+    return true;
+}
+
+static bool call_concat(struct call *call, struct value *result)
+{
+    size_t count;
+    int axis = 0;
+    struct node **parts = read_parts(call, &count);
+    for (size_t i = 0; parts && i < count && argument_is_none(call, 1); i++)
+        if (!(parts[i] = graph_reshape(call->g, parts[i], &(struct shape){1, {parts[i]->count}})))
+            return false;
+    if (parts && parts[0]->shape->rank == 0) {
+        error_set(call->cx->err, "cannot concat scalars");
+        return error_hint(call->cx->err, "stack(...) makes a vector of them");
+    }
+    return parts &&
+           (argument_is_none(call, 1) || argument_axis(call, 1, parts[0]->shape->rank, &axis)) &&
+           check_parts(call, parts, count, axis) &&
+           value_tensor(graph_concat(call->g, parts, count, axis), result);
+}
+
+static bool call_stack(struct call *call, struct value *result)
+{
+    size_t count;
+    int axis;
+    struct node **parts = read_parts(call, &count);
+    return parts && argument_axis(call, 1, parts[0]->shape->rank + 1, &axis) &&
+           check_parts(call, parts, count, -1) &&
+           value_tensor(convert_stack(call->cx, parts, count, axis), result);
+}
+
+enum query { SHAPE, NDIM, SIZE, DTYPE };
+
+static bool call_query(struct call *call, struct value *result)
+{
+    struct node *x = argument_tensor(call, 0);
+    struct axes axes;
+    if (!x)
+        return false;
+    switch ((enum query)call->function->detail) {
+    case SHAPE:
+        return list_of_shape(call->cx, x->shape, result);
+    case NDIM:
+        *result = value_integer(x->shape->rank);
+        return true;
+    case DTYPE:
+        *result = (struct value){VALUE_DTYPE, .dtype = x->dtype};
+        return true;
+    default:
+        if (!argument_axes(call, 1, x->shape->rank, &axes))
+            return false;
+        *result = value_integer(1);
+        for (int i = 0; i < axes.count; i++)
+            result->integer *= x->shape->extent[axes.numbers[i]];
+        return true;
+    }
+}
+
+static bool call_len(struct call *call, struct value *result)
+{
+    const struct list *list;
+    if (!list_from(call->cx, call->arguments[0], &list))
+        return false;
+    *result = value_integer(list->count);
+    return true;
+}
+
+static const struct function rows[] = {
+    {"reshape", "x, shape", call_reshape, 0,
+     "The same elements in C order, in another shape. One extent may be -1.",
+     "reshape(arange(6), [2, -1])", "[[0,1,2],[3,4,5]]"},
+    {"ravel", "x", call_ravel, 0, "All elements as a vector, in C order.",
+     "ravel([[1, 2], [3, 4]])", "[1,2,3,4]"},
+    {"flatten", "x, axis=None", call_flatten, 0,
+     "As `ravel`; with the keyword axis, merge only that axis into the one before it.",
+     "flatten([[1, 2], [3, 4]])", "[1,2,3,4]"},
+    {"transpose permute_dims", "x, axes=None", call_transpose, 0,
+     "Reorder the axes; by default reverse them, as x.T does.", "transpose([[1, 2], [3, 4]])",
+     "[[1,3],[2,4]]"},
+    {"swapaxes", "x, axis1, axis2", call_swapaxes, 0, "Exchange two axes.",
+     "swapaxes([[1, 2]], 0, 1)", "[[1],[2]]"},
+    {"moveaxis", "x, source, destination", call_moveaxis, 0,
+     "Move axes to new places, keeping the order of the rest.",
+     "moveaxis(zeros([2, 3, 4]), 0, -1).shape", "[3,4,2]"},
+    {"matrix_transpose", "x", call_matrix_transpose, 0, "Exchange the last two axes; also x.mT.",
+     "matrix_transpose([[[1, 2]]])", "[[[1],[2]]]"},
+    {"squeeze", "x, axis=None", call_squeeze, 0, "Remove axes of extent 1.", "squeeze([[1], [2]])",
+     "[1,2]"},
+    {"expand_dims", "x, axis=0", call_expand_dims, 0, "Insert axes of extent 1.",
+     "expand_dims([1, 2], 1)", "[[1],[2]]"},
+    {"broadcast_to", "x, shape", call_broadcast_to, 0, "Repeat x to a shape, without copying it.",
+     "broadcast_to([1, 2], [2, 2])", "[[1,2],[1,2]]"},
+    {"flip", "x, axis=None", call_flip, 0, "Reverse along axes.", "flip([1, 2, 3])", "[3,2,1]"},
+    {"concat concatenate", "tensors, axis=0", call_concat, 0,
+     "Join along an axis that they have; with None, end to end as vectors.",
+     "concat([[1, 2], [3]])", "[1,2,3]"},
+    {"stack", "tensors, axis=0", call_stack, 0, "Join along a new axis.",
+     "stack([[1, 2], [3, 4]], axis=1)", "[[1,3],[2,4]]"},
+    {"shape", "x", call_query, SHAPE, "The extents, as a list; also x.shape.",
+     "shape(zeros([2, 3]))", "[2,3]"},
+    {"ndim", "x", call_query, NDIM, "The number of axes; also x.ndim.", "ndim(zeros([2, 3]))", "2"},
+    {"size", "x, axis=None", call_query, SIZE, "The number of elements; also x.size.",
+     "size(zeros([2, 3]))", "6"},
+    {"dtype", "x", call_query, DTYPE, "The type of the elements; also x.dtype.", "dtype([1.5])",
+     "\"float64\""},
+    {"len", "x", call_len, 0, "The extent of the first axis, or the number of items or fields.",
+     "len(zeros([2, 3]))", "2"},
+};
+
+const struct function_group shape_functions = FUNCTION_GROUP("Shape", rows, false);

@@ -1,0 +1,95 @@
+/* Making lists and taking their items. */
+#include "lang/list.h"
+
+#include "base/sizes.h"
+#include "lang/record.h"
+#include "tensor/result.h"
+
+struct list *list_create(struct context *cx, size_t capacity, struct value *value)
+{
+    if (!graph_spend(cx->graph, capacity))
+        return NULL;
+    struct list *list = arena_alloc(cx->arena, 1, sizeof *list, cx->err);
+    if (!list || !(list->items = arena_alloc(cx->arena, capacity, sizeof *list->items, cx->err)))
+        return NULL;
+    *value = (struct value){VALUE_LIST, .list = list};
+    return list;
+}
+
+bool nest_value(struct context *cx, int *depth, struct value item)
+{
+    int below = item.kind == VALUE_LIST     ? item.list->depth + 1
+                : item.kind == VALUE_RECORD ? item.record->depth + 1
+                                            : 0;
+    *depth = below > *depth ? below : *depth;
+    return below < RESULT_DEPTH_MAX ||
+           error_set(cx->err, "lists and records nest deeper than the limit of %d",
+                     RESULT_DEPTH_MAX);
+}
+
+bool list_append(struct context *cx, struct list *list, struct value item)
+{
+    list->items[list->count++] = item;
+    return nest_value(cx, &list->depth, item);
+}
+
+bool list_of_pieces(struct context *cx, const struct pieces *pieces, int64_t count,
+                    struct value *value)
+{
+    struct list list = {.count = count, .pieces = *pieces};
+    *value = (struct value){VALUE_LIST, .list = arena_copy(cx->arena, &list, sizeof list, cx->err)};
+    return value->list != NULL;
+}
+
+bool list_of_shape(struct context *cx, const struct shape *shape, struct value *value)
+{
+    struct list *list = list_create(cx, (size_t)shape->rank, value);
+    for (int axis = 0; list && axis < shape->rank; axis++)
+        list->items[list->count++] = value_integer(shape->extent[axis]);
+    return list != NULL;
+}
+
+struct layout pieces_layout(const struct pieces *pieces, int64_t index)
+{
+    struct layout layout = layout_contiguous(pieces->base->shape);
+    int64_t start, length;
+    if (pieces->bounds) {
+        start = pieces->bounds[2 * index];
+        length = pieces->bounds[2 * index + 1] - start;
+    } else {
+        start = index * pieces->length + size_min(index, pieces->longer);
+        length = size_min(pieces->length + (index < pieces->longer),
+                          layout.shape.extent[pieces->axis] - start);
+    }
+    layout_slice(&layout, pieces->axis, start, length, 1);
+    if (pieces->drops_axis)
+        layout_remove_axis(&layout, pieces->axis);
+    return layout;
+}
+
+bool list_item(struct context *cx, const struct list *list, int64_t index, struct value *item)
+{
+    if (list->items) {
+        *item = list->items[index];
+        return true;
+    }
+    struct layout layout = pieces_layout(&list->pieces, index);
+    return value_tensor(graph_view(cx->graph, list->pieces.base, &layout), item);
+}
+
+bool list_from(struct context *cx, struct value value, const struct list **list)
+{
+    if (value.kind == VALUE_TENSOR && value.node->shape->rank == 0)
+        return error_set(cx->err, "a scalar has no items");
+    if (value.kind == VALUE_TENSOR) {
+        struct pieces rows = {.base = value.node, .drops_axis = true, .length = 1};
+        if (!list_of_pieces(cx, &rows, value.node->shape->extent[0], &value))
+            return false;
+    } else if (value.kind == VALUE_RECORD && !record_keys(cx, value.record, &value)) {
+        return false;
+    }
+    if (value.kind != VALUE_LIST)
+        return value_refuse(cx, value, "a list or a tensor");
+    *list = value.list;
+    return true;
+}

@@ -1,0 +1,191 @@
+/* The producer for values. A result's handle is its node, list or record. */
+#include "lang/produce.h"
+
+#include "lang/convert.h"
+#include "lang/number.h"
+#include "lang/record.h"
+#include "tensor/dtypes.h"
+
+/* Tensors are computed into memory while they come to no more than this. */
+enum { SMALL_RESULTS_SIZE = 4 << 20 };
+
+struct survey {
+    struct context *cx;
+    bool explain;
+    struct node **small;
+    size_t small_count;
+    int64_t small_size, later_runs;
+};
+
+static bool survey_tensor(struct survey *survey, struct node *node, int64_t runs)
+{
+    struct context *cx = survey->cx;
+    int64_t size = node->count * (int64_t)dtype_size(node->dtype);
+    if (node_is_in_memory(node) && !survey->explain)
+        return true;
+    if (size > SMALL_RESULTS_SIZE - survey->small_size) {
+        survey->later_runs += runs > 1 ? 2 : 1;
+        struct sink text = {.name = "output", .ordered = true};
+        return !survey->explain || run_roots(cx->runner, &(struct root){node, &text}, 1,
+                                             runs > 1 ? RUN_AGAIN : RUN_LAST, cx->err);
+    }
+    survey->small = arena_grow(cx->arena, survey->small, survey->small_count, sizeof node, cx->err);
+    if (!survey->small)
+        return false;
+    survey->small[survey->small_count++] = node;
+    survey->small_size += size;
+    return true;
+}
+
+static bool survey_value(struct survey *survey, struct value value)
+{
+    if (!graph_spend(survey->cx->graph, 1))
+        return false;
+    switch (value.kind) {
+    case VALUE_TENSOR:
+        return survey_tensor(survey, value.node, 1);
+    case VALUE_LIST:
+        if (!value.list->items)
+            return graph_spend(survey->cx->graph, (size_t)value.list->count) &&
+                   survey_tensor(survey, value.list->pieces.base, value.list->count);
+        for (int64_t i = 0; i < value.list->count; i++)
+            if (!survey_value(survey, value.list->items[i]))
+                return false;
+        return true;
+    case VALUE_RECORD:
+        for (size_t i = 0; i < value.record->count; i++)
+            if (!survey_value(survey, value.record->fields[i].value))
+                return false;
+        return true;
+    case VALUE_SLICE:
+    case VALUE_ELLIPSIS:
+    case VALUE_UNUSABLE:
+        return value_refuse(survey->cx, value, "a value that can be written");
+    default:
+        return true;
+    }
+}
+
+static bool describe_tensor(struct node *node, struct result *result)
+{
+    if (node)
+        *result = (struct result){.dtype = node->dtype,
+                                  .shape = *node->shape,
+                                  .elements = node_is_in_memory(node) ? node->source->memory : NULL,
+                                  .handle = node};
+    return node != NULL;
+}
+
+bool produce_result(struct value_producer *producer, struct value value, struct result *result)
+{
+    struct context *cx = producer->cx;
+    if (value_is_number(value)) {
+        void *element = arena_alloc(cx->arena, 1, DTYPE_MAX_SIZE, cx->err);
+        *result = (struct result){.dtype = number_dtype(value), .elements = element};
+        return element && number_encode(cx, value, result->dtype, element);
+    }
+    if (value.kind == VALUE_TENSOR ||
+        (value.kind == VALUE_LIST && value.list->is_plain && convert_is_rectangular(value.list)))
+        return describe_tensor(convert_to_tensor(cx, value), result);
+    if (value.kind == VALUE_LIST)
+        *result = (struct result){RESULT_LIST, .count = value.list->count, .handle = value.list};
+    else if (value.kind == VALUE_RECORD)
+        *result = (struct result){RESULT_RECORD, .count = (int64_t)value.record->count,
+                                  .handle = value.record};
+    else if (value.kind == VALUE_NONE)
+        *result = (struct result){.kind = RESULT_NULL};
+    else
+        *result = (struct result){RESULT_STRING, .text = value.kind == VALUE_DTYPE
+                                                             ? dtype_name(value.dtype)
+                                                             : value.string};
+    return true;
+}
+
+/* A piece that is one run of a base in memory needs no node. */
+static bool describe_piece(const struct pieces *pieces, int64_t index, struct result *result)
+{
+    const struct node *base = pieces->base;
+    struct layout layout = pieces_layout(pieces, index);
+    if (!node_is_in_memory(base) || shape_count(&layout.shape) == 0 || !layout_is_run(&layout))
+        return false;
+    size_t offset = (size_t)layout.access.offset * dtype_size(base->dtype);
+    *result = (struct result){.dtype = base->dtype,
+                              .shape = layout.shape,
+                              .elements = (const char *)base->source->memory + offset};
+    return true;
+}
+
+static bool produce_item(struct producer *base, const struct result *parent, int64_t index,
+                         struct result *item, struct error *err)
+{
+    (void)err;
+    struct value_producer *producer = (struct value_producer *)base;
+    if (parent->kind == RESULT_RECORD) {
+        const struct field *field = &((const struct record *)parent->handle)->fields[index];
+        bool described = produce_result(producer, field->value, item);
+        item->key = field->key;
+        return described;
+    }
+    const struct list *list = parent->handle;
+    struct value value;
+    return (!list->items && describe_piece(&list->pieces, index, item)) ||
+           (list_item(producer->cx, list, index, &value) && produce_result(producer, value, item));
+}
+
+static struct node *node_of(struct graph *g, const struct result *tensor)
+{
+    if (tensor->handle)
+        return (struct node *)tensor->handle;
+    return graph_source(
+        g, graph_memory_source(g, tensor->dtype, shape_count(&tensor->shape), tensor->elements),
+        &tensor->shape);
+}
+
+static bool produce_elements(struct producer *base, const struct result *tensor, struct sink *sink,
+                             struct error *err)
+{
+    struct value_producer *producer = (struct value_producer *)base;
+    struct root root = {node_of(producer->cx->graph, tensor), sink};
+    return root.node && run_roots(producer->cx->runner, &root, 1, producer->mode, err);
+}
+
+/* Joins the corners of a view from `axis` on. Each is sliced on all axes before any is joined, so
+ * nothing else is computed. */
+static struct node *corners(struct graph *g, struct node *x, struct layout view,
+                            const struct shape *kept, int axis)
+{
+    while (axis < kept->rank && kept->extent[axis] >= view.shape.extent[axis])
+        axis++;
+    if (axis == kept->rank)
+        return graph_view(g, x, &view);
+    struct layout tail = view;
+    int64_t last = kept->extent[axis] / 2;
+    layout_slice(&tail, axis, view.shape.extent[axis] - last, last, 1);
+    layout_slice(&view, axis, 0, kept->extent[axis] - last, 1);
+    struct node *parts[] = {corners(g, x, view, kept, axis + 1),
+                            corners(g, x, tail, kept, axis + 1)};
+    return graph_concat(g, parts, 2, axis);
+}
+
+static bool produce_edges(struct producer *base, const struct result *tensor,
+                          const struct shape *kept, void *elements, struct error *err)
+{
+    struct value_producer *producer = (struct value_producer *)base;
+    struct graph *g = producer->cx->graph;
+    struct sink sink = {.name = "memory", .memory = elements};
+    struct root root = {corners(g, node_of(g, tensor), layout_contiguous(&tensor->shape), kept, 0),
+                        &sink};
+    return root.node && run_roots(producer->cx->runner, &root, 1, RUN_AGAIN, err);
+}
+
+bool produce_prepare(struct value_producer *producer, struct context *cx, struct value value)
+{
+    struct survey survey = {.cx = cx, .explain = cx->runner->explains};
+    if (!survey_value(&survey, value))
+        return false;
+    *producer = (struct value_producer){{produce_item, produce_elements, produce_edges},
+                                        cx,
+                                        survey.later_runs > 1 ? RUN_AGAIN : RUN_LAST};
+    return run_force(cx->runner, survey.small, survey.small_count,
+                     survey.later_runs > 0 ? RUN_AGAIN : RUN_LAST, cx->err);
+}

@@ -1,0 +1,21 @@
+/* Presenting a value to the writers, as a result whose elements are computed on demand. */
+#ifndef TENSQ_LANG_PRODUCE_H
+#define TENSQ_LANG_PRODUCE_H
+
+#include "lang/value.h"
+#include "tensor/result.h"
+
+struct value_producer {
+    struct producer producer;
+    struct context *cx;
+    enum run_mode mode; /* for the tensors that are left to compute */
+};
+
+/* Checks that the whole value can be written, and computes its small tensors together, so that
+ * they share their passes over the inputs. If the runner only explains, all are planned. */
+bool produce_prepare(struct value_producer *producer, struct context *cx, struct value value);
+
+/* For the prepared value, or any part of it. */
+bool produce_result(struct value_producer *producer, struct value value, struct result *result);
+
+#endif
