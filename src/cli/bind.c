@@ -1,21 +1,20 @@
 /* Naming inputs. */
 #include "cli/bind.h"
 
+#include <cjson/cJSON.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "base/sizes.h"
 #include "lang/list.h"
 #include "lang/number.h"
+#include "syntax/uses.h"
 
 static const char *const unnamed_names[] = {"x", "y", "z"};
 
-static bool may_be_list(const struct tree *tree, const char *name)
+static bool may_be_list(const struct calculation *c, const char *name)
 {
-    for (const struct item *use = tree->list_names; use && name; use = use->next)
-        if (strcmp(use->name, name) == 0)
-            return true;
-    return false;
+    return name && syntax_uses(&c->tree, name) & USE_AS_LIST;
 }
 
 static bool bind_once(struct calculation *c, const char *name, struct value value)
@@ -49,7 +48,7 @@ static bool read_standard_input(void *context, struct value *value)
         error_set(c->cx.err, "nothing binds x, and standard input is a terminal");
         return error_hint(c->cx.err, "name a file after the program, or pipe one in");
     }
-    return open_input(c, "-", c->x_may_be_list, value);
+    return open_input(c, "-", may_be_list(c, "x"), value);
 }
 
 /* Splits NAME=REST. Sets `name` to NULL if the word is not of that form. */
@@ -61,6 +60,20 @@ static bool split_name(struct context *cx, const char *word, const char **name, 
         return true;
     *rest = word + length + 1;
     return (*name = arena_copy(cx->arena, word, length, cx->err)) != NULL;
+}
+
+/* A string or null is no data, but can be a key, a dtype or an axis. For anything else the error
+ * is left as it is. */
+static bool read_label(struct context *cx, const char *json, struct value *value)
+{
+    cJSON *item = cJSON_ParseWithOpts(json, NULL, true);
+    const char *text = cJSON_GetStringValue(item);
+    bool is_null = cJSON_IsNull(item);
+    if (text)
+        text = arena_copy(cx->arena, text, strlen(text), cx->err);
+    cJSON_Delete(item);
+    *value = (struct value){is_null ? VALUE_NONE : VALUE_STRING, .string = text};
+    return is_null || text;
 }
 
 static bool bind_argument(struct calculation *c, const char *word)
@@ -76,8 +89,11 @@ static bool bind_argument(struct calculation *c, const char *word)
         return error_set(cx->err, "--arg takes NAME=JSON, not '%s'", word);
     snprintf(label, sizeof label, "--arg %s", name);
     const char *origin = arena_copy(cx->arena, label, strlen(label), cx->err);
-    if (!origin || !inputs_parse_json(c->inputs, origin, json, data, cx->err) ||
-        !value_from_data(cx, data, &value))
+    if (!origin)
+        return false;
+    if (inputs_parse_json(c->inputs, origin, json, data, cx->err)
+            ? !value_from_data(cx, data, &value)
+            : !read_label(cx, json, &value))
         return false;
     /* A scalar is weak, unless it is typed JSON. */
     if (value.kind == VALUE_TENSOR && value.node->shape->rank == 0 && !strstr(json, "\"dtype\"") &&
@@ -86,8 +102,7 @@ static bool bind_argument(struct calculation *c, const char *word)
     return bind_once(c, name, value);
 }
 
-static bool bind_input(struct calculation *c, const struct tree *tree, const char *word,
-                       struct list *unnamed)
+static bool bind_input(struct calculation *c, const char *word, struct list *unnamed)
 {
     const char *name = NULL, *path = word;
     struct value value;
@@ -98,11 +113,11 @@ static bool bind_input(struct calculation *c, const struct tree *tree, const cha
         name = unnamed_names[c->unnamed_count];
     if (!named)
         c->unnamed[c->unnamed_count++] = word;
-    return open_input(c, path, may_be_list(tree, name), &value) &&
+    return open_input(c, path, may_be_list(c, name), &value) &&
            (named || list_append(&c->cx, unnamed, value)) && (!name || bind_once(c, name, value));
 }
 
-bool bind_inputs(struct calculation *c, const struct tree *tree, const char **words, size_t count)
+bool bind_inputs(struct calculation *c, const char **words, size_t count)
 {
     struct value all;
     struct list *unnamed = list_create(&c->cx, count, &all);
@@ -110,26 +125,21 @@ bool bind_inputs(struct calculation *c, const struct tree *tree, const char **wo
         return false;
     c->scope.read_default = read_standard_input;
     c->scope.context = c;
-    c->x_may_be_list = may_be_list(tree, "x");
     for (size_t i = 0; i < c->options->binding_count; i++)
         if (!bind_argument(c, c->options->bindings[i]))
             return false;
     for (size_t i = 0; i < count; i++)
-        if (!bind_input(c, tree, words[i], unnamed))
+        if (!bind_input(c, words[i], unnamed))
             return false;
     return c->unnamed_count == 0 || bind_once(c, "inputs", all);
 }
 
-static bool is_used(struct calculation *c, const char *name)
-{
-    const struct binding *binding = scope_entry(&c->scope, name);
-    return binding && binding->is_used;
-}
-
 bool bind_check_used(struct calculation *c)
 {
-    for (size_t i = 0; i < c->unnamed_count && !is_used(c, "inputs"); i++) {
-        if (i < COUNT_OF(unnamed_names) && is_used(c, unnamed_names[i]))
+    if (syntax_uses(&c->tree, "inputs"))
+        return true;
+    for (size_t i = 0; i < c->unnamed_count; i++) {
+        if (i < COUNT_OF(unnamed_names) && syntax_uses(&c->tree, unnamed_names[i]))
             continue;
         error_set(c->cx.err, "the program never uses the input %s", c->unnamed[i]);
         return error_hint(

@@ -6,9 +6,9 @@
 #include "syntax/tree.h"
 
 /* Opens the inputs that `words` name. Standard input is read later, if the program asks for it. */
-bool bind_inputs(struct calculation *c, const struct tree *tree, const char **words, size_t count);
+bool bind_inputs(struct calculation *c, const char **words, size_t count);
 
-/* After evaluation: an unnamed input that was never used is an error. */
+/* An unnamed input that the program never mentions is an error. */
 bool bind_check_used(struct calculation *c);
 
 #endif

@@ -6,9 +6,11 @@
 #include "io/inputs.h"
 #include "io/outputs.h"
 #include "lang/scope.h"
+#include "syntax/tree.h"
 
 struct calculation {
     const struct options *options;
+    struct tree tree;
     struct cpu_executor cpu;
     struct graph graph;
     struct runner runner;
@@ -19,7 +21,6 @@ struct calculation {
     struct outputs *outputs;
     const char **unnamed; /* the arguments that gave the unnamed inputs */
     size_t unnamed_count;
-    bool x_may_be_list;
 };
 
 #endif

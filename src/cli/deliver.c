@@ -149,9 +149,9 @@ static bool begin_tensor(const struct delivery *d, int64_t index, struct root *r
 }
 
 /* An ordered sink needs a plan of its own; the other roots share one. */
-static bool run_batch(struct context *cx, struct root *roots, int count, bool only_batch)
+static bool run_batch(struct context *cx, struct root *roots, int count, bool may_stream)
 {
-    enum run_mode mode = only_batch ? RUN_LAST : RUN_AGAIN;
+    enum run_mode mode = may_stream ? RUN_LAST : RUN_AGAIN;
     size_t unordered = 0;
     for (int i = 0; i < count; i++) {
         if (count == 1 || !roots[i].sink->ordered) {
@@ -165,17 +165,29 @@ static bool run_batch(struct context *cx, struct root *roots, int count, bool on
     return run_roots(cx->runner, roots, unordered, mode, cx->err);
 }
 
+/* Consecutive rows of a pipe stream if their files are filled one after another. */
+static bool follows_pipe(const struct delivery *d)
+{
+    if (!d->in_parts || d->value.kind != VALUE_LIST || d->value.list->items)
+        return false;
+    const struct pieces *pieces = &d->value.list->pieces;
+    return pieces->axis == 0 && !pieces->bounds && pieces->base->kind == NODE_SOURCE &&
+           pieces->base->source->sequential;
+}
+
 static bool write_tensors(const struct delivery *d)
 {
     struct context *cx = &d->c->cx;
-    for (int64_t first = 0; first < d->count; first += FILES_AT_ONCE) {
+    bool in_turn = follows_pipe(d);
+    int64_t batch = in_turn ? 1 : FILES_AT_ONCE;
+    for (int64_t first = 0; first < d->count; first += batch) {
         struct root roots[FILES_AT_ONCE];
         struct output *outputs[FILES_AT_ONCE] = {0};
-        int count = (int)size_min(FILES_AT_ONCE, d->count - first);
+        int count = (int)size_min(batch, d->count - first);
         for (int i = 0; i < count; i++)
             if (!begin_tensor(d, first + i, &roots[i], &outputs[i]))
                 return false;
-        if (!run_batch(cx, roots, count, count == d->count) ||
+        if (!run_batch(cx, roots, count, in_turn || count == d->count) ||
             (first + count == d->count && !cx->runner->explains && !settle(d->c)))
             return false;
         for (int i = 0; i < count; i++)

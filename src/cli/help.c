@@ -5,6 +5,7 @@
 
 #include "cli/options.h"
 #include "lang/function.h"
+#include "syntax/operators.h"
 #include "tensor/dtypes.h"
 
 enum { WIDTH = 80, INDENT = 4, OPTION_WIDTH = 27 };
@@ -84,19 +85,29 @@ static void print_overview(void)
     puts("\nExit status: 0 for success, 1 if a check was false, 2 for any error.");
 }
 
+/* An operator, a cast and a name with NumPy's prefix each lead to a function. */
+static const char *function_behind(const char *topic)
+{
+    const struct operation *operation = operator_infix(topic);
+    enum dtype dtype;
+    if (operation || (operation = operator_prefix(topic)))
+        return operation->function;
+    if (strncmp(topic, "np.", strlen("np.")) == 0)
+        topic = strrchr(topic, '.') + 1;
+    return dtype_from_name(topic, &dtype) ? "astype" : topic;
+}
+
 bool help_print(const char *topic, struct error *err)
 {
     const struct function *function;
     const struct function_group *group;
-    enum dtype dtype;
-    if (!topic)
+    if (!topic || strcmp(topic, "help") == 0)
         print_overview();
     else if (strcmp(topic, "options") == 0)
         print_options();
     else if (strcmp(topic, "functions") == 0)
         print_functions();
-    else if (function_find(dtype_from_name(topic, &dtype) ? "astype" : topic, &function, &group,
-                           err))
+    else if (function_find(function_behind(topic), &function, &group, err))
         print_function(function);
     else
         return false;

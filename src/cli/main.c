@@ -73,16 +73,15 @@ static bool calculate(struct calculation *c, const struct program_text *program,
     const struct options *options = c->options;
     struct error *err = c->cx.err;
     const struct format *format;
-    struct tree tree;
     struct value value;
     if (options->exit_status && options->output)
         return error_set(err, "-e prints no result, so it cannot go with -o");
     if (!deliver_choose_format(options, &format, err) ||
-        !syntax_parse(c->cx.arena, program->text, program->length, &tree, err) ||
-        !bind_inputs(c, &tree, options->words, options->word_count))
+        !syntax_parse(c->cx.arena, program->text, program->length, &c->tree, err) ||
+        !bind_inputs(c, options->words, options->word_count))
         return false;
     monitor_mark(&c->monitor, "opening the inputs");
-    if (!evaluate(&c->scope, &tree, &value) || !bind_check_used(c))
+    if (!evaluate(&c->scope, &c->tree, &value) || !bind_check_used(c))
         return false;
     c->runner.explains = options->explain;
     if (options->exit_status ? !(verdict_reach(&c->cx, value, holds) &&
@@ -93,6 +92,11 @@ static bool calculate(struct calculation *c, const struct program_text *program,
         puts("no stages: the result needs no computing");
     monitor_finish(&c->monitor);
     return report_warnings(c->runner.flags, options->warnings, err);
+}
+
+static bool is_file_name(const char *word)
+{
+    return format_by_path(word) && access(word, F_OK) == 0;
 }
 
 static bool run_command(struct arena *arena, int count, char **arguments,
@@ -115,10 +119,24 @@ static bool run_command(struct arena *arena, int count, char **arguments,
         return false;
     bool done = calculate(&calculation, program, holds);
     monitor_clear(&calculation.monitor);
+    if (!done && !program->file && is_file_name(program->text))
+        error_hint(err, "the program comes first: to show this file, write tensq x %s",
+                   program->text);
     if (!done)
         outputs_abandon(calculation.outputs);
     signals_guard(NULL);
     return done;
+}
+
+/* A file that took the number of a closed standard stream would be read as input, or have messages
+ * written into it. The stand-in is opened the wrong way round, so that using it still fails. */
+static bool hold_closed_streams(struct error *err)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 &&
+            open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
+            return error_set(err, "/dev/null: cannot open: %s", strerror(errno));
+    return true;
 }
 
 int main(int argc, char **argv)
@@ -128,8 +146,10 @@ int main(int argc, char **argv)
     struct program_text program = {0};
     struct error err = {0};
     bool holds = true;
-    bool done = run_command(&arena, argc - 1, argv + 1, &program, &holds, &err);
-    if (done && fflush(stdout) != 0)
+    signals_install();
+    bool done = hold_closed_streams(&err) &&
+                run_command(&arena, argc - 1, argv + 1, &program, &holds, &err);
+    if (done && (fflush(stdout) != 0 || ferror(stdout)))
         done = error_set(&err, "standard output: cannot write: %s", strerror(errno));
     if (!done)
         report_error(&err, &program);

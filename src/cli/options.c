@@ -51,7 +51,8 @@ static bool set_device(struct options *options, const char *value, struct error 
     size_t length = strcspn(value, ":");
     if ((length == strlen("gpu") && strncmp(value, "gpu", length) == 0) ||
         (length == strlen("cuda") && strncmp(value, "cuda", length) == 0)) {
-        error_set(err, "the device %s is not available: this version has no GPU executor", value);
+        error_set(err, "the device %s is not supported in this version, which has no GPU executor",
+                  value);
         return error_hint(err, "use --device cpu");
     }
     return error_set(err, "unknown device '%s': it must be cpu, gpu, gpu:N or auto", value);
@@ -143,10 +144,35 @@ static const struct option *find_option(const char *word, size_t length)
 
 static bool refuse_option(const char *word, struct error *err)
 {
+    static const char *const unsupported[] = {"-q",
+                                              "--expect",
+                                              "--header",
+                                              "--no-header",
+                                              "--json",
+                                              "--ignore-dtype",
+                                              "--no-nan",
+                                              "--bits",
+                                              "--rtol",
+                                              "--atol",
+                                              "--ulp",
+                                              "--rel-l2",
+                                              "--max-mismatch",
+                                              "--close",
+                                              "--tol",
+                                              "--only",
+                                              "--exclude",
+                                              "--strip-prefix",
+                                              "--update",
+                                              "--junit",
+                                              "--plot"};
+    size_t length = strcspn(word, "=");
+    for (size_t i = 0; i < COUNT_OF(unsupported); i++)
+        if (strlen(unsupported[i]) == length && strncmp(word, unsupported[i], length) == 0)
+            return error_set(err, "the option %s is not supported in this version", unsupported[i]);
     struct spelling spelling = {.word = word};
     for (size_t i = 0; i < COUNT_OF(table); i++)
         spelling_offer(&spelling, table[i].name);
-    error_set(err, "this version has no option '%s'", word);
+    error_set(err, "unknown option '%s'", word);
     error_hint(err,
                "`tensq --help` lists the options; put -- before a program that looks like one");
     return spelling_hint(&spelling, err);
@@ -167,6 +193,8 @@ static bool read_option(struct options *options, const struct option *option, ch
     value = value ? value + 1 : *++*at;
     if (option->set)
         return option->set(options, value, err);
+    if (!*value)
+        return error_set(err, "the %s of %s is empty", option->value, option->name);
     if (*(const char **)field)
         return error_set(err, "%s is given twice", option->name);
     *(const char **)field = value;

@@ -35,12 +35,14 @@ static void show_place(const struct program_text *program, size_t place)
     while (start > program->text && start[-1] != '\n')
         start--;
     if (program->file || strchr(program->text, '\n')) {
-        size_t line = 1;
+        size_t line = 1, column = 1;
+        for (const char *each = start; each < at; each++)
+            column += !is_continuation(*each);
         for (const char *each = program->text; each < start; each++)
             line += *each == '\n';
         fputs("  in ", stderr);
         report_text(stderr, program->file ? program->file : "the program");
-        fprintf(stderr, ", line %zu, column %td:\n", line, at - start + 1);
+        fprintf(stderr, ", line %zu, column %zu:\n", line, column);
     }
     const char *from = at - start > CONTEXT ? at - CONTEXT : start,
                *to = end - at > CONTEXT ? at + CONTEXT : end;

@@ -25,22 +25,32 @@ static void abandon(int number)
     raise(number);
 }
 
-void signals_guard(struct outputs *outputs)
+/* What nohup or a shell chose to ignore stays ignored, and a sanitizer keeps its handlers. */
+static void take_over(int number, const struct sigaction *action)
 {
-    static const int endings[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGPIPE, SIGBUS,
-                                  SIGALRM, SIGXCPU, SIGUSR1, SIGUSR2, SIGABRT};
-    guarded = outputs;
-    if (!outputs)
-        return;
-    struct sigaction action = {.sa_handler = abandon}, before;
+    struct sigaction before;
+    if (sigaction(number, NULL, &before) == 0 && before.sa_handler == SIG_DFL)
+        sigaction(number, action, NULL);
+}
+
+void signals_install(void)
+{
+    static const int endings[] = {SIGINT,  SIGTERM, SIGHUP,    SIGQUIT, SIGALRM,  SIGXCPU, SIGUSR1,
+                                  SIGUSR2, SIGABRT, SIGVTALRM, SIGPROF, SIGIO,    SIGPWR,  SIGSEGV,
+                                  SIGILL,  SIGFPE,  SIGSYS,    SIGTRAP, SIGSTKFLT};
+    struct sigaction action = {.sa_handler = abandon};
     sigfillset(&action.sa_mask);
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        /* What nohup or a shell chose to ignore stays ignored; but a closed pipe always ends the
-         * run quietly. */
-        sigaction(endings[i], NULL, &before);
-        if (before.sa_handler != SIG_IGN || endings[i] == SIGPIPE)
-            sigaction(endings[i], &action, NULL);
-    }
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        take_over(endings[i], &action);
+    for (int number = SIGRTMIN; number <= SIGRTMAX; number++)
+        take_over(number, &action);
+    sigaction(SIGPIPE, &action, NULL);
+    sigaction(SIGBUS, &action, NULL);
     /* Passing the file size limit is then a failed write, with a message. */
     signal(SIGXFSZ, SIG_IGN);
+}
+
+void signals_guard(struct outputs *outputs)
+{
+    guarded = outputs;
 }

@@ -4,8 +4,10 @@
 
 #include "io/outputs.h"
 
-/* Names the outputs to abandon on a signal, and installs the handlers. NULL lets them go, and
- * must come before they are released. */
+/* Catches every signal that would end the process. A closed pipe ends it even if it was ignored. */
+void signals_install(void);
+
+/* The outputs whose temporaries such a signal removes first, or NULL for none. */
 void signals_guard(struct outputs *outputs);
 
 #endif

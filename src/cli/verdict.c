@@ -7,14 +7,14 @@
 #include "cli/report.h"
 #include "cli/spell.h"
 #include "lang/convert.h"
+#include "lang/number.h"
 #include "lang/record.h"
 #include "tensor/dtypes.h"
 
-static bool same_outcome(struct value a, struct value b)
+/* Whether a truth stands for a whole test, as all(x < 1) does. */
+static bool is_summary(struct value value)
 {
-    return a.kind == b.kind &&
-           (a.kind == VALUE_TENSOR ? a.node == b.node
-                                   : a.kind == VALUE_BOOL && a.integer == b.integer);
+    return value.why && value.kind == VALUE_TENSOR && value.why->test.node != value.node;
 }
 
 /* One element of an operand that was broadcast to the shape. */
@@ -33,13 +33,36 @@ static void print_position(const struct shape *shape, int64_t number)
     fputc(']', stderr);
 }
 
+/* The elements of the two operands that met at one place of a test. */
+static bool take_sides(struct context *cx, const struct comparison *why, const struct shape *shape,
+                       int64_t number, struct node **sides)
+{
+    return (sides[0] = element_of(cx, why->left, shape, number)) &&
+           (sides[1] = element_of(cx, why->right, shape, number));
+}
+
+/* Follows `and` and chains of comparisons to an operand that is false at that place. */
+static bool find_culprit(struct context *cx, const struct shape *shape, int64_t number,
+                         struct value *culprit)
+{
+    const struct comparison *why = culprit->why;
+    do {
+        struct value right;
+        if (!number_force(cx, element_of(cx, why->right, shape, number), &right))
+            return false;
+        *culprit = right.integer ? why->left : why->right;
+        why = culprit->why;
+    } while (comparison_is_conjunction(why) && !is_summary(*culprit));
+    return true;
+}
+
 static bool describe(struct context *cx, const struct comparison *why, const struct node *test,
                      int64_t false_count, int64_t first)
 {
     struct node *sides[2] = {0};
-    if (why->relation && !((sides[0] = element_of(cx, why->left, test->shape, first)) &&
-                           (sides[1] = element_of(cx, why->right, test->shape, first)) &&
-                           run_force(cx->runner, sides, 2, RUN_AGAIN, cx->err)))
+    bool has_sides = why && why->relation;
+    if (has_sides && !(take_sides(cx, why, test->shape, first, sides) &&
+                       run_force(cx->runner, sides, 2, RUN_AGAIN, cx->err)))
         return false;
     fputs("tensq: false", stderr);
     if (test->shape->rank > 0) {
@@ -47,16 +70,56 @@ static bool describe(struct context *cx, const struct comparison *why, const str
                 test->count);
         print_position(test->shape, first);
     }
-    if (why->relation)
+    if (has_sides)
         fprintf(stderr, ": %s %s %s", spell_element(sides[0]->dtype, sides[0]->source->memory).text,
                 why->relation, spell_element(sides[1]->dtype, sides[1]->source->memory).text);
     fputc('\n', stderr);
     return true;
 }
 
+/* A pipe can stream only if nothing has to be looked up afterwards. The operands of a test of one
+ * element are therefore computed with it. */
+static bool count_false(struct context *cx, const struct comparison *why, struct node *test,
+                        bool alone, int64_t *false_count, int64_t *first)
+{
+    struct node *found[4] = {graph_reduce(cx->graph, REDUCE_SUM, test, UINT32_MAX),
+                             graph_reduce(cx->graph, REDUCE_ARGMIN, test, UINT32_MAX)};
+    bool with_sides = why && why->relation && test->count == 1;
+    bool looks_back = why && why->left.kind != VALUE_NONE && !with_sides;
+    if (!found[0] || !found[1] || (with_sides && !take_sides(cx, why, test->shape, 0, found + 2)) ||
+        !run_force(cx->runner, found, with_sides ? 4 : 2,
+                   alone && !looks_back ? RUN_LAST : RUN_AGAIN, cx->err))
+        return false;
+    if (!cx->runner->explains) {
+        *false_count = test->count - *(const int64_t *)found[0]->source->memory;
+        *first = *(const int64_t *)found[1]->source->memory;
+    }
+    return true;
+}
+
+static bool check_truth(struct context *cx, struct value value, bool alone, bool *holds)
+{
+    for (;;) {
+        struct node *test = convert_to_tensor(cx, value.why ? value.why->test : value);
+        int64_t false_count = 0, first = 0;
+        if (!test ||
+            (test->count > 0 && !count_false(cx, value.why, test, alone, &false_count, &first)))
+            return false;
+        if (false_count == 0)
+            return true;
+        *holds = false;
+        if (comparison_is_conjunction(value.why)) {
+            if (!find_culprit(cx, test->shape, first, &value))
+                return false;
+            if (is_summary(value))
+                continue;
+        }
+        return describe(cx, value.why, test, false_count, first);
+    }
+}
+
 static bool check_tensor(struct context *cx, struct value value, bool alone, bool *holds)
 {
-    struct graph *g = cx->graph;
     struct node *test = convert_to_tensor(cx, value);
     if (!test)
         return false;
@@ -67,29 +130,19 @@ static bool check_tensor(struct context *cx, struct value value, bool alone, boo
         error_set(cx->err, "-e needs a boolean result, not %s", dtype_name(test->dtype));
         return error_hint(cx->err, "end the program with a comparison, as in x != 0");
     }
-    struct comparison why = {0};
-    if (same_outcome(value, cx->comparison.outcome)) {
-        why = cx->comparison;
-        test = convert_to_tensor(cx, why.test);
-    }
-    if (!test || test->count == 0)
-        return test != NULL;
-    struct node *found[] = {graph_reduce(g, REDUCE_SUM, test, UINT32_MAX),
-                            graph_reduce(g, REDUCE_ARGMIN, test, UINT32_MAX)};
-    if (!found[0] || !found[1] ||
-        !run_force(cx->runner, found, 2, alone && !why.relation ? RUN_LAST : RUN_AGAIN, cx->err))
-        return false;
-    if (cx->runner->explains)
-        return true;
-    int64_t false_count = test->count - *(const int64_t *)found[0]->source->memory;
-    *holds &= false_count == 0;
-    return false_count == 0 ||
-           describe(cx, &why, test, false_count, *(const int64_t *)found[1]->source->memory);
+    return check_truth(cx, value, alone, holds);
+}
+
+/* Literals are one tensor; computed truths are taken one by one, for the sake of their reasons. */
+static bool is_checked_by_item(struct value value)
+{
+    return value.kind == VALUE_LIST &&
+           !(value.list->is_plain && convert_is_rectangular(value.list));
 }
 
 static bool check_value(struct context *cx, struct value value, bool alone, bool *holds)
 {
-    bool is_list = value.kind == VALUE_LIST && !convert_is_rectangular(value.list);
+    bool is_list = is_checked_by_item(value);
     if (!is_list && value.kind != VALUE_RECORD)
         return check_tensor(cx, value, alone, holds);
     int64_t count = is_list ? value.list->count : (int64_t)value.record->count;
@@ -115,9 +168,6 @@ static bool check_value(struct context *cx, struct value value, bool alone, bool
 
 bool verdict_reach(struct context *cx, struct value value, bool *holds)
 {
-    /* A weak bool has no identity, so only the program's last word can be its last comparison. */
-    if (value.kind != VALUE_BOOL && cx->comparison.outcome.kind == VALUE_BOOL)
-        cx->comparison = (struct comparison){0};
     *holds = true;
     return check_value(cx, value, true, holds);
 }

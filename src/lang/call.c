@@ -137,6 +137,39 @@ static bool bind(struct call *call, const struct argument *arguments, size_t cou
     return true;
 }
 
+static bool is_truth(struct value value)
+{
+    return value.kind == VALUE_BOOL ||
+           (value.kind == VALUE_TENSOR && value.node->dtype == DTYPE_BOOL);
+}
+
+static bool is_conjunction(const struct call *call)
+{
+    const struct value *x = call->arguments;
+    return (x[0].why || x[1].why) && is_truth(x[0]) && is_truth(x[1]) &&
+           (strcmp(call->function->names, "logical_and") == 0 ||
+            strcmp(call->function->names, "bitwise_and") == 0);
+}
+
+/* Runs the function itself, and has a truth remember what made it. */
+static bool invoke(struct call *call, bool weak, struct value *result)
+{
+    struct context *cx = call->cx;
+    struct comparison *made = &cx->comparison;
+    struct value first = call->arguments[0], second = call->arguments[1];
+    bool joins = is_conjunction(call);
+    *made = first.why ? *first.why : (struct comparison){0};
+    made->outcome.kind = VALUE_NONE;
+    if (!call->function->call(call, result) ||
+        (weak && result->kind == VALUE_TENSOR && !number_force(cx, result->node, result)))
+        return false;
+    if (joins)
+        *made = (struct comparison){*result, *result, first, second, NULL};
+    result->why = NULL;
+    return made->outcome.kind == VALUE_NONE ||
+           (result->why = arena_copy(cx->arena, made, sizeof *made, cx->err)) != NULL;
+}
+
 static bool call_elementwise(struct call *call, struct value *result);
 
 static bool refuse_keys(struct context *cx, const struct record *a, const struct record *b)
@@ -185,9 +218,7 @@ static bool call_elementwise(struct call *call, struct value *result)
             return map_over_records(call, argument.record, result);
         weak &= value_is_number(argument) || argument.kind == VALUE_NONE;
     }
-    if (!call->function->call(call, result))
-        return false;
-    return !weak || result->kind != VALUE_TENSOR || number_force(call->cx, result->node, result);
+    return invoke(call, weak, result);
 }
 
 bool call_function(struct context *cx, const char *name, const struct argument *arguments,
@@ -205,8 +236,7 @@ bool call_function(struct context *cx, const char *name, const struct argument *
     if (!graph_spend(cx->graph, 1) || !function_find(name, &call.function, &group, cx->err) ||
         !bind(&call, arguments, count))
         return false;
-    return group->elementwise ? call_elementwise(&call, result)
-                              : call.function->call(&call, result);
+    return group->elementwise ? call_elementwise(&call, result) : invoke(&call, false, result);
 }
 
 bool call_simply(struct context *cx, const char *name, struct value a, const struct value *b,

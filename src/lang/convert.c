@@ -66,10 +66,7 @@ static bool take_census(const struct list *list, const struct shape *shape, int 
 static bool is_block(const struct list *list, struct shape *shape, struct census *census)
 {
     *shape = leading_shape(list);
-    double items = 1;
-    for (int axis = 0; axis < shape->rank && shape->extent[axis] > 0; axis++)
-        items *= (double)shape->extent[axis];
-    return items <= GRAPH_OPERATIONS_MAX && take_census(list, shape, 0, census);
+    return list->weight <= GRAPH_OPERATIONS_MAX && take_census(list, shape, 0, census);
 }
 
 bool convert_is_rectangular(const struct list *list)
@@ -100,6 +97,14 @@ static struct node *block_node(struct context *cx, const struct list *list,
     return graph_source(cx->graph, graph_memory_source(cx->graph, dtype, count, elements), shape);
 }
 
+static struct node *item_node(struct context *cx, struct value item)
+{
+    if (item.kind != VALUE_NONE)
+        return convert_to_tensor(cx, item);
+    error_set(cx->err, "the list holds null: missing values are not supported in this version");
+    return NULL;
+}
+
 struct node **convert_items(struct context *cx, const struct list *list)
 {
     size_t count = (size_t)list->count;
@@ -109,7 +114,7 @@ struct node **convert_items(struct context *cx, const struct list *list)
     enum dtype dtype = DTYPE_BOOL;
     for (size_t i = 0; parts && i < count; i++) {
         struct value item;
-        if (!list_item(cx, list, (int64_t)i, &item) || !(parts[i] = convert_to_tensor(cx, item)))
+        if (!list_item(cx, list, (int64_t)i, &item) || !(parts[i] = item_node(cx, item)))
             return NULL;
         dtype = dtype_promote(dtype, parts[i]->dtype);
     }
@@ -151,14 +156,16 @@ static struct node *list_node(struct context *cx, const struct list *list)
         error_hint(cx->err, "pick one with [0], or name them, as in `a, b = divmod(x, y)`");
         return NULL;
     }
+    if (list->weight > GRAPH_OPERATIONS_MAX && !graph_spend(cx->graph, (size_t)list->weight))
+        return NULL;
     if (pieces_as_view(list, &layout))
         return graph_view(cx->graph, list->pieces.base, &layout);
     struct node **parts = convert_items(cx, list);
     for (int64_t i = 1; parts && i < list->count; i++) {
         if (!shape_equal(parts[i]->shape, parts[0]->shape)) {
             error_set(cx->err,
-                      "the items of this list have shapes %s and %s, and this version has "
-                      "no ragged tensors",
+                      "the items of this list have shapes %s and %s: ragged tensors are "
+                      "not supported in this version",
                       shape_text(parts[0]->shape).text, shape_text(parts[i]->shape).text);
             error_hint(cx->err, "take them one at a time, as in [sum(c) for c in items]");
             return NULL;

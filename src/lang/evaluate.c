@@ -139,8 +139,7 @@ static bool evaluate_comprehension(struct machine *m, const struct step *step, s
     bool ran = run_comprehension(m, step, source, results);
     for (; hidden; hidden = hidden->next) {
         struct binding *binding = scope_entry(m->scope, hidden->field.key);
-        *binding =
-            (struct binding){hidden->field, hidden->is_bound, hidden->is_used, binding->next};
+        *binding = (struct binding){hidden->field, hidden->is_bound, binding->next};
     }
     return ran;
 }

@@ -5,6 +5,7 @@
 
 #include "base/sizes.h"
 #include "base/spelling.h"
+#include "tensor/dtypes.h"
 
 const struct function_group *function_group_at(size_t index)
 {
@@ -31,17 +32,34 @@ struct function_name function_name(const struct function *function)
     return name;
 }
 
-static bool has_name(const struct function *function, const char *name, size_t length)
+static bool has_name(const char *names, const char *name, size_t length)
 {
-    for (const char *at = function->names; at; at = strchr(at, ' '), at += at != NULL)
+    for (const char *at = names; at; at = strchr(at, ' '), at += at != NULL)
         if (*at == *name && strncmp(at, name, length) == 0 && (at[length] == ' ' || !at[length]))
             return true;
     return false;
 }
 
+bool function_is_unsupported(const char *name)
+{
+    static const char names[] =
+        "sort argsort topk median quantile percentile searchsorted unique unique_counts isin "
+        "histogram bincount take take_along_axis nonzero argwhere roll tile repeat pad tril triu "
+        "diag diagonal trace meshgrid one_hot cumsum cumulative_sum cumprod cumulative_prod diff "
+        "matmul dot vecdot outer tensordot einsum rand randn randint permutation num_tiles tiles "
+        "untile load_tile store_tile load_like load_tile_like ragged count num unflatten offsets "
+        "from_offsets is_none fill_none drop_none pad_none dense";
+    return has_name(names, name, strlen(name));
+}
+
 static bool refuse_name(const char *word, struct error *err)
 {
+    if (function_is_unsupported(word))
+        return error_set(err, "the function %s%s is not supported in this version", word,
+                         strcmp(word, "matmul") == 0 ? ", or @," : "");
     struct spelling spelling = {.word = word};
+    for (enum dtype dtype = 0; dtype < DTYPE_COUNT; dtype++)
+        spelling_offer(&spelling, dtype_name(dtype));
     struct function_name name, nearest;
     const struct function_group *group;
     for (size_t i = 0; (group = function_group_at(i)); i++) {
@@ -56,6 +74,8 @@ static bool refuse_name(const char *word, struct error *err)
         }
     }
     error_set(err, "unknown function '%s'", word);
+    if (strcmp(word, "int") == 0 || strcmp(word, "float") == 0)
+        return error_hint(err, "a cast names its width, as in %c64(x)", *word);
     error_hint(err, "`tensq help` lists the functions");
     return spelling_hint(&spelling, err);
 }
@@ -67,7 +87,7 @@ bool function_find(const char *name, const struct function **function,
     for (size_t i = 0; (*group = function_group_at(i)); i++) {
         for (size_t j = 0; j < (*group)->count; j++) {
             *function = &(*group)->functions[j];
-            if (has_name(*function, name, length))
+            if (has_name((*function)->names, name, length))
                 return true;
         }
     }

@@ -52,6 +52,9 @@ const struct function_group *function_group_at(size_t index);
 bool function_find(const char *name, const struct function **function,
                    const struct function_group **group, struct error *err);
 
+/* Whether the name is kept for a function that this version lacks. */
+bool function_is_unsupported(const char *name);
+
 /* A function's main name. */
 struct function_name {
     char text[32];

@@ -30,6 +30,8 @@ bool nest_value(struct context *cx, int *depth, struct value item)
 bool list_append(struct context *cx, struct list *list, struct value item)
 {
     list->items[list->count++] = item;
+    list->weight = size_min(list->weight + 1 + (item.kind == VALUE_LIST ? item.list->weight : 0),
+                            GRAPH_OPERATIONS_MAX + 1);
     return nest_value(cx, &list->depth, item);
 }
 

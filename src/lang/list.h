@@ -18,6 +18,7 @@ struct list {
     int64_t count;
     struct value *items; /* NULL for pieces */
     struct pieces pieces;
+    int64_t weight;  /* items at all depths, each as often as it is shared, up to past the limit */
     int depth;       /* of the lists and records in it */
     bool is_plain;   /* written out in literals: one tensor, wherever it can be */
     bool is_several; /* the results of one call: never one tensor */

@@ -65,6 +65,8 @@ static bool refuse_name(const struct scope *scope, const char *name)
     error_set(err, "unknown name '%s'", name);
     if (callable)
         return error_hint(err, "to call the function, write %s(%s)", name, function->parameters);
+    if (strcmp(name, "inputs") == 0)
+        return error_hint(err, "it lists the unnamed inputs, and none is given");
     error_hint(err, "give it a file with %s=PATH, or a value with --arg %s=JSON", name, name);
     return spelling_hint(&spelling, err);
 }
@@ -73,7 +75,6 @@ bool scope_look_up(struct scope *scope, const char *name, struct value *value)
 {
     struct binding *binding = find(scope, name);
     if (binding && binding->is_bound) {
-        binding->is_used = true;
         *value = binding->field.value;
         return true;
     }

@@ -7,7 +7,6 @@
 struct binding {
     struct field field;
     bool is_bound; /* false once the comprehension that made the name has ended */
-    bool is_used;
     struct binding *next;
 };
 

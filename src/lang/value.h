@@ -28,6 +28,7 @@ enum value_kind {
 
 struct value {
     enum value_kind kind;
+    const struct comparison *why; /* what made a truth, or NULL */
     union {
         wide_int integer;         /* VALUE_BOOL too */
         struct complex128 number; /* VALUE_REAL too */
@@ -41,12 +42,17 @@ struct value {
     };
 };
 
-/* What the last comparison was about, so that a false check can be explained. */
+/* What a truth is about, so that a false check can be explained. */
 struct comparison {
     struct value outcome; /* `test`, or all of it */
     struct value test, left, right;
-    const char *relation; /* NULL if there are no operands to show */
+    const char *relation; /* such as "<". Without one, any operands are truths joined by `and` */
 };
+
+static inline bool comparison_is_conjunction(const struct comparison *why)
+{
+    return why && !why->relation && why->left.kind != VALUE_NONE;
+}
 
 /* What every part of the language works with. */
 struct context {
@@ -54,6 +60,9 @@ struct context {
     struct runner *runner;
     struct arena *arena;
     struct error *err;
+
+    /* A function finds here what made its first argument, without the outcome. By setting the
+     * outcome it says that this is what made its result. */
     struct comparison comparison;
 };
 

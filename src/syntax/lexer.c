@@ -69,14 +69,42 @@ static void skip_number(struct lexer *lexer, bool decimal)
     }
 }
 
-/* Removes each underscore that stands between digits. Any other stays, and spoils the number. */
-static void drop_underscores(char *digits)
+static bool is_digit_of(char byte, int base)
+{
+    return base == 16 ? isxdigit((unsigned char)byte) : isdigit((unsigned char)byte);
+}
+
+/* Removes each underscore that stands between digits, or between a prefix such as 0x and a digit.
+ * Any other stays, and spoils the number. */
+static void drop_underscores(char *digits, int base)
 {
     char *to = digits;
-    for (char *from = digits, before = 0; *from; before = *from++)
-        if (*from != '_' || !isxdigit((unsigned char)before) || !isxdigit((unsigned char)from[1]))
+    bool after_digit = base != 10;
+    for (const char *from = digits; *from; after_digit = is_digit_of(*from++, base))
+        if (*from != '_' || !after_digit || !is_digit_of(from[1], base))
             *to++ = *from;
     *to = '\0';
+}
+
+/* Reads as much as is an integer, and sets `end` to what follows. */
+static bool read_digits(struct lexer *lexer, char *digits, int base, uint64_t *integer, char **end)
+{
+    *end = digits;
+    while (is_digit_of(**end, base))
+        ++*end;
+    if (**end)
+        return true;
+    errno = 0;
+    *integer = strtoull(digits, end, base);
+    if (errno == ERANGE) {
+        error_set(lexer->err, "this integer does not fit in 64 bits");
+        return error_hint(lexer->err, "write it as a float, as in 1e20");
+    }
+    if (base == 10 && *digits == '0' && *integer != 0) {
+        error_set(lexer->err, "an integer cannot have leading zeros");
+        return error_hint(lexer->err, "drop them, or for octal write 0o%s", digits + 1);
+    }
+    return true;
 }
 
 static bool lex_number(struct lexer *lexer, struct token *token)
@@ -88,7 +116,8 @@ static bool lex_number(struct lexer *lexer, struct token *token)
     char *digits = arena_copy(lexer->arena, start, (size_t)length, lexer->err), *end;
     if (!digits)
         return false;
-    drop_underscores(digits);
+    digits += base == 10 ? 0 : strlen("0x");
+    drop_underscores(digits, base);
     struct literal *literal = &token->literal;
     token->kind = TOKEN_NUMBER;
     literal->decimal = base == 10;
@@ -96,14 +125,8 @@ static bool lex_number(struct lexer *lexer, struct token *token)
         literal->real = strtod(digits, &end);
         literal->kind = tolower((unsigned char)*end) == 'j' ? LITERAL_IMAGINARY : LITERAL_REAL;
         end += literal->kind == LITERAL_IMAGINARY;
-    } else {
-        digits += base == 10 ? 0 : strlen("0x");
-        errno = 0;
-        literal->integer = strtoull(digits, &end, base);
-        if (errno == ERANGE) {
-            error_set(lexer->err, "the integer %.*s does not fit in 64 bits", length, start);
-            return error_hint(lexer->err, "end it with .0 to make it a float");
-        }
+    } else if (!read_digits(lexer, digits, base, &literal->integer, &end)) {
+        return false;
     }
     return (end > digits && *end == '\0') ||
            error_set(lexer->err, "'%.*s' is not a number", length, start);

@@ -3,59 +3,12 @@
 
 #include "base/sizes.h"
 #include "syntax/lexer.h"
-
-enum precedence {
-    OR = 1,
-    AND,
-    NOT,
-    COMPARE,
-    BIT_OR,
-    BIT_XOR,
-    BIT_AND,
-    SHIFT,
-    SUM,
-    PRODUCT,
-    SIGN,
-    POWER
-};
-
-struct operation {
-    const char *symbol, *function;
-    enum precedence precedence;
-};
-
-static const struct operation prefixes[] = {{"-", "negative", SIGN},
-                                            {"+", "positive", SIGN},
-                                            {"~", "bitwise_invert", SIGN},
-                                            {"not", "logical_not", NOT}};
-
-static const struct operation infixes[] = {{"+", "add", SUM},
-                                           {"-", "subtract", SUM},
-                                           {"*", "multiply", PRODUCT},
-                                           {"/", "divide", PRODUCT},
-                                           {"//", "floor_divide", PRODUCT},
-                                           {"%", "remainder", PRODUCT},
-                                           {"@", "matmul", PRODUCT},
-                                           {"**", "pow", POWER},
-                                           {"<<", "bitwise_left_shift", SHIFT},
-                                           {">>", "bitwise_right_shift", SHIFT},
-                                           {"&", "bitwise_and", BIT_AND},
-                                           {"^", "bitwise_xor", BIT_XOR},
-                                           {"|", "bitwise_or", BIT_OR},
-                                           {"==", "equal", COMPARE},
-                                           {"!=", "not_equal", COMPARE},
-                                           {"<", "less", COMPARE},
-                                           {"<=", "less_equal", COMPARE},
-                                           {">", "greater", COMPARE},
-                                           {">=", "greater_equal", COMPARE},
-                                           {"and", "logical_and", AND},
-                                           {"or", "logical_or", OR}};
+#include "syntax/operators.h"
 
 struct parser {
     struct arena *arena;
     const char *program;
     const struct token *token;
-    struct tree *tree;
     struct error *err;
 };
 
@@ -85,6 +38,23 @@ static bool accept(struct parser *p, const char *symbol)
     return found;
 }
 
+/* What someone who knows another language may have meant. */
+static void hint_at_habit(struct parser *p)
+{
+    static const struct {
+        const char *symbol, *hint;
+    } habits[] = {{"if", "for `a if condition else b`, write where(condition, a, b)"},
+                  {"for", "a comprehension has one `for`, and square brackets of its own"},
+                  {"in", "for `a in b`, write any(a == b)"},
+                  {"not", "put `not` and its operand in parentheses"},
+                  {"=", "one = binds names, as in `a = a + 1`; to compare, write =="},
+                  {"&", "for &&, write `and`"},
+                  {"|", "for ||, write `or`"}};
+    for (size_t i = 0; i < COUNT_OF(habits); i++)
+        if (is_symbol(p->token, habits[i].symbol))
+            error_hint(p->err, "%s", habits[i].hint);
+}
+
 static bool unexpected(struct parser *p, const char *wanted)
 {
     enum { SHOWN = 40 };
@@ -95,12 +65,7 @@ static bool unexpected(struct parser *p, const char *wanted)
     else
         error_set(p->err, "expected %s, found '%.*s'", wanted,
                   (int)size_min((int64_t)token->length, SHOWN), p->program + token->place);
-    if (is_symbol(token, "if"))
-        error_hint(p->err, "for `a if condition else b`, write where(condition, a, b)");
-    else if (is_symbol(token, "for"))
-        error_hint(p->err, "a comprehension has one `for`, and square brackets of its own");
-    else if (is_symbol(token, "="))
-        error_hint(p->err, "only names can be bound; to compare, write ==");
+    hint_at_habit(p);
     return error_place(p->err, token->place);
 }
 
@@ -121,14 +86,6 @@ static struct item *add_item(struct parser *p, struct item ***tail)
         *tail = &item->next;
     }
     return item;
-}
-
-static bool note_list_use(struct parser *p, const struct step *steps)
-{
-    if (steps->kind != STEP_NAME || steps->next)
-        return true;
-    struct item use = {.name = steps->text, .next = p->tree->list_names};
-    return (p->tree->list_names = arena_copy(p->arena, &use, sizeof use, p->err)) != NULL;
 }
 
 static bool is_one_of(const char *word, const char *const *words)
@@ -263,7 +220,7 @@ static bool parse_comprehension(struct parser *p, struct step *step)
     step->kind = STEP_COMPREHENSION;
     if (!parse_targets(p, &step->targets, &step->unpacks) ||
         !(accept(p, "in") || unexpected(p, "'in'")) || !(source = add_item(p, &tail)) ||
-        !parse_element(p, source) || !note_list_use(p, source->steps))
+        !parse_element(p, source))
         return false;
     if (accept(p, "if") && !((condition = add_item(p, &tail)) && parse_element(p, condition)))
         return false;
@@ -285,10 +242,7 @@ static bool append_group(struct parser *p, struct chain *chain, struct step list
 /* call = name "(" items ")" */
 static bool parse_arguments(struct parser *p, struct step *step)
 {
-    static const char *const list_takers[] = {"len", "concat", "concatenate", "stack", NULL};
-    return parse_items(p, parse_argument, ")", step) && expect_close(p, ")") &&
-           (step->count == 0 || !is_one_of(step->text, list_takers) ||
-            note_list_use(p, step->items->steps));
+    return parse_items(p, parse_argument, ")", step) && expect_close(p, ")");
 }
 
 static bool skip_prefix(struct parser *p, const char *module)
@@ -303,8 +257,8 @@ static bool skip_prefix(struct parser *p, const char *module)
  *      | comprehension | "{" fields "}" */
 static bool parse_atom(struct parser *p, struct chain *chain)
 {
-    if (p->token->kind == TOKEN_NAME && skip_prefix(p, "np"))
-        skip_prefix(p, "linalg");
+    if (p->token->kind == TOKEN_NAME && skip_prefix(p, "np") && !skip_prefix(p, "linalg"))
+        skip_prefix(p, "random");
     const struct token *token = p->token;
     struct step step = {STEP_LIST, token->place, .text = token->text};
     bool parsed = true;
@@ -335,7 +289,7 @@ static bool parse_atom(struct parser *p, struct chain *chain)
     return parsed && append(p, chain, step);
 }
 
-static bool parse_index(struct parser *p, const struct step *base, struct step *step)
+static bool parse_index(struct parser *p, struct step *step)
 {
     if (is_symbol(p->token, "]"))
         return unexpected(p, "an index");
@@ -347,7 +301,7 @@ static bool parse_index(struct parser *p, const struct step *base, struct step *
         step->count = only->count;
         step->is_tuple = true;
     }
-    return step->is_tuple || !only || only->kind == STEP_SLICE || note_list_use(p, base);
+    return true;
 }
 
 /* operand = atom {"." name | "." call | "[" subscripts "]"} */
@@ -356,7 +310,7 @@ static bool parse_operand(struct parser *p, struct chain *chain)
     for (bool parsed = parse_atom(p, chain); parsed;) {
         struct step step = {STEP_INDEX, .place = p->token->place};
         if (accept(p, "[")) {
-            parsed = parse_index(p, chain->last, &step);
+            parsed = parse_index(p, &step);
         } else if (!accept(p, ".")) {
             return true;
         } else if (p->token->kind == TOKEN_END ||
@@ -373,13 +327,9 @@ static bool parse_operand(struct parser *p, struct chain *chain)
     return false;
 }
 
-static const struct operation *find_operation(const struct token *token,
-                                              const struct operation *table, size_t count)
+static const char *symbol_of(const struct token *token)
 {
-    for (size_t i = 0; i < count; i++)
-        if (is_symbol(token, table[i].symbol))
-            return &table[i];
-    return NULL;
+    return token->kind == TOKEN_SYMBOL ? token->text : "";
 }
 
 static bool push_operator(struct parser *p, struct waiting **top, enum step_kind kind,
@@ -407,8 +357,9 @@ static bool is_decimal(const struct token *token)
 static bool parse_infix(struct parser *p, struct chain *chain, struct waiting **top,
                         const struct operation *infix)
 {
-    if (infix->precedence == BIT_XOR && is_decimal(p->token - 1) &&
-        is_decimal(p->token + 1 + is_symbol(p->token + 1, "-"))) {
+    const struct token *right = p->token + 1;
+    right += is_symbol(right, "-") || is_symbol(right, "+");
+    if (infix->precedence == BIT_XOR && is_decimal(p->token - 1) && is_decimal(right)) {
         error_set(p->err, "^ is exclusive or, not a power");
         error_hint(p->err, "for a power write **; for bits, write one number in hexadecimal");
         return error_place(p->err, p->token->place);
@@ -433,12 +384,15 @@ static bool parse_expression(struct parser *p, struct step **steps)
     struct waiting *top = NULL;
     for (;;) {
         const struct operation *operation;
-        while ((operation = find_operation(p->token, prefixes, COUNT_OF(prefixes))))
+        while ((operation = operator_prefix(symbol_of(p->token)))) {
+            if (operation->precedence == NOT && top && top->precedence > NOT)
+                return unexpected(p, "a value");
             if (!push_operator(p, &top, STEP_UNARY, operation))
                 return false;
+        }
         if (!parse_operand(p, &chain))
             return false;
-        if (!(operation = find_operation(p->token, infixes, COUNT_OF(infixes))))
+        if (!(operation = operator_infix(symbol_of(p->token))))
             break;
         if (!parse_infix(p, &chain, &top, operation))
             return false;
@@ -462,7 +416,7 @@ static bool parse_statement(struct parser *p, struct statement *statement)
     statement->steps = chain.first;
     if (p->token->kind != TOKEN_END && p->token->kind != TOKEN_BREAK)
         return unexpected(p, "an operator or the end of the statement");
-    return !statement->unpacks || note_list_use(p, statement->steps);
+    return true;
 }
 
 bool syntax_parse(struct arena *arena, const char *program, size_t length, struct tree *tree,
@@ -474,7 +428,7 @@ bool syntax_parse(struct arena *arena, const char *program, size_t length, struc
     if (!lex(arena, program, length, &tokens, err))
         return false;
     *tree = (struct tree){0};
-    struct parser p = {arena, program, tokens, tree, err};
+    struct parser p = {arena, program, tokens, err};
     for (struct statement **tail = &tree->statements;; tail = &(*tail)->next) {
         while (p.token->kind == TOKEN_BREAK)
             p.token++;

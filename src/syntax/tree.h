@@ -78,7 +78,6 @@ struct statement {
 
 struct tree {
     struct statement *statements; /* at least one */
-    struct item *list_names;      /* names used in ways that would suit a list */
 };
 
 /* `program` has a NUL after its `length` bytes. The arena owns the tree. */
