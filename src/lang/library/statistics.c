@@ -167,10 +167,12 @@ static bool call_softmax(struct call *call, struct value *result)
     struct node *shifted = graph_binary(g, OP_SUBTRACT, x, folding_reduce(&f, REDUCE_MAX, x));
     struct node *weight = graph_unary(g, OP_EXP, shifted),
                 *total = folding_reduce(&f, REDUCE_SUM, weight);
-    struct node *share = call->function->detail == SOFTMAX
-                             ? graph_binary(g, OP_DIVIDE, weight, graph_cast(g, total, x->dtype))
-                             : graph_binary(g, OP_SUBTRACT, shifted,
-                                            graph_cast(g, graph_unary(g, OP_LOG, total), x->dtype));
+    struct node *inverse = graph_binary(g, OP_DIVIDE, graph_number(g, DTYPE_F64, 1), total);
+    struct node *share =
+        call->function->detail == SOFTMAX
+            ? graph_binary(g, OP_MULTIPLY, weight, graph_cast(g, inverse, x->dtype))
+            : graph_binary(g, OP_SUBTRACT, shifted,
+                           graph_cast(g, graph_unary(g, OP_LOG, total), x->dtype));
     return folding_end(&f, share, dtype_inexact(f.x->dtype), result);
 }
 
