@@ -20,8 +20,8 @@ static bool charge(struct budget *budget, size_t size, struct error *err)
     size_t used = atomic_load(&budget->used);
     do {
         if (size > budget->limit - used || size > PTRDIFF_MAX) {
-            error_set(err, "out of memory: %.1f MiB more would pass the budget of %.1f MiB",
-                      (double)size / MEBIBYTE, (double)budget->limit / MEBIBYTE);
+            error_set(err, "out of memory: %zu bytes more would pass the budget of %.6g MiB", size,
+                      (double)budget->limit / MEBIBYTE);
             return error_hint(err, "the budget is the memory available, or $TENSQ_MEMORY if set");
         }
     } while (!atomic_compare_exchange_weak(&budget->used, &used, used + size));

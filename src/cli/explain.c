@@ -38,7 +38,7 @@ static void print_load(FILE *stream, const struct stage *stage, const struct por
         fprintf(stream, "%s%" PRId64, axis ? ", " : "", load->access.stride[axis]);
     fputc(')', stream);
     const struct source *source = load->storage ? load->storage->source : NULL;
-    if (spooled) {
+    if (spooled || (source && source->was_spooled)) {
         fputs("; the pipe is first copied to a file in ", stream);
         report_text(stream, file_scratch_folder());
     } else if (source && !source->memory && source->sequential) {

@@ -317,6 +317,7 @@ bool input_spool(struct input *input, size_t memory_limit, struct error *err)
     close_descriptor(input);
     buffer_free(&input->held);
     input->backing = INPUT_FILE;
+    input->spooled = true;
     input->size = input->position;
     input->fd = scratch;
     input->owns_fd = true;

@@ -39,6 +39,7 @@ struct input {
 
     /* INPUT_PIPE: the bytes taken from it, and the length that its reader expects of it. */
     int64_t position, promised;
+    bool spooled; /* it was a pipe, and is a scratch file now */
 
     struct input *next;
 };

@@ -158,6 +158,7 @@ struct source *stored_source(struct input *input, int64_t offset, struct storage
                    .read = sequential ? read_forward : read_anywhere,
                    .map = map,
                    .sequential = sequential,
+                   .was_spooled = input->spooled,
                    .spool = spool},
         .input = input,
         .offset = offset,

@@ -9,7 +9,7 @@
 #include "base/threads.h"
 #include "run/worker.h"
 
-enum { TASKS_PER_JOB_MAX = 32, JOBS_PER_THREAD = 8 };
+enum { TASKS_PER_JOB_MAX = 32, JOBS_PER_THREAD = 8, JOBS_PER_CLAIM_MAX = 32 };
 
 struct crew {
     struct runner *runner;
@@ -74,11 +74,13 @@ static bool execute(struct worker *worker, enum task_kind kind, struct partial *
     return true;
 }
 
-/* Runs the job's tasks. The first is located, and its pipes are read. */
+/* Runs the job's tasks. Its pipes have been read. */
 static bool compute(struct crew *crew, struct worker *worker, int64_t job, struct error *err)
 {
-    if (crew->reduced_boxes == 1)
+    if (crew->reduced_boxes == 1) {
+        worker_locate(worker, job, 0);
         return worker_read(worker, false, err) && execute(worker, TASK_WHOLE, NULL, err);
+    }
     int64_t first = job % crew->jobs_per_box * crew->tasks_per_job;
     int64_t end = size_min(first + crew->tasks_per_job, crew->reduced_boxes);
     worker->partial.count = 0;
@@ -108,21 +110,47 @@ static bool deliver(struct crew *crew, struct worker *worker, int64_t job, struc
            (execute(worker, TASK_FINISH, total, err) && worker_write(worker, err));
 }
 
-/* Sets `job` past the last if none is left. */
-static bool claim(struct crew *crew, struct worker *worker, int64_t *job, struct error *err)
+/* A worker's claim: the jobs from `next` up to `end`. */
+struct claim {
+    int64_t next, end;
+};
+
+/* Leaves the claim empty if no job is left. */
+static bool claim_jobs(struct crew *crew, struct worker *worker, struct claim *claim,
+                       struct error *err)
 {
     pthread_mutex_lock(&crew->claim);
-    *job = crew->failed ? crew->job_count : crew->next_job++;
+    int64_t left = crew->failed ? 0 : crew->job_count - crew->next_job;
+    /* Neighbouring jobs make longer writes. Claims shrink so that all workers end together. */
+    int64_t wanted = crew->takes_turns || crew->has_pipes
+                         ? 1
+                         : size_clamp(left / (2 * crew->runner->threads), 1, JOBS_PER_CLAIM_MAX);
+    claim->next = crew->next_job;
+    claim->end = crew->next_job += size_min(wanted, left);
     bool read = true;
-    if (*job < crew->job_count) {
-        worker_locate(worker, *job / crew->jobs_per_box,
-                      *job % crew->jobs_per_box * crew->tasks_per_job);
-        read = !crew->has_pipes || worker_read(worker, true, err);
+    if (left > 0 && crew->has_pipes) {
+        worker_locate(worker, claim->next / crew->jobs_per_box, claim->next % crew->jobs_per_box);
+        read = worker_read(worker, true, err);
     }
     if (!read)
         fail(crew, err);
     pthread_mutex_unlock(&crew->claim);
     return read;
+}
+
+/* Returns true too if another worker has failed. */
+static bool do_job(struct crew *crew, struct worker *worker, int64_t job, struct error *err)
+{
+    if (!compute(crew, worker, job, err))
+        return false;
+    if (!crew->takes_turns)
+        return deliver(crew, worker, job, err);
+    if (!await_turn(crew, job))
+        return true;
+    if (!deliver(crew, worker, job, err))
+        return false;
+    pass_turn(crew);
+    return true;
 }
 
 static void work(void *context, int index)
@@ -131,19 +159,16 @@ static void work(void *context, int index)
     struct worker *worker = &crew->workers[index];
     struct observer *observer = index == 0 ? crew->runner->observer : NULL;
     struct error err;
-    for (int64_t job; claim(crew, worker, &job, &err) && job < crew->job_count;) {
-        bool done = compute(crew, worker, job, &err);
-        if (done && crew->takes_turns && !await_turn(crew, job))
-            return;
-        if (!done || !deliver(crew, worker, job, &err)) {
-            fail(crew, &err);
-            return;
-        }
-        if (crew->takes_turns)
-            pass_turn(crew);
+    struct claim claim;
+    bool sound = true;
+    while (sound && claim_jobs(crew, worker, &claim, &err) && claim.next < claim.end) {
+        for (; sound && claim.next < claim.end; claim.next++)
+            sound = do_job(crew, worker, claim.next, &err);
         if (observer && observer->progress)
-            observer->progress(observer, (double)(job + 1) / (double)crew->job_count);
+            observer->progress(observer, (double)claim.end / (double)crew->job_count);
     }
+    if (!sound || !worker_flush(worker, &err))
+        fail(crew, &err);
 }
 
 static int64_t count_boxes(const struct stage *stage, bool reduced)

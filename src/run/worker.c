@@ -6,10 +6,18 @@
 /* Below this many bytes a run, a mapping is faster than a system call for each. */
 enum { SHORT_RUN_SIZE = 2048 };
 
+/* Linux caches a write in the largest pieces that its offset is aligned to, and large pieces cost
+ * far less. So a long write stops at a multiple of this, and its rest goes with the next one. */
+enum { WRITE_ALIGNMENT = 256 << 10, LONG_WRITE_SIZE = 32 << 10 };
+
 struct worker_buffer {
     char *bytes;
     int64_t position; /* of the box that was last read into it, or -1 */
     struct box box;
+
+    /* A store that aligns its writes has room before `bytes` for the elements held back. */
+    bool aligns;
+    int64_t held_first, held_count;
 };
 
 /* A mapping counts as resident memory, so it is kept for transposes: short runs whose neighbours
@@ -51,6 +59,19 @@ static void *allocate(struct arena *arena, size_t size, struct error *err)
     return block && arena_adopt(arena, block, err) ? block : NULL;
 }
 
+static bool open_buffer(struct worker_buffer *buffer, struct arena *arena,
+                        const struct channel *channel, bool is_store, struct error *err)
+{
+    const struct window *window = &channel->window;
+    size_t size = (size_t)window->size * dtype_size(channel->port->dtype);
+    buffer->aligns = is_store && !channel->port->storage->sink->ordered &&
+                     window->size == window->run && size >= LONG_WRITE_SIZE;
+    size_t room = buffer->aligns ? WRITE_ALIGNMENT : 0;
+    char *bytes = allocate(arena, room + size, err);
+    buffer->bytes = bytes ? bytes + room : NULL;
+    return bytes != NULL;
+}
+
 static void close_lane(void *lane)
 {
     ((struct lane *)lane)->close(lane);
@@ -73,8 +94,7 @@ bool worker_open(struct worker *worker, struct arena *arena, const struct execut
                buffered ? channel->window.stride : channel->port->access.stride,
                sizeof worker->operands[i].stride);
         worker->buffers[i].position = -1;
-        size_t size = (size_t)channel->window.size * dtype_size(channel->port->dtype);
-        if (buffered && !(worker->buffers[i].bytes = allocate(arena, size, err)))
+        if (buffered && !open_buffer(&worker->buffers[i], arena, channel, i >= loads, err))
             return false;
     }
     const struct sink *sink = stage->stores[0].storage->sink;
@@ -176,24 +196,66 @@ void worker_encode(struct worker *worker)
         sink->encode(sink, runs.first, runs.length, worker->task.stores[0].data, worker->encoded);
 }
 
+static bool write_held(struct worker_buffer *buffer, const struct port *port, struct error *err)
+{
+    struct sink *sink = port->storage->sink;
+    size_t held = (size_t)buffer->held_count * dtype_size(port->dtype);
+    buffer->held_count = 0;
+    return held == 0 || sink->write(sink, buffer->held_first, buffer->bytes - held, held, err);
+}
+
+static bool write_aligned(struct worker_buffer *buffer, const struct port *port,
+                          const struct runs *run, struct error *err)
+{
+    if (run->first != buffer->held_first + buffer->held_count && !write_held(buffer, port, err))
+        return false;
+    struct sink *sink = port->storage->sink;
+    int64_t size = (int64_t)dtype_size(port->dtype), end = run->first + run->length;
+    int64_t first = run->first - buffer->held_count;
+    int64_t rest = size_min((sink->header_size + end * size) % WRITE_ALIGNMENT / size, end - first);
+    if (end - rest > first && !sink->write(sink, first, buffer->bytes - buffer->held_count * size,
+                                           (size_t)((end - rest - first) * size), err))
+        return false;
+    memmove(buffer->bytes - rest * size, buffer->bytes + (run->length - rest) * size,
+            (size_t)(rest * size));
+    buffer->held_first = end - rest;
+    buffer->held_count = rest;
+    return true;
+}
+
+bool worker_flush(struct worker *worker, struct error *err)
+{
+    const struct program *program = &worker->stage->program;
+    for (int i = 0; i < program->store_count; i++)
+        if (!write_held(&worker->buffers[program->load_count + i], worker->stores[i].port, err))
+            return false;
+    return true;
+}
+
+static bool write_store(struct worker *worker, int index, struct error *err)
+{
+    const struct channel *store = &worker->stores[index];
+    struct worker_buffer *buffer = &worker->buffers[worker->stage->program.load_count + index];
+    struct sink *sink = store->port->storage->sink;
+    size_t size = dtype_size(store->port->dtype);
+    struct runs runs;
+    begin_store(worker, index, &runs);
+    if (worker->encoded)
+        return sink->write(sink, runs.first, worker->encoded, worker->encoded_size, err);
+    if (buffer->aligns)
+        return write_aligned(buffer, store->port, &runs, err);
+    do {
+        if (!sink->write(sink, runs.first, buffer->bytes + (size_t)runs.place * size,
+                         (size_t)runs.length * size, err))
+            return false;
+    } while (runs_next(&runs, &store->window, &store->port->access, &worker->task.box));
+    return true;
+}
+
 bool worker_write(struct worker *worker, struct error *err)
 {
-    for (int i = 0; i < worker->stage->program.store_count; i++) {
-        const struct channel *store = &worker->stores[i];
-        struct sink *sink = store->port->storage->sink;
-        size_t size = dtype_size(store->port->dtype);
-        struct runs runs;
-        if (store->direct)
-            continue;
-        begin_store(worker, i, &runs);
-        if (worker->encoded)
-            return sink->write(sink, runs.first, worker->encoded, worker->encoded_size, err);
-        do {
-            const char *bytes =
-                (const char *)worker->task.stores[i].data + (size_t)runs.place * size;
-            if (!sink->write(sink, runs.first, bytes, (size_t)runs.length * size, err))
-                return false;
-        } while (runs_next(&runs, &store->window, &store->port->access, &worker->task.box));
-    }
+    for (int i = 0; i < worker->stage->program.store_count; i++)
+        if (!worker->stores[i].direct && !write_store(worker, i, err))
+            return false;
     return true;
 }

@@ -46,6 +46,10 @@ bool worker_read(struct worker *worker, bool pipes, struct error *err);
 /* Turns the stored elements into the bytes of a sink that encodes; comes before writing. */
 void worker_encode(struct worker *worker);
 
+/* May hold the end of a store back, for the next task to continue. */
 bool worker_write(struct worker *worker, struct error *err);
+
+/* Writes what is held back. */
+bool worker_flush(struct worker *worker, struct error *err);
 
 #endif

@@ -22,6 +22,10 @@ struct sink {
                      char *bytes);
     size_t encoded_size;
 
+    /* For a sink that is not ordered: the bytes in its file before element 0, a multiple of the
+     * element size. */
+    int64_t header_size;
+
     /* Takes the bytes of the run that starts at element `first`. */
     bool (*write)(struct sink *sink, int64_t first, const void *bytes, size_t size,
                   struct error *err);

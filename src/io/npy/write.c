@@ -6,7 +6,7 @@
 struct npy_sink {
     struct sink sink;
     struct output *output;
-    int64_t header_size, element_size;
+    int64_t element_size;
 };
 
 static bool write_in_order(struct sink *sink, int64_t first, const void *bytes, size_t size,
@@ -20,7 +20,7 @@ static bool write_anywhere(struct sink *sink, int64_t first, const void *bytes, 
                            struct error *err)
 {
     struct npy_sink *npy = (struct npy_sink *)sink;
-    return output_write_at(npy->output, npy->header_size + first * npy->element_size, bytes, size,
+    return output_write_at(npy->output, sink->header_size + first * npy->element_size, bytes, size,
                            err);
 }
 
@@ -40,9 +40,9 @@ bool npy_begin(struct output *output, enum dtype dtype, const struct shape *shap
     *npy = (struct npy_sink){
         .sink = {.name = output->name,
                  .ordered = ordered,
+                 .header_size = (int64_t)header_size,
                  .write = ordered ? write_in_order : write_anywhere},
         .output = output,
-        .header_size = (int64_t)header_size,
         .element_size = (int64_t)dtype_size(dtype),
     };
     bool ok = ordered ? output_write(output, header, header_size, err)
