@@ -103,7 +103,10 @@ static bool call_linspace(struct call *call, struct value *result)
     double start = number_real(first), stop = number_real(last);
     int64_t steps = count - endpoint;
     struct node *index = count_to(g, count), *x = graph_cast(g, index, DTYPE_F64);
-    x = graph_with(g, OP_MULTIPLY, x, (stop - start) / (double)(steps > 0 ? steps : 1));
+    double parts = (double)(steps > 0 ? steps : 1), step = (stop - start) / parts;
+    /* A step that underflows would lose the whole distance. */
+    x = step == 0 ? graph_with(g, OP_MULTIPLY, graph_with(g, OP_DIVIDE, x, parts), stop - start)
+                  : graph_with(g, OP_MULTIPLY, x, step);
     x = graph_with(g, OP_ADD, x, start);
     if (endpoint && count > 1)
         x = graph_select(g, graph_binary(g, OP_EQUAL, index, graph_integer(g, steps)),

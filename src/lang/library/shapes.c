@@ -1,5 +1,6 @@
 /* Functions that rearrange elements, or tell a shape. All but joins are views. */
 #include "lang/arguments.h"
+#include "tensor/dtypes.h"
 
 static bool call_reshape(struct call *call, struct value *result)
 {
@@ -184,16 +185,43 @@ static bool call_flip(struct call *call, struct value *result)
     return value_tensor(graph_view(call->g, x, &layout), result);
 }
 
+/* Floats come first, as in np.result_type: float16 holds both int8 and uint8, but not the int16
+ * that those two would give. */
+static enum dtype common_dtype(struct node *const *parts, size_t count)
+{
+    enum dtype dtype = DTYPE_BOOL;
+    for (size_t i = 0; i < count; i++)
+        if (parts[i]->dtype >= DTYPE_F16)
+            dtype = dtype_promote(dtype, parts[i]->dtype);
+    for (size_t i = 0; i < count; i++)
+        dtype = dtype_promote(dtype, parts[i]->dtype);
+    return dtype;
+}
+
 static struct node **read_parts(struct call *call, size_t *count)
 {
+    struct context *cx = call->cx;
     const struct list *list;
-    if (!list_from(call->cx, call->arguments[0], &list))
+    if (!list_from(cx, call->arguments[0], &list) || !graph_spend(call->g, (size_t)list->count))
         return NULL;
     *count = (size_t)list->count;
-    if (*count > 0)
-        return convert_items(call->cx, list);
-    error_set(call->cx->err, "%s needs at least one tensor", function_name(call->function).text);
-    return NULL;
+    if (*count == 0) {
+        error_set(cx->err, "%s needs at least one tensor", function_name(call->function).text);
+        return NULL;
+    }
+    struct node **parts = arena_alloc(cx->arena, *count, sizeof *parts, cx->err);
+    if (!parts)
+        return NULL;
+    for (size_t i = 0; i < *count; i++) {
+        struct value item;
+        if (!list_item(cx, list, (int64_t)i, &item) || !(parts[i] = convert_to_tensor(cx, item)))
+            return NULL;
+    }
+    enum dtype dtype = common_dtype(parts, *count);
+    for (size_t i = 0; i < *count; i++)
+        if (!(parts[i] = graph_cast(call->g, parts[i], dtype)))
+            return NULL;
+    return parts;
 }
 
 /* The shapes must be equal but for `free_axis`, which may be -1. */

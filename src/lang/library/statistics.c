@@ -103,6 +103,24 @@ static struct node *wide_euclidean_norm(const struct folding *f, struct node *ma
     return graph_select(g, formula_is_nan(g, middle), middle, norm);
 }
 
+static struct node *root_of_powers(const struct folding *f, struct node *x, double order)
+{
+    struct node *powers = folding_reduce(f, REDUCE_SUM, graph_with(f->g, OP_POW, x, order));
+    return graph_with(f->g, OP_POW, powers, 1 / order);
+}
+
+/* High powers can leave the range, so they are taken relative to the magnitude that dominates. */
+static struct node *scaled_norm(const struct folding *f, struct node *magnitude, double order)
+{
+    struct graph *g = f->g;
+    struct node *unit = folding_reduce(f, order > 0 ? REDUCE_MAX : REDUCE_MIN, magnitude);
+    struct node *finite = formula_is_finite(g, unit);
+    struct node *usable = graph_binary(g, OP_AND, finite, graph_truth(g, unit));
+    unit = graph_select(g, usable, unit, graph_number(g, DTYPE_F64, 1));
+    struct node *relative = root_of_powers(f, graph_binary(g, OP_DIVIDE, magnitude, unit), order);
+    return graph_binary(g, OP_MULTIPLY, relative, unit);
+}
+
 static struct node *vector_norm(const struct folding *f, double order)
 {
     struct graph *g = f->g;
@@ -116,8 +134,7 @@ static struct node *vector_norm(const struct folding *f, double order)
         return folding_reduce(f, order > 0 ? REDUCE_MAX : REDUCE_MIN, magnitude);
     if (order == 0 || order == 1)
         return folding_reduce(f, REDUCE_SUM, order == 0 ? graph_truth(g, magnitude) : magnitude);
-    struct node *powers = folding_reduce(f, REDUCE_SUM, graph_with(g, OP_POW, magnitude, order));
-    return graph_with(g, OP_POW, powers, 1 / order);
+    return fabs(order) > 1 ? scaled_norm(f, magnitude, order) : root_of_powers(f, magnitude, order);
 }
 
 enum { VECTOR_NORM, NORM };
