@@ -1,0 +1,1 @@
+"""Differential tests of the tensq binary. README.md describes them."""

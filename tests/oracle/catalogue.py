@@ -1,0 +1,40 @@
+"""A call of every function that computes, on `x` and `y` of a given dtype."""
+
+from . import elementwise, folds
+from .dtypes import ALL, COMPLEXES, INEXACT, SIGNED
+
+ON_COMPLEX_TOO = "sqrt exp log sin cos tan sinh cosh tanh angle"
+ONLY_REAL = "rsqrt cbrt exp2 expm1 log2 log10 log1p asin acos atan asinh acosh atanh deg2rad"
+ACTIVATIONS = "rad2deg erf sigmoid gelu silu"
+
+
+def exact_names(table, dtype):
+    return [name for name, (_, dtypes, _) in table.items() if dtype in dtypes]
+
+
+def unary_calls(dtype):
+    names = exact_names(elementwise.UNARY, dtype)
+    if dtype in COMPLEXES:
+        names += f"{ON_COMPLEX_TOO} abs sign reciprocal".split()
+    elif dtype in INEXACT:
+        names += f"{ON_COMPLEX_TOO} {ONLY_REAL} {ACTIVATIONS}".split()
+    names += [target.name for target in (COMPLEXES if dtype in COMPLEXES else ALL)]
+    return [f"{name}(x)" for name in dict.fromkeys(names)]
+
+
+def binary_calls(dtype):
+    names = exact_names(elementwise.BINARY, dtype)
+    if dtype in COMPLEXES:
+        names += ["divide"]
+    elif dtype in INEXACT:
+        names += ["atan2", "hypot", "logaddexp"]
+    power = "pow(x, maximum(y, 0))" if dtype in SIGNED else "pow(x, y)"
+    return [f"{name}(x, y)" for name in names] + [power, "where(y, x, y)"]
+
+
+def reduction_calls(dtype):
+    """For a matrix `x`."""
+    names = [name for name, (_, dtypes) in folds.REDUCTIONS.items() if dtype in dtypes]
+    names += ["var", "std", "nanvar", "vector_norm"]
+    names += ["prod"] if dtype in COMPLEXES else ["logsumexp", "softmax", "log_softmax"]
+    return [f"{name}(x, axis={axis})" for name in names for axis in (None, 0, 1)]

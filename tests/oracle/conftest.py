@@ -1,0 +1,19 @@
+import tempfile
+
+import numpy as np
+import pytest
+
+from .command import Tensq
+
+
+@pytest.fixture
+def tensq():
+    with tempfile.TemporaryDirectory(prefix="tensq-oracle-") as folder:
+        yield Tensq(folder)
+
+
+@pytest.fixture(autouse=True)
+def quiet_numpy():
+    """Overflow, NaN and division by zero are what the references are asked about."""
+    with np.errstate(all="ignore"):
+        yield

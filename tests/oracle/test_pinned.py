@@ -1,0 +1,65 @@
+"""Results keep their bytes across machines, compilers and releases. pinned.txt has their hashes.
+
+The inputs come from integer arithmetic alone, so they too are the same everywhere."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from .catalogue import binary_calls, reduction_calls, unary_calls
+from .dtypes import BF16, COMPLEXES, F16, F32, F64, I32, I64, INTEGERS, U8, U64, limits, part_of
+
+PINNED = Path(__file__).with_name("pinned.txt")
+DTYPES = (U8, I32, I64, F16, BF16, F32, F64, *COMPLEXES)
+COUNT = 4099
+MATRIX = (67, 261)
+
+
+def splitmix64(stream, count):
+    z = (np.arange(count, dtype=U64) + (stream << 32)) * 0x9E3779B97F4A7C15
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9
+    z = (z ^ z >> 27) * 0x94D049BB133111EB
+    return z ^ z >> 31
+
+
+def numbers(stream, dtype, count, binades=None):
+    """Any bits; or else floats within so many binades of 1, and integers of so many bits."""
+    if dtype in COMPLEXES:
+        return numbers(stream, part_of(dtype), 2 * count, binades).view(dtype)
+    bits = splitmix64(stream, count)
+    if binades and dtype in INTEGERS:
+        bits %= 1 << binades
+    elif binades:
+        info = limits(dtype)
+        field = splitmix64(stream + 1000, count) % (2 * binades) + (info.maxexp - 1 - binades)
+        bits = bits & ((1 << 64) - 1 ^ (1 << info.nexp) - 1 << info.nmant) | field << info.nmant
+    return bits.astype(f"u{dtype.itemsize}").view(dtype)
+
+
+def operand(stream, dtype):
+    ranges = (None, 1, 4, 10)
+    return np.concatenate([numbers(stream + i, dtype, COUNT, n) for i, n in enumerate(ranges)])
+
+
+def hashes(tensq, dtype):
+    texts = unary_calls(dtype) + binary_calls(dtype)
+    tensq.bind(x=operand(10, dtype), y=operand(20, dtype))
+    files = tensq.files(texts)
+    tensq.bind(x=numbers(30, dtype, MATRIX[0] * MATRIX[1], 2).reshape(MATRIX))
+    files += tensq.files(reduction_calls(dtype))
+    return {
+        f"{dtype.name} {text}": hashlib.sha256(data).hexdigest()
+        for text, data in zip(texts + reduction_calls(dtype), files, strict=True)
+    }
+
+
+def test_pinned_hashes(tensq):
+    actual = {key: digest for dtype in DTYPES for key, digest in hashes(tensq, dtype).items()}
+    if os.environ.get("TENSQ_ORACLE_REPIN"):
+        PINNED.write_text("".join(f"{digest} {key}\n" for key, digest in actual.items()))
+        pytest.fail(f"{PINNED.name} was rewritten: review the difference, then run again")
+    lines = [line.split(" ", 1) for line in PINNED.read_text().splitlines()]
+    assert actual == {key: digest for digest, key in lines}
