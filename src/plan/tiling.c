@@ -14,7 +14,8 @@ enum {
     LONG_RUN_FRACTION = 16, /* of a buffer: the elements written to each row of its output */
     ROW_RUN = 1024,         /* elements moved at once beside a row that is held whole */
     FOLD_DEPTH = 8,         /* reduced points that make folding cheaper than merging */
-    LONG_ENOUGH = 48        /* points that make an axis worth looping over innermost */
+    SHORT_ROW = 128, /* reduced points that are quicker to transpose than to fold row by row */
+    LONG_ENOUGH = 48 /* points that make an axis worth looping over innermost */
 };
 
 struct tiler {
@@ -202,8 +203,8 @@ static bool buffers_fit(const struct tiler *tiler)
 static bool keeps_inside(const struct tiler *tiler)
 {
     int64_t kept = box_count(&tiler->box, false), reduced = box_count(&tiler->box, true), run = 1;
-    if (reduced < LONG_ENOUGH)
-        return kept > reduced;
+    if (reduced < SHORT_ROW && kept > reduced)
+        return true;
     int axes[RANK_MAX];
     int count = tiler->lead ? access_order(&tiler->lead->access, tiler->box.rank, axes) : 0;
     for (int i = 0; i < count && !is_reduced(&tiler->box, axes[i]); i++)

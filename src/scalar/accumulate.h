@@ -98,8 +98,11 @@ SCALAR_INLINE double two_to_the(int64_t exponent)
     return f64_from_bits((uint64_t)(exponent + F64_BIAS) << F64_FRACTION_BITS);
 }
 
-/* Float products: a is a double from 1 to 2, or zero, infinite or NaN; b is its exponent.
- * x must not be subnormal. */
+/* Float products: a is a double of a magnitude from 1 to 2^MANTISSA_RANGE, or zero, infinite or
+ * NaN; b is its exponent. Scaling by powers of two is exact, so when it happens does not matter. */
+enum { MANTISSA_RANGE = 256 };
+
+/* x must not be subnormal. */
 SCALAR_INLINE struct state scaled_product(double x, uint64_t exponent)
 {
     uint64_t bits = f64_to_bits(x), field = (uint64_t)exponent_field(x);
@@ -110,7 +113,10 @@ SCALAR_INLINE struct state scaled_product(double x, uint64_t exponent)
 
 COMBINE(float_product)
 {
-    return scaled_product(f64_from_bits(p.a) * f64_from_bits(q.a), p.b + q.b);
+    double product = f64_from_bits(p.a) * f64_from_bits(q.a);
+    bool large = fabs(product) >= two_to_the(MANTISSA_RANGE);
+    return state_of(f64_to_bits(large ? product * two_to_the(-MANTISSA_RANGE) : product),
+                    large ? p.b + q.b + MANTISSA_RANGE : p.b + q.b, 0, 0);
 }
 
 LIFT(prod, f32)
@@ -133,7 +139,7 @@ LIFT(prod, f64)
 PLAIN_LIFT4(prod, float_product, f64)
 
 /* Beyond this exponent a mantissa is zero or infinite anyway. */
-enum { EXPONENT_BEYOND = 1100 };
+enum { EXPONENT_BEYOND = 1100 + MANTISSA_RANGE };
 
 SCALAR_INLINE int64_t exponent_clamped(uint64_t exponent, int64_t bound)
 {

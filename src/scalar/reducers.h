@@ -18,6 +18,19 @@ enum reducer {
 
 enum { STATE_WORDS_MAX = 4 };
 
+/* Whether states that combine this way give the same bits in any order. */
+enum {
+    ANY_ORDER_count = 1,
+    ANY_ORDER_wide_sum = 1,
+    ANY_ORDER_highest = 1,
+    ANY_ORDER_float_sum = 0,
+    ANY_ORDER_integer_product = 0,
+    ANY_ORDER_float_product = 0,
+    ANY_ORDER_complex_product = 0,
+    ANY_ORDER_place = 0,
+    ANY_ORDER_moments = 0
+};
+
 /* clang-format off */
 #define EXTREME_ROWS(X, T) X(MIN, min, T, T, 1, highest) X(MAX, max, T, T, 1, highest)
 #define PLACE_ROWS(X, T) X(ARGMIN, argmin, T, i64, 3, place) X(ARGMAX, argmax, T, i64, 3, place)

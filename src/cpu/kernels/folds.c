@@ -10,6 +10,7 @@ enum {
 
 struct steps {
     int words;
+    bool any_order; /* so a four need not be neighbours, which spares shuffling the lanes */
     struct state (*lift)(struct planes elements, size_t at);
     struct state (*lift4)(struct planes elements, size_t at, size_t step);
     struct state (*combine)(struct state p, struct state q);
@@ -37,13 +38,14 @@ SCALAR_INLINE void put(int words, uint64_t *states, size_t pitch, size_t i, stru
 SCALAR_INLINE size_t climb(struct steps s, uint64_t *to, const uint64_t *from, size_t pitch,
                            size_t count)
 {
-    size_t fours = count / 4;
+    size_t fours = count / 4, step = s.any_order ? fours : 1;
     NO_OVERLAP
     for (size_t i = 0; i < fours; i++) {
+        size_t at = s.any_order ? i : 4 * i;
         struct state left =
-            s.combine(get(s.words, from, pitch, 4 * i), get(s.words, from, pitch, 4 * i + 1));
-        struct state right =
-            s.combine(get(s.words, from, pitch, 4 * i + 2), get(s.words, from, pitch, 4 * i + 3));
+            s.combine(get(s.words, from, pitch, at), get(s.words, from, pitch, at + step));
+        struct state right = s.combine(get(s.words, from, pitch, at + 2 * step),
+                                       get(s.words, from, pitch, at + 3 * step));
         put(s.words, to, pitch, i, s.combine(left, right));
     }
     if (count % 4 == 0)
@@ -64,7 +66,8 @@ SCALAR_INLINE struct state fold_run(struct steps s, struct planes elements, size
     size_t count = length / 4;
     NO_OVERLAP
     for (size_t i = 0; i < count; i++)
-        put(s.words, levels[0], PITCH, i, s.lift4(elements, at + 4 * i, 1));
+        put(s.words, levels[0], PITCH, i,
+            s.any_order ? s.lift4(elements, at + i, count) : s.lift4(elements, at + 4 * i, 1));
     if (length % 4 != 0 || length == 0) {
         struct state rest = s.lift(elements, at + 4 * count);
         for (size_t i = 4 * count + 1; i < length; i++)
@@ -112,16 +115,21 @@ SCALAR_INLINE void lift_rows(struct steps s, uint64_t *to, size_t pitch, struct 
         NO_OVERLAP
         for (size_t i = 0; i < width; i++)
             put(s.words, to, pitch, i, s.lift4(elements, at + i, step));
-        return;
-    }
-    NO_OVERLAP
-    for (size_t i = 0; i < width; i++)
-        put(s.words, to, pitch, i, s.lift(elements, at + i));
-    for (size_t row = 1; row < rows; row++) {
+    } else if (rows == 3) {
         NO_OVERLAP
         for (size_t i = 0; i < width; i++)
             put(s.words, to, pitch, i,
-                s.combine(get(s.words, to, pitch, i), s.lift(elements, at + row * step + i)));
+                s.combine(s.combine(s.lift(elements, at + i), s.lift(elements, at + step + i)),
+                          s.lift(elements, at + 2 * step + i)));
+    } else if (rows == 2) {
+        NO_OVERLAP
+        for (size_t i = 0; i < width; i++)
+            put(s.words, to, pitch, i,
+                s.combine(s.lift(elements, at + i), s.lift(elements, at + step + i)));
+    } else {
+        NO_OVERLAP
+        for (size_t i = 0; i < width; i++)
+            put(s.words, to, pitch, i, s.lift(elements, at + i));
     }
 }
 
@@ -164,7 +172,7 @@ SCALAR_INLINE void write_c128(struct planes p, size_t i, struct complex128 z)
     ((double *)p.im)[i] = z.im;
 }
 
-#define STEPS(name, T, words, how) (struct steps){words, lift_##name##_##T, lift4_##name##_##T, combine_##how}
+#define STEPS(name, T, words, how) (struct steps){words, ANY_ORDER_##how, lift_##name##_##T, lift4_##name##_##T, combine_##how}
 
 #define DEFINE_FOLDS(REDUCER, name, T, R, words, how)                                \
     SCALAR_INLINE struct state lift_##name##_##T(struct planes p, size_t at) {       \
