@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/sizes.h"
 #include "base/spelling.h"
 #include "lang/list.h"
 #include "lang/number.h"
@@ -57,15 +58,35 @@ static bool show_usage(const struct call *call)
                       call->function->parameters);
 }
 
+/* The name that the row has for one of PyTorch's or NumPy's keywords. */
+static const char *own_keyword(const struct signature *signature, const char *keyword)
+{
+    static const struct {
+        const char *other, *own;
+    } synonyms[] = {{"dim", "axis"},  {"keepdim", "keepdims"}, {"a_min", "min"},
+                    {"a_max", "max"}, {"newshape", "shape"},   {"arrays", "tensors"}};
+    static const struct {
+        const char *other;
+        int index;
+    } operands[] = {{"a", 0}, {"x1", 0}, {"b", 1}, {"x2", 1}};
+    for (size_t i = 0; i < COUNT_OF(synonyms); i++)
+        if (strcmp(keyword, synonyms[i].other) == 0)
+            return synonyms[i].own;
+    for (size_t i = 0; i < COUNT_OF(operands); i++) {
+        const char *own = signature->names[operands[i].index].text;
+        if (strcmp(keyword, operands[i].other) == 0 &&
+            (strcmp(own, "x") == 0 || strcmp(own, "y") == 0))
+            return own;
+    }
+    return keyword;
+}
+
 static bool bind_keyword(struct call *call, const struct signature *signature,
                          const struct argument *argument)
 {
-    bool dim = strcmp(argument->keyword, "dim") == 0;
-    const char *keyword = dim                                         ? "axis"
-                          : strcmp(argument->keyword, "keepdim") == 0 ? "keepdims"
-                                                                      : argument->keyword;
+    const char *keyword = own_keyword(signature, argument->keyword);
     struct spelling spelling = {.word = keyword};
-    call->says_dim |= dim;
+    call->says_dim |= strcmp(argument->keyword, "dim") == 0;
     for (int i = 0; i < signature->count; i++) {
         if (strcmp(keyword, signature->names[i].text) != 0) {
             spelling_offer(&spelling, signature->names[i].text);

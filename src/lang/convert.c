@@ -227,11 +227,15 @@ bool convert_promote(struct context *cx, struct value *values, int count, enum d
     for (int i = 0; i < count; i++) {
         if (!convert_to_operand(cx, &values[i]))
             return false;
+        if (values[i].kind != VALUE_TENSOR)
+            count_number(&weak, values[i]);
+        else if (values[i].node->dtype >= DTYPE_F16)
+            strong = dtype_promote(strong, values[i].node->dtype);
+    }
+    /* Floats went first: int8 and uint8 each fit float16, though their common int16 does not. */
+    for (int i = 0; i < count; i++)
         if (values[i].kind == VALUE_TENSOR)
             strong = dtype_promote(strong, values[i].node->dtype);
-        else
-            count_number(&weak, values[i]);
-    }
     /* A number matters only if it is of a higher kind than the tensors. */
     if (weak.highest == VALUE_COMPLEX && strong >= DTYPE_F16)
         *dtype = dtype_promote(strong, DTYPE_C64);

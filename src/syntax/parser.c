@@ -31,6 +31,12 @@ static bool is_symbol(const struct token *token, const char *symbol)
     return token->kind == TOKEN_SYMBOL && strcmp(token->text, symbol) == 0;
 }
 
+/* A name, or a keyword where it can only be a name. */
+static bool at_word(const struct parser *p)
+{
+    return syntax_is_name(p->program + p->token->place, p->token->length);
+}
+
 static bool accept(struct parser *p, const char *symbol)
 {
     bool found = is_symbol(p->token, symbol);
@@ -160,7 +166,7 @@ static bool parse_argument(struct parser *p, struct item *item)
 /* field = (name | string) ":" expression */
 static bool parse_field(struct parser *p, struct item *item)
 {
-    if (p->token->kind != TOKEN_NAME && p->token->kind != TOKEN_STRING)
+    if (!at_word(p) && p->token->kind != TOKEN_STRING)
         return unexpected(p, "the name of a field");
     item->name = p->token++->text;
     return (accept(p, ":") || unexpected(p, "':'")) && parse_element(p, item);
@@ -313,8 +319,7 @@ static bool parse_operand(struct parser *p, struct chain *chain)
             parsed = parse_index(p, &step);
         } else if (!accept(p, ".")) {
             return true;
-        } else if (p->token->kind == TOKEN_END ||
-                   !syntax_is_name(p->program + p->token->place, p->token->length)) {
+        } else if (!at_word(p)) {
             return unexpected(p, "a name after '.'");
         } else {
             step = (struct step){STEP_ATTRIBUTE, p->token->place, .text = p->token->text};
