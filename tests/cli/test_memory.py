@@ -1,0 +1,86 @@
+"""Streaming jobs use memory independent of the size of their data."""
+
+import shlex
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+
+from .shell import BINARY, PATIENCE, SANITIZED
+
+pytestmark = pytest.mark.skipif(SANITIZED, reason="ASan's own memory hides the program's")
+
+RESIDENT_KB_MAX = 32_000
+ROWS, COLUMNS = 8191, 3001  # 98 MB of float32
+
+
+@pytest.fixture(scope="module")
+def matrix():
+    with tempfile.TemporaryDirectory(prefix="tensq-cli-") as folder:
+        path = Path(folder) / "matrix.npy"
+        program = f"f32(arange({ROWS * COLUMNS}) % 7 + 1).reshape({ROWS}, {COLUMNS})"
+        subprocess.run([BINARY, program, "-o", path], check=True)
+        yield shlex.quote(str(path))
+
+
+def peak_resident_kb(shell, arguments):
+    """Watches the kernel's high-water mark. That of wait4 would count Python's from before exec."""
+    peak = 0
+    with shell.start(f"exec tensq --threads 2 {arguments}", stdout=subprocess.DEVNULL) as process:
+        deadline = time.monotonic() + PATIENCE
+        while process.poll() is None:
+            assert time.monotonic() < deadline
+            for line in Path(f"/proc/{process.pid}/status").read_text().splitlines():
+                if line.startswith("VmHWM:"):
+                    peak = max(peak, int(line.split()[1]))
+            time.sleep(0.001)
+        assert (process.returncode, process.stderr.read()) == (0, b"")
+    return peak
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "'x * y + z' {0} {0} {0} -o out.npy",
+        "'exp(x)' {0} --to npy",
+        "'remainder(x, x[0])' {0} -o out.npy",
+        "'sum(x)' {0}",
+        "'sum(x, axis=0)' {0}",
+        "'prod(x, axis=1)' {0}",
+        "'softmax(x)' {0} -o out.npy",
+        "'x - mean(x)' {0} -o out.npy",
+        "'chunk(x, 8)' {0} -o 'part{{}}.npy'",
+        "-e 'x == y' {0} {0}",
+        "'x * 2' <(cat {0}) -o out.npy",
+        "'x - mean(x)' <(cat {0}) --to npy",
+        "'arange(10**7)' --to jsonl",
+        "'sum(arange(10**8) + ones(10**8))'",
+    ],
+)
+def test_a_streaming_job_stays_small(shell, matrix, arguments):
+    assert 0 < peak_resident_kb(shell, arguments.format(matrix)) < RESIDENT_KB_MAX
+
+
+def test_the_measure_sees_memory_that_is_held(shell):
+    shell.output("tensq 'zeros(10**7, dtype=i8)' -o a.json")
+    assert peak_resident_kb(shell, "'sum(x)' a.json") > RESIDENT_KB_MAX
+
+
+def test_a_file_may_be_larger_than_the_address_space(shell, matrix):
+    total = shell.output(f"ulimit -v 80000; tensq 'i64(sum(f64(x)))' {matrix} --threads 2")
+    cycles, rest = divmod(ROWS * COLUMNS, 7)
+    assert int(total) == cycles * 28 + sum(range(1, rest + 1))
+
+
+def test_the_address_space_limit_is_a_budget(shell):
+    shell.output("tensq 'zeros(2 * 10**7, dtype=i8)' -o a.json")
+    outcome = shell.run("ulimit -v 80000; tensq 'sum(x)' a.json --threads 2")
+    assert outcome.status == 2
+    assert "tensq: error:" in outcome.stderr and "memory" in outcome.stderr
+
+
+def test_counts_pass_32_bits_within_a_small_budget(shell):
+    program = "count_nonzero(arange(2**32 + 5) & 2**31 - 1 == 3)"
+    assert shell.output(f"TENSQ_MEMORY=64M tensq '{program}' --threads 2") == "3\n"

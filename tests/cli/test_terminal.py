@@ -1,0 +1,104 @@
+"""What changes when a standard stream is a terminal."""
+
+import contextlib
+import os
+import pty
+import select
+import signal
+import termios
+
+import pytest
+
+from .shell import PATIENCE
+
+
+class Terminal:
+    def __init__(self, shell):
+        self.shell = shell
+        self.screen, self.device = pty.openpty()
+        termios.tcsetwinsize(self.device, (24, 80))
+
+    @contextlib.contextmanager
+    def start(self, script):
+        with self.shell.start(
+            script, stdin=self.device, stdout=self.device, stderr=self.device
+        ) as process:
+            yield process
+
+    def read_until(self, mark: str) -> str:
+        shown = b""
+        while mark.encode() not in shown:
+            assert select.select([self.screen], [], [], PATIENCE)[0], shown
+            shown += os.read(self.screen, 1 << 16)
+        return shown.decode().replace("\r\n", "\n")
+
+    def run(self, script: str) -> tuple[int, str]:
+        """The exit status, and all that was shown."""
+        with self.start(f"trap 'printf THE-END' EXIT; {script}") as process:
+            shown = self.read_until("THE-END")
+            return process.wait(PATIENCE), shown.removesuffix("THE-END")
+
+
+@pytest.fixture
+def terminal(shell):
+    opened = Terminal(shell)
+    yield opened
+    os.close(opened.screen)
+    os.close(opened.device)
+
+
+def test_the_result_is_a_table(terminal):
+    assert terminal.run("tensq 'f32([[1.5, -20], [300, 4]])'") == (
+        0,
+        "float32 (2, 2)\n[0]    1.5  -20.0\n[1]  300.0    4.0\n",
+    )
+
+
+@pytest.mark.parametrize("ending", ["--to json", "| cat", "-o a.json; cat a.json"])
+def test_json_is_still_to_be_had(terminal, ending):
+    assert terminal.run(f"tensq 'arange(3)' {ending}") == (0, "[0,1,2]\n")
+
+
+@pytest.mark.parametrize("columns", [60, 120])
+def test_long_axes_are_elided_to_the_width(terminal, columns):
+    termios.tcsetwinsize(terminal.device, (24, columns))
+    status, shown = terminal.run("tensq 'arange(10**12).reshape(10**6, -1)'")
+    lines = shown.splitlines()
+    assert (status, lines[0]) == (0, "int64 (1000000, 1000000)")
+    assert "..." in lines and len(lines) <= 24
+    assert lines[-1].endswith(" 999999999999")
+    assert columns - 30 < max(map(len, lines)) <= columns
+
+
+@pytest.mark.parametrize("ending", ["", "-o -", "-o /dev/stdout"])
+def test_a_binary_format_is_refused(terminal, ending):
+    status, shown = terminal.run(f"tensq 1 --to npy {ending}")
+    assert status == 2
+    assert "refused on a terminal" in shown and "NUMPY" not in shown
+
+
+def test_x_is_not_read_from_the_keyboard(terminal):
+    status, shown = terminal.run("tensq 'x + 1'")
+    assert status == 2
+    assert "standard input is a terminal" in shown
+
+
+def test_a_dash_is_read_from_the_keyboard(terminal):
+    os.write(terminal.screen, b"[1, 2]\n\x04")
+    status, shown = terminal.run("tensq 'x * 10' - --to json")
+    assert status == 0
+    assert shown.endswith("[10,20]\n")
+
+
+@pytest.mark.parametrize("arguments", ["x", "-e 'x < 0'", "x.other"])
+def test_names_from_files_cannot_control_the_terminal(terminal, arguments):
+    (terminal.shell.folder / "a.json").write_text('{"other\\u001b": 1}')
+    _, shown = terminal.run(f"tensq {arguments} a.json")
+    assert "other\\" in shown and "\x1b" not in shown
+
+
+def test_long_work_shows_progress(terminal):
+    with terminal.start("exec tensq 'sum(sin(arange(10**15)))' --threads 1") as process:
+        assert terminal.read_until("%").startswith("\rtensq: stage 1, 0%")
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(PATIENCE) == -signal.SIGTERM
