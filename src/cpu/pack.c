@@ -100,8 +100,8 @@ static struct packing plane_packing(const struct packing *packing, enum dtype dt
     return plane;
 }
 
-void pack(const struct copy_kernels *kernels, const struct packing *packing, enum dtype dtype,
-          struct planes packed, const void *operand)
+void packing_gather(const struct copy_kernels *kernels, const struct packing *packing,
+                    enum dtype dtype, struct planes packed, const void *operand)
 {
     struct packing plane = plane_packing(packing, dtype, false);
     copy_box(kernels, plane, plane_size_index(dtype), packed.re, operand);
@@ -110,8 +110,8 @@ void pack(const struct copy_kernels *kernels, const struct packing *packing, enu
                  (const char *)operand + dtype_size(dtype) / 2);
 }
 
-void unpack(const struct copy_kernels *kernels, const struct packing *packing, enum dtype dtype,
-            void *operand, struct planes packed)
+void packing_scatter(const struct copy_kernels *kernels, const struct packing *packing,
+                     enum dtype dtype, void *operand, struct planes packed)
 {
     struct packing plane = plane_packing(packing, dtype, true);
     copy_box(kernels, plane, plane_size_index(dtype), operand, packed.re);
@@ -120,8 +120,8 @@ void unpack(const struct copy_kernels *kernels, const struct packing *packing, e
                  packed.im);
 }
 
-void pack_iota(const struct copy_kernels *kernels, const struct packing *packing, int64_t *packed,
-               int64_t origin)
+void packing_count(const struct copy_kernels *kernels, const struct packing *packing,
+                   int64_t *packed, int64_t origin)
 {
     const struct copy_axis *inner = &packing->axes[packing->rank - 1];
     int64_t index[BOX_RANK_MAX + 1] = {0}, to = 0;

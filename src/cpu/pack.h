@@ -23,15 +23,15 @@ bool packing_is_identity(const struct packing *packing);
 /* Whether every element of the operand is the same one. */
 bool packing_is_uniform(const struct packing *packing);
 
-void pack(const struct copy_kernels *kernels, const struct packing *packing, enum dtype dtype,
-          struct planes packed, const void *operand);
+void packing_gather(const struct copy_kernels *kernels, const struct packing *packing,
+                    enum dtype dtype, struct planes packed, const void *operand);
 
-void unpack(const struct copy_kernels *kernels, const struct packing *packing, enum dtype dtype,
-            void *operand, struct planes packed);
+void packing_scatter(const struct copy_kernels *kernels, const struct packing *packing,
+                     enum dtype dtype, void *operand, struct planes packed);
 
 /* Packs the positions that the operand would read. */
-void pack_iota(const struct copy_kernels *kernels, const struct packing *packing, int64_t *packed,
-               int64_t origin);
+void packing_count(const struct copy_kernels *kernels, const struct packing *packing,
+                   int64_t *packed, int64_t origin);
 
 /* The index into the arrays of copy_kernels for the planes of a dtype. */
 static inline int plane_size_index(enum dtype dtype)

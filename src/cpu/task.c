@@ -56,9 +56,9 @@ static void bind_load(struct cpu_lane *lane, const struct task *task, int index)
     if (reusable)
         return;
     if (cell->kind == CELL_IOTA)
-        pack_iota(lane->kernels->copies, &packing, binding->at.re, load->origin);
+        packing_count(lane->kernels->copies, &packing, binding->at.re, load->origin);
     else
-        pack(lane->kernels->copies, &packing, cell->dtype, binding->at, load->data);
+        packing_gather(lane->kernels->copies, &packing, cell->dtype, binding->at, load->data);
 }
 
 static void deliver_store(struct cpu_lane *lane, const struct task *task, int index)
@@ -71,7 +71,8 @@ static void deliver_store(struct cpu_lane *lane, const struct task *task, int in
     packing_init(&packing, &task->box, cell->wide, lane->kept_inside, &task->stores[index]);
     for (int axis = 0; axis < packing.rank && cell->kind == CELL_CONSTANT; axis++)
         packing.axes[axis].to = 0;
-    unpack(lane->kernels->copies, &packing, cell->dtype, task->stores[index].data, binding->at);
+    packing_scatter(lane->kernels->copies, &packing, cell->dtype, task->stores[index].data,
+                    binding->at);
 }
 
 /* Writes elements `first` to `first + count` of a narrow plane, repeated to the wide order. */
