@@ -20,6 +20,7 @@ class Scale:
     steps: int
     results: int
     programs: int
+    rank: int = 5  # of a first input, at most
 
 
 # With TENSQ_TEST_PLAN=tiny a task has 128 bytes and a row 64 elements. Otherwise a block has 1024
@@ -28,8 +29,9 @@ SHORT = (1, 2, 2, 3, 3, 4, 5, 6, 7, 8, 9, 12, 16, 17, 33, 64, 65, 130)
 MIDDLING = (1, 2, 3, 4, 5, 8, 15, 47, 48, 64, 100, 1023, 1025, 4097)
 LONG = (1, 2, 3, 4, 7, 16, 50, 129, 256, 1000, 1024, 4096, 4099, 32769, 65537, 270_001)
 SCALES = {
-    "small": Scale(SHORT, 1, 1500, steps=12, results=4, programs=70),
-    "intricate": Scale(SHORT, 4, 400, steps=50, results=24, programs=20),
+    "small": Scale(SHORT, 1, 1500, steps=12, results=4, programs=120),
+    "intricate": Scale(SHORT, 4, 400, steps=50, results=24, programs=30),
+    "many-axes": Scale((1, 1, 2, 2, 2, 3), 64, 1500, steps=10, results=3, programs=20, rank=20),
     "medium": Scale(MIDDLING, 1000, 40_000, steps=9, results=4, programs=40),
     "large": Scale(LONG, 70_000, 700_000, steps=5, results=3, programs=10),
 }
@@ -122,7 +124,7 @@ class Program:
         if self.scale.fewest == 1 and self.chance(0.03):
             return ()
         while True:
-            shape = [self.random.choice(self.scale.extents) for _ in range(self.between(1, 5))]
+            shape = self.random.choices(self.scale.extents, k=self.between(1, self.scale.rank))
             if self.scale.fewest <= math.prod(shape) <= self.scale.most // 2:
                 break
         if self.chance(0.03):
