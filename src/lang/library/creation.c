@@ -47,6 +47,9 @@ static struct node *real_range(struct call *call, double start, double stop, dou
 {
     struct graph *g = call->g;
     double count = ceil((stop - start) / step);
+    /* However long a step toward the stop is, the start is in the range. */
+    if (count == 0 && !signbit(count) && stop != start)
+        count = 1;
     if (isnan(count)) {
         error_set(call->cx->err, "the length of this range is not a number");
         return NULL;
