@@ -55,7 +55,8 @@ static bool take_program(struct arena *arena, struct options *options, struct pr
 static bool set_up(struct calculation *c, struct arena *arena, const struct options *options,
                    struct error *err)
 {
-    *c = (struct calculation){.options = options, .graph = {arena, err}, .scope.cx = &c->cx};
+    *c = (struct calculation){
+        .options = options, .graph = {.arena = arena, .err = err}, .scope.cx = &c->cx};
     cpu_executor_init(&c->cpu, options->isa);
     c->runner = (struct runner){&c->graph, &c->cpu.executor, options->plan, options->threads,
                                 .observer = &c->monitor.observer};

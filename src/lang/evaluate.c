@@ -1,6 +1,7 @@
 /* The stack machine that runs the steps of expressions. */
 #include "lang/evaluate.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "lang/arguments.h"
@@ -27,8 +28,10 @@ static bool push(struct machine *m, struct value value)
     return true;
 }
 
+/* The parser puts every step after its operands. */
 static struct value pop(struct machine *m)
 {
+    assert(m->stack && m->depth > 0);
     return m->stack[--m->depth];
 }
 
@@ -216,11 +219,14 @@ static bool evaluate_step(struct machine *m, const struct step *step, struct val
     }
 }
 
+/* There is at least one step. */
 static bool evaluate_steps(struct machine *m, const struct step *steps, struct value *value)
 {
-    for (const struct step *step = steps; step; step = step->next)
+    const struct step *step = steps;
+    do {
         if (!evaluate_step(m, step, value) || (step->next && !push(m, *value)))
             return error_place(m->cx->err, step->place);
+    } while ((step = step->next));
     return true;
 }
 

@@ -94,11 +94,18 @@ static double decode_float(enum dtype dtype, uint64_t bits)
                                 : bf16_to_f32((uint16_t)bits);
 }
 
+/* For a dtype that is not complex. */
+static uint64_t load_bits(const void *element, enum dtype dtype)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, element, dtype_size(dtype) < sizeof bits ? dtype_size(dtype) : sizeof bits);
+    return bits;
+}
+
 struct value number_decode(enum dtype dtype, const void *element)
 {
     enum dtype part = dtype_real(dtype);
-    uint64_t bits = 0, second = 0;
-    memcpy(&bits, element, dtype_size(part));
+    uint64_t bits = load_bits(element, part);
     if (dtype == DTYPE_BOOL)
         return value_bool(bits);
     if (dtype_is_integer(dtype))
@@ -106,7 +113,7 @@ struct value number_decode(enum dtype dtype, const void *element)
                                                            : bits);
     if (dtype == part)
         return value_real(decode_float(part, bits));
-    memcpy(&second, (const char *)element + dtype_size(part), dtype_size(part));
+    uint64_t second = load_bits((const char *)element + dtype_size(part), part);
     return (struct value){VALUE_COMPLEX,
                           .number = {decode_float(part, bits), decode_float(part, second)}};
 }
