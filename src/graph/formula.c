@@ -206,17 +206,16 @@ struct node *graph_truth(struct graph *g, struct node *x)
 /* The first dtype that the reducer takes among ever wider ones that hold x's values. */
 static enum dtype folding_dtype(enum reducer reducer, enum dtype dtype)
 {
-    static const enum dtype for_integers[] = {DTYPE_I32, DTYPE_I64, DTYPE_U64, DTYPE_F64};
-    static const enum dtype for_floats[] = {DTYPE_F32, DTYPE_F64, DTYPE_C128};
+    static const enum dtype wider[] = {DTYPE_I32, DTYPE_I64, DTYPE_U64, DTYPE_F32, DTYPE_F64};
     if (reduction_signature(reducer, dtype)->words > 0)
         return dtype;
     if (dtype_is_unsigned(dtype) && (reducer == REDUCE_SUM || reducer == REDUCE_PROD))
         return DTYPE_U64;
-    const enum dtype *wider = dtype < DTYPE_F16 ? for_integers : for_floats;
-    while (reduction_signature(reducer, *wider)->words == 0 ||
-           dtype_promote(dtype, *wider) != *wider)
-        wider++;
-    return *wider;
+    for (size_t i = 0; i < sizeof wider / sizeof *wider; i++)
+        if (reduction_signature(reducer, wider[i])->words > 0 &&
+            dtype_promote(dtype, wider[i]) == wider[i])
+            return wider[i];
+    return DTYPE_C128;
 }
 
 static struct node *reduce_parts(struct graph *g, enum reducer reducer, struct node *z,

@@ -106,13 +106,15 @@ struct term_key {
     const struct node *node;
     const struct access *access;
     size_t size;
+    bool cut;
 };
 
 static bool term_matches(const void *item, const void *key)
 {
     const struct term *term = item;
     const struct term_key *wanted = key;
-    return term->node == wanted->node && memcmp(term->access, wanted->access, wanted->size) == 0;
+    return term->node == wanted->node && term->must_load == wanted->cut &&
+           memcmp(term->access, wanted->access, wanted->size) == 0;
 }
 
 static void add_leaf(struct walk *walk, struct term *term)
@@ -130,7 +132,8 @@ static void add_leaf(struct walk *walk, struct term *term)
 static struct term *find_or_add(struct walk *walk, struct node *node, const struct access *access,
                                 bool cut)
 {
-    struct term_key key = {node, access, (size_t)(1 + walk->shape.rank) * sizeof(int64_t)};
+    struct term_key key = {node, access, (size_t)(1 + walk->shape.rank) * sizeof(int64_t),
+                           cut && !is_leaf(node)};
     if (node->kind == NODE_CONSTANT)
         key.size = 0;
     uint64_t hash = table_hash(node->id, access, key.size);
@@ -143,6 +146,7 @@ static struct term *find_or_add(struct walk *walk, struct node *node, const stru
         return NULL;
     term->node = node;
     term->access = access;
+    term->must_load = key.cut;
     walk->fusion->term_count++;
     if (cut || is_leaf(node))
         add_leaf(walk, term);

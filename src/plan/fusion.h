@@ -22,6 +22,7 @@ struct term {
     enum term_kind kind;
     struct node *node;
     const struct access *access;
+    bool must_load; /* the way to it rules fusing out, whatever another way allows */
     struct term *inputs[OP_OPERANDS_MAX];
     struct term *next; /* a term comes after its inputs */
 

@@ -160,8 +160,9 @@ static bool add_stage(struct planner *planner, struct group *group)
 {
     struct fusion *fusion = &group->fusion;
     struct stage *stage = arena_alloc(planner->arena, 1, sizeof *stage, planner->err);
-    struct port *ports = arena_alloc(planner->arena, (size_t)(group->count + fusion->load_count),
-                                     sizeof *ports, planner->err);
+    struct port *ports =
+        arena_alloc(planner->arena, (size_t)group->count + (size_t)fusion->load_count,
+                    sizeof *ports, planner->err);
     if (!stage || !ports)
         return false;
     *stage = (struct stage){.domain = fusion->domain,

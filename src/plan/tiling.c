@@ -87,13 +87,18 @@ static void fill(struct tiler *tiler, const struct access *access, uint32_t allo
             return;
 }
 
+/* The points that a box may have when it is stretched by need. */
+static int64_t lopsided_limit(const struct tiler *tiler)
+{
+    return size_max(LOPSIDED_BUFFERS * tiler->options->buffer_size, tiler->options->row_limit);
+}
+
 /* Makes the box's points on the chosen axes consecutive in C order: the last axes whole, one in
  * part, the rest single. It may grow for that, up to a limit. */
 static void make_consecutive(struct tiler *tiler, uint32_t axes)
 {
     struct box *box = &tiler->box, wanted = *box;
-    int64_t limit = size_max(points(box), LOPSIDED_BUFFERS * tiler->options->buffer_size);
-    limit = size_max(limit, tiler->options->row_limit);
+    int64_t limit = size_max(points(box), lopsided_limit(tiler));
     int first = box->rank;
     for (int axis = box->rank; axis-- > 0;) {
         if ((axes >> axis & 1) && box->extent[axis] > 1) {
@@ -111,22 +116,26 @@ static void make_consecutive(struct tiler *tiler, uint32_t axes)
     }
 }
 
+/* As grow_run, within the room that rows held whole leave. */
+static void grow_beside_rows(struct tiler *tiler, const struct access *access, int64_t wanted)
+{
+    grow_run(tiler, access, size_min(wanted, lopsided_limit(tiler) / points(&tiler->box)));
+}
+
 static void shape_for_stores(struct tiler *tiler, int64_t total)
 {
     const struct access *store = &tiler->stage->stores[0].access;
     const struct port *lead = tiler->lead;
     int last = tiler->box.rank - 1, axes[RANK_MAX];
-    if (tiler->box.reduced) {
+    bool crossed = lead && lead->access.stride[last] != 0 &&
+                   access_order(&lead->access, tiler->box.rank, axes) > 1 && axes[0] != last;
+    if (tiler->box.reduced)
         grow_run(tiler, store, ROW_RUN);
-    } else if (lead && lead->access.stride[last] != 0 &&
-               access_order(&lead->access, tiler->box.rank, axes) > 1 && axes[0] != last) {
-        grow_run(tiler, &lead->access, CROSS_RUN_SIZE / (int64_t)dtype_size(lead->dtype));
+    if (crossed)
+        grow_beside_rows(tiler, &lead->access, CROSS_RUN_SIZE / (int64_t)dtype_size(lead->dtype));
+    if (crossed && !tiler->box.reduced)
         grow_run(tiler, store, tiler->options->buffer_size / LONG_RUN_FRACTION);
-    }
     fill(tiler, NULL, UINT32_MAX, total);
-    const struct sink *sink = tiler->stage->stores[0].storage->sink;
-    if (sink && sink->ordered)
-        make_consecutive(tiler, UINT32_MAX);
 }
 
 static void shape_for_folding(struct tiler *tiler, int64_t total, bool whole_rows)
@@ -135,16 +144,13 @@ static void shape_for_folding(struct tiler *tiler, int64_t total, bool whole_row
     if (!whole_rows)
         fill(tiler, NULL, tiler->box.reduced, size_min(FOLD_DEPTH, total));
     else if (lead)
-        grow_run(tiler, lead, ROW_RUN);
+        grow_beside_rows(tiler, lead, ROW_RUN);
     fill(tiler, lead, UINT32_MAX, total);
-    make_consecutive(tiler, tiler->box.reduced);
-    const struct storage *stored = tiler->stage->stores[0].storage;
-    bool in_memory = stored->sink
-                         ? stored->sink->memory != NULL
-                         : stored->node->count * (int64_t)dtype_size(stored->node->dtype) <=
-                               tiler->options->held_size;
-    if (!in_memory)
-        make_consecutive(tiler, ~tiler->box.reduced);
+}
+
+static bool stores_span_domain(const struct tiler *tiler)
+{
+    return tiler->wide_stores || !tiler->stage->domain.reduced;
 }
 
 static void shape_box(struct tiler *tiler, int64_t total)
@@ -155,10 +161,25 @@ static void shape_box(struct tiler *tiler, int64_t total)
     for (int axis = 0; axis < domain->rank; axis++)
         if (!whole_rows || !is_reduced(domain, axis))
             tiler->box.extent[axis] = 1;
-    if (tiler->wide_stores || !domain->reduced)
+    if (stores_span_domain(tiler))
         shape_for_stores(tiler, total);
     else
         shape_for_folding(tiler, total, whole_rows);
+}
+
+/* The order that folds and sinks need comes before what the cache favours. */
+static void keep_order(struct tiler *tiler)
+{
+    const struct storage *stored = tiler->stage->stores[0].storage;
+    if (stores_span_domain(tiler)) {
+        if (stored->sink && stored->sink->ordered)
+            make_consecutive(tiler, UINT32_MAX);
+        return;
+    }
+    make_consecutive(tiler, tiler->box.reduced);
+    int64_t size = stored->node->count * (int64_t)dtype_size(stored->node->dtype);
+    if (stored->sink ? !stored->sink->memory : size > tiler->options->held_size)
+        make_consecutive(tiler, ~tiler->box.reduced);
 }
 
 struct buffers {
@@ -223,6 +244,7 @@ void tiling_choose(struct stage *stage, const struct plan_options *options)
         total /= 2;
     for (shape_box(&tiler, total); total > 1 && !buffers_fit(&tiler);)
         shape_box(&tiler, total /= 2);
+    keep_order(&tiler);
     stage->workload = (struct workload){&stage->program, tiler.box, keeps_inside(&tiler)};
 }
 

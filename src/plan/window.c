@@ -21,11 +21,11 @@ int access_order(const struct access *access, int rank, int *axes)
 }
 
 void window_init(struct window *window, const struct port *port, const struct box *largest,
-                 bool reading)
+                 bool with_gaps)
 {
     *window = (struct window){.run = 1, .size = 1};
     window->rank = access_order(&port->access, largest->rank, window->axes);
-    int64_t gap_max = reading ? GAP_SIZE_MAX / (int64_t)dtype_size(port->dtype) : 0;
+    int64_t gap_max = with_gaps ? GAP_SIZE_MAX / (int64_t)dtype_size(port->dtype) : 0;
     for (int i = 0; i < window->rank; i++) {
         int axis = window->axes[i];
         int64_t stride = port->access.stride[axis], extent = largest->extent[axis];

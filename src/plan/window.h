@@ -16,9 +16,9 @@ struct window {
 /* The axes of a domain along which an access moves, by increasing stride. Returns their number. */
 int access_order(const struct access *access, int rank, int *axes);
 
-/* Reading may take gaps along; writing may not. */
+/* Only reading may take gaps along. */
 void window_init(struct window *window, const struct port *port, const struct box *largest,
-                 bool reading);
+                 bool with_gaps);
 
 /* Steps through the runs of one box, in increasing order of position. */
 struct runs {

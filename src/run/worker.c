@@ -34,6 +34,16 @@ static bool is_scattered(const struct stage *stage, const struct channel *channe
     return false;
 }
 
+/* Whether the window is long and mostly gaps, as in a box that was stretched across the file. */
+static bool is_sparse(const struct stage *stage, const struct channel *channel)
+{
+    enum { LONG_WINDOW_SIZE = 1 << 20, SPARSE = 8 };
+    const struct box *box = &stage->workload.largest;
+    int64_t size = channel->window.size;
+    return size > LONG_WINDOW_SIZE / (int64_t)dtype_size(channel->port->dtype) &&
+           size / SPARSE > box_count(box, false) * box_count(box, true);
+}
+
 struct channel *channels_open(struct arena *arena, const struct stage *stage, struct error *err)
 {
     int loads = stage->program.load_count, count = loads + stage->program.store_count;
@@ -45,6 +55,8 @@ struct channel *channels_open(struct arena *arena, const struct stage *stage, st
         if (!storage)
             continue;
         window_init(&channel->window, channel->port, &stage->workload.largest, i < loads);
+        if (is_sparse(stage, channel))
+            window_init(&channel->window, channel->port, &stage->workload.largest, false);
         channel->direct = i < loads ? storage->source->memory : storage->sink->memory;
         if (i < loads && !channel->direct && storage->source->map && !storage->source->sequential &&
             is_scattered(stage, channel))

@@ -206,7 +206,8 @@ FINISH(prod, c128, c128)
     typedef KEY key_##T;                                                             \
     SCALAR_INLINE KEY T##_key(scalar_##T x, KEY flip) {                              \
         KEY bits = (KEY)T##_to_bits(x);                                              \
-        return x == x ? (bits < 0 ? bits ^ HIGHEST : bits) ^ flip : HIGHEST;         \
+        KEY key = (bits ^ (bits >> (8 * sizeof bits - 1) & HIGHEST)) ^ flip;         \
+        return key ^ ((key ^ HIGHEST) & -(KEY)(x != x));                             \
     }                                                                                \
     SCALAR_INLINE scalar_##T T##_of_key(KEY key) {                                   \
         return T##_canonical(T##_from_bits((word_##T)(key < 0 ? key ^ HIGHEST : key))); \
@@ -234,11 +235,12 @@ COMBINE(highest) { return state_of((int64_t)p.a > (int64_t)q.a ? p.a : q.a, 0, 0
     }                                                                                \
     FINISH(name, T, T) { return T##_of_key((key_##T)s.a ^ flip); }
 
-/* a is the key, b the position of its first holder in the run, and c the length of the run. */
+/* a is the key, b the position of its first holder in the run, and c the length of the run.
+ * This and the keys choose by masks: gcc turns chains of ?: into jumps, which do not vectorise. */
 COMBINE(place)
 {
-    bool later = (int64_t)q.a > (int64_t)p.a;
-    return state_of(later ? q.a : p.a, later ? p.c + q.b : p.b, p.c + q.c, 0);
+    uint64_t later = 0 - (uint64_t)((int64_t)q.a > (int64_t)p.a);
+    return state_of(p.a ^ (later & (p.a ^ q.a)), p.b ^ (later & (p.b ^ (p.c + q.b))), p.c + q.c, 0);
 }
 
 /* Adding 0 makes the two zeros a tie. */

@@ -39,7 +39,7 @@ END_TEST
 
 START_TEST(narrowing_to_float16_rounds_once_and_ties_to_even)
 {
-    for (uint16_t half = 0; half < F16_INFINITY - 1; half++) {
+    for (int half = 0; half < F16_INFINITY - 1; half++) {
         double low = f16_to_f32(half), tie = (low + f16_to_f32(half + 1)) / 2;
         if (f16_from_f64(low) != half || f16_from_f64(tie) != half + half % 2 ||
             f16_from_f64(nextafter(tie, 0)) != half ||

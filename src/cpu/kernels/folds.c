@@ -68,7 +68,7 @@ SCALAR_INLINE struct state fold_run(struct steps s, struct planes elements, size
     for (size_t i = 0; i < count; i++)
         put(s.words, levels[0], PITCH, i,
             s.any_order ? s.lift4(elements, at + i, count) : s.lift4(elements, at + 4 * i, 1));
-    if (length % 4 != 0 || length == 0) {
+    if (length % 4 != 0 || count == 0) {
         struct state rest = s.lift(elements, at + 4 * count);
         for (size_t i = 4 * count + 1; i < length; i++)
             rest = s.combine(rest, s.lift(elements, at + i));
