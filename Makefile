@@ -84,7 +84,10 @@ $(VENV)/ready: scripts/requirements.txt
 
 test: test-unit test-python
 
-test-unit: $(UNIT_TESTS:%=%.run)
+# A product that the compiler fused would give other bits on processors that have FMA.
+test-unit: $(UNIT_TESTS:%=%.run) $(BUILD)/tensq
+	objdump -d $(BUILD)/tensq > $(BUILD)/tensq.s
+	! grep -E 'vfmaddsub|vfmsubadd' $(BUILD)/tensq.s
 
 $(BUILD)/unit/%.run: $(BUILD)/unit/%
 	$<
@@ -93,6 +96,7 @@ test-python: $(BUILD)/tensq $(VENV)/ready
 	TENSQ=$(abspath $<) $(if $(SANITIZE),TENSQ_SANITIZED=1) $(PYTHON) -m pytest -q -n auto tests
 
 bench: $(BUILD)/tensq $(VENV)/ready
+	@scripts/setup test
 	$(PYTHON) scripts/bench.py --binary $< $(BENCH_FLAGS)
 
 C_FILES = $(shell find src tests -name '*.[ch]' -o -name '*.cc' | sort)

@@ -1,0 +1,212 @@
+"""Times tensq as a whole process, interleaved with its peers, and prints a Markdown table.
+
+docs/performance.md describes the method. Nothing here passes or fails on a time.
+"""
+
+import argparse
+import json
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+import zlib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from bench_jobs import INPUTS, Job, all_jobs
+
+ROWS, COLUMNS = 8003, 7999
+
+PEER = """\
+import time, numpy as np{imports}
+start = time.perf_counter()
+{loads}
+loaded = time.perf_counter()
+{work}
+computed = time.perf_counter()
+{save}
+print(time.perf_counter() - start, computed - loaded)
+"""
+
+
+@dataclass
+class Contender:
+    name: str
+    command: list[str]
+    seconds: list[float] = field(default_factory=list)
+    without_imports: list[float] = field(default_factory=list)
+    computing: list[float] = field(default_factory=list)
+
+
+def make_input(path: Path, scale: int) -> None:
+    if path.exists():
+        return
+    rows = ROWS * scale
+    rng = np.random.default_rng(zlib.crc32(path.name.encode()))
+    names = {"np": np, "rng": rng, "rows": rows, "columns": COLUMNS, "short": rows * COLUMNS // 3}
+    array = eval(INPUTS[path.name], names)
+    partial = path.with_name("partial" + path.suffix)
+    if path.suffix == ".json":
+        partial.write_text(json.dumps(array.tolist()))
+    else:
+        np.save(partial, array)
+    partial.rename(path)
+    subprocess.run(["sync", str(path)], check=True)
+
+
+def peer_command(job: Job, work: str) -> list[str]:
+    loads = [
+        f"{name} = np.array(json.load(open('../{file}')))"
+        if file.endswith(".json")
+        else f"{name} = np.load('../{file}', mmap_mode='r')"
+        for name, file in job.inputs.items()
+    ]
+    save = f"np.save('{job.output}', result)"
+    if job.output.endswith(".json"):
+        save = f"open('{job.output}', 'w').write(json.dumps(result.tolist()))"
+    elif "{}" in job.output:
+        save = f"[np.save('{job.output}'.format(i), part) for i, part in enumerate(result)]"
+    imports = ", numexpr as ne" * ("ne." in work) + ", json" * ("json." in save + "".join(loads))
+    script = PEER.format(imports=imports, loads="\n".join(loads), work=work, save=save)
+    return [sys.executable, "-c", script]
+
+
+def our_command(job: Job, binary: Path) -> list[str]:
+    inputs = [f"{name}=../{file}" for name, file in job.inputs.items()]
+    return [str(binary), job.program, *inputs, "-o", job.output]
+
+
+def floor_command(job: Job, data: Path) -> list[str]:
+    """Reads the large inputs, and copies one of them if the job writes as much."""
+    first, *others = job.inputs.values()
+    copy = f"dd if=../{first} of={'out' if job.writes_input_size else '/dev/null'} bs=256K"
+    reads = [f"dd if=../{file} of=/dev/null bs=256K" for file in others]
+    if all((data / file).stat().st_size < 1 << 20 for file in others):
+        return [*copy.split(), "status=none"]
+    return ["sh", "-c", " && ".join(f"{step} status=none" for step in [*reads, copy])]
+
+
+def empty(folder: Path) -> Path:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    return folder
+
+
+def run(contender: Contender, folder: Path) -> None:
+    empty(folder)
+    start = time.perf_counter()
+    done = subprocess.run(contender.command, cwd=folder, stdout=subprocess.PIPE, check=True)
+    contender.seconds.append(time.perf_counter() - start)
+    if done.stdout:
+        without_imports, computing = map(float, done.stdout.split())
+        contender.without_imports.append(without_imports)
+        contender.computing.append(computing)
+
+
+def same_results(ours: Path, theirs: Path, tolerance: float) -> bool:
+    names = sorted(path.name for path in ours.iterdir())
+    if not names or names != sorted(path.name for path in theirs.iterdir()):
+        return False
+    for name in names:
+        a, b = (
+            np.array(json.loads(path.read_text())) if name.endswith(".json") else np.load(path)
+            for path in (ours / name, theirs / name)
+        )
+        if a.shape != b.shape or a.dtype != b.dtype:
+            return False
+        if not (np.allclose(a, b, tolerance, 0) if tolerance else np.array_equal(a, b)):
+            return False
+    return True
+
+
+def equal_peers(job: Job, ours: Contender, data: Path) -> list[Contender]:
+    """Runs everyone once, which also fills the page cache. Drops peers that differ or lag far."""
+    run(ours, data / "ours")
+    peers = []
+    for name, work in job.peers.items():
+        peer = Contender(name, peer_command(job, work))
+        run(peer, data / "theirs")
+        if same_results(data / "ours", data / "theirs", job.tolerance):
+            peers.append(peer)
+        else:
+            print(f"{job.name}: {name} gives another result, and is left out", file=sys.stderr)
+    if not peers:
+        sys.exit(f"{job.name}: no peer gives the same result")
+    best = min(peer.seconds[0] for peer in peers)
+    empty(data / "theirs")
+    return [Contender(peer.name, peer.command) for peer in peers if peer.seconds[0] < 3 * best]
+
+
+def resident_megabytes(command: list[str], folder: Path) -> float:
+    """By GNU time: a child of this process would inherit its peak."""
+    timed = ["time", "-f", "%M", *command]
+    done = subprocess.run(timed, cwd=empty(folder), stderr=subprocess.PIPE, check=True)
+    return int(done.stderr.split()[-1]) * 1024 / 1e6
+
+
+def milliseconds(seconds: list[float]) -> str:
+    median = 1000 * statistics.median(seconds)
+    return f"{median:.1f}" if median < 10 else f"{median:.0f}"
+
+
+def measure(job: Job, binary: Path, data: Path, rounds: int) -> list[str]:
+    ours = Contender("tensq", our_command(job, binary))
+    floor = Contender("floor", floor_command(job, data))
+    peers = equal_peers(job, ours, data)
+    ours.seconds.clear()
+    for _ in range(rounds):
+        for contender in (*peers, floor, ours):
+            run(contender, data / "ours")
+    peer = min(peers, key=lambda each: statistics.median(each.seconds))
+    ratio = statistics.median(peer.seconds) / statistics.median(ours.seconds)
+    return [
+        job.name,
+        milliseconds(ours.seconds),
+        f"{peer.name} {milliseconds(peer.seconds)}",
+        f"{ratio:.1f}",
+        f"{job.goal:g}" if job.goal else "",
+        milliseconds(peer.without_imports),
+        milliseconds(peer.computing),
+        milliseconds(floor.seconds),
+        f"{resident_megabytes(ours.command, data / 'ours'):.1f}",
+    ]
+
+
+def print_row(cells: list[str]) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--binary", type=Path, default=Path("build/tensq"))
+    parser.add_argument("--data", type=Path, default=Path("build/bench"), help="keeps the inputs")
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--scale", type=int, default=1, help="10 makes the inputs 2.5 GB")
+    parser.add_argument("--memory", action="store_true", help="only the streaming jobs' memory")
+    parser.add_argument("-k", default="", help="only jobs whose name holds this")
+    options = parser.parse_args()
+    binary = options.binary.resolve()
+    data = options.data / f"scale{options.scale}"
+    data.mkdir(parents=True, exist_ok=True)
+
+    header = ["Job", "tensq", "Peer", "Ratio", "Goal", "No imports", "Compute", "Floor", "MB"]
+    header = ["Job", "MB"] if options.memory else header
+    print_row(header)
+    print_row(["---", *["---:"] * (len(header) - 1)])
+    for job in all_jobs():
+        if options.k not in job.name or (options.memory and not job.streams):
+            continue
+        for file in job.inputs.values():
+            make_input(data / file, options.scale)
+        if options.memory:
+            megabytes = resident_megabytes(our_command(job, binary), data / "ours")
+            print_row([job.name, f"{megabytes:.1f}"])
+        else:
+            print_row(measure(job, binary, data, options.rounds))
+    empty(data / "ours")
+
+
+if __name__ == "__main__":
+    main()
