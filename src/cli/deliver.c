@@ -107,7 +107,7 @@ static bool take_part(const struct delivery *d, int64_t index, struct value *val
 /* The checks that must pass before the last output is flushed. */
 static bool settle(struct calculation *c)
 {
-    monitor_clear(&c->monitor);
+    progress_pause(&c->monitor.progress);
     return inputs_verify(c->inputs, c->cx.err) &&
            (c->options->warnings != WARNINGS_ERROR ||
             report_warnings(c->runner.flags, WARNINGS_ERROR, c->cx.err));

@@ -61,11 +61,11 @@ static bool set_up(struct calculation *c, struct arena *arena, const struct opti
     c->runner = (struct runner){&c->graph, &c->cpu.executor, options->plan, options->threads,
                                 .observer = &c->monitor.observer};
     c->cx = (struct context){&c->graph, &c->runner, arena, .err = err};
-    monitor_init(&c->monitor, options, &c->runner);
     if (!(c->inputs = inputs_create(arena, options->threads, err)) ||
         !(c->outputs = outputs_create(arena, options->fsync, err)))
         return false;
     signals_guard(c->outputs);
+    monitor_init(&c->monitor, options, &c->runner);
     return true;
 }
 
@@ -119,7 +119,7 @@ static bool run_command(struct arena *arena, int count, char **arguments,
     if (!take_program(arena, &options, program, err) || !set_up(&calculation, arena, &options, err))
         return false;
     bool done = calculate(&calculation, program, holds);
-    monitor_clear(&calculation.monitor);
+    progress_stop(&calculation.monitor.progress);
     if (!done && !program->file && is_file_name(program->text))
         error_hint(err, "the program comes first: to show this file, write tensq x %s",
                    program->text);

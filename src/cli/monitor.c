@@ -6,9 +6,6 @@
 
 #include "cli/explain.h"
 
-#define PROGRESS_DELAY 1.0
-#define PROGRESS_INTERVAL 0.2
-
 static double now(void)
 {
     struct timespec time;
@@ -27,7 +24,7 @@ static void begin_stage(struct observer *observer, const struct stage *stage, ui
     struct monitor *monitor = (struct monitor *)observer;
     if (is_trivial(monitor, stage))
         return;
-    monitor->stage_count++;
+    progress_resume(&monitor->progress, ++monitor->stage_count);
     monitor->stage_start = now();
     if (!monitor->options->explain)
         return;
@@ -39,24 +36,9 @@ static void begin_stage(struct observer *observer, const struct stage *stage, ui
     explain_program(stdout, stage, spooled);
 }
 
-static void show_progress(struct observer *observer, double fraction)
+static void note_progress(struct observer *observer, double fraction)
 {
-    struct monitor *monitor = (struct monitor *)observer;
-    double time = now();
-    if (time - monitor->run_start < PROGRESS_DELAY ||
-        time - monitor->last_progress < PROGRESS_INTERVAL)
-        return;
-    fprintf(stderr, "\rtensq: stage %d, %.0f%%, %.0f s\033[K", monitor->stage_count, 100 * fraction,
-            time - monitor->run_start);
-    monitor->last_progress = time;
-    monitor->progress_shown = true;
-}
-
-void monitor_clear(struct monitor *monitor)
-{
-    if (monitor->progress_shown)
-        fputs("\r\033[K", stderr);
-    monitor->progress_shown = false;
+    ((struct monitor *)observer)->progress.fraction = fraction;
 }
 
 /* Counts each element once, however often it is broadcast. */
@@ -71,8 +53,10 @@ static double port_bytes(const struct stage *stage, const struct port *port)
 static void end_stage(struct observer *observer, const struct stage *stage, int threads)
 {
     struct monitor *monitor = (struct monitor *)observer;
-    monitor_clear(monitor);
-    if (!monitor->options->time || is_trivial(monitor, stage))
+    if (is_trivial(monitor, stage))
+        return;
+    progress_pause(&monitor->progress);
+    if (!monitor->options->time)
         return;
     double end = now(), seconds = end - monitor->stage_start, read = 0, written = 0;
     for (int i = 0; i < stage->program.load_count; i++)
@@ -91,13 +75,16 @@ static void end_stage(struct observer *observer, const struct stage *stage, int 
 void monitor_mark(struct monitor *monitor, const char *what)
 {
     double time = now();
-    if (monitor->options->time)
+    if (monitor->options->time) {
+        progress_pause(&monitor->progress);
         fprintf(stderr, "tensq: %s: %.2f ms\n", what, (time - monitor->stage_start) * 1e3);
+    }
     monitor->stage_start = time;
 }
 
 void monitor_finish(struct monitor *monitor)
 {
+    progress_pause(&monitor->progress);
     monitor->stage_start = monitor->run_start;
     monitor_mark(monitor, "total");
 }
@@ -105,13 +92,15 @@ void monitor_finish(struct monitor *monitor)
 void monitor_init(struct monitor *monitor, const struct options *options,
                   const struct runner *runner)
 {
-    /* A result that streams to the same terminal is its own sign of progress. */
-    bool streams_here = !options->output && options->to && isatty(STDOUT_FILENO);
-    bool shows_progress = !streams_here && isatty(STDERR_FILENO);
     double start = now();
-    *monitor = (struct monitor){{begin_stage, shows_progress ? show_progress : NULL, end_stage},
+    *monitor = (struct monitor){{begin_stage, note_progress, end_stage},
                                 options,
                                 runner,
                                 .run_start = start,
                                 .stage_start = start};
+    /* A result that streams to the same terminal is its own sign of progress. */
+    bool streams_here =
+        !options->output && (options->to || options->explain) && isatty(STDOUT_FILENO);
+    if (!streams_here && isatty(STDERR_FILENO))
+        progress_start(&monitor->progress);
 }

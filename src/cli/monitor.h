@@ -3,6 +3,7 @@
 #define TENSQ_CLI_MONITOR_H
 
 #include "cli/options.h"
+#include "cli/progress.h"
 #include "run/run.h"
 
 struct monitor {
@@ -10,15 +11,12 @@ struct monitor {
     const struct options *options;
     const struct runner *runner;
     int stage_count;
-    double run_start, stage_start, last_progress; /* in seconds */
-    bool progress_shown;
+    double run_start, stage_start; /* in seconds */
+    struct progress progress;      /* to be stopped at the end */
 };
 
 void monitor_init(struct monitor *monitor, const struct options *options,
                   const struct runner *runner);
-
-/* Takes the progress line off the terminal. */
-void monitor_clear(struct monitor *monitor);
 
 /* Under --time, prints the time that something other than a stage has taken since the last. */
 void monitor_mark(struct monitor *monitor, const char *what);

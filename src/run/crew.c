@@ -7,7 +7,7 @@
 
 #include "base/sizes.h"
 #include "base/threads.h"
-#include "run/worker.h"
+#include "run/store.h"
 
 enum { TASKS_PER_JOB_MAX = 32, JOBS_PER_THREAD = 8, JOBS_PER_CLAIM_MAX = 32 };
 
@@ -70,7 +70,7 @@ static bool execute(struct worker *worker, enum task_kind kind, struct partial *
         return error_hint(err, "make the base a float, as in f64(x) ** -1");
     }
     if (kind != TASK_ACCUMULATE)
-        worker_encode(worker);
+        store_encode(worker);
     return true;
 }
 
@@ -96,7 +96,7 @@ static bool compute(struct crew *crew, struct worker *worker, int64_t job, struc
 static bool deliver(struct crew *crew, struct worker *worker, int64_t job, struct error *err)
 {
     if (crew->jobs_per_box == 1)
-        return worker_write(worker, err);
+        return store_write(worker, err);
     struct partial *total = &crew->total, *part = &worker->partial;
     if (job % crew->jobs_per_box == 0)
         total->count = 0;
@@ -107,7 +107,7 @@ static bool deliver(struct crew *crew, struct worker *worker, int64_t job, struc
                      worker->lane->combine, worker->lane);
     }
     return (job + 1) % crew->jobs_per_box != 0 ||
-           (execute(worker, TASK_FINISH, total, err) && worker_write(worker, err));
+           (execute(worker, TASK_FINISH, total, err) && store_write(worker, err));
 }
 
 /* A worker's claim: the jobs from `next` up to `end`. */
@@ -167,7 +167,7 @@ static void work(void *context, int index)
         if (observer && observer->progress)
             observer->progress(observer, (double)claim.end / (double)crew->job_count);
     }
-    if (!sound || !worker_flush(worker, &err))
+    if (!sound || !store_flush(worker, &err))
         fail(crew, &err);
 }
 

@@ -20,22 +20,34 @@ static struct storage *part_of(struct storage *storage, size_t index)
     return storage->kind == STORAGE_JOINED ? storage->parts[index].storage : storage;
 }
 
-/* Copies the pipes that the stage cannot read as they come, and says which loads have one. */
-static bool spool_pipes(const struct runner *runner, const struct stage *stage, enum run_mode mode,
-                        uint64_t *spooled, struct error *err)
+static bool is_pipe(const struct source *source)
 {
-    *spooled = 0;
+    return source && !source->memory && source->sequential;
+}
+
+/* Sets bit i if load i has a pipe that the stage cannot read as it comes. */
+static uint64_t find_spooled(const struct stage *stage, enum run_mode mode)
+{
+    uint64_t spooled = 0;
     for (int i = 0; i < stage->program.load_count; i++) {
         const struct port *load = &stage->loads[i];
         for (size_t j = 0; j < part_count(load->storage); j++) {
-            struct storage *part = part_of(load->storage, j);
-            struct source *source = part->source;
-            if (!source || source->memory || !source->sequential ||
-                (mode == RUN_LAST && part == load->storage && part->reader_count == 1 &&
-                 tiling_reads_in_order(stage, load)))
-                continue;
-            *spooled |= UINT64_C(1) << i;
-            if (!runner->explains && !source->spool(source, err))
+            const struct storage *part = part_of(load->storage, j);
+            if (is_pipe(part->source) &&
+                !(mode == RUN_LAST && part == load->storage && part->reader_count == 1 &&
+                  tiling_reads_in_order(stage, load)))
+                spooled |= UINT64_C(1) << i;
+        }
+    }
+    return spooled;
+}
+
+static bool spool_pipes(const struct stage *stage, uint64_t spooled, struct error *err)
+{
+    for (int i = 0; i < stage->program.load_count; i++) {
+        for (size_t j = 0; (spooled >> i & 1) && j < part_count(stage->loads[i].storage); j++) {
+            struct source *source = part_of(stage->loads[i].storage, j)->source;
+            if (is_pipe(source) && !source->spool(source, err))
                 return false;
         }
     }
@@ -93,15 +105,14 @@ static bool run_stage(struct runner *runner, struct arena *arena, const struct s
                       enum run_mode mode, struct error *err)
 {
     struct observer *observer = runner->observer;
-    uint64_t spooled;
-    if (!spool_pipes(runner, stage, mode, &spooled, err))
-        return false;
+    uint64_t spooled = find_spooled(stage, mode);
     if (observer && observer->begin)
         observer->begin(observer, stage, spooled);
     if (runner->explains)
         return true;
     int threads;
-    if (!open_storages(runner, arena, stage, err) || !crew_run(runner, stage, &threads, err))
+    if (!spool_pipes(stage, spooled, err) || !open_storages(runner, arena, stage, err) ||
+        !crew_run(runner, stage, &threads, err))
         return false;
     if (observer && observer->end)
         observer->end(observer, stage, threads);

@@ -1,20 +1,19 @@
-/* A worker: one thread's buffers for a stage, and the reading and writing of its tasks. */
+/* A worker: one thread's buffers for a stage, and the task that it is at. */
 #ifndef TENSQ_RUN_WORKER_H
 #define TENSQ_RUN_WORKER_H
 
-#include "plan/window.h"
+#include "run/channel.h"
 
-/* How a port's elements reach a task, the same for all workers. */
-struct channel {
-    const struct port *port;
-    const char *direct; /* all the elements, if they need no buffer */
-    struct window window;
+struct worker_buffer {
+    char *bytes;
+
+    /* A load's: the box that was last read into it; the position is -1 before any. */
+    int64_t position;
+    struct box box;
+
+    /* A store's: the elements just before `bytes` that are yet to be written. */
+    int64_t held_first, held_count;
 };
-
-static inline bool channel_is_pipe(const struct channel *load)
-{
-    return load->port->storage && !load->direct && load->port->storage->source->sequential;
-}
 
 struct worker {
     const struct stage *stage;
@@ -30,9 +29,6 @@ struct worker {
     unsigned flags;
 };
 
-/* Channels for the stage's loads and then its stores, in the arena; NULL with `err` set. */
-struct channel *channels_open(struct arena *arena, const struct stage *stage, struct error *err);
-
 /* The arena owns all that the worker holds. */
 bool worker_open(struct worker *worker, struct arena *arena, const struct executor *executor,
                  const struct stage *stage, const struct channel *channels, struct error *err);
@@ -43,13 +39,7 @@ void worker_locate(struct worker *worker, int64_t kept_box, int64_t reduced_box)
 /* Reads the loads that are pipes, or those that are not. */
 bool worker_read(struct worker *worker, bool pipes, struct error *err);
 
-/* Turns the stored elements into the bytes of a sink that encodes; comes before writing. */
-void worker_encode(struct worker *worker);
-
-/* May hold the end of a store back, for the next task to continue. */
-bool worker_write(struct worker *worker, struct error *err);
-
-/* Writes what is held back. */
-bool worker_flush(struct worker *worker, struct error *err);
+/* The position in a port's storage of the task's origin. */
+int64_t worker_position(const struct worker *worker, const struct port *port);
 
 #endif

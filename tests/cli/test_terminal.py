@@ -97,6 +97,13 @@ def test_names_from_files_cannot_control_the_terminal(terminal, arguments):
     assert "other\\" in shown and "\x1b" not in shown
 
 
+def test_waiting_for_an_input_shows_progress(terminal):
+    with terminal.start("mkfifo in; exec tensq x in") as process:
+        assert terminal.read_until(" s").startswith("\rtensq: reading, ")
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(PATIENCE) == -signal.SIGTERM
+
+
 def test_long_work_shows_progress(terminal):
     with terminal.start("exec tensq 'sum(sin(arange(10**15)))' --threads 1") as process:
         assert terminal.read_until("%").startswith("\rtensq: stage 1, 0%")

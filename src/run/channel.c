@@ -1,0 +1,50 @@
+/* Choosing between memory, a mapping and a buffer for each port. */
+#include "run/channel.h"
+
+/* Below this many bytes a run, a mapping is faster than a system call for each. */
+enum { SHORT_RUN_SIZE = 2048 };
+
+/* A mapping counts as resident memory, so it is kept for transposes: short runs whose neighbours
+ * other tasks will want. */
+static bool is_scattered(const struct stage *stage, const struct channel *channel)
+{
+    const struct window *window = &channel->window;
+    if (window->size == window->run ||
+        window->run * (int64_t)dtype_size(channel->port->dtype) >= SHORT_RUN_SIZE)
+        return false;
+    for (int i = 0; i < window->inside; i++)
+        if (stage->workload.largest.extent[window->axes[i]] < stage->domain.extent[window->axes[i]])
+            return true;
+    return false;
+}
+
+/* Whether the window is long and mostly gaps, as in a box that was stretched across the file. */
+static bool is_sparse(const struct stage *stage, const struct channel *channel)
+{
+    enum { LONG_WINDOW_SIZE = 1 << 20, SPARSE = 8 };
+    const struct box *box = &stage->workload.largest;
+    int64_t size = channel->window.size;
+    return size > LONG_WINDOW_SIZE / (int64_t)dtype_size(channel->port->dtype) &&
+           size / SPARSE > box_count(box, false) * box_count(box, true);
+}
+
+struct channel *channels_open(struct arena *arena, const struct stage *stage, struct error *err)
+{
+    int loads = stage->program.load_count, count = loads + stage->program.store_count;
+    struct channel *channels = arena_alloc(arena, (size_t)count, sizeof *channels, err);
+    for (int i = 0; channels && i < count; i++) {
+        struct channel *channel = &channels[i];
+        channel->port = i < loads ? &stage->loads[i] : &stage->stores[i - loads];
+        const struct storage *storage = channel->port->storage;
+        if (!storage)
+            continue;
+        window_init(&channel->window, channel->port, &stage->workload.largest, i < loads);
+        if (is_sparse(stage, channel))
+            window_init(&channel->window, channel->port, &stage->workload.largest, false);
+        channel->direct = i < loads ? storage->source->memory : storage->sink->memory;
+        if (i < loads && !channel->direct && storage->source->map && !storage->source->sequential &&
+            is_scattered(stage, channel))
+            channel->direct = storage->source->map(storage->source);
+    }
+    return channels;
+}
