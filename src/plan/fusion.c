@@ -48,8 +48,8 @@ static bool is_target(const struct walk *walk, const struct node *node)
 static uint32_t repeating_axes(const struct walk *walk, const struct access *access)
 {
     uint32_t axes = 0;
-    for (int axis = 0; axis < walk->shape.rank; axis++)
-        axes |= (uint32_t)(access->stride[axis] == 0) << axis;
+    for (int axis = walk->shape.rank; axis-- > 0;)
+        axes = axes << 1 | (access->stride[axis] == 0);
     return axes;
 }
 
