@@ -85,16 +85,15 @@ BINARY_FORMULA(floor_divide_slowly, i64)
 }
 
 /* While the rounded quotient is small enough to be exact, it is the true one or one more, and a
- * single fma gives the rest without error. The C library's fmod is exact too, but slow. */
+ * single fma gives the rest as Python would round it. The C library's fmod is exact too, but slow. */
 /* clang-format off */
 #define FLOAT_DIVISION(T, suffix, EXACT_END)                                         \
     SCALAR_INLINE bool T##_division_is_hard(scalar_##T a, scalar_##T b) {            \
-        return !(fabs##suffix(a) / fabs##suffix(b) < EXACT_END) |                    \
-               (fabs##suffix(b) == INFINITY);                                        \
+        return !(fabs##suffix(a / b) < EXACT_END) | (fabs##suffix(b) == INFINITY);   \
     }                                                                                \
     SCALAR_INLINE scalar_##T T##_quick_fmod(scalar_##T a, scalar_##T b) {            \
         scalar_##T x = fabs##suffix(a), y = fabs##suffix(b);                         \
-        scalar_##T rest = fma##suffix(-trunc##suffix(x / y), y, x);                  \
+        scalar_##T rest = fma##suffix(-trunc##suffix(fabs##suffix(a / b)), y, x);    \
         return copysign##suffix(rest < 0 ? rest + y : rest, a);                      \
     }                                                                                \
     SCALAR_INLINE bool T##_signs_differ(scalar_##T rest, scalar_##T b) {             \
@@ -112,7 +111,9 @@ BINARY_FORMULA(floor_divide_slowly, i64)
         return near == 0 ? copysign##suffix(0, a) * copysign##suffix(1, b) : whole;  \
     }                                                                                \
     BINARY_FORMULA(fmod, T) { return T##_quick_fmod(a, b); }                         \
-    BINARY_FORMULA(remainder, T) { return T##_floored_rest(T##_quick_fmod(a, b), b); } \
+    BINARY_FORMULA(remainder, T) {                                                   \
+        return T##_floored_rest(fma##suffix(-floor##suffix(a / b), b, a), b);        \
+    }                                                                                \
     BINARY_FORMULA(floor_divide, T) {                                                \
         return T##_floored_quotient(a, b, T##_quick_fmod(a, b));                     \
     }                                                                                \

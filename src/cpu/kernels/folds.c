@@ -107,11 +107,17 @@ SCALAR_INLINE void combine_runs(struct steps s, uint64_t *to, size_t to_pitch, c
             s.combine(get(s.words, left, pitch, i), get(s.words, right, pitch, i)));
 }
 
-/* Lifts `rows` rows, from one to four, into a state for each of `width` columns. */
+/* Lifts `rows` rows, one to four or eight, into a state for each of `width` columns. */
 SCALAR_INLINE void lift_rows(struct steps s, uint64_t *to, size_t pitch, struct planes elements,
                              size_t at, size_t step, size_t rows, size_t width)
 {
-    if (rows == 4) {
+    if (rows == 8) {
+        NO_OVERLAP
+        for (size_t i = 0; i < width; i++)
+            put(s.words, to, pitch, i,
+                s.combine(s.lift4(elements, at + i, step),
+                          s.lift4(elements, at + 4 * step + i, step)));
+    } else if (rows == 4) {
         NO_OVERLAP
         for (size_t i = 0; i < width; i++)
             put(s.words, to, pitch, i, s.lift4(elements, at + i, step));
@@ -140,12 +146,14 @@ SCALAR_INLINE void fold_columns(struct steps s, uint64_t *states, struct planes 
     for (size_t column = 0; column < count; column += STRIP_WIDTH) {
         size_t width = count - column < STRIP_WIDTH ? count - column : STRIP_WIDTH;
         int top = 0;
-        for (size_t group = 0, row = 0; row < length; group++, row += 4, top++) {
+        for (size_t row = 0, rows; row < length; row += rows, top++) {
+            rows = length - row >= 8 ? 8 : length - row > 4 ? 4 : length - row;
             /* The step that completes the tree writes straight to the result. */
-            bool last = length - row <= 4, done = last && top == 0;
+            bool last = row + rows == length, done = last && top == 0;
             lift_rows(s, done ? states + column : stack[top], done ? count : STRIP_WIDTH, elements,
-                      row * count + column, count, last ? length - row : 4, width);
-            for (size_t carry = group; top > 0 && (last || carry % 2 == 1); carry /= 2, top--) {
+                      row * count + column, count, rows, width);
+            for (size_t carry = rows == 8 ? row / 8 : 0; top > 0 && (last || carry % 2 == 1);
+                 carry /= 2, top--) {
                 done = last && top == 1;
                 combine_runs(s, done ? states + column : stack[top - 1], done ? count : STRIP_WIDTH,
                              stack[top - 1], stack[top], STRIP_WIDTH, width);
