@@ -85,7 +85,8 @@ BINARY_FORMULA(floor_divide_slowly, i64)
 }
 
 /* While the rounded quotient is small enough to be exact, it is the true one or one more, and a
- * single fma gives the rest as Python would round it. The C library's fmod is exact too, but slow. */
+ * single fma gives the rest as Python would round it. The C library's fmod is exact too, but slow.
+ */
 /* clang-format off */
 #define FLOAT_DIVISION(T, suffix, EXACT_END)                                         \
     SCALAR_INLINE bool T##_division_is_hard(scalar_##T a, scalar_##T b) {            \
