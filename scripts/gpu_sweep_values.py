@@ -105,7 +105,8 @@ def folds_of_edges(functions: str, dtypes: tuple[str, ...]) -> list[str]:
     forms = (
         "{name}({t}_pairs, axis=0)",
         "{name}(reshape({t}_spiked[:3500], [500, 7]), axis=1)",
-        "{name}(reshape({t}_spiked[:15003], [3, 5001]), axis=1)",
+        "{name}(reshape({t}_spiked[:10008], [2, 5004]), axis=1)",
+        "{name}(reshape({t}_spiked[:7021], [1003, 7]), axis=0)",
     )
     return [
         form.format(name=name, t=t) for t in dtypes for form in forms for name in functions.split()

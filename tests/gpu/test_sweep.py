@@ -1,0 +1,67 @@
+"""The sweep of scripts/gpu-check at its small size, through the driver double."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from .builds import BINARY, double_environment, require_kernels
+
+ROOT = Path(__file__).parents[2]
+sys.path.insert(0, str(ROOT / "scripts"))
+
+from gpu_sweep import Sweep, all_cases  # noqa: E402
+from gpu_sweep_case import SMALL  # noqa: E402
+from gpu_sweep_values import value_cases  # noqa: E402
+
+HANG_SECONDS = 1800
+CASES = all_cases(SMALL)
+
+TABLES = """
+#include "scalar/cast.h"
+#include "scalar/ops.h"
+#include "scalar/reducers.h"
+#define KERNEL(FORM, OP, name, T) ROW name T;
+#define CAST(TO, FROM) ROW cast TO FROM;
+#define REDUCTION(REDUCER, name, T, ...) ROW reduce name T;
+EACH_KERNEL(KERNEL) EACH_CAST(CAST) EACH_REDUCTION(REDUCTION)
+"""
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+def test_the_double_gives_the_bytes_and_warnings_of_the_cpu(case, tmp_path, monkeypatch):
+    require_kernels()
+    for name, value in double_environment(order="shuffled").items():
+        monkeypatch.setenv(name, value)
+    (verdict,) = Sweep(BINARY, "gpu", SMALL, tmp_path, HANG_SECONDS).check_all([case], 1)
+    assert not verdict.problems, "\n".join(verdict.problems)
+
+
+def rows_of_tables():
+    command = [os.environ.get("CC", "cc"), "-E", "-P", f"-I{ROOT / 'src'}", "-xc", "-"]
+    text = subprocess.run(command, input=TABLES, capture_output=True, text=True, check=True).stdout
+    rows = {tuple(row.replace("b8", "bool").split()) for row in re.findall(r"\bROW (.*?);", text)}
+    return {row for row in rows if row[0] != "cast" or row[1] != row[2]}
+
+
+def rows_of_plan(plan):
+    """The instructions in the output of --explain whose first operand is not a constant."""
+    dtypes, rows = {}, set()
+    for cell, dtype, rest in re.findall(r"^  (v\d+) +(\w+) += (.*)$", plan, re.MULTILINE):
+        dtypes[cell] = dtype
+        if found := re.match(r"((?:reduce )?\w+) (v\d+)", rest):
+            name = ("cast", dtype) if found[1] == "cast" else found[1].split()
+            rows.add((*name, dtypes[found[2]]))
+    return rows
+
+
+def test_every_operation_cast_and_reduction_meets_the_edge_values(tmp_path):
+    sweep, cases = Sweep(BINARY, "cpu", SMALL, tmp_path, HANG_SECONDS), value_cases(SMALL)
+    sweep.write_inputs(cases)
+    reached = set().union(*(rows_of_plan(sweep.explain(case)) for case in cases))
+    wanted = rows_of_tables()
+    assert {("tanh", "c64"), ("cast", "bf16", "u64"), ("reduce", "argmin", "f32")} <= wanted
+    assert sorted(wanted - reached) == []
