@@ -1,10 +1,12 @@
-# make gpu-double    $(BUILD)/gpu-double/libcuda.so.1, which runs cuda/*.cu on the host
+# make gpu-double      $(BUILD)/gpu-double/libcuda.so.1, which runs cuda/*.cu on the host
+# make gpu-test-tools  that, the probe, and the builds with planted faults
 # See tests/gpu/README.md.
 
 DOUBLE := tests/gpu/double
 DOUBLE_OBJECT_FOLDER := $(BUILD)/objects/double
 DOUBLE_CORE := $(patsubst %,$(DOUBLE_OBJECT_FOLDER)/%.o,$(wildcard $(DOUBLE)/*.c))
-DOUBLE_KERNELS := $(patsubst %,$(DOUBLE_OBJECT_FOLDER)/%.o,$(wildcard cuda/*.cu))
+DOUBLE_KERNELS := $(patsubst %,$(DOUBLE_OBJECT_FOLDER)/%.o,$(wildcard cuda/*.cu) $(DOUBLE)/kernels.cc)
+PLANTED_OBJECT_FOLDER := $(DOUBLE_OBJECT_FOLDER)/$(DOUBLE)/planted
 
 # The default model of thread-local storage would cost a call for each use of threadIdx.
 DOUBLE_OPTIONS := -fPIC -fvisibility=hidden -ftls-model=initial-exec
@@ -13,8 +15,11 @@ ON_HOST_OPTIONS := -x c++ -Icuda -I$(DOUBLE) -include $(DOUBLE)/cuda_on_host.h \
 # Higher levels take longer to compile than they save in the tests.
 ON_HOST_LEVEL := $(if $(SANITIZE),-Og,-O1)
 
-.PHONY: gpu-double
+.PHONY: gpu-double gpu-test-tools
 gpu-double: $(BUILD)/gpu-double/libcuda.so.1
+gpu-test-tools: gpu-double $(BUILD)/gpu-sabotaged/libcuda.so.1 $(BUILD)/gpu-planted \
+                $(BUILD)/gpu-probe
+test-python: gpu-test-tools
 
 $(DOUBLE_OBJECT_FOLDER)/%.c.o: %.c
 	@mkdir -p $(@D)
@@ -29,11 +34,19 @@ $(DOUBLE_OBJECT_FOLDER)/%.cu.o: %.cu
 	$(CXX) $(CPPFLAGS) $(ON_HOST_LEVEL) $(CXX_OPTIONS) $(DOUBLE_OPTIONS) $(ON_HOST_OPTIONS) \
 	    -MMD -MP -c $< -o $@
 
-$(BUILD)/gpu-double/libcuda.so.1: $(DOUBLE_CORE) $(DOUBLE_KERNELS) \
-                                  $(DOUBLE_OBJECT_FOLDER)/$(DOUBLE)/kernels.cc.o
+$(BUILD)/gpu-double/libcuda.so.1: $(DOUBLE_CORE) $(DOUBLE_KERNELS)
 	@mkdir -p $(@D)
-	$(LINK) -shared -Wl,-soname,libcuda.so.1 $^ -lm -o $@
+	$(LINK) -shared $^ -lm -o $@
 
-$(BUILD)/gpu-planted: $(DOUBLE_CORE) $(DOUBLE_OBJECT_FOLDER)/$(DOUBLE)/planted/host.c.o \
-                      $(DOUBLE_OBJECT_FOLDER)/$(DOUBLE)/planted/kernels.cu.o
+$(BUILD)/gpu-sabotaged/libcuda.so.1: $(DOUBLE_CORE) $(DOUBLE_KERNELS) \
+                                     $(PLANTED_OBJECT_FOLDER)/sabotage.c.o
+	@mkdir -p $(@D)
+	$(LINK) -shared -Wl,--wrap=device_barrier,--wrap=device_await_copies,--wrap=fence_resize \
+	    $^ -lm -o $@
+
+$(BUILD)/gpu-planted: $(DOUBLE_CORE) $(PLANTED_OBJECT_FOLDER)/host.c.o \
+                      $(PLANTED_OBJECT_FOLDER)/kernels.cu.o
 	$(LINK) $^ -o $@
+
+$(BUILD)/gpu-probe: $(BUILD)/objects/tests/gpu/probe.c.o $(BUILD)/libtensq.a
+	$(LINK) $^ $(LIBRARIES) -o $@

@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "journal.h"
@@ -46,9 +47,15 @@ static int poison_tile(void)
     return file;
 }
 
+static bool may_write_tile(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur >= TILE_SIZE;
+}
+
 static void map_poison(unsigned char *pages, size_t size)
 {
-    if (size < TILE_SIZE) {
+    if (size < TILE_SIZE || !may_write_tile()) {
         memset(map(pages, size, PROT_READ | PROT_WRITE, -1), settings.poison, size);
         return;
     }

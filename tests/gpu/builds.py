@@ -1,0 +1,37 @@
+"""Where the things under test are, and the environment that sends tensq to the driver double."""
+
+import functools
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from cli.shell import BINARY
+
+DOUBLE = BINARY.parent / "gpu-double"
+PLANTED = BINARY.parent / "gpu-planted"
+PROBE = BINARY.parent / "gpu-probe"
+TOOLKIT = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve().parents[1]
+ORDERS = ("forward", "reversed", "shuffled")
+FATBIN_MAGIC = bytes.fromhex("50ed55ba01001000")
+
+
+@functools.cache
+def has_kernels():
+    return FATBIN_MAGIC in BINARY.read_bytes()
+
+
+def require_kernels():
+    if not has_kernels():
+        pytest.skip("tensq was built without nvcc")
+
+
+def double_environment(**settings):
+    """`memory="8M"` stands for GPU_DOUBLE_MEMORY=8M."""
+    assert (DOUBLE / "libcuda.so.1").exists(), "run `make gpu-double`"
+    variables = {f"GPU_DOUBLE_{name.upper()}": str(value) for name, value in settings.items()}
+    return {"LD_LIBRARY_PATH": str(DOUBLE), **variables}
+
+
+def clean_environment():
+    return {k: v for k, v in os.environ.items() if not k.startswith(("TENSQ_", "GPU_DOUBLE_"))}
