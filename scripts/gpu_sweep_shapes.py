@@ -34,6 +34,12 @@ FOLDED: list[tuple[Shape, Axes]] = [
     ((2, 3, 2, 5, 3, 2, 3, 7), (0, 2, 4, 6)), ((2, 3, 2, 5, 3, 2, 3, 7), (1, 3, 5, 7)),
 ]  # fmt: skip
 
+# Enough points for tiles of the largest size, and rows on either side of what one can hold.
+BROAD_FOLDED: list[tuple[Shape, Axes]] = [
+    ((1_000_003,), None), ((1031, 1033), 0), ((1031, 1033), 1), ((16385, 67), 0), ((131, 8192), 1),
+    ((67, 16384), 1), ((67, 16385), 1), ((257, 4100), 0), ((9001, 128), 1), ((65, 67, 257), 1),
+]  # fmt: skip
+
 LONG_FOLDED: list[tuple[Shape, Axes]] = [
     ((11_000_003,), None), ((1 << 23,), None), ((3_000_001, 3), 0), ((1_500_001, 3), 1),
     ((3, 3_000_001), 1), ((3, 1_500_001), 0), ((3001, 2999), 0), ((3001, 2999), 1),
@@ -178,6 +184,17 @@ def shared_stages(cut: Cutter, shapes: list[tuple[Shape, Axes]]) -> list[str]:
     return fields
 
 
+def large_tiles(cut: Cutter) -> list[str]:
+    """Tiles grow with the domain, which broadcasts make large from small inputs."""
+    x, y = "f32_plain", "u8_plain"
+    return [
+        f"{cut(y, 1031, 1)} ^ {cut(y, 2053)}",
+        f"sum({cut(x, 67, 1)} * {cut(x, 8209)}, axis=1)",
+        f"max({cut(x, 4099, 1)} * {cut(x, 131)}, axis=0)",
+        f"softmax({cut(x, 263, 1)} * {cut(x, 1031)})",
+    ]
+
+
 def large_programs(cut: Cutter) -> Case:
     lines = [f"chain = {cut('f32_plain', 2051)}"]
     steps = ("sin(chain) + 0.5", "chain * 1.25 - 0.3", "tanh(chain) * 3", "f32(f64(chain) / 1.1)")
@@ -228,6 +245,7 @@ def long_cases(cut: Cutter) -> list[Case]:
     return [
         Case("positions above 2**32", ["argmax(arange(2**32 + 5) ^ 7)"]),
         *(Case(f"long folds {i}", folds(cut, LONG_FOLDED[i::4])) for i in range(4)),
+        Case("broad folds", folds(cut, BROAD_FOLDED) + phases(cut, BROAD_FOLDED)),
         Case("long maps", mapped + shared_stages(cut, [(square, 0), (square, None)])),
         Case("long phases", phases(cut, rows)),
         Case("long temporaries", several_stages(cut, 2003, 1999)),
@@ -259,6 +277,7 @@ def shape_cases(size: Size) -> list[Case]:
         Case("no loads", without_loads()),
         Case("temporaries", several_stages(cut, 67, 131)),
         Case("shared stages", shared_stages(cut, FOLDED[:: 2 * size.share + 1])),
+        Case("large tiles", large_tiles(cut)),
         large_programs(cut),
         *streams(size),
         Case("unfused", sampler(size, 7 * size.share, 50_000), plan="unfused"),
