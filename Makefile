@@ -1,4 +1,6 @@
 # make            build/tensq
+#                 with the GPU executor if nvcc is on PATH; NVCC= leaves it out, and CUDA_ARCHS=90
+#                 builds its kernels for one architecture only
 # make test       all tests; SANITIZE=1 builds and runs them under ASan and UBSan
 # make bench      whole processes beside NumPy; BENCH_FLAGS goes to scripts/bench.py
 # make lint       formatters, linters and the generated files
@@ -10,6 +12,9 @@ PREFIX ?= /usr/local
 CFLAGS ?= -O2
 CXXFLAGS ?= -O2
 VENV ?= build/venv
+NVCC ?= $(shell command -v nvcc)
+CUDA_ARCHS ?= 75 80 90 100 120
+CUDA_BUILD ?= build/cuda
 PYTHON ?= $(VENV)/bin/python
 
 ifdef SANITIZE
@@ -29,7 +34,7 @@ C_OPTIONS := -std=c11 $(COMMON) -Wstrict-prototypes -Wmissing-prototypes
 CXX_OPTIONS := -std=c++17 -fno-exceptions $(COMMON)
 # Loading a shared libstdc++ would double the start-up time.
 LINK = $(CXX) -pthread -static-libstdc++ -static-libgcc -Wl,--gc-sections $(CHECKS) $(LDFLAGS)
-LIBRARIES := -lcjson -lm
+LIBRARIES := -lcjson -lm -ldl
 
 # gcc 12 fuses complex multiplies when it vectorises straight-line code, whatever it is told.
 KERNEL_OPTIONS := $(KERNEL_LEVEL) -fno-tree-slp-vectorize
@@ -71,6 +76,8 @@ $(BUILD)/objects/$(1)/%.o: src/cpu/kernels/%.c
 	    -MMD -MP -c $$< -o $$@
 endef
 $(foreach isa,$(ISAS),$(eval $(call KERNEL_RULE,$(isa))))
+
+include cuda/cuda.mk
 
 $(BUILD)/unit/%: $(BUILD)/objects/tests/unit/%.c.o $(BUILD)/objects/tests/unit/main.c.o \
                  $(BUILD)/libtensq.a
@@ -127,5 +134,10 @@ uninstall:
 
 clean:
 	rm -rf build
+
+include tests/gpu/gpu.mk
+
+$(BUILD)/gpu-bandwidth: $(BUILD)/objects/tests/gpu/bandwidth.c.o $(BUILD)/libtensq.a
+	$(LINK) $^ $(LIBRARIES) -o $@
 
 -include $(shell find $(BUILD)/objects -name '*.d' 2> /dev/null)

@@ -15,7 +15,7 @@ static size_t *header_of(void *block)
     return (size_t *)((char *)block - HEADER_SIZE);
 }
 
-static bool charge(struct budget *budget, size_t size, struct error *err)
+bool budget_charge(struct budget *budget, size_t size, struct error *err)
 {
     size_t used = atomic_load(&budget->used);
     do {
@@ -28,11 +28,16 @@ static bool charge(struct budget *budget, size_t size, struct error *err)
     return true;
 }
 
+void budget_refund(struct budget *budget, size_t size)
+{
+    atomic_fetch_sub(&budget->used, size);
+}
+
 static void *finish(struct budget *budget, size_t *header, size_t size, size_t charged,
                     struct error *err)
 {
     if (!header || header == MAP_FAILED) {
-        atomic_fetch_sub(&budget->used, charged);
+        budget_refund(budget, charged);
         error_set(err, "out of memory: the system refused %zu bytes", size);
         return NULL;
     }
@@ -44,7 +49,7 @@ static void *finish(struct budget *budget, size_t *header, size_t size, size_t c
 
 void *budget_alloc(struct budget *budget, size_t size, struct error *err)
 {
-    if (!charge(budget, size, err))
+    if (!budget_charge(budget, size, err))
         return NULL;
     void *header = NULL;
     if (size >= MAPPED_SIZE)
@@ -59,7 +64,7 @@ void *budget_resize(struct budget *budget, void *block, size_t size, struct erro
 {
     size_t old_size = block ? *header_of(block) : 0;
     if (old_size >= MAPPED_SIZE && size >= old_size) {
-        if (!charge(budget, size - old_size, err))
+        if (!budget_charge(budget, size - old_size, err))
             return NULL;
         void *header =
             mremap(header_of(block), old_size + HEADER_SIZE, size + HEADER_SIZE, MREMAP_MAYMOVE);
@@ -78,7 +83,7 @@ void budget_free(struct budget *budget, void *block)
     if (!block)
         return;
     size_t *header = header_of(block);
-    atomic_fetch_sub(&budget->used, *header);
+    budget_refund(budget, *header);
     if (*header >= MAPPED_SIZE)
         munmap(header, *header + HEADER_SIZE);
     else

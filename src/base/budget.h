@@ -23,6 +23,10 @@ void *budget_resize(struct budget *budget, void *block, size_t size, struct erro
 /* NULL is allowed. */
 void budget_free(struct budget *budget, void *block);
 
+/* Counts memory that is allocated some other way, and stops counting it. */
+bool budget_charge(struct budget *budget, size_t size, struct error *err);
+void budget_refund(struct budget *budget, size_t size);
+
 size_t budget_left(const struct budget *budget);
 
 #endif

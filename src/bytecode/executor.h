@@ -45,6 +45,7 @@ struct workload {
     const struct program *program; /* verified */
     struct box largest;            /* no task exceeds it on any axis */
     bool kept_inside;              /* advice: loop over the kept points innermost */
+    bool splits;                   /* tasks accumulate and finish; otherwise all are whole */
 };
 
 /* One thread's state for one stage. An implementation embeds this as its first member. */
@@ -56,16 +57,35 @@ struct lane {
     partial_combiner *combine;
 
     void (*close)(struct lane *lane);
+
+    /* Set by an executor with a device. Gives the buffer, owned by the lane, in which an operand's
+     * elements will lie in every task; or NULL with `err` set. Operands are numbered loads first.
+     * One without a buffer is an iota, or lies in memory that the executor holds. */
+    void *(*buffer)(struct lane *lane, int operand, size_t size, struct error *err);
 };
 
-/* An implementation embeds this as its first member. */
+/* An implementation embeds this as its first member. One thread makes all these calls, and opens
+ * and closes all lanes. */
 struct executor {
     const char *name;
 
-    /* Any thread may call this. The workload outlives the lane. */
-    bool (*open)(const struct executor *executor, const struct workload *workload,
-                 struct budget *budget, struct lane **lane, struct error *err);
+    /* The workload outlives the lane. */
+    bool (*open)(struct executor *executor, const struct workload *workload, struct budget *budget,
+                 struct lane **lane, struct error *err);
+
+    /* The rest is set by an executor with a device: one that cannot reach the host's memory. */
+    int lanes_max;
+
+    /* Room on the device for a temporary, or NULL if there is none. The address is good only for
+     * adding to, and as the data of an operand. */
+    void *(*hold)(struct executor *executor, size_t size);
+    void (*release)(struct executor *executor, void *address, size_t size);
 };
+
+static inline bool executor_has_device(const struct executor *executor)
+{
+    return executor->hold != NULL;
+}
 
 /* The number of points on the reduced axes, or on the kept ones. */
 static inline int64_t box_count(const struct box *box, bool reduced)

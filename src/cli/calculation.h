@@ -2,6 +2,7 @@
 #ifndef TENSQ_CLI_CALCULATION_H
 #define TENSQ_CLI_CALCULATION_H
 
+#include "cli/executors.h"
 #include "cli/monitor.h"
 #include "io/inputs.h"
 #include "io/outputs.h"
@@ -11,7 +12,7 @@
 struct calculation {
     const struct options *options;
     struct tree tree;
-    struct cpu_executor cpu;
+    struct executors executors;
     struct graph graph;
     struct runner runner;
     struct context cx;

@@ -20,7 +20,8 @@ void explain_box(FILE *stream, const struct box *box)
 static void print_storage(FILE *stream, const struct storage *storage, bool reading)
 {
     if (storage->kind == STORAGE_TEMPORARY)
-        fprintf(stream, "temporary %d", storage->number);
+        fprintf(stream, "temporary %d%s", storage->number,
+                storage->on_device ? " (on the device)" : "");
     else if (storage->kind == STORAGE_JOINED)
         fprintf(stream, "%zu joined parts", storage->node->input_count);
     else

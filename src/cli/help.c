@@ -62,6 +62,7 @@ static void print_overview(void)
     puts("tensq evaluates a NumPy-style program on tensors from JSON and .npy files.\n\n"
          "Usage: tensq [OPTIONS] PROGRAM [[NAME=]PATH[#MEMBER][:DTYPE[:SHAPE]]...]\n"
          "       tensq [OPTIONS] -f FILE [INPUT...]\n"
+         "       tensq devices [--json]\n"
          "       tensq help [NAME | functions | options]\n\n"
          "  tensq 'a*b + c' a=a.npy b=b.npy c=c.json -o out.npy\n"
          "  echo '[[1, 2], [3, 4]]' | tensq 'prod(x, axis=1)'\n\n"

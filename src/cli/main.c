@@ -7,6 +7,7 @@
 #include "base/sizes.h"
 #include "cli/bind.h"
 #include "cli/deliver.h"
+#include "cli/devices.h"
 #include "cli/help.h"
 #include "cli/report.h"
 #include "cli/signals.h"
@@ -36,7 +37,7 @@ static bool read_program(struct arena *arena, const char *path, struct program_t
 static bool take_program(struct arena *arena, struct options *options, struct program_text *program,
                          struct error *err)
 {
-    static const char *const reserved[] = {"diff", "info", "stats", "devices"};
+    static const char *const reserved[] = {"diff", "info", "stats"};
     if (options->program_file)
         return read_program(arena, options->program_file, program, err);
     if (options->word_count == 0) {
@@ -57,15 +58,23 @@ static bool set_up(struct calculation *c, struct arena *arena, const struct opti
 {
     *c = (struct calculation){
         .options = options, .graph = {.arena = arena, .err = err}, .scope.cx = &c->cx};
-    cpu_executor_init(&c->cpu, options->isa);
-    c->runner = (struct runner){&c->graph, &c->cpu.executor, options->plan, options->threads,
-                                .observer = &c->monitor.observer};
+    c->runner =
+        (struct runner){&c->graph, .threads = options->threads, .observer = &c->monitor.observer};
     c->cx = (struct context){&c->graph, &c->runner, arena, .err = err};
     if (!(c->inputs = inputs_create(arena, options->threads, err)) ||
         !(c->outputs = outputs_create(arena, options->fsync, err)))
         return false;
     signals_guard(c->outputs);
     monitor_init(&c->monitor, options, &c->runner);
+    return true;
+}
+
+static bool open_executors(struct calculation *c)
+{
+    if (!executors_open(&c->executors, c->cx.arena, c->options, &c->runner, c->cx.err))
+        return false;
+    if (c->options->device == DEVICE_GPU)
+        monitor_mark(&c->monitor, "opening the GPU");
     return true;
 }
 
@@ -79,7 +88,7 @@ static bool calculate(struct calculation *c, const struct program_text *program,
         return error_set(err, "-e prints no result, so it cannot go with -o");
     if (!deliver_choose_format(options, &format, err) ||
         !syntax_parse(c->cx.arena, program->text, program->length, &c->tree, err) ||
-        !bind_inputs(c, options->words, options->word_count))
+        !open_executors(c) || !bind_inputs(c, options->words, options->word_count))
         return false;
     monitor_mark(&c->monitor, "opening the inputs");
     if (!evaluate(&c->scope, &c->tree, &value) || !bind_check_used(c))
@@ -100,6 +109,12 @@ static bool is_file_name(const char *word)
     return format_by_path(word) && access(word, F_OK) == 0;
 }
 
+static bool is_command(const struct options *options, const char *name)
+{
+    return !options->program_file && options->word_count > 0 &&
+           strcmp(options->words[0], name) == 0;
+}
+
 static bool run_command(struct arena *arena, int count, char **arguments,
                         struct program_text *program, bool *holds, struct error *err)
 {
@@ -107,14 +122,19 @@ static bool run_command(struct arena *arena, int count, char **arguments,
     if (!options_memory(&arena->budget->limit, err) ||
         !options_parse(arena, count, arguments, &options, err))
         return false;
-    bool asks_help =
-        !options.program_file && options.word_count > 0 && strcmp(options.words[0], "help") == 0;
+    bool asks_help = is_command(&options, "help");
     if (asks_help && options.word_count > 2)
         return error_set(err, "help takes one name");
     if (options.help || asks_help)
         return help_print(asks_help && options.word_count > 1 ? options.words[1] : NULL, err);
     if (options.version)
         return puts("tensq " TENSQ_VERSION) >= 0;
+    if (is_command(&options, "devices"))
+        return devices_print(&options, err);
+    if (options.json) {
+        error_set(err, "--json goes with `tensq devices`");
+        return error_hint(err, "to write a result as JSON, use --to json");
+    }
     struct calculation calculation;
     if (!take_program(arena, &options, program, err) || !set_up(&calculation, arena, &options, err))
         return false;

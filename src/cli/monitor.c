@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/explain.h"
+#include "plan/cost.h"
 
 static double now(void)
 {
@@ -41,15 +42,6 @@ static void note_progress(struct observer *observer, double fraction)
     ((struct monitor *)observer)->progress.fraction = fraction;
 }
 
-/* Counts each element once, however often it is broadcast. */
-static double port_bytes(const struct stage *stage, const struct port *port)
-{
-    double bytes = port->storage ? (double)dtype_size(port->dtype) : 0;
-    for (int axis = 0; axis < stage->domain.rank; axis++)
-        bytes *= port->access.stride[axis] != 0 ? (double)stage->domain.extent[axis] : 1;
-    return bytes;
-}
-
 static void end_stage(struct observer *observer, const struct stage *stage, int threads)
 {
     struct monitor *monitor = (struct monitor *)observer;
@@ -60,9 +52,9 @@ static void end_stage(struct observer *observer, const struct stage *stage, int 
         return;
     double end = now(), seconds = end - monitor->stage_start, read = 0, written = 0;
     for (int i = 0; i < stage->program.load_count; i++)
-        read += port_bytes(stage, &stage->loads[i]);
+        read += cost_port_bytes(stage, &stage->loads[i]);
     for (int i = 0; i < stage->program.store_count; i++)
-        written += port_bytes(stage, &stage->stores[i]);
+        written += cost_port_bytes(stage, &stage->stores[i]);
     fprintf(
         stderr,
         "tensq: stage %d: %.2f ms, %.1f MB in, %.1f MB out, %.2f GB/s, on %s with %d thread%s\n",

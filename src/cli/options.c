@@ -42,19 +42,22 @@ static bool add_binding(struct options *options, const char *value, struct error
     return true;
 }
 
-/* The CPU is the only executor, so `auto` has one choice, and there is nothing to set. */
+/* What follows `word` at the start of `text`, or NULL. */
+static const char *after(const char *text, const char *word)
+{
+    return strncmp(text, word, strlen(word)) == 0 ? text + strlen(word) : NULL;
+}
+
 static bool set_device(struct options *options, const char *value, struct error *err)
 {
-    (void)options;
-    if (strcmp(value, "cpu") == 0 || strcmp(value, "auto") == 0)
+    enum { DIGITS_MAX = 6 };
+    const char *rest = after(value, "gpu") ? after(value, "gpu") : after(value, "cuda");
+    size_t digits = rest && *rest == ':' ? strspn(++rest, "0123456789") : 0;
+    options->device = rest ? DEVICE_GPU : strcmp(value, "auto") == 0 ? DEVICE_AUTO : DEVICE_CPU;
+    options->gpu = digits > 0 ? (int)strtol(rest, NULL, 10) : 0;
+    if (rest ? !rest[digits] && digits <= DIGITS_MAX && (digits > 0 || !strchr(value, ':'))
+             : options->device == DEVICE_AUTO || strcmp(value, "cpu") == 0)
         return true;
-    size_t length = strcspn(value, ":");
-    if ((length == strlen("gpu") && strncmp(value, "gpu", length) == 0) ||
-        (length == strlen("cuda") && strncmp(value, "cuda", length) == 0)) {
-        error_set(err, "the device %s is not supported in this version, which has no GPU executor",
-                  value);
-        return error_hint(err, "use --device cpu");
-    }
     return error_set(err, "unknown device '%s': it must be cpu, gpu, gpu:N or auto", value);
 }
 
@@ -92,7 +95,8 @@ static bool set_test_plan(struct options *options, const char *value, struct err
     bool unfused = strstr(value, "unfused"), tiny = strstr(value, "tiny");
     options->plan.fuse = !unfused;
     if (tiny)
-        options->plan = (struct plan_options){!unfused, TINY_BUFFER, TINY_ROW, TINY_TEMPORARY};
+        options->plan =
+            (struct plan_options){!unfused, TINY_BUFFER, TINY_ROW, .held_size = TINY_TEMPORARY};
     return unfused || tiny || error_set(err, "it must name unfused, tiny or both, not '%s'", value);
 }
 
@@ -114,12 +118,14 @@ static const struct option table[] = {
      "Print no result; exit 1 unless every element is true, and say where it is false.",
      FIELD(exit_status)},
     {"--device", NULL, "DEVICE",
-     "cpu or auto. This version has no GPU executor, so gpu is an error.", .set = set_device},
+     "cpu (the default), gpu, gpu:N, or auto to pick by estimated cost. All give the same bytes.",
+     .set = set_device},
     {"--threads", NULL, "N", "The default is the CPUs that this process may use.",
      .set = set_threads},
     {"--warnings", NULL, "error|ignore", "Make arithmetic warnings errors, or drop them.",
      .set = set_warnings},
     {"--strict-json", NULL, NULL, "Write NaN and the infinities as strings.", FIELD(strict_json)},
+    {"--json", NULL, NULL, "Make `tensq devices` print JSON, one object a line.", FIELD(json)},
     {"--explain", NULL, NULL, "Print the fused plan and stop.", FIELD(explain)},
     {"--time", NULL, NULL, "Print each stage's time and throughput on standard error.",
      FIELD(time)},
@@ -144,27 +150,11 @@ static const struct option *find_option(const char *word, size_t length)
 
 static bool refuse_option(const char *word, struct error *err)
 {
-    static const char *const unsupported[] = {"-q",
-                                              "--expect",
-                                              "--header",
-                                              "--no-header",
-                                              "--json",
-                                              "--ignore-dtype",
-                                              "--no-nan",
-                                              "--bits",
-                                              "--rtol",
-                                              "--atol",
-                                              "--ulp",
-                                              "--rel-l2",
-                                              "--max-mismatch",
-                                              "--close",
-                                              "--tol",
-                                              "--only",
-                                              "--exclude",
-                                              "--strip-prefix",
-                                              "--update",
-                                              "--junit",
-                                              "--plot"};
+    static const char *const unsupported[] = {
+        "-q",        "--expect",       "--header", "--no-header", "--ignore-dtype",
+        "--no-nan",  "--bits",         "--rtol",   "--atol",      "--ulp",
+        "--rel-l2",  "--max-mismatch", "--close",  "--tol",       "--only",
+        "--exclude", "--strip-prefix", "--update", "--junit",     "--plot"};
     size_t length = strcspn(word, "=");
     for (size_t i = 0; i < COUNT_OF(unsupported); i++)
         if (strlen(unsupported[i]) == length && strncmp(word, unsupported[i], length) == 0)

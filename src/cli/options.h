@@ -8,6 +8,8 @@
 
 enum warning_policy { WARNINGS_PRINT, WARNINGS_ERROR, WARNINGS_IGNORE };
 
+enum device_choice { DEVICE_CPU, DEVICE_GPU, DEVICE_AUTO };
+
 struct options {
     const char **words; /* the arguments that are not options */
     size_t word_count;
@@ -17,9 +19,11 @@ struct options {
     const struct format *to, *from;
     int threads; /* 0 until chosen */
     enum warning_policy warnings;
+    enum device_choice device;
+    int gpu; /* the number of the one to use */
     enum isa isa;
     struct plan_options plan;
-    bool exit_status, strict_json, explain, time, fsync, help, version;
+    bool exit_status, strict_json, json, explain, time, fsync, help, version;
 };
 
 /* One row drives an option's parsing, its help and its place in the manual page. */

@@ -11,7 +11,7 @@ const char *isa_name(enum isa isa)
     return names[isa];
 }
 
-static bool open_lane(const struct executor *executor, const struct workload *workload,
+static bool open_lane(struct executor *executor, const struct workload *workload,
                       struct budget *budget, struct lane **lane, struct error *err)
 {
     return cpu_lane_open(&((const struct cpu_executor *)executor)->kernels, workload, budget, lane,
@@ -20,15 +20,17 @@ static bool open_lane(const struct executor *executor, const struct workload *wo
 
 void cpu_executor_init(struct cpu_executor *cpu, enum isa cap)
 {
-    *cpu = (struct cpu_executor){{"cpu (baseline)", open_lane}, KERNELS(baseline)};
+    *cpu = (struct cpu_executor){
+        {"cpu (baseline)", .open = open_lane}, KERNELS(baseline), ISA_BASELINE};
 #ifdef __x86_64__
     if (cap < ISA_AVX2 || !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
         return;
-    *cpu = (struct cpu_executor){{"cpu (avx2)", open_lane}, KERNELS(avx2)};
+    *cpu = (struct cpu_executor){{"cpu (avx2)", .open = open_lane}, KERNELS(avx2), ISA_AVX2};
     if (cap >= ISA_AVX512 && __builtin_cpu_supports("avx512f") &&
         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
         __builtin_cpu_supports("avx512vl"))
-        *cpu = (struct cpu_executor){{"cpu (avx512)", open_lane}, KERNELS(avx512)};
+        *cpu =
+            (struct cpu_executor){{"cpu (avx512)", .open = open_lane}, KERNELS(avx512), ISA_AVX512};
 #else
     (void)cap;
 #endif

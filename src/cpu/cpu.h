@@ -10,6 +10,7 @@ enum isa { ISA_BASELINE, ISA_AVX2, ISA_AVX512, ISA_COUNT };
 struct cpu_executor {
     struct executor executor;
     struct kernels kernels;
+    enum isa isa;
 };
 
 /* "baseline", "avx2" or "avx512" */

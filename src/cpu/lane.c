@@ -100,7 +100,7 @@ static void close_lane(struct lane *lane)
 bool cpu_lane_open(const struct kernels *kernels, const struct workload *workload,
                    struct budget *budget, struct lane **lane, struct error *err)
 {
-    struct cpu_lane model = {.lane = {cpu_task_run, cpu_combine, close_lane},
+    struct cpu_lane model = {.lane = {cpu_task_run, cpu_combine, .close = close_lane},
                              .kernels = kernels,
                              .program = workload->program,
                              .budget = budget,

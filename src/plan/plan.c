@@ -4,6 +4,8 @@
  * becomes new targets. */
 #include "plan/plan.h"
 
+#include "base/sizes.h"
+#include "gpu/tune.h"
 #include "plan/emit.h"
 #include "plan/queue.h"
 #include "plan/tiling.h"
@@ -39,6 +41,18 @@ struct plan_options plan_default_options(void)
 {
     return (struct plan_options){
         .fuse = true, .buffer_size = 256 << 10, .row_limit = 256 << 10, .held_size = 8 << 20};
+}
+
+/* Every task costs some tens of microseconds on a device, so its buffers are larger. On a small
+ * device they shrink until several lanes fit. */
+struct plan_options plan_options_for_device(struct plan_options options, int64_t size)
+{
+    enum { LARGER = 8, BUFFER_SHARE = 256, ROW_SHARE = 1024, LEAST = 64 };
+    options.device_size = size_max(size, 1);
+    options.buffer_size = size_floor_power_of_two(
+        size_clamp(size / BUFFER_SHARE, LEAST, tune("LARGER", LARGER) * options.buffer_size));
+    options.row_limit = size_clamp(size / ROW_SHARE, LEAST, options.row_limit);
+    return options;
 }
 
 static bool awaited_matches(const void *item, const void *node)
@@ -131,6 +145,7 @@ static struct storage *joined_storage(struct planner *planner, struct node *node
         }
         if (!(parts[i].storage = read_storage(planner, part, stage)))
             return NULL;
+        parts[i].storage->is_part = true;
     }
     struct storage joined = {.kind = STORAGE_JOINED, .node = node, .parts = parts};
     return parts ? new_storage(planner, joined) : NULL;

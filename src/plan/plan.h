@@ -20,6 +20,7 @@ struct plan_options {
     int64_t buffer_size; /* bytes in the largest buffer of an ordinary task */
     int64_t row_limit;   /* elements of a row that may be kept in cache between phases */
     int64_t held_size;   /* bytes of a temporary that stays in memory; larger ones are files */
+    int64_t device_size; /* bytes of memory on the executor's device, or 0 if it has none */
 };
 
 enum storage_kind {
@@ -33,8 +34,8 @@ struct storage_part {
     int64_t offset;
 };
 
-/* The elements of a node in C order. The driver fills in a temporary's source and sink, and a
- * joined one's source. */
+/* The elements of a node in C order. The driver fills in a temporary's source, sink and place, and
+ * a joined one's source. */
 struct storage {
     enum storage_kind kind;
     struct node *node;
@@ -44,6 +45,9 @@ struct storage {
     const struct stage *last_reader; /* after which a temporary is dead */
     int reader_count;                /* loads of it in the whole plan */
     int number;                      /* names a temporary */
+    bool is_part;                    /* of a joined storage, which only the host can read */
+    bool on_device;
+    void *address; /* there */
 };
 
 /* A load or a store: positions in a storage for the points of a stage's domain. */
@@ -64,6 +68,9 @@ struct stage {
 };
 
 struct plan_options plan_default_options(void);
+
+/* The same options, for an executor whose device has that many bytes free. */
+struct plan_options plan_options_for_device(struct plan_options options, int64_t size);
 
 /* Gives the stages in the order in which to run them; NULL if there is nothing to compute. They
  * live in the arena. */

@@ -18,6 +18,17 @@ enum {
     LONG_ENOUGH = 48 /* points that make an axis worth looping over innermost */
 };
 
+enum {
+    LONG_RUN_MAX = 16 << 10,
+    DEVICE_FOLD_DEPTH = 128,     /* as FOLD_DEPTH, where merging means a copy to the host */
+    DEVICE_POINTS = 512,         /* in a box without buffers, for each byte of a buffer's size */
+    DEVICE_TILES_SHARE = 64,     /* of the device, for what one task keeps between its phases */
+    DEVICE_POINTS_PER_STATE = 32 /* that its first pass leaves */
+};
+
+/* Launches number their points with 32 bits, and one that runs for seconds freezes a display. */
+static const int64_t device_points_max = INT64_C(1) << 30, device_operations_max = INT64_C(1) << 32;
+
 struct tiler {
     const struct stage *stage;
     const struct plan_options *options;
@@ -34,6 +45,11 @@ static bool is_reduced(const struct box *box, int axis)
 static int64_t points(const struct box *box)
 {
     return box_count(box, false) * box_count(box, true);
+}
+
+static bool has_device(const struct tiler *tiler)
+{
+    return tiler->options->device_size > 0;
 }
 
 static const struct port *find_lead(const struct stage *stage)
@@ -134,7 +150,8 @@ static void shape_for_stores(struct tiler *tiler, int64_t total)
     if (crossed)
         grow_beside_rows(tiler, &lead->access, CROSS_RUN_SIZE / (int64_t)dtype_size(lead->dtype));
     if (crossed && !tiler->box.reduced)
-        grow_run(tiler, store, tiler->options->buffer_size / LONG_RUN_FRACTION);
+        grow_run(tiler, store,
+                 size_min(tiler->options->buffer_size / LONG_RUN_FRACTION, LONG_RUN_MAX));
     fill(tiler, NULL, UINT32_MAX, total);
 }
 
@@ -142,7 +159,8 @@ static void shape_for_folding(struct tiler *tiler, int64_t total, bool whole_row
 {
     const struct access *lead = tiler->lead ? &tiler->lead->access : NULL;
     if (!whole_rows)
-        fill(tiler, NULL, tiler->box.reduced, size_min(FOLD_DEPTH, total));
+        fill(tiler, NULL, tiler->box.reduced,
+             size_min(has_device(tiler) ? DEVICE_FOLD_DEPTH : FOLD_DEPTH, total));
     else if (lead)
         grow_beside_rows(tiler, lead, ROW_RUN);
     fill(tiler, lead, UINT32_MAX, total);
@@ -178,7 +196,8 @@ static void keep_order(struct tiler *tiler)
     }
     make_consecutive(tiler, tiler->box.reduced);
     int64_t size = stored->node->count * (int64_t)dtype_size(stored->node->dtype);
-    if (stored->sink ? !stored->sink->memory : size > tiler->options->held_size)
+    if (!stored->on_device &&
+        (stored->sink ? !stored->sink->memory : size > tiler->options->held_size))
         make_consecutive(tiler, ~tiler->box.reduced);
 }
 
@@ -192,45 +211,78 @@ static void count_buffer(struct buffers *buffers, int64_t size)
     buffers->all += size;
 }
 
+/* The CPU packs every load and tile. A device has buffers only for what crosses to it. */
+static void count_cells(const struct tiler *tiler, struct buffers *buffers)
+{
+    const struct stage *stage = tiler->stage;
+    const struct program *program = &stage->program;
+    int64_t kept = box_count(&tiler->box, false), all = points(&tiler->box);
+    for (int i = 0; i < program->cell_count; i++) {
+        const struct cell *cell = &program->cells[i];
+        int64_t count = has_device(tiler) ? 0 : cell->wide ? all : kept;
+        if (cell->kind == CELL_LOAD && !stage->loads[cell->index].storage->on_device) {
+            struct window window;
+            window_init(&window, &stage->loads[cell->index], &tiler->box, true);
+            count = size_max(count, window.size);
+        }
+        if (cell->kind != CELL_REGISTER && cell->kind != CELL_CONSTANT)
+            count_buffer(buffers, count * (int64_t)dtype_size(cell->dtype));
+    }
+}
+
+static bool fits_device(const struct tiler *tiler)
+{
+    const struct program *program = &tiler->stage->program;
+    int64_t kept = box_count(&tiler->box, false), all = points(&tiler->box);
+    int64_t size = (kept + all / DEVICE_POINTS_PER_STATE) * program_state_words(program) *
+                   (int64_t)sizeof(uint64_t);
+    bool keeps_wide = !program_can_split(program);
+    for (int i = 0; i < program->cell_count && tiler->box.reduced; i++) {
+        const struct cell *cell = &program->cells[i];
+        if (cell->kind == CELL_TILE && (keeps_wide || !cell->wide))
+            size += (cell->wide ? all : kept) * (int64_t)dtype_size(cell->dtype);
+    }
+    return size <= tiler->options->device_size / DEVICE_TILES_SHARE &&
+           all * program->instruction_count <= device_operations_max;
+}
+
+static bool splits(const struct tiler *tiler)
+{
+    return box_count(&tiler->box, true) < box_count(&tiler->stage->domain, true);
+}
+
 static bool buffers_fit(const struct tiler *tiler)
 {
     const struct stage *stage = tiler->stage;
     const struct program *program = &stage->program;
     int64_t kept = box_count(&tiler->box, false), all = points(&tiler->box);
     struct buffers buffers = {0};
-    for (int i = 0; i < program->cell_count; i++) {
-        const struct cell *cell = &program->cells[i];
-        int64_t count = cell->wide ? all : kept;
-        if (cell->kind == CELL_LOAD) {
-            struct window window;
-            window_init(&window, &stage->loads[cell->index], &tiler->box, true);
-            count = size_max(count, window.size);
-        }
-        if (cell->kind != CELL_REGISTER && cell->kind != CELL_CONSTANT)
-            count_buffer(&buffers, count * (int64_t)dtype_size(cell->dtype));
-    }
+    count_cells(tiler, &buffers);
     for (int i = 0; i < program->store_count; i++) {
         const struct sink *sink = stage->stores[i].storage->sink;
         size_t size =
             sink && sink->encode ? sink->encoded_size : dtype_size(stage->stores[i].dtype);
-        count_buffer(&buffers, (tiler->wide_stores ? all : kept) * (int64_t)size);
+        if (!stage->stores[i].storage->on_device)
+            count_buffer(&buffers, (tiler->wide_stores ? all : kept) * (int64_t)size);
     }
-    buffers.all += kept * program_state_words(program) * (int64_t)sizeof(uint64_t);
+    if (!has_device(tiler) || splits(tiler))
+        buffers.all += kept * program_state_words(program) * (int64_t)sizeof(uint64_t);
     return buffers.largest <= tiler->options->buffer_size &&
-           buffers.all <= ALL_BUFFERS * tiler->options->buffer_size;
+           buffers.all <= ALL_BUFFERS * tiler->options->buffer_size &&
+           (!has_device(tiler) || fits_device(tiler));
 }
 
-/* Follows the lead's order in memory, unless that would make the innermost loop short. */
+/* Follows the lead's order in memory, unless that would make the CPU's innermost loop short. */
 static bool keeps_inside(const struct tiler *tiler)
 {
     int64_t kept = box_count(&tiler->box, false), reduced = box_count(&tiler->box, true), run = 1;
-    if (reduced < SHORT_ROW && kept > reduced)
+    if (!has_device(tiler) && reduced < SHORT_ROW && kept > reduced)
         return true;
     int axes[RANK_MAX];
     int count = tiler->lead ? access_order(&tiler->lead->access, tiler->box.rank, axes) : 0;
     for (int i = 0; i < count && !is_reduced(&tiler->box, axes[i]); i++)
         run *= tiler->box.extent[axes[i]];
-    return run >= LONG_ENOUGH;
+    return has_device(tiler) ? run > 1 : run >= LONG_ENOUGH;
 }
 
 void tiling_choose(struct stage *stage, const struct plan_options *options)
@@ -239,13 +291,16 @@ void tiling_choose(struct stage *stage, const struct plan_options *options)
                           .options = options,
                           .lead = find_lead(stage),
                           .wide_stores = stage->program.cells[stage->program.stores[0]].wide};
-    int64_t total = options->buffer_size;
+    int64_t total = has_device(&tiler)
+                        ? size_min(DEVICE_POINTS * options->buffer_size, device_points_max)
+                        : options->buffer_size;
     while (total / 2 >= points(&stage->domain))
         total /= 2;
     for (shape_box(&tiler, total); total > 1 && !buffers_fit(&tiler);)
         shape_box(&tiler, total /= 2);
     keep_order(&tiler);
-    stage->workload = (struct workload){&stage->program, tiler.box, keeps_inside(&tiler)};
+    stage->workload =
+        (struct workload){&stage->program, tiler.box, keeps_inside(&tiler), splits(&tiler)};
 }
 
 bool tiling_reads_in_order(const struct stage *stage, const struct port *load)

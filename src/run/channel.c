@@ -1,4 +1,4 @@
-/* Choosing between memory, a mapping and a buffer for each port. */
+/* Choosing between memory, a mapping, the device and a buffer for each port. */
 #include "run/channel.h"
 
 /* Below this many bytes a run, a mapping is faster than a system call for each. */
@@ -28,7 +28,8 @@ static bool is_sparse(const struct stage *stage, const struct channel *channel)
            size / SPARSE > box_count(box, false) * box_count(box, true);
 }
 
-struct channel *channels_open(struct arena *arena, const struct stage *stage, struct error *err)
+struct channel *channels_open(struct arena *arena, const struct stage *stage,
+                              const struct executor *executor, struct error *err)
 {
     int loads = stage->program.load_count, count = loads + stage->program.store_count;
     struct channel *channels = arena_alloc(arena, (size_t)count, sizeof *channels, err);
@@ -41,10 +42,11 @@ struct channel *channels_open(struct arena *arena, const struct stage *stage, st
         window_init(&channel->window, channel->port, &stage->workload.largest, i < loads);
         if (is_sparse(stage, channel))
             window_init(&channel->window, channel->port, &stage->workload.largest, false);
-        channel->direct = i < loads ? storage->source->memory : storage->sink->memory;
-        if (i < loads && !channel->direct && storage->source->map && !storage->source->sequential &&
+        channel->memory = i < loads ? storage->source->memory : storage->sink->memory;
+        if (i < loads && !channel->memory && storage->source->map && !storage->source->sequential &&
             is_scattered(stage, channel))
-            channel->direct = storage->source->map(storage->source);
+            channel->memory = storage->source->map(storage->source);
+        channel->direct = executor_has_device(executor) ? storage->address : channel->memory;
     }
     return channels;
 }

@@ -6,16 +6,18 @@
 
 struct channel {
     const struct port *port;
-    const char *direct; /* all the elements, if they need no buffer */
+    const char *memory; /* all the elements, if the host has them at hand */
+    const char *direct; /* all the elements where the executor can reach them without a buffer */
     struct window window;
 };
 
 static inline bool channel_is_pipe(const struct channel *load)
 {
-    return load->port->storage && !load->direct && load->port->storage->source->sequential;
+    return load->port->storage && !load->memory && load->port->storage->source->sequential;
 }
 
 /* Channels for the stage's loads and then its stores, in the arena; NULL with `err` set. */
-struct channel *channels_open(struct arena *arena, const struct stage *stage, struct error *err);
+struct channel *channels_open(struct arena *arena, const struct stage *stage,
+                              const struct executor *executor, struct error *err);
 
 #endif

@@ -16,6 +16,7 @@ struct crew {
     const struct stage *stage;
     struct worker *workers;
     int64_t reduced_boxes, tasks_per_job, jobs_per_box, job_count;
+    int threads; /* the most that may work */
     bool has_pipes, takes_turns;
     struct partial total; /* of the box whose jobs are being merged */
 
@@ -124,7 +125,7 @@ static bool claim_jobs(struct crew *crew, struct worker *worker, struct claim *c
     /* Neighbouring jobs make longer writes. Claims shrink so that all workers end together. */
     int64_t wanted = crew->takes_turns || crew->has_pipes
                          ? 1
-                         : size_clamp(left / (2 * crew->runner->threads), 1, JOBS_PER_CLAIM_MAX);
+                         : size_clamp(left / (2 * crew->threads), 1, JOBS_PER_CLAIM_MAX);
     claim->next = crew->next_job;
     claim->end = crew->next_job += size_min(wanted, left);
     bool read = true;
@@ -187,7 +188,7 @@ static void divide_jobs(struct crew *crew, const struct channel *channels)
         crew->has_pipes |= channel_is_pipe(&channels[i]);
     int64_t kept_boxes = count_boxes(stage, false);
     crew->reduced_boxes = count_boxes(stage, true);
-    int64_t fair = kept_boxes * crew->reduced_boxes / (crew->runner->threads * JOBS_PER_THREAD);
+    int64_t fair = kept_boxes * crew->reduced_boxes / (crew->threads * JOBS_PER_THREAD);
     crew->tasks_per_job =
         crew->has_pipes ? 1 : size_floor_power_of_two(size_clamp(fair, 1, TASKS_PER_JOB_MAX));
     crew->jobs_per_box = size_divide_up(crew->reduced_boxes, crew->tasks_per_job);
@@ -223,11 +224,11 @@ static bool hire(struct crew *crew, struct worker *worker, struct arena *arena,
 static bool run_in(struct crew *crew, struct arena *arena, int *threads)
 {
     const struct stage *stage = crew->stage;
-    const struct channel *channels = channels_open(arena, stage, crew->err);
+    const struct channel *channels = channels_open(arena, stage, crew->runner->executor, crew->err);
     if (!channels)
         return false;
     divide_jobs(crew, channels);
-    int wanted = (int)size_min(crew->runner->threads, crew->job_count);
+    int wanted = (int)size_min(crew->threads, crew->job_count);
     crew->workers = arena_alloc(arena, (size_t)wanted, sizeof *crew->workers, crew->err);
     if (!crew->workers ||
         (crew->jobs_per_box > 1 && !open_partial(&crew->total, arena, stage,
@@ -248,8 +249,10 @@ static bool run_in(struct crew *crew, struct arena *arena, int *threads)
 
 bool crew_run(struct runner *runner, const struct stage *stage, int *threads, struct error *err)
 {
+    int lanes = runner->executor->lanes_max;
     struct crew crew = {.runner = runner,
                         .stage = stage,
+                        .threads = lanes > 0 && lanes < runner->threads ? lanes : runner->threads,
                         .claim = PTHREAD_MUTEX_INITIALIZER,
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .turn_passed = PTHREAD_COND_INITIALIZER,

@@ -54,8 +54,29 @@ static bool spool_pipes(const struct stage *stage, uint64_t spooled, struct erro
     return true;
 }
 
-static bool open_storages(struct runner *runner, struct arena *arena, const struct stage *stage,
-                          struct error *err)
+static int64_t size_of(const struct storage *storage)
+{
+    return storage->node->count * (int64_t)dtype_size(storage->node->dtype);
+}
+
+static bool is_worth_keeping(const struct runner *runner, const struct storage *storage,
+                             enum run_mode mode)
+{
+    return mode == RUN_AGAIN && storage->node->row.length > 0 && !storage->node->source &&
+           size_of(storage) <= KEPT_SIZE_MAX - runner->kept_size;
+}
+
+static bool open_temporary(struct runner *runner, struct arena *arena, struct storage *storage,
+                           enum run_mode mode, struct error *err)
+{
+    storage->on_device = size_of(storage) < runner->options.device_size && !storage->is_part &&
+                         !is_worth_keeping(runner, storage, mode);
+    return runner->explains ||
+           temporary_open(arena, storage, runner->executor, runner->options.held_size, err);
+}
+
+static bool open_storages(struct runner *runner, struct arena *arena, struct stage *stage,
+                          enum run_mode mode, struct error *err)
 {
     for (int i = 0; i < stage->program.load_count; i++) {
         struct storage *storage = stage->loads[i].storage;
@@ -65,19 +86,18 @@ static bool open_storages(struct runner *runner, struct arena *arena, const stru
     for (int i = 0; i < stage->program.store_count; i++) {
         struct storage *storage = stage->stores[i].storage;
         if (storage->kind == STORAGE_TEMPORARY &&
-            !temporary_open(arena, storage, runner->options.held_size, err))
+            !open_temporary(runner, arena, storage, mode, err))
             return false;
     }
+    if (executor_has_device(runner->executor))
+        tiling_choose(stage, &runner->options);
     return true;
 }
 
 static bool keep_reduction(struct runner *runner, const struct storage *storage, struct error *err)
 {
     struct node *node = storage->node;
-    int64_t size = node->count * (int64_t)dtype_size(node->dtype);
-    if (node->row.length == 0 || node->source || !storage->source->memory ||
-        size > KEPT_SIZE_MAX - runner->kept_size)
-        return true;
+    int64_t size = size_of(storage);
     runner->kept_size += size;
     void *copy = arena_copy(runner->graph->arena, storage->source->memory, (size_t)size, err);
     node->source = graph_memory_source(runner->graph, node->dtype, node->count, copy);
@@ -87,10 +107,12 @@ static bool keep_reduction(struct runner *runner, const struct storage *storage,
 static bool close_storages(struct runner *runner, const struct stage *stage, enum run_mode mode,
                            struct error *err)
 {
-    for (int i = 0; i < stage->program.store_count && mode == RUN_AGAIN; i++)
-        if (stage->stores[i].storage->kind == STORAGE_TEMPORARY &&
-            !keep_reduction(runner, stage->stores[i].storage, err))
+    for (int i = 0; i < stage->program.store_count; i++) {
+        const struct storage *storage = stage->stores[i].storage;
+        if (storage->kind == STORAGE_TEMPORARY && storage->source->memory &&
+            is_worth_keeping(runner, storage, mode) && !keep_reduction(runner, storage, err))
             return false;
+    }
     for (int i = 0; i < stage->program.load_count; i++) {
         for (size_t j = 0; j < part_count(stage->loads[i].storage); j++) {
             struct storage *part = part_of(stage->loads[i].storage, j);
@@ -101,18 +123,19 @@ static bool close_storages(struct runner *runner, const struct stage *stage, enu
     return true;
 }
 
-static bool run_stage(struct runner *runner, struct arena *arena, const struct stage *stage,
+static bool run_stage(struct runner *runner, struct arena *arena, struct stage *stage,
                       enum run_mode mode, struct error *err)
 {
     struct observer *observer = runner->observer;
+    if (!open_storages(runner, arena, stage, mode, err))
+        return false;
     uint64_t spooled = find_spooled(stage, mode);
     if (observer && observer->begin)
         observer->begin(observer, stage, spooled);
     if (runner->explains)
         return true;
     int threads;
-    if (!spool_pipes(stage, spooled, err) || !open_storages(runner, arena, stage, err) ||
-        !crew_run(runner, stage, &threads, err))
+    if (!spool_pipes(stage, spooled, err) || !crew_run(runner, stage, &threads, err))
         return false;
     if (observer && observer->end)
         observer->end(observer, stage, threads);
@@ -123,11 +146,19 @@ bool run_roots(struct runner *runner, const struct root *roots, size_t count, en
                struct error *err)
 {
     struct arena arena = {.budget = runner->graph->arena->budget};
+    struct executor *usual = runner->executor;
+    struct plan_options options = runner->options;
     struct stage *stage;
-    bool ran = plan_build(&arena, &runner->options, roots, count, &stage, err);
+    bool ran = plan_build(&arena, &options, roots, count, &stage, err);
+    if (ran && runner->dispatcher)
+        runner->dispatcher->dispatch(runner->dispatcher, runner, stage);
+    if (runner->executor != usual)
+        ran = plan_build(&arena, &runner->options, roots, count, &stage, err);
     for (; ran && stage; stage = stage->next)
         ran = run_stage(runner, &arena, stage, mode, err);
     arena_release(&arena);
+    runner->executor = usual;
+    runner->options = options;
     return ran;
 }
 

@@ -13,14 +13,24 @@ struct observer {
     void (*end)(struct observer *observer, const struct stage *stage, int threads);
 };
 
+struct runner;
+
+/* Moves plans to another executor. An implementation embeds this as its first member. */
+struct dispatcher {
+    /* May change the runner's executor and options, for this plan only. It is then made again. */
+    void (*dispatch)(struct dispatcher *dispatcher, struct runner *runner,
+                     const struct stage *plan);
+};
+
 /* Set all but the last two. */
 struct runner {
     struct graph *graph;
-    const struct executor *executor;
+    struct executor *executor;
     struct plan_options options;
     int threads;
     struct observer *observer;
-    bool explains; /* plan and tell the observer, but compute nothing */
+    struct dispatcher *dispatcher; /* or NULL */
+    bool explains;                 /* plan and tell the observer, but compute nothing */
 
     unsigned flags;    /* of enum flag, raised so far */
     int64_t kept_size; /* bytes of reductions kept for later runs */

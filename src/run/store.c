@@ -10,7 +10,8 @@ enum { WRITE_ALIGNMENT = 256 << 10, LONG_WRITE_SIZE = 32 << 10 };
 size_t store_headroom(const struct channel *store)
 {
     const struct window *window = &store->window;
-    bool aligns = !store->port->storage->sink->ordered && window->size == window->run &&
+    bool aligns = !store->memory && !store->port->storage->sink->ordered &&
+                  window->size == window->run &&
                   (size_t)window->size * dtype_size(store->port->dtype) >= LONG_WRITE_SIZE;
     return aligns ? WRITE_ALIGNMENT : 0;
 }
@@ -82,8 +83,11 @@ static bool write_store(struct worker *worker, int index, struct error *err)
     if (store_headroom(store) > 0)
         return write_aligned(buffer, store->port, &runs, err);
     do {
-        if (!sink->write(sink, runs.first, buffer->bytes + (size_t)runs.place * size,
-                         (size_t)runs.length * size, err))
+        const char *run = buffer->bytes + (size_t)runs.place * size;
+        if (sink->memory)
+            memcpy((char *)sink->memory + (size_t)runs.first * size, run,
+                   (size_t)runs.length * size);
+        else if (!sink->write(sink, runs.first, run, (size_t)runs.length * size, err))
             return false;
     } while (runs_next(&runs, &store->window, &store->port->access, &worker->task.box));
     return true;

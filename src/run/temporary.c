@@ -18,6 +18,8 @@ struct temporary {
     size_t size;
     int fd;
     void *mapping;
+    struct executor *executor;
+    void *held; /* by the executor */
 };
 
 static bool read_file(struct source *source, int64_t first, int64_t count, void *buffer,
@@ -52,16 +54,18 @@ static void release(void *object)
 {
     struct temporary *temporary = object;
     budget_free(temporary->budget, temporary->sink.memory);
+    if (temporary->held)
+        temporary->executor->release(temporary->executor, temporary->held, temporary->size);
     if (temporary->mapping)
         munmap(temporary->mapping, temporary->size);
     if (temporary->fd >= 0)
         close(temporary->fd);
-    temporary->sink.memory = temporary->mapping = NULL;
+    temporary->sink.memory = temporary->mapping = temporary->held = NULL;
     temporary->fd = -1;
 }
 
-bool temporary_open(struct arena *arena, struct storage *storage, int64_t held_size,
-                    struct error *err)
+bool temporary_open(struct arena *arena, struct storage *storage, struct executor *executor,
+                    int64_t held_size, struct error *err)
 {
     const struct node *node = storage->node;
     struct temporary model = {
@@ -69,12 +73,19 @@ bool temporary_open(struct arena *arena, struct storage *storage, int64_t held_s
         .sink = {scratch_name, .write = write_file},
         .budget = arena->budget,
         .size = (size_t)node->count * dtype_size(node->dtype),
-        .fd = -1};
+        .fd = -1,
+        .executor = executor};
     struct temporary *temporary = arena_copy(arena, &model, sizeof model, err);
     if (!temporary || !arena_defer(arena, release, temporary, err))
         return false;
     storage->source = &temporary->source;
     storage->sink = &temporary->sink;
+    storage->address = temporary->held =
+        storage->on_device ? executor->hold(executor, model.size) : NULL;
+    if ((storage->on_device = temporary->held != NULL)) {
+        temporary->source.map = NULL;
+        return true;
+    }
     if (model.size > (size_t)held_size || model.size > budget_left(arena->budget) / BUDGET_SHARE)
         return file_open_scratch(&temporary->fd, err) &&
                file_reserve(temporary->fd, scratch_name, (int64_t)model.size, err);

@@ -10,13 +10,15 @@ static void *allocate(struct arena *arena, size_t size, struct error *err)
     return block && arena_adopt(arena, block, err) ? block : NULL;
 }
 
-static bool open_buffer(struct worker_buffer *buffer, struct arena *arena,
-                        const struct channel *channel, bool is_store, struct error *err)
+static bool open_buffer(struct worker *worker, struct arena *arena, int index, struct error *err)
 {
+    const struct channel *channel = &worker->loads[index];
+    struct lane *lane = worker->lane;
     size_t size = (size_t)channel->window.size * dtype_size(channel->port->dtype);
-    size_t room = is_store ? store_headroom(channel) : 0;
-    char *bytes = allocate(arena, room + size, err);
-    buffer->bytes = bytes ? bytes + room : NULL;
+    size_t room = index >= worker->stage->program.load_count ? store_headroom(channel) : 0;
+    char *bytes = lane->buffer ? lane->buffer(lane, index, room + size, err)
+                               : allocate(arena, room + size, err);
+    worker->buffers[index].bytes = bytes ? bytes + room : NULL;
     return bytes != NULL;
 }
 
@@ -25,14 +27,16 @@ static void close_lane(void *lane)
     ((struct lane *)lane)->close(lane);
 }
 
-bool worker_open(struct worker *worker, struct arena *arena, const struct executor *executor,
+bool worker_open(struct worker *worker, struct arena *arena, struct executor *executor,
                  const struct stage *stage, const struct channel *channels, struct error *err)
 {
     int loads = stage->program.load_count, count = loads + stage->program.store_count;
     *worker = (struct worker){.stage = stage, .loads = channels, .stores = channels + loads};
     worker->operands = arena_alloc(arena, (size_t)count, sizeof *worker->operands, err);
     worker->buffers = arena_alloc(arena, (size_t)count, sizeof *worker->buffers, err);
-    if (!worker->operands || !worker->buffers)
+    if (!worker->operands || !worker->buffers ||
+        !executor->open(executor, &stage->workload, arena->budget, &worker->lane, err) ||
+        !arena_defer(arena, close_lane, worker->lane, err))
         return false;
     worker->task = (struct task){.loads = worker->operands, .stores = worker->operands + loads};
     for (int i = 0; i < count; i++) {
@@ -42,16 +46,13 @@ bool worker_open(struct worker *worker, struct arena *arena, const struct execut
                buffered ? channel->window.stride : channel->port->access.stride,
                sizeof worker->operands[i].stride);
         worker->buffers[i].position = -1;
-        if (buffered && !open_buffer(&worker->buffers[i], arena, channel, i >= loads, err))
+        if (buffered && !open_buffer(worker, arena, i, err))
             return false;
     }
     const struct sink *sink = stage->stores[0].storage->sink;
-    if (!sink->memory && sink->encode &&
-        !(worker->encoded =
-              allocate(arena, (size_t)worker->stores[0].window.size * sink->encoded_size, err)))
-        return false;
-    return executor->open(executor, &stage->workload, arena->budget, &worker->lane, err) &&
-           arena_defer(arena, close_lane, worker->lane, err);
+    return sink->memory || !sink->encode ||
+           (worker->encoded =
+                allocate(arena, (size_t)worker->stores[0].window.size * sink->encoded_size, err));
 }
 
 int64_t worker_position(const struct worker *worker, const struct port *port)
@@ -113,7 +114,10 @@ static bool read_load(struct worker *worker, int index, struct error *err)
     runs_begin(&runs, &channel->window, &port->access, box, position);
     operand->data = buffer->bytes + runs.origin * size;
     do {
-        if (!source->read(source, runs.first, runs.length, buffer->bytes + runs.place * size, err))
+        char *place = buffer->bytes + runs.place * size;
+        if (channel->memory)
+            memcpy(place, channel->memory + runs.first * size, (size_t)(runs.length * size));
+        else if (!source->read(source, runs.first, runs.length, place, err))
             return false;
     } while (runs_next(&runs, &channel->window, &port->access, box));
     return true;

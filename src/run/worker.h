@@ -30,7 +30,7 @@ struct worker {
 };
 
 /* The arena owns all that the worker holds. */
-bool worker_open(struct worker *worker, struct arena *arena, const struct executor *executor,
+bool worker_open(struct worker *worker, struct arena *arena, struct executor *executor,
                  const struct stage *stage, const struct channel *channels, struct error *err);
 
 /* Moves to the task with these numbers among the boxes of kept and of reduced points. */

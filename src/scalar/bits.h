@@ -15,7 +15,7 @@
  * paths that few elements take. */
 #ifdef __CUDACC__
 #define SCALAR_INLINE static __host__ __device__ __forceinline__
-#define SCALAR_RARE static __host__ __device__ __noinline__
+#define SCALAR_RARE static __host__ __device__ __noinline__ __attribute__((unused))
 #else
 #define SCALAR_INLINE static inline __attribute__((always_inline, unused))
 #define SCALAR_RARE static __attribute__((noinline, unused))

@@ -97,8 +97,12 @@ BINARY_FORMULA(floor_divide_slowly, i64)
         scalar_##T rest = fma##suffix(-trunc##suffix(fabs##suffix(a / b)), y, x);    \
         return copysign##suffix(rest < 0 ? rest + y : rest, a);                      \
     }                                                                                \
+    /* Given an int, C++ would pick a copysign that CUDA has only on the host. */    \
+    SCALAR_INLINE scalar_##T T##_signed_as(scalar_##T size, scalar_##T sign) {       \
+        return copysign##suffix(size, sign);                                         \
+    }                                                                                \
     SCALAR_INLINE bool T##_signs_differ(scalar_##T rest, scalar_##T b) {             \
-        return rest * copysign##suffix(1, b) < 0;                                    \
+        return rest * T##_signed_as(1, b) < 0;                                       \
     }                                                                                \
     SCALAR_INLINE scalar_##T T##_floored_rest(scalar_##T rest, scalar_##T b) {       \
         return copysign##suffix(T##_signs_differ(rest, b) ? rest + b : rest, b);     \
@@ -109,7 +113,7 @@ BINARY_FORMULA(floor_divide_slowly, i64)
         scalar_##T near = (a - rest) / b - (T##_signs_differ(rest, b) ? 1 : 0);      \
         scalar_##T whole = floor##suffix(near);                                      \
         whole = near - whole > 0.5F ? whole + 1 : whole;                             \
-        return near == 0 ? copysign##suffix(0, a) * copysign##suffix(1, b) : whole;  \
+        return near == 0 ? T##_signed_as(0, a) * T##_signed_as(1, b) : whole;        \
     }                                                                                \
     BINARY_FORMULA(fmod, T) { return T##_quick_fmod(a, b); }                         \
     BINARY_FORMULA(remainder, T) {                                                   \

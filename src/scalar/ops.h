@@ -111,4 +111,9 @@ enum op { EACH_OP(OP_ENUMERATOR, _) OP_CAST, OP_COUNT };
 
 enum { OP_OPERANDS_MAX = 3 };
 
+/* Whether an operation's formula is tens of instructions or more. */
+#define OP_IS_LONG(op)                                                              \
+    (((op) >= OP_SQRT && (op) <= OP_SILU) || ((op) >= OP_POW && (op) <= OP_FMOD) || \
+     ((op) >= OP_ATAN2 && (op) <= OP_LOGADDEXP))
+
 #endif

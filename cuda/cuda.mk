@@ -1,0 +1,41 @@
+# The fatbin, embedded by src/gpu/image.c. Each architecture is its own target, so that make builds
+# them in parallel. The PTX serves every device from sm_80 on that has no code of its own.
+
+CUDA_SOURCES := $(wildcard cuda/*.cu cuda/*.cuh src/scalar/*.h src/scalar/math/*.h) \
+                src/bytecode/launch.h
+# Only a warning tells that device code calls a host function, and the call then does nothing.
+NVCC_OPTIONS := -std=c++17 -Isrc --fmad=false --ftz=false --prec-div=true --prec-sqrt=true \
+                -Werror all-warnings
+FATBINARY = $(dir $(realpath $(shell command -v $(NVCC))))fatbinary
+ptx_for = $(if $(filter 75,$(1)),75,80)
+
+GPU_IMAGE := $(if $(NVCC),$(CUDA_BUILD)/tensq-$(subst $() ,-,$(strip $(CUDA_ARCHS))).fatbin)
+
+$(CUDA_BUILD)/compute_%.ptx: $(CUDA_SOURCES)
+	@mkdir -p $(@D)
+	$(NVCC) $(NVCC_OPTIONS) $(NVCCFLAGS) -arch=compute_$* -ptx cuda/interpret.cu -o $@
+
+# sm_N.txt is the assembler's report of registers and spills.
+define CUBIN_RULE
+$(CUDA_BUILD)/sm_$(1).cubin: $(CUDA_BUILD)/compute_$(call ptx_for,$(1)).ptx
+	$(NVCC) $(NVCC_OPTIONS) -arch=sm_$(1) -Xptxas -v -cubin $$< -o $$@ 2> $$(@:.cubin=.txt) || \
+	    { cat $$(@:.cubin=.txt); exit 1; }
+endef
+$(foreach arch,$(CUDA_ARCHS),$(eval $(call CUBIN_RULE,$(arch))))
+
+ifneq ($(NVCC),)
+$(GPU_IMAGE): $(CUDA_ARCHS:%=$(CUDA_BUILD)/sm_%.cubin) $(CUDA_BUILD)/compute_80.ptx
+	$(FATBINARY) -64 --create=$@ --image3=kind=ptx,sm=80,file=$(CUDA_BUILD)/compute_80.ptx \
+	    $(foreach arch,$(CUDA_ARCHS),--image3=kind=elf,sm=$(arch),file=$(CUDA_BUILD)/sm_$(arch).cubin)
+endif
+
+# This file changes when the choice of image does.
+$(BUILD)/gpu-image: FORCE
+	@mkdir -p $(@D)
+	@echo '$(GPU_IMAGE)' | cmp -s - $@ || echo '$(GPU_IMAGE)' > $@
+
+$(BUILD)/objects/src/gpu/image.c.o: $(GPU_IMAGE) $(BUILD)/gpu-image
+$(BUILD)/objects/src/gpu/image.c.o: C_OPTIONS += $(if $(NVCC),-DGPU_IMAGE='"$(GPU_IMAGE)"')
+
+.PHONY: FORCE
+FORCE:

@@ -1,0 +1,86 @@
+/* The interpreter: each block runs a launch's steps on its own tile. Blocks share nothing but the
+ * word of flags. */
+#include "fold.cuh"
+#include "map.cuh"
+#include "move.cuh"
+
+INLINE unsigned smaller(unsigned a, unsigned b)
+{
+    return a < b ? a : b;
+}
+
+/* The block's tile for a step that is narrow, or for one that is not. */
+INLINE tile tile_of(const launch &plan, unsigned down, unsigned across, bool narrow)
+{
+    unsigned row = down * plan.tile_height, column = across * plan.tile_width;
+    tile wide = {plan.first_row + row, plan.first_column + column,
+                 smaller(plan.tile_height, plan.height - row),
+                 smaller(plan.tile_width, plan.width - column)};
+    if (!narrow)
+        return wide;
+    if (plan.kept_across)
+        return {plan.first_narrow_row + down, wide.column, 1, wide.width};
+    return {plan.first_narrow_row + across, wide.row, 1, wide.height};
+}
+
+INLINE level level_of(tile part, bool kept_across)
+{
+    return kept_across ? level{part.width, part.height, true} : level{part.height, part.width, false};
+}
+
+INLINE unsigned run_step(const launch &plan, const step *todo, tile part)
+{
+    const route *path = reinterpret_cast<const route *>(plan.routes) + todo->routine;
+    const route_axis *axes = reinterpret_cast<const route_axis *>(plan.axes);
+    switch (todo->kind) {
+    case STEP_LOAD:
+        move_tile<INWARD>(todo->result, todo->size, path, axes, part);
+        return 0;
+    case STEP_IOTA:
+        move_units<COUNTING, uint64_t>(todo->result, path, axes, part, 1);
+        return 0;
+    case STEP_CONSTANT:
+        if (threadIdx.x == 0)
+            *value_at<full_pack>(todo->result) = {{todo->constant[0], todo->constant[1]}};
+        return 0;
+    case STEP_STORE:
+        move_tile<OUTWARD>(todo->operands[0], todo->size, path, axes, part);
+        return 0;
+    case STEP_SPREAD:
+        spread(todo, part, plan.kept_across);
+        return 0;
+    case STEP_FOLD:
+        fold(todo, level_of(part, plan.kept_across), plan.word_pitch[1]);
+        return 0;
+    case STEP_MERGE:
+        merge(todo, {todo->operands[0], plan.word_pitch[0]}, level_of(part, plan.kept_across),
+              plan.word_pitch[1]);
+        return 0;
+    case STEP_FINISH:
+        return finish(todo, part.height * part.width, plan.word_pitch[todo->narrow]);
+    default:
+        return map(todo, part.height * part.width);
+    }
+}
+
+#ifndef BLOCKS_AT_LEAST
+#define BLOCKS_AT_LEAST 2
+#endif
+
+extern "C" __global__ void __launch_bounds__(BLOCK_THREADS_MAX, BLOCKS_AT_LEAST)
+    tensq_interpret(const __grid_constant__ struct launch plan)
+{
+    unsigned down = blockIdx.x / plan.tiles_across, across = blockIdx.x % plan.tiles_across;
+    const step *todo = reinterpret_cast<const step *>(plan.steps);
+    unsigned flags = 0;
+    for (unsigned i = 0; i < plan.step_count; i++, todo++) {
+        flags |= run_step(plan, todo, tile_of(plan, down, across, todo->narrow));
+        if (todo->settles) {
+            __pipeline_commit();
+            __pipeline_wait_prior(0);
+            __syncthreads();
+        }
+    }
+    if (flags)
+        atomicOr(reinterpret_cast<unsigned *>(plan.flags), flags);
+}

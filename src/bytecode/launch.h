@@ -1,0 +1,82 @@
+/* What a launch of the GPU's interpreter says. This header is C and CUDA.
+ *
+ * A launch covers a *plane* of points, whose rows and columns each stand for some axes of a task's
+ * box. A block of threads takes one rectangular *tile* of the plane and runs a list of *steps* on
+ * it. Values live in the block's shared memory, the *arena*, with their elements in row order.
+ *
+ * Where a launch folds, the kept points run along one side of the plane and the reduced points
+ * along the other. A *narrow* step then works on one element for each kept point of the tile. It
+ * sees these as a single row, numbered by the tile's place along the reduced side. */
+#ifndef TENSQ_BYTECODE_LAUNCH_H
+#define TENSQ_BYTECODE_LAUNCH_H
+
+#include "scalar/ops.h"
+#include "scalar/reducers.h"
+
+#define EACH_GPU_KERNEL(X) X(tensq_interpret)
+
+enum {
+    PACK_SIZE = 16,            /* bytes of the widest access; values start at multiples of it */
+    ARENA_SIZE_MAX = 48 << 10, /* what a block may have on every device */
+    BLOCK_THREADS_MAX = 256,
+    FOLD_FAN = 4 /* states that one thread joins */
+};
+
+/* The words of reduction states are values of their own, one `word_pitch` after another. */
+enum step_kind {
+    STEP_LOAD,     /* result = the route numbered `routine` */
+    STEP_IOTA,     /* result = the positions that the route would read */
+    STEP_CONSTANT, /* result = `constant`, as one pack */
+    STEP_STORE,    /* the route numbered `routine` = operand 0 */
+    STEP_SPREAD,   /* result = operand 0, which is narrow or a constant, repeated */
+    STEP_MAP,      /* result = a formula of the operands */
+    STEP_FOLD,     /* result = the states of operand 0; operands 1 and 2 are room to work in */
+    STEP_MERGE,    /* the same, where operand 0 holds states already */
+    STEP_FINISH    /* result = what the states in operand 0 stand for */
+};
+
+/* Values are named by their offsets in the arena. */
+struct __attribute__((aligned(PACK_SIZE))) step {
+    uint8_t kind;
+    bool narrow;
+    bool settles;      /* loads land and all threads meet before the next step */
+    uint8_t constants; /* bit i is set if operand i is a constant */
+    uint16_t routine;
+    uint16_t size; /* of an element that is moved */
+    uint16_t result, operands[OP_OPERANDS_MAX];
+    uint64_t constant[PACK_SIZE / sizeof(uint64_t)];
+};
+
+#define MAP_ROUTINE(op, dtype) ((int)(op) * (int)DTYPE_COUNT + (int)(dtype))
+#define CAST_ROUTINE(to, from) MAP_ROUTINE((int)OP_CAST + (int)(to), from)
+#define FOLD_ROUTINE(reducer, dtype) MAP_ROUTINE(reducer, dtype)
+
+struct route_axis {
+    int64_t stride;
+    uint32_t extent;
+};
+
+/* Where the points of the plane lie in device memory. A row or column number is taken apart over
+ * its inner axes, innermost first, and what is left moves by the outer stride. Strides are bytes.
+ */
+struct __attribute__((aligned(PACK_SIZE))) route {
+    uint64_t address;
+    int64_t row_stride, column_stride;
+    uint32_t first_axis; /* the rows' inner axes start here, and the columns' follow them */
+    uint8_t row_axes, column_axes;
+    bool has_packs; /* columns that share a pack in the arena share one in memory too */
+    bool crossed;   /* neighbours in memory are in one column */
+};
+
+struct launch {
+    uint64_t steps, routes, axes; /* the device addresses of arrays */
+    uint64_t flags;               /* and of an unsigned that gathers enum flag */
+    uint32_t step_count;
+    uint32_t first_row, first_column, height, width; /* the part of the plane to cover */
+    uint32_t tile_height, tile_width, tiles_across;
+    uint32_t first_narrow_row;
+    uint32_t word_pitch[2]; /* for a step that is not narrow, and for one that is */
+    bool kept_across;       /* the kept points are the columns */
+};
+
+#endif

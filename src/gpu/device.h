@@ -1,0 +1,40 @@
+/* The GPUs that the driver offers, and the context and kernels of one. */
+#ifndef TENSQ_GPU_DEVICE_H
+#define TENSQ_GPU_DEVICE_H
+
+#include "gpu/driver.h"
+
+enum { DEVICE_NAME_SIZE = 128 };
+
+struct device_facts {
+    char name[DEVICE_NAME_SIZE];
+    size_t memory;
+    int major, minor; /* the compute capability */
+    int multiprocessors;
+    int driver_version; /* the CUDA version that it serves, as 13000 for 13.0 */
+};
+
+struct device {
+    struct driver driver;
+    struct device_facts facts;
+    int handle;
+    driver_context context;
+    driver_module module;
+    driver_function interpreter;
+};
+
+/* Opens the driver. It is an error if this build has no kernels, or there is no device. */
+bool device_count(struct driver *driver, int *count, struct error *err);
+
+bool device_describe(const struct driver *driver, int ordinal, struct device_facts *facts,
+                     struct error *err);
+
+/* Leaves the context current. Close the device even if this fails. */
+bool device_open(struct device *device, int ordinal, struct error *err);
+
+/* Makes the context current on this thread, as every other call to the driver needs. */
+bool device_enter(const struct device *device, struct error *err);
+
+void device_close(struct device *device);
+
+#endif

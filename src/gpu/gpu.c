@@ -1,0 +1,63 @@
+/* The executor's share of the interface: lanes, and room for temporaries. */
+#include "gpu/gpu.h"
+
+#include <stdio.h>
+
+#include "gpu/lane.h"
+#include "gpu/tune.h"
+
+enum {
+    LANES_SHARE = 4 /* this fraction of the device's memory is kept for lanes */
+};
+#define LANES_MAX tune("LANES", 8)
+
+static bool open_lane(struct executor *executor, const struct workload *workload,
+                      struct budget *budget, struct lane **lane, struct error *err)
+{
+    return gpu_lane_open(&((struct gpu_executor *)executor)->pool, workload, budget, lane, err);
+}
+
+/* Whatever keeps the driver from allocating, the host can hold the temporary instead. */
+static void *hold(struct executor *executor, size_t size)
+{
+    struct gpu_executor *gpu = (struct gpu_executor *)executor;
+    struct error ignored;
+    void *address =
+        (int64_t)size <= gpu->hold_left ? pool_take(&gpu->pool, POOL_DEVICE, size, &ignored) : NULL;
+    gpu->hold_left -= address ? (int64_t)size : 0;
+    return address;
+}
+
+static void release(struct executor *executor, void *address, size_t size)
+{
+    struct gpu_executor *gpu = (struct gpu_executor *)executor;
+    pool_give(&gpu->pool, address);
+    gpu->hold_left += (int64_t)size;
+}
+
+static void close_executor(void *object)
+{
+    struct gpu_executor *gpu = object;
+    if (tune("NOCLOSE", 0))
+        return;
+    pool_close(&gpu->pool);
+    device_close(&gpu->device);
+}
+
+struct gpu_executor *gpu_executor_open(struct arena *arena, int ordinal, struct error *err)
+{
+    struct gpu_executor *gpu = arena_alloc(arena, 1, sizeof *gpu, err);
+    if (!gpu || !arena_defer(arena, close_executor, gpu, err) ||
+        !device_open(&gpu->device, ordinal, err))
+        return NULL;
+    const struct driver *driver = &gpu->device.driver;
+    size_t left, total;
+    if (!driver_check(driver, driver->memory_left(&left, &total), "tell its free memory", err))
+        return NULL;
+    snprintf(gpu->name, sizeof gpu->name, "gpu:%d (%s)", ordinal, gpu->device.facts.name);
+    gpu->executor = (struct executor){gpu->name, open_lane, (int)LANES_MAX, hold, release};
+    gpu->pool = (struct pool){&gpu->device, .budget = arena->budget};
+    gpu->memory = (int64_t)left;
+    gpu->hold_left = gpu->memory - gpu->memory / LANES_SHARE;
+    return gpu;
+}

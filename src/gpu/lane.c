@@ -1,0 +1,111 @@
+/* Allocating all that a lane needs, so that its tasks cannot run out of memory. */
+#include "gpu/lane.h"
+
+#include "base/sizes.h"
+#include "gpu/combine.h"
+#include "gpu/task.h"
+
+static bool take_twin(struct pool *pool, struct twin *twin, size_t size, struct error *err)
+{
+    return (twin->device = pool_take(pool, POOL_DEVICE, size, err)) &&
+           (twin->host = pool_take(pool, POOL_PINNED, size, err));
+}
+
+static void give_twin(struct pool *pool, struct twin twin)
+{
+    pool_give(pool, twin.host);
+    pool_give(pool, twin.device);
+}
+
+static void *provide_buffer(struct lane *base, int operand, size_t size, struct error *err)
+{
+    struct gpu_lane *lane = (struct gpu_lane *)base;
+    struct twin *buffer = &lane->buffers[operand];
+    return take_twin(lane->pool, buffer, size, err) ? buffer->host : NULL;
+}
+
+static void combine(void *context, uint64_t *left, const uint64_t *right)
+{
+    const struct gpu_lane *lane = context;
+    gpu_combine(lane->schedule.program, (size_t)lane->kept, left, right);
+}
+
+static void close_lane(struct lane *base)
+{
+    struct gpu_lane *lane = (struct gpu_lane *)base;
+    const struct driver *driver = &lane->pool->device->driver;
+    if (lane->stream) {
+        /* A task that failed may have left work queued. */
+        driver->wait(lane->stream);
+        driver->destroy_stream(lane->stream);
+    }
+    for (size_t i = 0; i < COUNT_OF(lane->buffers); i++)
+        give_twin(lane->pool, lane->buffers[i]);
+    give_twin(lane->pool, lane->orders);
+    pool_give(lane->pool, lane->states);
+    pool_give(lane->pool, lane->scratch);
+    struct arena arena = lane->arena;
+    arena_release(&arena);
+}
+
+static bool open_orders(struct gpu_lane *lane, int rank, struct error *err)
+{
+    const struct schedule *schedule = &lane->schedule;
+    size_t steps = 0, routes = 0;
+    for (int i = 0; i < schedule->pass_count; i++) {
+        steps += (size_t)schedule->passes[i].step_count;
+        routes += (size_t)schedule->passes[i].endpoint_count;
+    }
+    lane->flags_at = steps * sizeof(struct step);
+    lane->routes_at = lane->flags_at + sizeof(struct route);
+    lane->axes_at = lane->routes_at + routes * sizeof(struct route);
+    if (!take_twin(lane->pool, &lane->orders,
+                   lane->axes_at + routes * (size_t)rank * sizeof(struct route_axis), err))
+        return false;
+    char *at = lane->orders.host;
+    for (int i = 0; i < schedule->pass_count; i++)
+        at = mempcpy(at, schedule->passes[i].steps,
+                     (size_t)schedule->passes[i].step_count * sizeof(struct step));
+    return true;
+}
+
+static bool equip(struct gpu_lane *lane, const struct workload *workload, struct error *err)
+{
+    const struct schedule *schedule = &lane->schedule;
+    const struct driver *driver = &lane->pool->device->driver;
+    if (!schedule_build(&lane->schedule, &lane->arena, workload, err) ||
+        !(lane->launches = arena_alloc(&lane->arena, (size_t)schedule->pass_count,
+                                       sizeof *lane->launches, err)) ||
+        !open_orders(lane, workload->largest.rank, err))
+        return false;
+    if (schedule->scratch_size > 0 &&
+        !(lane->scratch = pool_take(lane->pool, POOL_DEVICE, (size_t)schedule->scratch_size, err)))
+        return false;
+    size_t row_size =
+        (size_t)(schedule->state_words * box_count(&workload->largest, false)) * sizeof(uint64_t);
+    if (workload->splits && !(lane->states = pool_take(lane->pool, POOL_PINNED, row_size, err)))
+        return false;
+    driver_stream stream;
+    if (!driver_check(driver, driver->create_stream(&stream, DRIVER_STREAM_NON_BLOCKING),
+                      "create a stream", err))
+        return false;
+    lane->stream = stream;
+    return true;
+}
+
+bool gpu_lane_open(struct pool *pool, const struct workload *workload, struct budget *budget,
+                   struct lane **opened, struct error *err)
+{
+    struct arena arena = {.budget = budget};
+    struct gpu_lane *lane = arena_alloc(&arena, 1, sizeof *lane, err);
+    if (!lane)
+        return false;
+    *lane = (struct gpu_lane){
+        {gpu_task_run, combine, close_lane, provide_buffer}, pool, .arena = arena};
+    if (!equip(lane, workload, err)) {
+        close_lane(&lane->lane);
+        return false;
+    }
+    *opened = &lane->lane;
+    return true;
+}

@@ -1,0 +1,185 @@
+/* Queuing a task on its lane's stream: uploads, launches, downloads, and one wait. */
+#include "gpu/task.h"
+
+#include "base/sizes.h"
+#include "gpu/orders.h"
+#include "gpu/tune.h"
+
+enum { WARP_THREADS = 32, POINTS_PER_THREAD = 8 };
+#define BLOCK_THREADS tune("THREADS", 128)
+
+static const struct driver *driver_of(const struct gpu_lane *lane)
+{
+    return &lane->pool->device->driver;
+}
+
+static bool upload(struct gpu_lane *lane, device_address to, const void *from, size_t size,
+                   struct error *err)
+{
+    return driver_check(driver_of(lane), driver_of(lane)->upload(to, from, size, lane->stream),
+                        "receive data", err);
+}
+
+static bool download(struct gpu_lane *lane, void *to, device_address from, size_t size,
+                     struct error *err)
+{
+    return driver_check(driver_of(lane), driver_of(lane)->download(to, from, size, lane->stream),
+                        "return data", err);
+}
+
+static bool await(struct gpu_lane *lane, struct error *err)
+{
+    return driver_check(driver_of(lane), driver_of(lane)->wait(lane->stream), "finish its work",
+                        err);
+}
+
+/* The bytes from an operand's lowest element in the box to the end of its highest. */
+struct span {
+    char *start;
+    size_t size;
+};
+
+static struct span span_of(const struct operand *operand, const struct box *box, enum dtype dtype)
+{
+    int64_t low = 0, high = 0, size = (int64_t)dtype_size(dtype);
+    for (int axis = 0; axis < box->rank; axis++)
+        *(operand->stride[axis] < 0 ? &low : &high) +=
+            (box->extent[axis] - 1) * operand->stride[axis];
+    return (struct span){(char *)operand->data + low * size, (size_t)((high - low + 1) * size)};
+}
+
+static bool send_loads(struct gpu_lane *lane, const struct task *task, struct error *err)
+{
+    const struct program *program = lane->schedule.program;
+    for (int i = 0; i < program->cell_count; i++) {
+        const struct cell *cell = &program->cells[i];
+        if (cell->kind != CELL_LOAD || !lane->buffers[cell->index].host ||
+            task->loads[cell->index].unchanged || (cell->wide && task->kind == TASK_FINISH))
+            continue;
+        struct span span = span_of(&task->loads[cell->index], &task->box, cell->dtype);
+        if (!upload(lane, orders_address(lane, cell->index, span.start), span.start, span.size,
+                    err))
+            return false;
+    }
+    return true;
+}
+
+static bool send_orders(struct gpu_lane *lane, const struct task *task, struct error *err)
+{
+    size_t first = lane->steps_sent ? lane->flags_at : 0, end = orders_write(lane, task);
+    lane->steps_sent = true;
+    return upload(lane, device_address_of(lane->orders.device) + first, lane->orders.host + first,
+                  end - first, err);
+}
+
+static bool fetch_stores(struct gpu_lane *lane, const struct task *task, struct error *err)
+{
+    const struct program *program = lane->schedule.program;
+    for (int i = 0, number = program->load_count; i < program->store_count; i++, number++) {
+        if (!lane->buffers[number].host)
+            continue;
+        struct span span =
+            span_of(&task->stores[i], &task->box, program->cells[program->stores[i]].dtype);
+        if (!download(lane, span.start, orders_address(lane, number, span.start), span.size, err))
+            return false;
+    }
+    return true;
+}
+
+static bool start(struct gpu_lane *lane, const struct pass *pass, struct launch launch,
+                  struct error *err)
+{
+    launch.tiles_across = (uint32_t)size_divide_up(launch.width, launch.tile_width);
+    int64_t tiles = launch.tiles_across * size_divide_up(launch.height, launch.tile_height);
+    int64_t warps = launch.tile_height * launch.tile_width / (POINTS_PER_THREAD * WARP_THREADS);
+    int64_t threads = size_clamp(warps * WARP_THREADS, WARP_THREADS, BLOCK_THREADS);
+    void *parameters[] = {&launch};
+    return driver_check(driver_of(lane),
+                        driver_of(lane)->launch(lane->pool->device->interpreter, (unsigned)tiles, 1,
+                                                1, (unsigned)threads, 1, 1,
+                                                (unsigned)pass->arena_size, lane->stream,
+                                                parameters, NULL),
+                        "start a kernel", err);
+}
+
+/* Runs a wide pass on `length` reduced points from number `first` on, and then merges the rows of
+ * states that it leaves, each level after the one before, into row 0. */
+static bool run_wide(struct gpu_lane *lane, int index, int64_t first, int64_t length,
+                     struct error *err)
+{
+    for (int64_t level = 0, free_row = 1;; level++) {
+        const struct pass *pass = &lane->schedule.passes[index + (level > 0)];
+        struct launch launch = lane->launches[index + (level > 0)];
+        int64_t rows = size_divide_up(length, pass->tile_reduced);
+        *(pass->kept_across ? &launch.first_row : &launch.first_column) = (uint32_t)first;
+        *(pass->kept_across ? &launch.height : &launch.width) = (uint32_t)length;
+        launch.first_narrow_row = rows > 1 ? (uint32_t)free_row : 0;
+        if (!start(lane, pass, launch, err))
+            return false;
+        if (rows == 1 || !pass->leaves_states)
+            return true;
+        first = free_row;
+        length = rows;
+        free_row += rows;
+    }
+}
+
+static size_t state_row_size(const struct gpu_lane *lane)
+{
+    return (size_t)(lane->schedule.state_words * lane->kept) * sizeof(uint64_t);
+}
+
+static device_address first_state_row(const struct gpu_lane *lane)
+{
+    return device_address_of(lane->scratch) + (size_t)lane->schedule.states;
+}
+
+static bool accumulate(struct gpu_lane *lane, const struct task *task, int index, struct error *err)
+{
+    struct partial *partial = task->partial;
+    int64_t reduced = box_count(&task->box, true);
+    for (int64_t done = 0, length; done < reduced; done += length) {
+        length = partial_subtree_length(task->first_reduced + done, reduced - done);
+        if (!run_wide(lane, index, done, length, err) ||
+            !download(lane, lane->states, first_state_row(lane), state_row_size(lane), err) ||
+            !await(lane, err))
+            return false;
+        memcpy(partial_subtree(partial, partial->count), lane->states, state_row_size(lane));
+        partial_push(partial, task->first_reduced + done, length, lane->lane.combine, lane);
+    }
+    return true;
+}
+
+static bool run_passes(struct gpu_lane *lane, const struct task *task, struct error *err)
+{
+    bool sound = true;
+    for (int i = 0; sound && i < lane->schedule.pass_count; i++) {
+        const struct pass *pass = &lane->schedule.passes[i];
+        if (pass->kind == PASS_NARROW) {
+            sound = start(lane, pass, lane->launches[i], err);
+        } else if (pass->kind == PASS_MERGING) {
+            continue;
+        } else if (task->kind == TASK_WHOLE) {
+            sound = run_wide(lane, i, 0, box_count(&task->box, true), err);
+        } else if (task->kind == TASK_FINISH) {
+            memcpy(lane->states, task->partial->words, state_row_size(lane));
+            sound = upload(lane, first_state_row(lane), lane->states, state_row_size(lane), err);
+        } else {
+            return accumulate(lane, task, i, err);
+        }
+    }
+    return sound && fetch_stores(lane, task, err);
+}
+
+bool gpu_task_run(struct lane *base, const struct task *task, unsigned *flags, struct error *err)
+{
+    struct gpu_lane *lane = (struct gpu_lane *)base;
+    unsigned *raised = (unsigned *)(lane->orders.host + lane->flags_at);
+    lane->kept = box_count(&task->box, false);
+    if (!device_enter(lane->pool->device, err) || !send_loads(lane, task, err) ||
+        !send_orders(lane, task, err) || !run_passes(lane, task, err) ||
+        !download(lane, raised, lane->launches[0].flags, sizeof *raised, err) || !await(lane, err))
+        return false;
+    *flags |= *raised;
+    return true;
+}

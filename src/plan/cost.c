@@ -1,0 +1,50 @@
+/* Three prices for an element of an instruction. docs/gpu.md compares them with measurements. */
+#include "plan/cost.h"
+
+/* Nanoseconds for each four bytes of the first operand. */
+static const double short_price = 0.15, long_price = 1.5, complex_price = 5;
+
+static double price_of(const struct program *program, const struct instruction *instruction)
+{
+    enum dtype dtype = program->cells[instruction->operands[0]].dtype;
+    bool is_long = instruction->kind == INSTRUCTION_MAP && OP_IS_LONG(instruction->op);
+    return (!is_long                  ? short_price
+            : dtype_is_complex(dtype) ? complex_price
+                                      : long_price) *
+           (double)dtype_size(dtype) / sizeof(float);
+}
+
+double cost_port_bytes(const struct stage *stage, const struct port *port)
+{
+    double bytes = port->storage ? (double)dtype_size(port->dtype) : 0;
+    for (int axis = 0; axis < stage->domain.rank; axis++)
+        bytes *= port->access.stride[axis] != 0 ? (double)stage->domain.extent[axis] : 1;
+    return bytes;
+}
+
+static double outside_bytes(const struct stage *stage, const struct port *ports, int count)
+{
+    double bytes = 0;
+    for (int i = 0; i < count; i++)
+        if (ports[i].storage && ports[i].storage->kind != STORAGE_TEMPORARY)
+            bytes += cost_port_bytes(stage, &ports[i]);
+    return bytes;
+}
+
+struct cost cost_of_plan(const struct stage *plan)
+{
+    struct cost cost = {0};
+    for (const struct stage *stage = plan; stage; stage = stage->next, cost.stages++) {
+        const struct program *program = &stage->program;
+        double kept = (double)box_count(&stage->domain, false);
+        double all = kept * (double)box_count(&stage->domain, true);
+        for (int i = 0; i < program->instruction_count; i++) {
+            const struct instruction *instruction = &program->instructions[i];
+            bool wide = instruction->phase % 2 == 1 || instruction->kind == INSTRUCTION_REDUCE;
+            cost.seconds += (wide ? all : kept) * price_of(program, instruction) * 1e-9;
+        }
+        cost.bytes += outside_bytes(stage, stage->loads, program->load_count) +
+                      outside_bytes(stage, stage->stores, program->store_count);
+    }
+    return cost;
+}
