@@ -112,6 +112,15 @@ def phases(cut: Cutter, shapes: list[tuple[Shape, Axes]]) -> list[str]:
     ]
 
 
+def spreads(cut: Cutter, shapes: list[tuple[Shape, Axes]]) -> list[str]:
+    """Of every width."""
+    fields = []
+    for (shape, axes), t in itertools.product(shapes, WIDTHS):
+        x = cut(f"{t}_plain", *shape)
+        fields.append(combined(t, x, f"{t}(sum({x}, axis={axes}, keepdims=true))"))
+    return fields
+
+
 def combined(dtype: str, x: str, y: str) -> str:
     return f"{x} ^ {y}" if dtype[0] in "iu" else f"{x} - {y}"
 
@@ -210,6 +219,9 @@ def large_programs(cut: Cutter) -> Case:
     for t, count in (("f32", 63), ("c128", 64), ("f64", 150)):
         fields.append(" + ".join(cut(f"{t}_plain", 1031) for _ in range(count)))
     fields.append(f"sum({' + '.join(cut('f64_plain', 67, 33) + '.T' for _ in range(70))}, axis=1)")
+    lines.append(f"sample = {cut('f64_plain', 3, 1031)}")
+    moments = (f"{name}(sample * {i}, axis=1)" for i in range(2, 50) for name in ("var", "sum"))
+    fields.append(" - ".join(moments))
     return Case("large programs", fields, bindings="\n".join(lines))
 
 
@@ -277,6 +289,7 @@ def shape_cases(size: Size) -> list[Case]:
         Case("no loads", without_loads()),
         Case("temporaries", several_stages(cut, 67, 131)),
         Case("shared stages", shared_stages(cut, FOLDED[:: 2 * size.share + 1])),
+        Case("spreads", spreads(cut, FOLDED[:: 2 * size.share + 1])),
         Case("large tiles", large_tiles(cut)),
         large_programs(cut),
         *streams(size),
