@@ -7,6 +7,6 @@ from .shell import Shell
 
 
 @pytest.fixture
-def shell():
+def shell(device_variables):
     with tempfile.TemporaryDirectory(prefix="tensq-cli-") as scratch:
-        yield Shell(Path(scratch))
+        yield Shell(Path(scratch), device_variables)

@@ -57,6 +57,15 @@ $ tensq 1 --warnings loud
 $ tensq 1 --device tpu
 ? 2 tpu 'cpu, gpu'
 
+$ TENSQ_DEVICE=tpu tensq 1
+? 2 TENSQ_DEVICE tpu
+
+$ tensq 1 --json
+? 2 'tensq devices' '--to json'
+
+$ tensq devices gpu
+? 2 'no argument' gpu
+
 $ tensq 1 -o a.npy; tensq a.npy
 ? 2 'tensq x a.npy'
 

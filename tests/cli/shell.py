@@ -23,9 +23,9 @@ class Outcome:
 
 
 class Shell:
-    """Runs commands in `folder`, which starts empty."""
+    """Runs commands in `folder`, which starts empty, with `variables` in their environment."""
 
-    def __init__(self, scratch: Path):
+    def __init__(self, scratch: Path, variables: dict[str, str]):
         self.folder = scratch / "work"
         self.folder.mkdir()
         commands = scratch / "bin"
@@ -36,6 +36,7 @@ class Shell:
             "PATH": f"{commands}:{os.environ['PATH']}",
             "FILES": str(ROOT / "tests" / "files"),
             "LC_ALL": "C",
+            **variables,
         }
 
     @contextlib.contextmanager

@@ -49,9 +49,13 @@ def test_every_function_has_an_example_that_holds(shell):
     check_examples(shell, ["".join(example) for example in examples])
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if markdown_examples(page)], ids=lambda page: page.name
-)
+def page_case(page):
+    shows_a_plan = any("--explain" in example for example in markdown_examples(page))
+    marks = [pytest.mark.cpu_only("a plan names its device")] if shows_a_plan else []
+    return pytest.param(page, id=page.name, marks=marks)
+
+
+@pytest.mark.parametrize("page", [page_case(page) for page in PAGES if markdown_examples(page)])
 def test_the_examples_of_a_page_hold(shell, page):
     check_examples(shell, markdown_examples(page))
 

@@ -10,7 +10,10 @@ import pytest
 
 from .shell import BINARY, PATIENCE, SANITIZED
 
-pytestmark = pytest.mark.skipif(SANITIZED, reason="ASan's own memory hides the program's")
+pytestmark = [
+    pytest.mark.skipif(SANITIZED, reason="ASan's own memory hides the program's"),
+    pytest.mark.cpu_only("the double keeps the device's memory in the process"),
+]
 
 RESIDENT_KB_MAX = 32_000
 ROWS, COLUMNS = 8191, 3001  # 98 MB of float32

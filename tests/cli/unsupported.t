@@ -42,15 +42,12 @@ $ tensq '[[1, 2], [3]] + 1'
 $ tensq '[1, null] + 1'
 ? 2 'missing values' 'not supported'
 
-$ for word in --expect --header --rtol=1 --update -q --json --to=npz --from=csv --device=cuda:1; do
+$ for word in --expect --header --rtol=1 --update -q --to=npz --from=csv; do
 $   tensq 1 "$word" 2>> errors || test $? = 2
 $ done
-$ for command in diff info stats devices; do tensq "$command" 2>> errors || test $? = 2; done
+$ for command in diff info stats; do tensq "$command" 2>> errors || test $? = 2; done
 $ grep -c 'is not supported in this version' errors
-13
-
-$ TENSQ_DEVICE=gpu tensq 1
-? 2 TENSQ_DEVICE GPU
+10
 
 $ tensq 1 -o a.safetensors
 ? 2 safetensors 'not supported'

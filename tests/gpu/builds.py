@@ -9,6 +9,8 @@ import pytest
 from cli.shell import BINARY
 
 DOUBLE = BINARY.parent / "gpu-double"
+SABOTAGED = BINARY.parent / "gpu-sabotaged"
+CPU_ONLY = BINARY.parent / "cpu-only" / "tensq"
 PLANTED = BINARY.parent / "gpu-planted"
 PROBE = BINARY.parent / "gpu-probe"
 TOOLKIT = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve().parents[1]

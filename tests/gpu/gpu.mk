@@ -1,5 +1,5 @@
 # make gpu-double      $(BUILD)/gpu-double/libcuda.so.1, which runs cuda/*.cu on the host
-# make gpu-test-tools  that, the probe, and the builds with planted faults
+# make gpu-test-tools  that, and the other programs that tests/gpu runs
 # See tests/gpu/README.md.
 
 DOUBLE := tests/gpu/double
@@ -18,7 +18,7 @@ ON_HOST_LEVEL := $(if $(SANITIZE),-Og,-O1)
 .PHONY: gpu-double gpu-test-tools
 gpu-double: $(BUILD)/gpu-double/libcuda.so.1
 gpu-test-tools: gpu-double $(BUILD)/gpu-sabotaged/libcuda.so.1 $(BUILD)/gpu-planted \
-                $(BUILD)/gpu-probe
+                $(BUILD)/gpu-probe $(BUILD)/cpu-only/tensq
 test-python: gpu-test-tools
 
 $(DOUBLE_OBJECT_FOLDER)/%.c.o: %.c
@@ -50,3 +50,9 @@ $(BUILD)/gpu-planted: $(DOUBLE_CORE) $(PLANTED_OBJECT_FOLDER)/host.c.o \
 
 $(BUILD)/gpu-probe: $(BUILD)/objects/tests/gpu/probe.c.o $(BUILD)/libtensq.a
 	$(LINK) $^ $(LIBRARIES) -o $@
+
+# What `make NVCC=` builds: the empty image comes first, so the library's is left out.
+$(BUILD)/cpu-only/tensq: src/gpu/image.c $(BUILD)/objects/src/cli/main.c.o $(BUILD)/libtensq.a
+	@mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) $(CFLAGS) $(C_OPTIONS) -c $< -o $(@D)/image.o
+	$(LINK) $(@D)/image.o $(filter-out $<,$^) $(LIBRARIES) -o $@

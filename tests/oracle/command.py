@@ -54,10 +54,11 @@ def feed(descriptor, data):
 
 
 class Tensq:
-    """Runs programs in a folder, on the inputs that were last bound."""
+    """Runs programs in a folder, on the inputs that were last bound, with `variables` set."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, variables):
         self.folder = Path(folder)
+        self.variables = variables
         self.inputs = {}
         self.warnings = set()
         self.command = ""
@@ -75,7 +76,7 @@ class Tensq:
     def run(self, program, *options, plan=None, isa=None, threads=None, piped=False):
         env = {k: v for k, v in os.environ.items() if not k.startswith("TENSQ_")}
         settings = {"TENSQ_TEST_PLAN": plan, "TENSQ_ISA": isa, "TENSQ_THREADS": threads}
-        settings = {name: str(value) for name, value in settings.items() if value}
+        settings = self.variables | {name: str(value) for name, value in settings.items() if value}
         pipes = {name: os.pipe() for name in self.inputs} if piped else {}
         paths = {n: f"/dev/fd/{pipes[n][0]}" if piped else f"{n}.npy" for n in self.inputs}
         words = [BINARY, program, *[f"{name}={path}" for name, path in paths.items()], *options]

@@ -7,9 +7,9 @@ from .command import Tensq
 
 
 @pytest.fixture
-def tensq():
+def tensq(device_variables):
     with tempfile.TemporaryDirectory(prefix="tensq-oracle-") as folder:
-        yield Tensq(folder)
+        yield Tensq(folder, device_variables)
 
 
 @pytest.fixture(autouse=True)

@@ -11,6 +11,8 @@ from .command import ISAS, decode_npy
 from .compare import assert_same
 from .dtypes import ALL
 
+pytestmark = pytest.mark.cpu_only("a GPU has one instruction set")
+
 
 def check(tensq, texts, operands=()):
     first = tensq.files(texts, isa=ISAS[0])

@@ -1,0 +1,14 @@
+"""Programs over a matrix x that, between them, take every path through the executor."""
+
+JOBS = {
+    "map": "exp(x) * x + 1",
+    "transpose": "x.T + 1",
+    "strided": "x[::-1, 1::3] * i8(x[:, :1])",
+    "whole_sum": "sum(x)",
+    "column_variance": "var(x, axis=0)",
+    "row_product": "prod(x, axis=1)",
+    "softmax": "softmax(x)",
+    "temporaries": "(x - mean(x, axis=0)) / max(abs(x))",
+    "joined": "concat([x * 2, x[::-1]]).T + 1",
+    "shape_from_values": "arange(count_nonzero(x > 2)) * 2",
+}
