@@ -12,9 +12,6 @@ PREFIX ?= /usr/local
 CFLAGS ?= -O2
 CXXFLAGS ?= -O2
 VENV ?= build/venv
-NVCC ?= $(shell command -v nvcc)
-CUDA_ARCHS ?= 75 80 90 100 120
-CUDA_BUILD ?= build/cuda
 PYTHON ?= $(VENV)/bin/python
 
 ifdef SANITIZE

@@ -1,6 +1,12 @@
 # The fatbin, embedded by src/gpu/image.c. Each architecture is its own target, so that make builds
 # them in parallel. The PTX serves every device from sm_80 on that has no code of its own.
 
+# `sudo make install` may lack nvcc on its PATH, so the one that the last build used comes second.
+NVCC ?= $(or $(shell command -v nvcc),$(wildcard $(filter %nvcc,$(file < $(BUILD)/cuda-choice))))
+NVCC := $(NVCC)
+CUDA_ARCHS ?= 75 80 90 100 120
+CUDA_BUILD ?= build/cuda
+
 CUDA_SOURCES := $(wildcard cuda/*.cu cuda/*.cuh src/scalar/*.h src/scalar/math/*.h) \
                 src/bytecode/launch.h
 # Only a warning tells that device code calls a host function, and the call then does nothing.
@@ -29,13 +35,11 @@ $(GPU_IMAGE): $(CUDA_ARCHS:%=$(CUDA_BUILD)/sm_%.cubin) $(CUDA_BUILD)/compute_80.
 	    $(foreach arch,$(CUDA_ARCHS),--image3=kind=elf,sm=$(arch),file=$(CUDA_BUILD)/sm_$(arch).cubin)
 endif
 
-# This file changes when the choice of image does.
-$(BUILD)/gpu-image: FORCE
-	@mkdir -p $(@D)
-	@echo '$(GPU_IMAGE)' | cmp -s - $@ || echo '$(GPU_IMAGE)' > $@
+# This file changes when the choice does, which embeds the image again.
+CUDA_CHOICE := $(strip $(NVCC) $(GPU_IMAGE) .)
+ifneq ($(CUDA_CHOICE),$(file < $(BUILD)/cuda-choice))
+$(shell mkdir -p $(BUILD) && echo '$(CUDA_CHOICE)' > $(BUILD)/cuda-choice)
+endif
 
-$(BUILD)/objects/src/gpu/image.c.o: $(GPU_IMAGE) $(BUILD)/gpu-image
+$(BUILD)/objects/src/gpu/image.c.o: $(GPU_IMAGE) $(BUILD)/cuda-choice
 $(BUILD)/objects/src/gpu/image.c.o: C_OPTIONS += $(if $(NVCC),-DGPU_IMAGE='"$(GPU_IMAGE)"')
-
-.PHONY: FORCE
-FORCE:

@@ -284,6 +284,9 @@ bool fuse(const struct fusion_context *context, struct target *const *targets, i
 {
     int64_t elements = targets[0]->node->count;
     *fusion = (struct fusion){.domain = {.rank = elements > 1, .extent = {elements}}};
+    int64_t width = targets[0]->width;
+    if (width > 1)
+        fusion->domain = (struct box){.rank = 2, .extent = {elements / width, width}};
     for (;;) {
         struct walk walk = {.context = context,
                             .targets = targets,

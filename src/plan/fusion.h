@@ -9,11 +9,12 @@
 
 #include "plan/plan.h"
 
-/* A node that a stage must store, from element `offset` of a storage on. */
+/* A node that a stage must store, from element `offset` of a storage on. If `width` is set, it is
+ * stored as rows of that many elements, `pitch` apart. */
 struct target {
     struct node *node;
     struct storage *storage;
-    int64_t offset;
+    int64_t offset, width, pitch;
 };
 
 enum term_kind { TERM_CONSTANT, TERM_IOTA, TERM_LOAD, TERM_MAP, TERM_REDUCE };
@@ -48,7 +49,7 @@ struct fusion_context {
     bool (*is_awaited)(const void *planner, const struct node *node); /* as a temporary */
 };
 
-/* The targets have equal counts of elements. */
+/* The targets have equal counts of elements, and equal widths. */
 bool fuse(const struct fusion_context *context, struct target *const *targets, int count,
           struct fusion *fusion, struct error *err);
 

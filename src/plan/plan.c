@@ -13,6 +13,8 @@
 /* Up to this many points, a stage's own overhead is a reason to share it. */
 enum { SMALL_DOMAIN = 1 << 14 };
 
+enum { ASSEMBLY_SHARE = 4 };
+
 struct planner {
     struct arena *arena;
     struct arena scratch; /* for the terms of one stage */
@@ -83,6 +85,39 @@ static struct storage *new_storage(struct planner *planner, struct storage model
     return arena_copy(planner->arena, &model, sizeof model, planner->err);
 }
 
+/* Has each part of a concatenation stored straight to its place. */
+static bool add_parts(struct planner *planner, struct storage *storage)
+{
+    const struct node *node = storage->node;
+    int64_t rows = shape_count_between(node->shape, 0, node->axis), offset = 0;
+    for (size_t i = 0; i < node->input_count; i++) {
+        int64_t width = node->inputs[i]->count / rows;
+        if (!add_target(planner, (struct target){node->inputs[i], storage, offset,
+                                                 rows > 1 ? width : 0, node->count / rows}))
+            return false;
+        offset += width;
+    }
+    return true;
+}
+
+static bool is_run_of_source(const struct node *node)
+{
+    return node->source ||
+           (node->kind == NODE_VIEW && node->inputs[0]->source && layout_is_run(node->view));
+}
+
+/* A concatenation of computed parts is put together on a device, if that has ample room. */
+static bool is_assembled(const struct planner *planner, const struct node *node)
+{
+    if (node->kind != NODE_CONCAT || node->count * (int64_t)dtype_size(node->dtype) >
+                                         planner->context.options->device_size / ASSEMBLY_SHARE)
+        return false;
+    for (size_t i = 0; i < node->input_count; i++)
+        if (!is_run_of_source(node->inputs[i]))
+            return true;
+    return false;
+}
+
 static struct storage *temporary_for(struct planner *planner, struct node *node)
 {
     struct awaited *awaited = find_awaited(planner, node);
@@ -98,8 +133,10 @@ static struct storage *temporary_for(struct planner *planner, struct node *node)
     awaited->storage = new_storage(planner, (struct storage){.kind = STORAGE_TEMPORARY,
                                                              .node = node,
                                                              .number = ++planner->temporary_count});
-    bool added =
-        awaited->storage && add_target(planner, (struct target){node, awaited->storage, 0});
+    bool added = awaited->storage &&
+                 (is_assembled(planner, node)
+                      ? add_parts(planner, awaited->storage)
+                      : add_target(planner, (struct target){node, .storage = awaited->storage}));
     return added ? awaited->storage : NULL;
 }
 
@@ -139,7 +176,7 @@ static struct storage *joined_storage(struct planner *planner, struct node *node
         arena_alloc(planner->arena, node->input_count, sizeof *parts, planner->err);
     for (size_t i = 0; parts && i < node->input_count; i++) {
         struct node *part = node->inputs[i];
-        if (part->kind == NODE_VIEW && part->inputs[0]->source && layout_is_run(part->view)) {
+        if (!part->source && is_run_of_source(part)) {
             parts[i].offset = part->view->access.offset;
             part = part->inputs[0];
         }
@@ -160,15 +197,26 @@ static bool connect_loads(struct planner *planner, const struct fusion *fusion, 
         struct node *node = term->node;
         *port = (struct port){.dtype = node->dtype, .access = *term->access};
         if (term->kind == TERM_LOAD) {
-            port->storage = node->kind == NODE_CONCAT && !node->source
-                                ? joined_storage(planner, node, stage)
-                                : read_storage(planner, node, stage);
+            port->storage =
+                node->kind == NODE_CONCAT && !node->source && !is_assembled(planner, node)
+                    ? joined_storage(planner, node, stage)
+                    : read_storage(planner, node, stage);
             if (!port->storage)
                 return false;
         }
         port++;
     }
     return true;
+}
+
+static struct port store_port(const struct target *target, const struct fusion *fusion)
+{
+    struct port port = {target->storage, target->node->dtype, fusion->target_access};
+    port.access.offset = target->offset;
+    for (int axis = 0; target->width > 0 && axis < fusion->domain.rank; axis++)
+        if (port.access.stride[axis] >= target->width)
+            port.access.stride[axis] = port.access.stride[axis] / target->width * target->pitch;
+    return port;
 }
 
 static bool add_stage(struct planner *planner, struct group *group)
@@ -187,10 +235,9 @@ static bool add_stage(struct planner *planner, struct group *group)
     planner->first = stage;
     for (int i = 0; i < group->count; i++) {
         const struct target *target = group->targets[i];
-        ports[i] = (struct port){target->storage, target->node->dtype, fusion->target_access};
-        ports[i].access.offset = target->offset;
+        ports[i] = store_port(target, fusion);
         if (target->storage->kind == STORAGE_TEMPORARY)
-            find_awaited(planner, target->node)->storage = NULL;
+            find_awaited(planner, target->storage->node)->storage = NULL;
     }
     if (!emit_program(planner->arena, fusion, group->count, &stage->program, planner->err) ||
         !connect_loads(planner, fusion, stage))
@@ -202,8 +249,10 @@ static bool add_stage(struct planner *planner, struct group *group)
 static bool loads_own_target(const struct group *group)
 {
     for (const struct term *term = group->fusion.terms; term; term = term->next)
-        for (int i = 0; i < group->count && term_is_cut(term); i++)
-            if (group->targets[i]->node == term->node)
+        for (int i = 0; i < group->count && term->kind == TERM_LOAD; i++)
+            if (group->targets[i]->node == term->node
+                    ? term_is_cut(term)
+                    : group->targets[i]->storage->node == term->node)
                 return true;
     return false;
 }
@@ -213,7 +262,8 @@ static bool try_sharing(struct planner *planner, struct group *group, struct tar
                         bool *shared)
 {
     *shared = false;
-    if (candidate->node->count != group->targets[0]->node->count)
+    if (candidate->node->count != group->targets[0]->node->count ||
+        candidate->width != group->targets[0]->width)
         return true;
     struct group larger = *group;
     struct fusion alone;
@@ -263,12 +313,8 @@ static bool add_root(struct planner *planner, const struct root *root)
         return false;
     if (node->kind != NODE_CONCAT || node->source || root->sink->ordered ||
         shape_count_between(node->shape, 0, node->axis) > 1)
-        return node->count == 0 || add_target(planner, (struct target){node, storage, 0});
-    int64_t offset = 0;
-    for (size_t i = 0; i < node->input_count; offset += node->inputs[i++]->count)
-        if (!add_target(planner, (struct target){node->inputs[i], storage, offset}))
-            return false;
-    return true;
+        return node->count == 0 || add_target(planner, (struct target){node, .storage = storage});
+    return add_parts(planner, storage);
 }
 
 bool plan_build(struct arena *arena, const struct plan_options *options, const struct root *roots,

@@ -62,13 +62,17 @@ static int64_t size_of(const struct storage *storage)
 static bool is_worth_keeping(const struct runner *runner, const struct storage *storage,
                              enum run_mode mode)
 {
-    return mode == RUN_AGAIN && storage->node->row.length > 0 && !storage->node->source &&
-           size_of(storage) <= KEPT_SIZE_MAX - runner->kept_size;
+    const struct node *node = storage->node;
+    /* A concatenation may not be whole until a later stage. */
+    return mode == RUN_AGAIN && node->row.length > 0 && node->kind != NODE_CONCAT &&
+           !node->source && size_of(storage) <= KEPT_SIZE_MAX - runner->kept_size;
 }
 
 static bool open_temporary(struct runner *runner, struct arena *arena, struct storage *storage,
                            enum run_mode mode, struct error *err)
 {
+    if (storage->source)
+        return true;
     storage->on_device = size_of(storage) < runner->options.device_size && !storage->is_part &&
                          !is_worth_keeping(runner, storage, mode);
     return runner->explains ||
