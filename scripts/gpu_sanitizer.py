@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import product
 
 from gpu_sweep import Sweep, Verdict
-from gpu_sweep_case import SMALL, Case
+from gpu_sweep_case import SMALL, ZERO_DIVISOR, Case
 from gpu_sweep_shapes import Cutter, large_programs, sampler, shared_stages, some, tiny_tasks
 
 TOOLS = ("racecheck", "initcheck", "synccheck", "memcheck")
@@ -24,13 +24,19 @@ def find_sanitizer() -> str | None:
 
 
 def sanitizer_cases() -> list[Case]:
-    cut, fields = Cutter(SMALL), sampler(SMALL, share=8, most=50_000)
+    cut, fields = Cutter(SMALL), sampler(SMALL, share=8)
     shared = shared_stages(cut, [((20001,), None), ((131, 33), 1), ((4097, 3), 0)])
     large = large_programs(cut)
+    # What a sample may miss: rarer folds, a warning, and packs stored to part of each row.
+    names, dtypes = ("min", "max", "argmin", "argmax"), ("bool", "i32", "i64", "u64", "f32")
+    rare = [f"{name}({t}_plain[:2051])" for name, t in product(names, dtypes)]
+    rare += ["prod(u64_unit[:2051])", "100 // (u8_plain[:2051] & 3)"]
+    rare += [f"softmax({cut('f32_plain', 40, 256)}, axis=0)"]
     return [
         *(Case(f"shapes {i}", fields[i::2]) for i in range(2)),
-        replace(large, fields=large.fields[:3] + large.fields[-1:] + shared),
-        Case("tiny tasks", some(tiny_tasks(cut), 3), plan="tiny"),
+        replace(large, fields=large.fields[:3] + large.fields[-2:-1]),
+        Case("shared stages", shared + rare, (ZERO_DIVISOR,)),
+        Case("tiny tasks", some(tiny_tasks(cut), 6), plan="tiny"),
     ]
 
 

@@ -33,7 +33,7 @@ class Verdict:
 
 def all_cases(size: Size) -> list[Case]:
     """The slowest come first."""
-    return [*shape_cases(size), *value_cases(size), silent_case(), *warning_cases(size)]
+    return [*shape_cases(size), *value_cases(), silent_case(), *warning_cases(size)]
 
 
 def program_of(case: Case) -> str:

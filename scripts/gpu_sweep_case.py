@@ -37,11 +37,10 @@ class Size:
     draws: int  # random values of each sort that an operation meets
     pool: int  # elements in an input that shapes are cut from
     long_pool: int  # the same for shapes that need many tasks; 0 leaves those out
-    share: int  # of the pairs of a shape and a program, one in this many is run
 
 
-FULL = Size("full", draws=30_000, pool=1_200_000, long_pool=12_000_000, share=1)
-SMALL = Size("small", draws=700, pool=80_000, long_pool=0, share=5)
+FULL = Size("full", draws=30_000, pool=1_200_000, long_pool=12_000_000)
+SMALL = Size("small", draws=700, pool=80_000, long_pool=0)
 SIZES = {size.name: size for size in (FULL, SMALL)}
 
 

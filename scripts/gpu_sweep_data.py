@@ -124,17 +124,14 @@ class Maker:
 
     def values(self, dtype: str) -> Array:
         """For operations on one operand."""
-        if dtype in HALVES and self.size.share == 1:
-            return self.every(dtype)
+        if dtype in HALVES:
+            return from_bits(dtype, np.arange(1 << 16))
         parts = [edges(dtype), self.drawn(dtype)]
         if dtype in FRACTION_BITS:
             steps = self.rng.integers(-(1 << 20), 1 << 20, self.size.draws // 4)
             steps >>= self.rng.integers(0, 20, len(steps))
             parts += [rounded(dtype, steps * unit) for unit in (np.pi / 2, 0.5)]
         return np.concatenate(parts)
-
-    def every(self, dtype: str) -> Array:
-        return from_bits(dtype, np.arange(1 << 16))
 
     def pairs(self, dtype: str) -> Array:
         """Two rows: every edge with every edge, random partners, and quotients close to whole."""

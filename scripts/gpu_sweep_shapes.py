@@ -28,7 +28,7 @@ FOLDED: list[tuple[Shape, Axes]] = [
        (5, 1024), (7, 1025), (3, 4096), (3, 4097), (2, 20001))),
     *(((length, columns), 0) for length, columns in
       ((2, 4097), (3, 5001), (5, 1025), (31, 127), (32, 64), (33, 131), (127, 33), (1000, 19),
-       (1024, 32), (1025, 5), (4097, 3), (20001, 2))),
+       (1024, 32), (1025, 5), (4097, 3), (20001, 2), (40, 256))),
     ((7, 33, 5), 1), ((3, 1025, 7), 1), ((37, 3, 129), 1), ((9, 5, 131), (0, 2)),
     ((33, 7, 65), (0, 1)), ((3, 67, 61), (1, 2)), ((5, 7, 3, 11, 13), (0, 2, 4)),
     ((2, 3, 2, 5, 3, 2, 3, 7), (0, 2, 4, 6)), ((2, 3, 2, 5, 3, 2, 3, 7), (1, 3, 5, 7)),
@@ -264,13 +264,12 @@ def long_cases(cut: Cutter) -> list[Case]:
     ]
 
 
-def sampler(size: Size, share: int, most: int) -> list[str]:
-    """Some of every family, on shapes of at most `most` elements."""
+def sampler(size: Size, share: int) -> list[str]:
+    """Some of every family of short shapes."""
     cut = Cutter(size)
-    shapes = [(shape, axes) for shape, axes in FOLDED if math.prod(shape) <= most]
-    fields = folds(cut, shapes) + phases(cut, shapes) + folded_views(cut) + without_loads()
-    fields += maps(cut) + several_stages(cut, 19, 23)
-    return some([field for field in fields if "70001" not in field], share)
+    fields = folds(cut, FOLDED) + phases(cut, FOLDED) + spreads(cut, FOLDED[::3])
+    fields += maps(cut) + folded_views(cut) + without_loads() + several_stages(cut, 19, 23)
+    return some(fields, share)
 
 
 def shape_cases(size: Size) -> list[Case]:
@@ -283,17 +282,17 @@ def shape_cases(size: Size) -> list[Case]:
         "phases": phases(cut, FOLDED),
     }
     cases = long_cases(cut) if size.long_pool else []
-    cases += [Case(name, some(fields, size.share)) for name, fields in families.items()]
+    cases += [Case(name, fields) for name, fields in families.items()]
     return [
         *cases,
         Case("no loads", without_loads()),
         Case("temporaries", several_stages(cut, 67, 131)),
-        Case("shared stages", shared_stages(cut, FOLDED[:: 2 * size.share + 1])),
-        Case("spreads", spreads(cut, FOLDED[:: 2 * size.share + 1])),
+        Case("shared stages", shared_stages(cut, FOLDED[::3])),
+        Case("spreads", spreads(cut, FOLDED[::3])),
         Case("large tiles", large_tiles(cut)),
         large_programs(cut),
         *streams(size),
-        Case("unfused", sampler(size, 7 * size.share, 50_000), plan="unfused"),
+        Case("unfused", sampler(size, 7), plan="unfused"),
         Case("tiny tasks", tiny_tasks(cut), plan="tiny"),
     ]
 
@@ -304,5 +303,4 @@ def tiny_tasks(cut: Cutter) -> list[str]:
         ((131,), None), ((3, 67), 1), ((37, 3), 0), ((19, 3), 1), ((5, 2, 7), (0, 2)),
         ((3, 2, 37), (0, 2)), ((3, 2, 5, 2, 3), (0, 2, 4)),
     ]  # fmt: skip
-    fields = folds(cut, shapes) + phases(cut, shapes) + several_stages(cut, 5, 7)
-    return some(fields, min(cut.size.share, 2))
+    return folds(cut, shapes) + phases(cut, shapes) + several_stages(cut, 5, 7)

@@ -51,7 +51,7 @@ def with_constants(functions: str, dtypes: tuple[str, ...]) -> list[str]:
     ]
 
 
-def operation_cases(size: Size) -> list[Case]:
+def operation_cases() -> list[Case]:
     bits = ("bool", *INTEGERS)
     quiet = [
         *unary("bitwise_invert", bits),
@@ -69,10 +69,7 @@ def operation_cases(size: Size) -> list[Case]:
         *(f"{t}_pairs[0] ** ({t}_pairs[1] & {limits(t)[1]})" for t in INTEGERS),
     ]
     complex_fields = unary(COMPLEX_UNARY, COMPLEXES) + binary(COMPLEX_BINARY, COMPLEXES)
-    halves = [f"{name}({t}_every)" for t in HALVES for name in ("signbit", "f32", "sqrt")]
-    halves += binary("nextafter add less", HALVES)
-    if size.share == 1:
-        halves += unary(FLOAT_UNARY, HALVES) + binary(FLOAT_BINARY, HALVES)
+    halves = unary(FLOAT_UNARY, HALVES) + binary(FLOAT_BINARY, HALVES)
     return [
         Case("bits and comparisons", quiet),
         Case("integer arithmetic", wrapping, (OVERFLOW, ZERO_DIVISOR)),
@@ -113,17 +110,16 @@ def folds_of_edges(functions: str, dtypes: tuple[str, ...]) -> list[str]:
     ]
 
 
-def reduction_cases(size: Size) -> list[Case]:
-    integers = INTEGERS if size.share == 1 else ("i32", "i64", "u64")
-    floats = FLOATS + HALVES if size.share == 1 else FLOATS
+def reduction_cases() -> list[Case]:
+    floats = HALVES + FLOATS
     inexact = folds_of_edges(f"sum prod nansum nanprod {QUIET_FOLDS}", floats + COMPLEXES)
-    ordered = folds_of_edges(ORDERED_FOLDS, ("bool", *integers, *floats))
+    ordered = folds_of_edges(ORDERED_FOLDS, ("bool", *INTEGERS, *floats))
     ordered += folds_of_edges("softmax logsumexp norm", floats)
     ordered += folds_of_edges("sum any all", ("bool",))
     return [
         Case("sums and products of edges", inexact),
         Case("extremes of edges", ordered),
-        Case("integer totals of edges", folds_of_edges("sum prod", integers), (OVERFLOW,)),
+        Case("integer totals of edges", folds_of_edges("sum prod", INTEGERS), (OVERFLOW,)),
     ]
 
 
@@ -201,5 +197,5 @@ def warning_cases(size: Size) -> list[Case]:
     return cases
 
 
-def value_cases(size: Size) -> list[Case]:
-    return [*operation_cases(size), *cast_cases(), *reduction_cases(size)]
+def value_cases() -> list[Case]:
+    return [*operation_cases(), *cast_cases(), *reduction_cases()]

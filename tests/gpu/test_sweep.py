@@ -4,9 +4,11 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from cli.shell import SANITIZED
 
 from .builds import BINARY, double_environment, require_kernels
 
@@ -19,6 +21,7 @@ from gpu_sweep_values import value_cases  # noqa: E402
 
 HANG_SECONDS = 1800
 CASES = all_cases(SMALL)
+SANITIZED_SHARE = 7  # the sanitizers slow the double, so one in this many fields is run
 
 TABLES = """
 #include "scalar/cast.h"
@@ -36,6 +39,8 @@ def test_the_double_gives_the_bytes_and_warnings_of_the_cpu(case, tmp_path, monk
     require_kernels()
     for name, value in double_environment(order="shuffled").items():
         monkeypatch.setenv(name, value)
+    if SANITIZED and not case.messages:
+        case = replace(case, fields=case.fields[::SANITIZED_SHARE])
     (verdict,) = Sweep(BINARY, "gpu", SMALL, tmp_path, HANG_SECONDS).check_all([case], 1)
     assert not verdict.problems, "\n".join(verdict.problems)
 
@@ -59,7 +64,7 @@ def rows_of_plan(plan):
 
 
 def test_every_operation_cast_and_reduction_meets_the_edge_values(tmp_path):
-    sweep, cases = Sweep(BINARY, "cpu", SMALL, tmp_path, HANG_SECONDS), value_cases(SMALL)
+    sweep, cases = Sweep(BINARY, "cpu", SMALL, tmp_path, HANG_SECONDS), value_cases()
     sweep.write_inputs(cases)
     reached = set().union(*(rows_of_plan(sweep.explain(case)) for case in cases))
     wanted = rows_of_tables()
