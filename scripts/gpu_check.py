@@ -68,10 +68,10 @@ def built(build: Path, name: str) -> Path:
     return build / name
 
 
-def run_program(setting: Setting, name: str) -> Outcome:
+def run_program(setting: Setting, name: str, *arguments: str) -> Outcome:
     if setting.options.device == "cpu":
         return Outcome(SKIPPED, "it needs a driver")
-    ending = run_process([str(built(setting.options.build, name))], setting.seconds)
+    ending = run_process([str(built(setting.options.build, name)), *arguments], setting.seconds)
     print(ending.stdout.decode(errors="replace") + ending.stderr, end="")
     return Outcome(PASSED, name) if ending.status == 0 else Outcome(FAILED, f"{name}: {ending}")
 
@@ -106,6 +106,11 @@ def sanitizer_part(setting: Setting) -> Outcome:
     return report(sanitize_all(setting.sweep(SMALL.name), sanitizer, setting.options.at_once))
 
 
+def kernels_part(setting: Setting) -> Outcome:
+    mebibytes = [] if setting.options.size == FULL.name else ["1"]
+    return run_program(setting, "gpu-bandwidth", *mebibytes)
+
+
 def processes_part(setting: Setting) -> Outcome:
     options = setting.options
     peers = [x for x in MODULES if MODULES[x] not in options.without and is_installed(x)]
@@ -129,7 +134,7 @@ PARTS: dict[str, tuple[Callable[[Setting], Outcome], float]] = {
     "probe": (lambda setting: run_program(setting, "gpu-probe"), 30),
     "sweep": (sweep_part, 150),
     "sanitizer": (sanitizer_part, 100),
-    "kernels": (lambda setting: run_program(setting, "gpu-bandwidth"), 50),
+    "kernels": (kernels_part, 50),
     "processes": (processes_part, 230),
 }
 

@@ -82,7 +82,8 @@ def local_memory(report):
 def fatbin():
     """The one in the binary. Its name lists its architectures, and its parts lie beside it."""
     require_kernels()
-    path = ROOT / (BINARY.parent / "gpu-image").read_text().strip()
+    (name,) = re.findall(r"\S+\.fatbin", (BINARY.parent / "cuda-choice").read_text())
+    path = ROOT / name
     assert path.read_bytes() in BINARY.read_bytes(), f"{BINARY} is older than {path}"
     return path
 
