@@ -2,11 +2,12 @@
 #ifndef TENSQ_TENSOR_DATA_H
 #define TENSQ_TENSOR_DATA_H
 
-#include "tensor/shape.h"
+#include "tensor/nesting.h"
 #include "tensor/source.h"
 
 enum data_kind {
     DATA_DENSE,
+    DATA_RAGGED, /* lists of unequal length, or with something missing */
     DATA_LIST,
     DATA_RECORD,
     DATA_UNUSABLE /* a part, such as text, that is an error only if the program uses it */
@@ -20,6 +21,9 @@ struct data {
     struct source *source;
     const struct shape *shape;
     bool fortran_order;
+
+    /* DATA_RAGGED. The source has the flat values. */
+    const struct nesting *nesting;
 
     /* DATA_LIST and DATA_RECORD, in the file's order */
     struct data *items;

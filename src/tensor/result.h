@@ -2,10 +2,17 @@
 #ifndef TENSQ_TENSOR_RESULT_H
 #define TENSQ_TENSOR_RESULT_H
 
-#include "tensor/shape.h"
+#include "tensor/nesting.h"
 #include "tensor/sink.h"
 
-enum result_kind { RESULT_TENSOR, RESULT_LIST, RESULT_RECORD, RESULT_STRING, RESULT_NULL };
+enum result_kind {
+    RESULT_TENSOR,
+    RESULT_RAGGED,
+    RESULT_LIST,
+    RESULT_RECORD,
+    RESULT_STRING,
+    RESULT_NULL
+};
 
 /* Lists and records nest no deeper than this, so a writer may recurse. */
 enum { RESULT_DEPTH_MAX = 256 };
@@ -18,6 +25,9 @@ struct result {
     enum dtype dtype;
     struct shape shape;
     const void *elements;
+
+    /* RESULT_RAGGED. `dtype` and `elements`, which is always set, give the flat values. */
+    const struct nesting *nesting;
 
     int64_t count;    /* RESULT_LIST and RESULT_RECORD */
     const char *text; /* RESULT_STRING */
