@@ -15,6 +15,7 @@ struct writing {
     struct producer *producer;
     bool strict_json; /* non-finite floats as strings */
     int columns;      /* of the terminal */
+    int threads;      /* for a writer that encodes by itself; 0 counts as 1 */
 };
 
 struct format {

@@ -78,12 +78,18 @@ static bool check_usable(const struct data *data, struct error *err)
     return data->hint && error_hint(err, "%s", data->hint);
 }
 
+static const char *const kind_names[] = {
+    [DATA_DENSE] = "a tensor",  [DATA_RAGGED] = "a tensor with null or lists of unequal length",
+    [DATA_NULL] = "null",       [DATA_LIST] = "a list",
+    [DATA_RECORD] = "a record",
+};
+
 static bool pick_member(const struct input *input, struct data *data, struct error *err)
 {
     const char *member = input->request.member;
     if (data->kind != DATA_RECORD)
-        return error_set(err, "%s: cannot pick '#%s': the file holds a %s, not a record",
-                         input->name, member, data->kind == DATA_LIST ? "list" : "tensor");
+        return error_set(err, "%s: cannot pick '#%s': the file holds %s, not a record", input->name,
+                         member, kind_names[data->kind]);
     for (size_t i = 0; i < data->count; i++) {
         if (strcmp(data->items[i].key, member) == 0) {
             *data = data->items[i];
@@ -120,8 +126,8 @@ static bool apply_shape(const struct input *input, struct data *data, struct err
 {
     const struct shape *asked = &input->request.shape;
     if (data->kind != DATA_DENSE)
-        return error_set(err, "%s: a shape is given, but the file holds a %s, not one tensor",
-                         input->name, data->kind == DATA_LIST ? "list" : "record");
+        return error_set(err, "%s: a shape is given, but the file holds %s, not one dense tensor",
+                         input->name, kind_names[data->kind]);
     struct shape *shape = arena_copy(input->arena, asked, sizeof *asked, err);
     if (!shape)
         return false;

@@ -8,6 +8,7 @@
 enum data_kind {
     DATA_DENSE,
     DATA_RAGGED, /* lists of unequal length, or with something missing */
+    DATA_NULL,   /* a null that is no part of a tensor */
     DATA_LIST,
     DATA_RECORD,
     DATA_UNUSABLE /* a part, such as text, that is an error only if the program uses it */

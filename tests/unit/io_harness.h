@@ -100,6 +100,15 @@ static inline void *allocate(size_t size)
     return bytes;
 }
 
+/* A copy with " for each '. */
+static inline const char *quoted(const char *text)
+{
+    char *copy = allocate(strlen(text) + 1);
+    for (size_t i = 0; text[i]; i++)
+        copy[i] = text[i] == '\'' ? '"' : text[i];
+    return copy;
+}
+
 static inline void put_bytes(const char *path, const void *bytes, size_t size)
 {
     unlink(path);
@@ -162,6 +171,13 @@ static inline struct result result_of(const struct data *data)
         result.dtype = data->source->dtype;
         result.shape = *data->shape;
         result.elements = data->source->memory;
+    } else if (data->kind == DATA_RAGGED) {
+        result.kind = RESULT_RAGGED;
+        result.dtype = data->source->dtype;
+        result.elements = data->source->memory;
+        result.nesting = data->nesting;
+    } else if (data->kind == DATA_NULL) {
+        result.kind = RESULT_NULL;
     } else if (data->kind == DATA_UNUSABLE) {
         result.kind = RESULT_STRING;
         result.text = data->reason;

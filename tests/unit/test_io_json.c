@@ -4,14 +4,6 @@
 
 #define TYPED(dtype, shape, data) "{'dtype':'" dtype "','shape':[" shape "],'data':[" data "]}"
 
-static const char *quoted(const char *text)
-{
-    char *copy = allocate(strlen(text) + 1);
-    for (size_t i = 0; text[i]; i++)
-        copy[i] = text[i] == '\'' ? '"' : text[i];
-    return copy;
-}
-
 /* `suffix` is what follows the path in the request. */
 static const char *read_as(const char *text, const char *suffix, const char *format)
 {
@@ -94,11 +86,14 @@ static const struct {
     {"{'a':'\\q'}", "", "column 7: expected an escape"},
     {"{'a':'text\n}", "", "line 1, column 11: expected the"},
     {"{'a\\u0000b':1}", "", "cannot hold \\u0000"},
-    {"[[1],[2,3]]", "", "ragged tensors are not supported"},
-    {"[1,null]", "", "missing values are not supported"},
     {"[1,[2]]", "", "mixes numbers and arrays"},
     {"{'a':1,\n'name':'x'}", "#name", "line 2, column 8: field 'name' holds the text"},
-    {"[{'a':1},{'a':1,'b':2}]", "#b", "field 'b' is absent from 1 of 2"},
+    {"[[],null,\n[[1]],[2]]", "", "line 2, column 8: the data mixes arrays and numbers"},
+    {"[{'a':[]},{},{'a':1}]", "#a", "column 19: field 'a' mixes arrays and numbers"},
+    {"[null,1,{}]", "", "mixes numbers and objects"},
+    {"[1,nul]", "", "found 'nul'"},
+    {"[1,null]", ":i8:2", "holds a tensor with null or lists of unequal length, not one dense"},
+    {"null", "#a", "holds null, not a record"},
     {"[-1,18446744073709551615]", "", ":f64"},
     {"[18446744073709551615,-1]", "", ":f64"},
     {"[1,1.5]", ":i32", "column 4: the data holds 1.5, which is not a value of int32"},
@@ -112,6 +107,8 @@ static const struct {
     {TYPED("int8", "1", "200"), "", "not a value of int8"},
     {TYPED("int8", "3", "1,2"), "", "states the shape (3,)"},
     {TYPED("int8", "3,2", "[1,2,3],[4,5,6]"), "", "has shape (2, 3)"},
+    {TYPED("int8", "2", "1,null"), "", "states a shape, but holds null"},
+    {TYPED("int8", "3", "[1],[2,3]"), "", "arrays of unequal length"},
     {TYPED("int8", "-1", ""), "", "states a shape"},
     {TYPED("int8", "9999999999,9999999999", ""), "", "states a shape"},
 };

@@ -118,7 +118,7 @@ START_TEST(fails_alike_on_any_number_of_threads)
     static const struct {
         const char *text, *message;
     } faults[] = {
-        {"oops", "found 'oops'"}, {"1.5.5", "found '1.5.5'"}, {"null", "holds null"},
+        {"oops", "found 'oops'"}, {"1.5.5", "found '1.5.5'"}, {"nulls", "found 'nulls'"},
         {"[1]", "mixes"},         {"1,,2", "found ','"},      {"1}", "found '}'"},
     };
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
@@ -135,13 +135,17 @@ START_TEST(fails_alike_on_any_number_of_threads)
 }
 END_TEST
 
-START_TEST(finds_one_long_row_and_its_line)
+START_TEST(finds_one_long_row)
 {
     static const struct layout rows = {"", "\n", ",", 0, 3, true};
     struct data data;
     restart(4);
-    ASSERT_FAILS(open_input(put_sample((struct sample){&rows, true, 0, 90001, "1,2"}), &data),
-                 "line 30001, column 1: the data has an array of length 4 after one of length 3");
+    ASSERT_OK(open_input(put_sample((struct sample){&rows, true, 0, 90001, "1,2"}), &data) &&
+              data.kind == DATA_RAGGED);
+    ck_assert_int_eq(data.nesting->axes[0].count, COUNT / 3);
+    for (int64_t row = 0; row <= COUNT / 3; row++)
+        ASSERT_OK(data.nesting->axes[1].offsets[row] == 3 * row + (row > 30000));
+    ck_assert(element(&data, COUNT) == (COUNT - 1) * 1001.0 + 0.5);
 }
 END_TEST
 
@@ -169,6 +173,11 @@ START_TEST(reads_many_rows_and_many_keys)
     ASSERT_OK(open_input("a.json", &data) && data.items);
     ck_assert_uint_eq(data.count, COUNT + 2);
     ck_assert(element(&data.items[0], COUNT - 1) == COUNT - 1);
+    ck_assert_int_eq(data.items[2].kind, DATA_RAGGED);
+    ck_assert_int_eq(data.items[COUNT + 1].kind, DATA_UNUSABLE);
+    ASSERT_HOLDS(data.items[COUNT + 1].reason, "'only 119999' is missing from 119999 of 120000");
+    restart(1);
+    ASSERT_HOLDS(converted("a.json#only 119998", "json"), ",null,1,null]");
     restart(1);
     put_members("{", "\"key #\":\"text\"", ",", ",\"last\":[1]}");
     ck_assert_str_eq(converted("a.json#last", "json"), "[1]");
@@ -198,7 +207,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, reads_wherever_the_cuts_fall, 0, SHIFTS);
     tcase_add_loop_test(tests, one_late_value_decides_the_dtype, 0, COUNT_OF(layouts));
     tcase_add_loop_test(tests, fails_alike_on_any_number_of_threads, 0, COUNT_OF(layouts));
-    tcase_add_test(tests, finds_one_long_row_and_its_line);
+    tcase_add_test(tests, finds_one_long_row);
     tcase_add_test(tests, reads_many_rows_and_many_keys);
     tcase_add_test(tests, stays_within_any_budget);
     return suite;

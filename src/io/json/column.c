@@ -1,7 +1,6 @@
 /* Adding entries to columns, and widening the dtype of their numbers as needed. */
 #include "io/json/column.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 
 #include "tensor/dtypes.h"
@@ -27,6 +26,7 @@ struct column *column_create(struct columns *columns, const char *key, struct js
     column->key = key;
     column->type = type;
     column->values.budget = column->negative_zeros.budget = columns->arena->budget;
+    column->gaps.budget = column->offsets.budget = columns->arena->budget;
     column->next = columns->all;
     columns->all = column;
     return column;
@@ -37,6 +37,8 @@ void columns_release(struct columns *columns)
     for (struct column *column = columns->all; column; column = column->next) {
         buffer_free(&column->values);
         buffer_free(&column->negative_zeros);
+        buffer_free(&column->gaps);
+        buffer_free(&column->offsets);
     }
     columns->all = NULL;
 }
@@ -243,21 +245,48 @@ bool column_add_tensor(struct columns *columns, struct column *column, const str
     return buffer_append(&column->values, tensor, sizeof *tensor, err);
 }
 
-bool column_add_list(struct columns *columns, struct column *column, int64_t extent, const char *at,
-                     struct error *err)
+bool column_list_offsets(struct column *column, struct error *err)
+{
+    size_t size = (size_t)(column->length + 1) * sizeof(int64_t);
+    if (column->offsets.size > 0)
+        return true;
+    if (!buffer_reserve(&column->offsets, size, err))
+        return false;
+    int64_t *offsets = (int64_t *)column->offsets.bytes;
+    for (int64_t i = 0; i <= column->length; i++)
+        offsets[i] = i * column->extent;
+    column->offsets.size = size;
+    return true;
+}
+
+bool column_add_list(struct column *column, int64_t extent, struct error *err)
 {
     if (column->kind == COLUMN_UNUSABLE)
         return true;
-    if (column->length++ == 0)
+    if (column->length == 0)
         column->extent = extent;
-    if (extent == column->extent)
+    if (column->offsets.size > 0 || extent != column->extent) {
+        if (!column_list_offsets(column, err))
+            return false;
+        int64_t end = ((const int64_t *)column->offsets.bytes)[column->length] + extent;
+        if (!buffer_append(&column->offsets, &end, sizeof end, err))
+            return false;
+    }
+    column->length++;
+    return true;
+}
+
+bool column_add_missing(struct column *column, int64_t count, struct error *err)
+{
+    if (count == 0 || column->kind == COLUMN_UNUSABLE)
         return true;
-    char problem[PROBLEM_SIZE];
-    snprintf(problem, sizeof problem,
-             "has an array of length %" PRId64 " after one of length %" PRId64
-             ": ragged tensors are not supported in this version",
-             extent, column->extent);
-    return column_refuse(columns, column, at, problem, NULL, err);
+    struct buffer *gaps = &column->gaps;
+    struct gap *last = gaps->size > 0 ? (struct gap *)(gaps->bytes + gaps->size) - 1 : NULL;
+    column->missing += count;
+    if (!last || last->after < column->length)
+        return buffer_append(gaps, &(struct gap){column->length, count}, sizeof *last, err);
+    last->count += count;
+    return true;
 }
 
 static bool has_key(const void *item, const void *key)

@@ -2,7 +2,10 @@
  *
  * A column holds all the entries of one nesting level: the items of every array in a column of
  * lists go to one column below it, and the values of each key in a column of records to another.
- * So [[1, 2], [3, 4]] is one list, of two lists, of four numbers. */
+ * So [[1, 2], [3, 4]] is one list, of two lists, of four numbers.
+ *
+ * Missing entries are only noted, as gaps, until the column is finished. So they have no say in its
+ * kind or dtype, and a key that few objects have costs nothing in the others. */
 #ifndef TENSQ_IO_JSON_COLUMN_H
 #define TENSQ_IO_JSON_COLUMN_H
 
@@ -25,14 +28,25 @@ struct columns {
     struct json_text *text;
     struct arena *arena;   /* for what outlives the reading */
     struct arena *scratch; /* for the columns themselves */
+    const char *member;    /* the one field that was asked for, or NULL */
     struct column *all;
+    int64_t filled; /* missing entries of rare fields that have been given a place */
+};
+
+/* Missing entries that follow one another. */
+struct gap {
+    int64_t after; /* this many of the entries that are there */
+    int64_t count;
 };
 
 struct column {
     enum column_kind kind;
-    int64_t length;
+    int64_t length;  /* without the missing entries */
     const char *key; /* of the nearest field that it is in, or NULL */
     struct json_type type;
+
+    struct buffer gaps; /* of struct gap, in order */
+    int64_t missing;
 
     /* COLUMN_NUMBERS: the elements. COLUMN_TENSORS: a struct data for each. */
     struct buffer values;
@@ -42,9 +56,11 @@ struct column {
     struct buffer negative_zeros;
     const char *oversized;
 
-    /* COLUMN_LISTS: all have the same extent. */
+    /* COLUMN_LISTS. While all have the same extent, `offsets` is empty. Afterwards it has an
+     * int64_t for the start of each, and one for the end of the last. */
     struct column *items;
     int64_t extent;
+    struct buffer offsets;
 
     /* COLUMN_RECORDS, in order of appearance and by the address of their key */
     struct column **fields;
@@ -56,6 +72,17 @@ struct column {
 
     struct column *next; /* in `all` */
 };
+
+static inline int64_t column_count(const struct column *column)
+{
+    return column->length + column->missing;
+}
+
+/* Whether the lists of a column differ in length, or some of its entries are missing. */
+static inline bool column_is_uneven(const struct column *column)
+{
+    return column->offsets.size > 0 || column->missing > 0;
+}
 
 /* An empty column, or NULL with `err` set. */
 struct column *column_create(struct columns *columns, const char *key, struct json_type type,
@@ -93,16 +120,21 @@ bool column_add_tensor(struct columns *columns, struct column *column, const str
                        const char *at, struct error *err);
 
 /* Adds a list, whose `extent` items have gone to `items`, to a column that was readied for it. */
-bool column_add_list(struct columns *columns, struct column *column, int64_t extent, const char *at,
-                     struct error *err);
+bool column_add_list(struct column *column, int64_t extent, struct error *err);
+
+/* Adds `count` missing entries, which may be 0, to any column. */
+bool column_add_missing(struct column *column, int64_t count, struct error *err);
+
+/* Gives a column of lists its `offsets`, if it has none yet. */
+bool column_list_offsets(struct column *column, struct error *err);
 
 /* The column of a key in a column of records, or NULL with `err` set. Equal keys must have one
  * address, and outlive the reading. `position` is where the key stands in its object. */
 struct column *column_field(struct columns *columns, struct column *column, const char *key,
                             size_t position, struct error *err);
 
-/* Makes a data tree of a column whose entries are arranged in `shape`, which must outlive it. */
-bool column_finish(struct columns *columns, struct column *column, const struct shape *shape,
-                   struct data *data, struct error *err);
+/* Makes a data tree of a column that has one entry. */
+bool column_finish(struct columns *columns, struct column *column, struct data *data,
+                   struct error *err);
 
 #endif

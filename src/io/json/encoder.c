@@ -2,14 +2,11 @@
 #include "io/json/encoder.h"
 
 #include "base/sizes.h"
-#include "io/number/numeral.h"
+#include "io/json/element.h"
 #include "io/output.h"
 
-enum {
-    /* Up to this many elements in memory are not worth the threads. */
-    DIRECT_COUNT = 4096,
-    PART_ROOM = NUMERAL_ROOM + sizeof "\"\""
-};
+/* Up to this many elements in memory are not worth the threads. */
+enum { DIRECT_COUNT = 4096 };
 
 struct encoder {
     struct sink sink;
@@ -31,28 +28,13 @@ static char *repeat(char *at, char c, int count)
     return at;
 }
 
-static char *encode_real(char *at, enum dtype dtype, const char *element, bool strict)
-{
-    char *end = numeral_write(at, dtype, element);
-    if (!strict || (end[-1] != 'N' && end[-1] != 'y'))
-        return end;
-    memmove(at + 1, at, (size_t)(end - at));
-    *at = end[1] = '"';
-    return end + strlen("\"\"");
-}
-
 static char *encode_element(char *at, const struct encoder *encoder, const char *elements,
                             int64_t index)
 {
     if (encoder->hollow)
         return stpcpy(at, "[]");
-    const char *element = elements + index * dtype_size(encoder->dtype);
-    if (!dtype_is_complex(encoder->dtype))
-        return encode_real(at, encoder->dtype, element, encoder->strict);
-    enum dtype real = dtype_real(encoder->dtype);
-    at = encode_real(stpcpy(at, "{\"re\":"), real, element, encoder->strict);
-    at = encode_real(stpcpy(at, ",\"im\":"), real, element + dtype_size(real), encoder->strict);
-    return stpcpy(at, "}");
+    return json_element_write(at, encoder->dtype, elements + index * dtype_size(encoder->dtype),
+                              encoder->strict);
 }
 
 static size_t encode(const struct sink *sink, int64_t first, int64_t count, const void *elements,
@@ -86,8 +68,7 @@ static size_t encode(const struct sink *sink, int64_t first, int64_t count, cons
 static size_t room_for_element(const struct encoder *encoder)
 {
     size_t brackets = 3 * (size_t)encoder->rank + sizeof ",";
-    return brackets + (dtype_is_complex(encoder->dtype) ? sizeof "{\"re\":,\"im\":}" + 2 * PART_ROOM
-                                                        : PART_ROOM);
+    return brackets + json_element_room(encoder->dtype);
 }
 
 static bool append(struct sink *sink, int64_t first, const void *bytes, size_t size,

@@ -14,4 +14,8 @@ enum json_layout {
 bool json_write_tensor(struct output *output, const struct result *tensor, enum json_layout layout,
                        const struct writing *writing, struct error *err);
 
+/* For RESULT_RAGGED, which cannot be JSON_FLAT. */
+bool json_write_ragged(struct output *output, const struct result *ragged, enum json_layout layout,
+                       const struct writing *writing, struct error *err);
+
 #endif

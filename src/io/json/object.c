@@ -114,11 +114,10 @@ static bool fits_shape(const struct shape *found, const struct shape *stated)
 static bool read_typed_data(struct json_reader *reader, const char *key, enum dtype dtype,
                             struct json_span span, struct data *tensor, struct error *err)
 {
-    static const struct shape scalar;
     struct column *data =
         column_create(&reader->columns, key, (struct json_type){dtype, true}, err);
     return data && read_span(reader, data, span, err) &&
-           column_finish(&reader->columns, data, &scalar, tensor, err);
+           column_finish(&reader->columns, data, tensor, err);
 }
 
 static bool read_typed(struct json_reader *reader, struct column *column,
@@ -140,6 +139,10 @@ static bool read_typed(struct json_reader *reader, struct column *column,
         return false;
     if (tensor.kind == DATA_LIST || tensor.kind == DATA_RECORD)
         return column_refuse(columns, column, at, "states a dtype, but holds objects", NULL, err);
+    if (tensor.kind == DATA_RAGGED || tensor.kind == DATA_NULL)
+        return column_refuse(columns, column, at,
+                             "states a shape, but holds null or arrays of unequal length", NULL,
+                             err);
     if (tensor.kind == DATA_DENSE && !shape_equal(tensor.shape, &shape)) {
         if (!fits_shape(tensor.shape, &shape)) {
             snprintf(problem, sizeof problem, "states the shape %s, but its \"data\" has shape %s",
@@ -159,13 +162,17 @@ static bool read_record(struct json_reader *reader, struct column *column,
 {
     if (!column_expect(&reader->columns, column, COLUMN_RECORDS, at, err))
         return false;
+    int64_t row = column_count(column);
     column->length++;
     for (size_t i = 0; i < outline->count; i++) {
         struct column *field =
             column->kind == COLUMN_RECORDS
                 ? column_field(&reader->columns, column, outline->keys[i], i, err)
                 : &reader->dropped;
-        if (!field || !read_span(reader, field, span_at(reader, first + i), err))
+        if (!field ||
+            (column_count(field) < row &&
+             !column_add_missing(field, row - column_count(field), err)) ||
+            !read_span(reader, field, span_at(reader, first + i), err))
             return false;
     }
     return true;

@@ -26,6 +26,13 @@ struct sequence {
     const char *tried; /* where the last run stopped, or the start */
 };
 
+static bool is_ragged(const struct column *column)
+{
+    while (column->kind == COLUMN_LISTS && !column_is_uneven(column))
+        column = column->items;
+    return column_is_uneven(column);
+}
+
 static bool read_runs(struct json_reader *reader, struct sequence *sequence, const char **at,
                       struct error *err)
 {
@@ -38,7 +45,8 @@ static bool read_runs(struct json_reader *reader, struct sequence *sequence, con
             .at = *at,
             .limit = *at + size_min((*at - sequence->tried) * RUN_GROWTH, reader->limit - *at),
         };
-        if (!json_run_scan(&run, &reader->text, err))
+        if (is_ragged(run.items) ? !json_run_scan_ragged(&run, &reader->text, err)
+                                 : !json_run_scan_dense(&run, &reader->text, err))
             return false;
         *at = run.at;
         sequence->count += run.count;
@@ -81,7 +89,7 @@ static bool read_array(struct json_reader *reader, struct column *column, const 
             return json_expected(&reader->text, *at, "',' or ']'", err);
     }
     ++*at;
-    return column_add_list(&reader->columns, column, sequence.count, start, err);
+    return column_add_list(column, sequence.count, err);
 }
 
 static bool read_string(struct json_reader *reader, struct column *column, const char **at,
@@ -96,12 +104,6 @@ static bool read_string(struct json_reader *reader, struct column *column, const
     snprintf(problem, sizeof problem, "holds the text %s, not a number",
              json_excerpt(&reader->text, start).text);
     return column_refuse(&reader->columns, column, start, problem, NULL, err);
-}
-
-static const char *scan_null(const char *at)
-{
-    size_t length = strlen("null");
-    return memcmp(at, "null", length) == 0 && json_ends_word(at[length]) ? at + length : NULL;
 }
 
 static bool fail_no_value(struct json_reader *reader, const char *at, struct error *err)
@@ -139,11 +141,10 @@ bool json_read_value(struct json_reader *reader, struct column *column, const ch
     }
     if (*start == '"')
         return read_string(reader, column, at, err);
-    if (!(end = scan_null(start)))
+    if (!(end = json_scan_null(start)))
         return fail_no_value(reader, start, err);
     *at = end;
-    return column_refuse(&reader->columns, column, start,
-                         "holds null: missing values are not supported in this version", NULL, err);
+    return column_add_missing(column, 1, err);
 }
 
 /* document = value {value} */
@@ -153,10 +154,10 @@ static bool read_values(struct json_reader *reader, struct json_type type, bool 
     const char *at = json_skip_blanks(reader->text.start);
     if (at == reader->text.end)
         return error_set(err, "%s: the input is empty, or holds only blanks", reader->text.name);
-    struct sequence sequence = {column_create(&reader->columns, NULL, type, err), true, 0, at};
-    struct shape *shape = arena_alloc(reader->columns.arena, 1, sizeof *shape, err);
-    if (!sequence.items || !shape)
+    struct column *stack = column_create(&reader->columns, NULL, type, err);
+    if (!stack || !column_expect(&reader->columns, stack, COLUMN_LISTS, at, err))
         return false;
+    struct sequence sequence = {stack->items, true, 0, at};
     while (at < reader->text.end) {
         if (sequence.count > 0 && *at == ',') {
             json_expected(&reader->text, at, "another value or the end of the text", err);
@@ -165,9 +166,9 @@ static bool read_values(struct json_reader *reader, struct json_type type, bool 
         if (!read_items(reader, &sequence, &at, err))
             return false;
     }
-    if (always_stack || sequence.count > 1)
-        shape->extent[shape->rank++] = sequence.count;
-    return column_finish(&reader->columns, sequence.items, shape, data, err);
+    return column_add_list(stack, sequence.count, err) &&
+           column_finish(&reader->columns,
+                         always_stack || sequence.count > 1 ? stack : stack->items, data, err);
 }
 
 static const char *skip_byte_order_mark(const char *text)
@@ -192,7 +193,10 @@ static bool read_document(struct input *input, bool always_stack, struct data *d
     const char *end = input->held.bytes + input->held.size;
     struct json_reader reader = {
         .text = {.name = input->name, .start = start, .end = end, .counted = start},
-        .columns = {.text = &reader.text, .arena = input->arena, .scratch = &scratch},
+        .columns = {.text = &reader.text,
+                    .arena = input->arena,
+                    .scratch = &scratch,
+                    .member = request->member},
         .outlines = {.text = &reader.text,
                      .arena = input->arena,
                      .scratch = &scratch,
@@ -228,7 +232,7 @@ bool json_recognise(const char *text, size_t size)
     struct json_scalar scalar;
     if (*at == '[' || *at == '{')
         return true;
-    if (*at == '"' || scan_null(at) || json_scalar_scan(at, &scalar))
+    if (*at == '"' || json_scan_null(at) || json_scalar_scan(at, &scalar))
         end = json_skip_value(at);
     return json_skip_blanks(end) == text + size;
 }

@@ -1,4 +1,4 @@
-/* Long runs of numbers, scanned on all threads.
+/* Long runs of numbers in arrays of one shape, scanned on all threads.
  *
  * The text is cut into blocks, each beginning with a word. A first pass counts the words of each,
  * which tells every block the index of its first element. From that it knows where its elements
@@ -6,13 +6,7 @@
 #include "io/json/run.h"
 
 #include "base/sizes.h"
-#include "base/threads.h"
-
-enum {
-    BLOCK_SIZE = 128 << 10,
-    BLOCKS_PER_THREAD = 2, /* the least that is worth starting one */
-    LANES = 128            /* bytes counted at once; their count of words must fit a byte */
-};
+#include "io/blocks.h"
 
 struct block {
     const char *start, *end;
@@ -32,31 +26,29 @@ struct scan {
     char *elements;
 
     struct block *blocks;
-    int64_t block_count;
-    _Atomic int64_t next_block, first_unfinished;
+    int64_t block_count, first_unfinished;
 };
 
 /* The fixed count of the inner loop is what lets the compiler vectorise it. */
 static int64_t count_words(const char *at, const char *end)
 {
     int64_t count = 0;
-    for (; end - at >= LANES; at += LANES) {
+    for (; end - at >= JSON_LANES; at += JSON_LANES) {
         uint8_t starts = 0;
-        for (int i = 0; i < LANES; i++)
-            starts += json_is_separator(at[i - 1]) > json_is_separator(at[i]);
+        for (int i = 0; i < JSON_LANES; i++)
+            starts += json_starts_word(at + i);
         count += starts;
     }
     for (; at < end; at++)
-        count += json_is_separator(at[-1]) > json_is_separator(at[0]);
+        count += json_starts_word(at);
     return count;
 }
 
-static void count_blocks(void *context, int thread)
+static bool count_block(void *context, int64_t number)
 {
-    (void)thread;
-    struct scan *scan = context;
-    for (int64_t i; (i = scan->next_block++) < scan->block_count;)
-        scan->blocks[i].count = count_words(scan->blocks[i].start, scan->blocks[i].end);
+    struct block *block = &((struct scan *)context)->blocks[number];
+    block->count = count_words(block->start, block->end);
+    return true;
 }
 
 /* Moves past `count` of a character and the blanks before each. NULL if they are not there. */
@@ -79,8 +71,10 @@ SCALAR_INLINE const char *skip_to_number(const struct scan *scan, const char *at
 }
 
 /* Returns whether the whole block was as expected. */
-static bool scan_block(const struct scan *shared, struct block *block)
+static bool scan_block(void *context, int64_t number)
 {
+    const struct scan *shared = context;
+    struct block *block = &shared->blocks[number];
     /* Local copies, which the stores of elements cannot alias. */
     const struct scan scan = {.rank = shared->rank, .top_level = shared->top_level};
     const struct json_type type = shared->type;
@@ -112,19 +106,6 @@ static bool scan_block(const struct scan *shared, struct block *block)
     return at == block->end && index == end;
 }
 
-static void scan_blocks(void *context, int thread)
-{
-    (void)thread;
-    struct scan *scan = context;
-    for (int64_t i; (i = scan->next_block++) < scan->first_unfinished;) {
-        if (scan_block(scan, &scan->blocks[i]))
-            continue;
-        int64_t known = scan->first_unfinished;
-        while (i < known && !atomic_compare_exchange_weak(&scan->first_unfinished, &known, i))
-            continue;
-    }
-}
-
 /* Notes the shape of an item and returns its column of numbers, or NULL if it is not that simple.
  */
 static struct column *describe_items(struct scan *scan, struct column *column)
@@ -146,19 +127,12 @@ static struct column *describe_items(struct scan *scan, struct column *column)
 static void cut_blocks(struct scan *scan, const char *at, const char *limit, const char *text_end)
 {
     while (at < limit) {
-        const char *end = at + size_min(BLOCK_SIZE, limit - at);
-        while (end < text_end && json_is_separator(end[-1]) <= json_is_separator(end[0]))
+        const char *end = at + size_min(JSON_BLOCK_SIZE, limit - at);
+        while (end < text_end && !json_starts_word(end))
             end++;
         scan->blocks[scan->block_count++] = (struct block){.start = at, .end = end};
         at = end;
     }
-}
-
-static void run_pass(struct scan *scan, int threads, void (*pass)(void *, int))
-{
-    scan->next_block = 0;
-    scan->first_unfinished = scan->block_count;
-    threads_run((int)size_clamp(scan->block_count / BLOCKS_PER_THREAD, 1, threads), pass, scan);
 }
 
 /* Keeps the whole items before the first thing that was not as expected. */
@@ -181,7 +155,7 @@ static void keep_items(struct json_run *run, const struct scan *scan, struct col
     numbers->values.size += (size_t)entries * dtype_size(scan->type.dtype);
 }
 
-bool json_run_scan(struct json_run *run, const struct json_text *text, struct error *err)
+bool json_run_scan_dense(struct json_run *run, const struct json_text *text, struct error *err)
 {
     struct scan scan = {.top_level = run->top_level};
     struct column *numbers = describe_items(&scan, run->items);
@@ -189,12 +163,12 @@ bool json_run_scan(struct json_run *run, const struct json_text *text, struct er
     if (!start || start >= run->limit || !json_is_separator(start[-1]))
         return true;
     struct budget *budget = numbers->values.budget;
-    size_t blocks_max = (size_t)size_divide_up(run->limit - start, BLOCK_SIZE);
+    size_t blocks_max = (size_t)size_divide_up(run->limit - start, JSON_BLOCK_SIZE);
     scan.blocks = budget_alloc(budget, blocks_max * sizeof *scan.blocks, err);
     if (!scan.blocks)
         return false;
     cut_blocks(&scan, start, run->limit, text->end);
-    run_pass(&scan, run->threads, count_blocks);
+    blocks_run(scan.block_count, run->threads, count_block, &scan);
     int64_t total = 0;
     for (int64_t i = 0; i < scan.block_count; i++) {
         scan.blocks[i].first = total;
@@ -203,7 +177,7 @@ bool json_run_scan(struct json_run *run, const struct json_text *text, struct er
     bool ok = buffer_reserve(&numbers->values, (size_t)total * dtype_size(scan.type.dtype), err);
     if (ok) {
         scan.elements = numbers->values.bytes + numbers->values.size;
-        run_pass(&scan, run->threads, scan_blocks);
+        scan.first_unfinished = blocks_run(scan.block_count, run->threads, scan_block, &scan);
         keep_items(run, &scan, numbers);
     }
     budget_free(budget, scan.blocks);

@@ -4,8 +4,13 @@
 
 #include "io/json/column.h"
 
+enum {
+    JSON_BLOCK_SIZE = 128 << 10,
+    JSON_LANES = 128 /* bytes examined at once; a count of them must fit a byte */
+};
+
 struct json_run {
-    struct column *items; /* holds at least one whole item, whose shape the rest must have */
+    struct column *items; /* holds at least one whole item */
     bool top_level;       /* no commas stand between the items */
     int threads;
 
@@ -15,9 +20,13 @@ struct json_run {
     bool reached_limit;
 };
 
-/* Adds the items that follow, for as long as they are plain numbers of the shape and dtype seen so
- * far. Anything else, errors included, is left where it is for the caller to meet, so the outcome
- * does not depend on the threads. Fails only for want of memory. */
-bool json_run_scan(struct json_run *run, const struct json_text *text, struct error *err);
+/* These add the items that follow, for as long as they are plain numbers of the dtype seen so far.
+ * Anything else, errors included, is left where it is for the caller to meet, so the outcome does
+ * not depend on the threads. They fail only for want of memory.
+ *
+ * The first takes items of the one shape seen so far. The second takes arrays of any length, and
+ * null, to the depth seen so far. */
+bool json_run_scan_dense(struct json_run *run, const struct json_text *text, struct error *err);
+bool json_run_scan_ragged(struct json_run *run, const struct json_text *text, struct error *err);
 
 #endif

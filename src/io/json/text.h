@@ -3,6 +3,7 @@
 #define TENSQ_IO_JSON_TEXT_H
 
 #include <stdint.h>
+#include <string.h>
 
 #include "base/budget.h"
 
@@ -47,6 +48,19 @@ static inline bool json_ends_word(char c)
     unsigned char code = (unsigned char)c;
     return code <= ',' ? code == ',' || code <= ' '
                        : code >= '[' && (code == ']' || code == '}' || code == '[');
+}
+
+/* Whether a word begins at `at`, which is not the start of the text. Branch-free. */
+static inline bool json_starts_word(const char *at)
+{
+    return json_is_separator(at[-1]) > json_is_separator(at[0]);
+}
+
+/* Returns the end of the null at `at`, or NULL if there is none. */
+static inline const char *json_scan_null(const char *at)
+{
+    size_t length = strlen("null");
+    return memcmp(at, "null", length) == 0 && json_ends_word(at[length]) ? at + length : NULL;
 }
 
 /* From an opening quote to the closing one, or to the control character or end that cuts it off. */

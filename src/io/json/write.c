@@ -49,6 +49,14 @@ static bool write_typed(const struct writer *writer, const struct result *tensor
            output_print(writer->output, "}", err);
 }
 
+static bool refuse_ragged(const struct output *output, struct error *err)
+{
+    error_set(err, "%s: typed-json holds dense tensors, not ragged ones or missing values",
+              output->name);
+    return error_hint(err, "dense(x) pads the lists, fill_none(x, 0) replaces what is missing, and "
+                           "--to json keeps both");
+}
+
 static bool write_item(const struct writer *writer, const struct result *parent, int64_t index,
                        struct error *err)
 {
@@ -81,6 +89,10 @@ static bool write_value(const struct writer *writer, const struct result *result
         return writer->typed
                    ? write_typed(writer, result, err)
                    : json_write_tensor(writer->output, result, JSON_NESTED, writer->writing, err);
+    case RESULT_RAGGED:
+        return writer->typed
+                   ? refuse_ragged(writer->output, err)
+                   : json_write_ragged(writer->output, result, JSON_NESTED, writer->writing, err);
     case RESULT_LIST:
     case RESULT_RECORD:
         return write_items(writer, result, err);
@@ -110,6 +122,8 @@ bool json_write_lines(struct output *output, const struct result *result,
 {
     if (result->kind == RESULT_TENSOR && result->shape.rank > 0)
         return json_write_tensor(output, result, JSON_LINES, writing, err);
+    if (result->kind == RESULT_RAGGED)
+        return json_write_ragged(output, result, JSON_LINES, writing, err);
     if (result->kind != RESULT_LIST)
         return json_write(output, result, writing, err);
     struct writer writer = {output, writing, .typed = false};
