@@ -75,4 +75,5 @@ def test_case(shell, case):
     if case.status == STATUS_ERROR and "2>&1" not in case.script:
         assert "tensq: error: " in outcome.stderr
     assert "Sanitizer" not in outcome.stderr and "runtime error" not in outcome.stderr
+    assert "gpu double: " not in outcome.stderr
     assert list(shell.folder.rglob(".tensq-*")) == []

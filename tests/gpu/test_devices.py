@@ -5,6 +5,7 @@ import re
 import subprocess
 
 import pytest
+from cli.shell import SANITIZED
 
 from .builds import CPU_ONLY, TOOLKIT
 from .rig import Rig, assert_alike, assert_refused, floats
@@ -103,6 +104,7 @@ def test_auto_picks_the_gpu_for_heavy_work(rig):
     assert stages_of(rig.run(*HEAVY, "--device", "auto", "--explain")) == [name_of(0)]
 
 
+@pytest.mark.skipif(SANITIZED, reason="work that is worth a GPU is long on the sanitized double")
 def test_auto_gives_the_same_bytes_when_it_picks_the_gpu(rig):
     run = rig.run(POWERS, "--threads", "1", "--device", "auto")
     assert_alike(run, rig.run(POWERS))

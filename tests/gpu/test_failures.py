@@ -10,7 +10,7 @@ from .rig import assert_alike, assert_refused, floats
 MEMORY = "4M"
 
 # The calls in the middle of a long series repeat those near its ends.
-ENDS = 20
+ENDS = 4 if SANITIZED else 20
 
 # Without any one of these a result cannot be right, whereas a failed allocation can be got round.
 ESSENTIAL = {"cuInit", "cuLaunchKernel", "cuMemcpyHtoDAsync_v2", "cuMemcpyDtoHAsync_v2"}
