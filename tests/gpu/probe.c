@@ -142,7 +142,7 @@ static driver_result launch_idle(driver_function function, unsigned blocks, unsi
                          (void *[]){&idle}, NULL);
 }
 
-static void probe_kernel(driver_module module, const char *name, driver_stream stream)
+static void probe_launches(driver_module module, driver_stream stream)
 {
     static const struct {
         const char *what;
@@ -159,7 +159,7 @@ static void probe_kernel(driver_module module, const char *name, driver_stream s
         {"  a grid of 2^16 + 1 blocks", DRIVER_SUCCESS, (1 << 16) + 1, 1, 0},
     };
     driver_function function;
-    require(name, driver.function(&function, module, name));
+    require("launching the interpreter", driver.function(&function, module, "tensq_interpret"));
     for (size_t i = 0; i < sizeof launches / sizeof *launches; i++)
         expect(launches[i].what, launches[i].expected,
                launch_idle(function, launches[i].blocks, launches[i].threads,
@@ -167,7 +167,7 @@ static void probe_kernel(driver_module module, const char *name, driver_stream s
     require("  waiting after refused launches", driver.wait(stream));
 }
 
-#define PROBE_KERNEL(name) probe_kernel(module, #name, stream);
+#define FIND_KERNEL(name, type) require(#name, driver.function(&function, module, #name));
 
 static void probe_module(driver_stream stream)
 {
@@ -182,7 +182,8 @@ static void probe_module(driver_stream stream)
     }
     require("loading the fatbin", driver.load_module(&module, gpu_image));
     expect("an unknown kernel", FAILURE_NOT_FOUND, driver.function(&function, module, "unknown"));
-    EACH_GPU_KERNEL(PROBE_KERNEL)
+    EACH_GPU_KERNEL(FIND_KERNEL)
+    probe_launches(module, stream);
     expect("unloading the fatbin", DRIVER_SUCCESS, driver.unload_module(module));
 }
 

@@ -2,13 +2,14 @@
 #include "bytecode/launch.h"
 #include "device.h"
 
-#define DECLARE_KERNEL(name) extern "C" void name(struct launch);
+#define DECLARE_KERNEL(name, type) extern "C" void name(struct type);
 EACH_GPU_KERNEL(DECLARE_KERNEL)
 
-template <void (*entry)(struct launch)> static void run(const void *parameter)
+template <class T, void (*entry)(T)> static void run(const void *parameter)
 {
-    entry(*static_cast<const struct launch *>(parameter));
+    entry(*static_cast<const T *>(parameter));
 }
 
-#define KERNEL_ROW(name) {#name, run<name>, sizeof(struct launch), BLOCK_THREADS_MAX},
+#define KERNEL_ROW(name, type) \
+    {#name, run<struct type, name>, sizeof(struct type), BLOCK_THREADS_MAX},
 const struct kernel device_kernels[] = {EACH_GPU_KERNEL(KERNEL_ROW){}};
