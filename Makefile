@@ -103,10 +103,10 @@ bench: $(BUILD)/tensq $(VENV)/ready
 	@scripts/setup test
 	$(PYTHON) scripts/bench.py --binary $< $(BENCH_FLAGS)
 
-C_FILES = $(shell find src tests -name '*.[ch]' -o -name '*.cc' | sort)
+C_FILES = $(shell find src cuda tests -name '*.[ch]' -o -name '*.cc' -o -name '*.cu*' | sort)
 lint: $(VENV)/ready $(patsubst %,tidy/%,$(filter %.c %.cc,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
-	shellcheck .ci/run scripts/run scripts/test scripts/setup
+	shellcheck .ci/run scripts/run scripts/test scripts/setup scripts/gpu-check
 	$(PYTHON) -m ruff check .
 	$(PYTHON) -m ruff format --check .
 	$(PYTHON) -m mypy --strict --ignore-missing-imports scripts

@@ -1,5 +1,6 @@
 /* The interpreter: each block runs a launch's steps on its own tile. Blocks share nothing but the
  * word of flags. */
+#include "apply.cuh"
 #include "fold.cuh"
 #include "map.cuh"
 #include "move.cuh"
@@ -25,7 +26,8 @@ INLINE tile tile_of(const launch &plan, unsigned down, unsigned across, bool nar
 
 INLINE level level_of(tile part, bool kept_across)
 {
-    return kept_across ? level{part.width, part.height, true} : level{part.height, part.width, false};
+    return kept_across ? level{part.width, part.height, true}
+                       : level{part.height, part.width, false};
 }
 
 INLINE unsigned run_step(const launch &plan, const step *todo, tile part)

@@ -3,6 +3,7 @@
 #ifndef TENSQ_BYTECODE_EXECUTOR_H
 #define TENSQ_BYTECODE_EXECUTOR_H
 
+#include "bytecode/batch.h"
 #include "bytecode/partial.h"
 #include "bytecode/program.h"
 
@@ -69,9 +70,11 @@ struct lane {
 struct executor {
     const char *name;
 
-    /* The workload outlives the lane. */
+    /* The workload or load outlives the lane. */
     bool (*open)(struct executor *executor, const struct workload *workload, struct budget *budget,
                  struct lane **lane, struct error *err);
+    bool (*open_batches)(struct executor *executor, const struct batch_load *load,
+                         struct budget *budget, struct batch_lane **lane, struct error *err);
 
     /* The rest is set by an executor with a device: one that cannot reach the host's memory. */
     int lanes_max;

@@ -1,8 +1,9 @@
-/* What a launch of the GPU's interpreter says. This header is C and CUDA.
+/* What the launches of the GPU's kernels say. This header is C and CUDA.
  *
- * A launch covers a *plane* of points, whose rows and columns each stand for some axes of a task's
- * box. A block of threads takes one rectangular *tile* of the plane and runs a list of *steps* on
- * it. Values live in the block's shared memory, the *arena*, with their elements in row order.
+ * A launch of the interpreter covers a *plane* of points, whose rows and columns each stand for
+ * some axes of a task's box. A block of threads takes one rectangular *tile* of the plane and runs
+ * a list of *steps* on it. Values live in the block's shared memory, the *arena*, with their
+ * elements in row order.
  *
  * Where a launch folds, the kept points run along one side of the plane and the reduced points
  * along the other. A *narrow* step then works on one element for each kept point of the tile. It
@@ -13,7 +14,8 @@
 #include "scalar/ops.h"
 #include "scalar/reducers.h"
 
-#define EACH_GPU_KERNEL(X) X(tensq_interpret)
+/* Calls X(name, the struct that it takes). */
+#define EACH_GPU_KERNEL(X) X(tensq_interpret, launch) X(tensq_apply, batch_launch)
 
 enum {
     PACK_SIZE = 16,            /* bytes of the widest access; values start at multiples of it */
@@ -77,6 +79,32 @@ struct launch {
     uint32_t first_narrow_row;
     uint32_t word_pitch[2]; /* for a step that is not narrow, and for one that is */
     bool kept_across;       /* the kept points are the columns */
+};
+
+/* What a thread of tensq_apply does with its item. */
+enum batch_job {
+    JOB_GATHER, /* the item is an element of the result */
+    JOB_FILTER, /* a run of FILTER_RUN values */
+    JOB_REPEAT, /* an element of the result */
+
+    /* The item is a list. With `to` its state goes there, and otherwise its results are written. */
+    JOB_FOLD,  /* of at most SHORT_LIST values */
+    JOB_MERGE, /* of as many states in `from` */
+    JOB_SCAN,  /* of values, after the state in `from` if that is set */
+    JOB_CARRY, /* of the states of runs, in `from`; each becomes that of the runs before it */
+
+    /* The item is a value to sort, and `from` and `to` hold sort items. */
+    JOB_RANK,
+    JOB_MERGE_RUNS,
+    JOB_TELL_VALUES,
+    JOB_TELL_POSITIONS
+};
+
+struct batch_launch {
+    uint64_t values, picks, result, offsets, from, to, flags; /* device addresses */
+    int64_t items, lists, value_count;
+    int64_t width; /* of the runs of a sort; a power of two */
+    uint32_t job, dtype, reducer, descending;
 };
 
 #endif

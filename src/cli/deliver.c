@@ -10,6 +10,7 @@
 #include "cli/report.h"
 #include "lang/convert.h"
 #include "lang/produce.h"
+#include "lang/ragged/build.h"
 
 enum {
     FILES_AT_ONCE = 256, /* binary files that are filled by one plan */
@@ -117,7 +118,14 @@ static struct node *single_tensor(const struct delivery *d, struct value value, 
 {
     struct context *cx = &d->c->cx;
     struct node *node = convert_to_tensor(cx, value);
-    if (!node && (value.kind == VALUE_LIST || value.kind == VALUE_RECORD)) {
+    if (!node && value.kind == VALUE_LIST && ragged_is_needed(value.list)) {
+        error_set(cx->err,
+                  "%s: the format %s holds one dense tensor, and the items of this list are "
+                  "unequal or null",
+                  path, d->format->name);
+        error_hint(cx->err, "dense(x, fill=0) pads them, and fill_none(x, value) replaces nulls; "
+                            "to write one file for each item, put {} in the path");
+    } else if (!node && (value.kind == VALUE_LIST || value.kind == VALUE_RECORD)) {
         error_set(cx->err, "%s: the format %s holds one tensor: %s", path, d->format->name,
                   cx->err->message);
         error_hint(
@@ -209,7 +217,7 @@ static bool write_results(const struct delivery *d)
     struct context *cx = &d->c->cx;
     struct value_producer producer;
     struct writing writing = {cx->arena, &producer.producer, d->c->options->strict_json,
-                              terminal_columns()};
+                              terminal_columns(), d->c->options->threads};
     if (!produce_prepare(&producer, cx, d->value))
         return false;
     for (int64_t i = 0; i < d->count && !cx->runner->explains; i++) {

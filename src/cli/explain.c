@@ -62,9 +62,38 @@ static void print_result(FILE *stream, const struct program *program, int index)
     fprintf(stream, "  v%-3d %-4s = ", index, dtype_short_name(program->cells[index].dtype));
 }
 
+static void explain_primitive(FILE *stream, const struct stage *stage)
+{
+    static const char *const names[] = {
+        [PRIMITIVE_GATHER] = "gather",  [PRIMITIVE_FILTER] = "filter",
+        [PRIMITIVE_REPEAT] = "repeat",  [PRIMITIVE_REDUCE] = "reduce",
+        [PRIMITIVE_SCAN] = "scan",      [PRIMITIVE_SORT] = "sort",
+        [PRIMITIVE_ARGSORT] = "argsort"};
+    const struct primitive *primitive = stage->primitive;
+    fprintf(stream, "  %s ", names[primitive->kind]);
+    if (primitive->kind == PRIMITIVE_REDUCE || primitive->kind == PRIMITIVE_SCAN)
+        fprintf(stream, "%s ", reduction_signature(primitive->reducer, primitive->dtype)->name);
+    fprintf(stream, "%" PRId64 " %s", stage->value_count, dtype_short_name(primitive->dtype));
+    for (int i = 0; i < stage->program.load_count; i++) {
+        if (stage->loads[i].storage) {
+            fputs(i == BATCH_VALUES ? " of " : " by ", stream);
+            print_storage(stream, stage->loads[i].storage, true);
+        }
+    }
+    if (stage->offsets && primitive->kind != PRIMITIVE_FILTER)
+        fprintf(stream, " in %" PRId64 " lists", stage->list_count);
+    fputs("\n  store to ", stream);
+    print_storage(stream, stage->stores[0].storage, false);
+    fputc('\n', stream);
+}
+
 void explain_program(FILE *stream, const struct stage *stage, uint64_t spooled)
 {
     const struct program *program = &stage->program;
+    if (stage->primitive) {
+        explain_primitive(stream, stage);
+        return;
+    }
     for (int i = 0; i < program->cell_count; i++) {
         const struct cell *cell = &program->cells[i];
         if (cell->kind == CELL_LOAD || cell->kind == CELL_IOTA) {

@@ -31,8 +31,10 @@ static void begin_stage(struct observer *observer, const struct stage *stage, ui
         return;
     printf("stage %d on %s: ", monitor->stage_count, monitor->runner->executor->name);
     explain_box(stdout, &stage->domain);
-    fputs(", in tasks of ", stdout);
-    explain_box(stdout, &stage->workload.largest);
+    if (!stage->primitive) {
+        fputs(", in tasks of ", stdout);
+        explain_box(stdout, &stage->workload.largest);
+    }
     puts(monitor->runner->explains ? "" : "; run now, as the rest depends on it");
     explain_program(stdout, stage, spooled);
 }

@@ -8,6 +8,7 @@
 #include "cli/spell.h"
 #include "lang/convert.h"
 #include "lang/number.h"
+#include "lang/ragged/ragged.h"
 #include "lang/record.h"
 #include "tensor/dtypes.h"
 
@@ -31,6 +32,20 @@ static void print_position(const struct shape *shape, int64_t number)
         fprintf(stderr, "%s%" PRId64, axis ? ", " : "[",
                 number / shape_count_between(shape, axis + 1, shape->rank) % shape->extent[axis]);
     fputc(']', stderr);
+}
+
+static void print_nested_position(const struct ragged *r, int axis, int64_t entry)
+{
+    const struct level *level = &r->levels[axis];
+    const int64_t *offsets = level->offsets ? offsets_array(level->offsets) : NULL;
+    int64_t list = offsets ? 0 : entry / level->length;
+    while (offsets && offsets[list + 1] <= entry)
+        list++;
+    if (axis > 0)
+        print_nested_position(r, axis - 1, list);
+    fprintf(stderr, "%s%" PRId64 "%s", axis ? ", " : "[",
+            entry - (offsets ? offsets[list] : list * level->length),
+            axis + 1 == r->rank ? "]" : "");
 }
 
 /* The elements of the two operands that met at one place of a test. */
@@ -68,7 +83,10 @@ static bool describe(struct context *cx, const struct comparison *why, const str
     if (test->shape->rank > 0) {
         fprintf(stderr, " for %" PRId64 " of %" PRId64 " elements, first at ", false_count,
                 test->count);
-        print_position(test->shape, first);
+        if (why && why->ragged)
+            print_nested_position(why->ragged, why->ragged->rank - 1, first);
+        else
+            print_position(test->shape, first);
     }
     if (has_sides)
         fprintf(stderr, ": %s %s %s", spell_element(sides[0]->dtype, sides[0]->source->memory).text,
@@ -118,8 +136,34 @@ static bool check_truth(struct context *cx, struct value value, bool alone, bool
     }
 }
 
+/* Replaces a ragged truth by its flat values, with a reason that knows their structure. */
+static bool flatten_truth(struct context *cx, struct value *value, struct comparison *reason)
+{
+    const struct ragged *r = value->ragged;
+    for (int axis = 0; axis < r->rank; axis++) {
+        struct node *present = r->levels[axis].present;
+        int64_t missing = -1;
+        if (present && !cx->runner->explains &&
+            !vector_find(cx, graph_unary(cx->graph, OP_INVERT, present), &missing))
+            return false;
+        if (missing >= 0) {
+            error_set(cx->err, "the result has missing values, which are neither true nor false");
+            return error_hint(cx->err,
+                              "say which with fill_none(x, false), or skip them with all(x)");
+        }
+    }
+    *reason = (struct comparison){.test = {VALUE_TENSOR, .node = r->values}, .ragged = r};
+    *value = (struct value){VALUE_TENSOR, value->why ? value->why : reason, .node = r->values};
+    return true;
+}
+
 static bool check_tensor(struct context *cx, struct value value, bool alone, bool *holds)
 {
+    struct comparison reason;
+    if (value.kind == VALUE_NONE)
+        return error_set(cx->err, "the result is a missing value, which is neither true nor false");
+    if (value.kind == VALUE_RAGGED && !flatten_truth(cx, &value, &reason))
+        return false;
     struct node *test = convert_to_tensor(cx, value);
     if (!test)
         return false;

@@ -1,9 +1,13 @@
 /* Choosing the kernels for this processor. */
 #include "cpu/cpu.h"
 
+#include "cpu/batch.h"
 #include "cpu/lane.h"
 
-#define KERNELS(isa) ((struct kernels){&map_kernels_##isa, &fold_table_##isa, &copy_kernels_##isa})
+#define EXECUTOR(isa, ISA)                                                               \
+    ((struct cpu_executor){{"cpu (" #isa ")", open_lane, .open_batches = open_batches},  \
+                           {&map_kernels_##isa, &fold_table_##isa, &copy_kernels_##isa}, \
+                           ISA})
 
 const char *isa_name(enum isa isa)
 {
@@ -18,19 +22,24 @@ static bool open_lane(struct executor *executor, const struct workload *workload
                          err);
 }
 
+static bool open_batches(struct executor *executor, const struct batch_load *load,
+                         struct budget *budget, struct batch_lane **lane, struct error *err)
+{
+    return cpu_batch_lane_open(&((const struct cpu_executor *)executor)->kernels, load, budget,
+                               lane, err);
+}
+
 void cpu_executor_init(struct cpu_executor *cpu, enum isa cap)
 {
-    *cpu = (struct cpu_executor){
-        {"cpu (baseline)", .open = open_lane}, KERNELS(baseline), ISA_BASELINE};
+    *cpu = EXECUTOR(baseline, ISA_BASELINE);
 #ifdef __x86_64__
     if (cap < ISA_AVX2 || !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
         return;
-    *cpu = (struct cpu_executor){{"cpu (avx2)", .open = open_lane}, KERNELS(avx2), ISA_AVX2};
+    *cpu = EXECUTOR(avx2, ISA_AVX2);
     if (cap >= ISA_AVX512 && __builtin_cpu_supports("avx512f") &&
         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
         __builtin_cpu_supports("avx512vl"))
-        *cpu =
-            (struct cpu_executor){{"cpu (avx512)", .open = open_lane}, KERNELS(avx512), ISA_AVX512};
+        *cpu = EXECUTOR(avx512, ISA_AVX512);
 #else
     (void)cap;
 #endif

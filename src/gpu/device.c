@@ -2,6 +2,8 @@
 #include "gpu/device.h"
 
 #include "gpu/image.h"
+#include <stdio.h>  /*TUNE*/
+#include <stdlib.h> /*TUNE*/
 
 bool device_count(struct driver *driver, int *count, struct error *err)
 {
@@ -46,11 +48,20 @@ static bool load_kernels(struct device *device, struct error *err)
 {
     const struct driver *driver = &device->driver;
     driver_module module;
-    driver_result result = driver->load_module(&module, gpu_image);
+    const void *image = gpu_image; /*TUNE*/
+    if (getenv("TUNE_IMAGE")) {
+        FILE *f = fopen(getenv("TUNE_IMAGE"), "rb");
+        void *b = malloc(9 << 20);
+        if (fread(b, 1, 9 << 20, f))
+            image = b;
+    } /*TUNE*/
+    driver_result result = driver->load_module(&module, image);
     if (result == DRIVER_SUCCESS) {
         device->module = module;
         result = driver->function(&device->interpreter, module, "tensq_interpret");
     }
+    if (result == DRIVER_SUCCESS)
+        result = driver->function(&device->applier, module, "tensq_apply");
     if (driver_check(driver, result, "load tensq's kernels", err))
         return true;
     const struct device_facts *facts = &device->facts;
@@ -85,6 +96,33 @@ bool device_enter(const struct device *device, struct error *err)
 {
     return driver_check(&device->driver, device->driver.enter_context(device->context),
                         "be used from this thread", err);
+}
+
+bool device_open_stream(const struct device *device, driver_stream *stream, struct error *err)
+{
+    driver_stream created;
+    driver_result result = device->driver.create_stream(&created, DRIVER_STREAM_NON_BLOCKING);
+    if (result == DRIVER_SUCCESS)
+        *stream = created;
+    return driver_check(&device->driver, result, "create a stream", err);
+}
+
+void device_close_stream(const struct device *device, driver_stream stream)
+{
+    if (!stream)
+        return;
+    device->driver.wait(stream);
+    device->driver.destroy_stream(stream);
+}
+
+bool device_launch(const struct device *device, driver_function kernel, int64_t blocks,
+                   int64_t threads, int64_t shared, driver_stream stream, void *parameter,
+                   struct error *err)
+{
+    return driver_check(&device->driver,
+                        device->driver.launch(kernel, (unsigned)blocks, 1, 1, (unsigned)threads, 1,
+                                              1, (unsigned)shared, stream, &parameter, NULL),
+                        "start a kernel", err);
 }
 
 void device_close(struct device *device)

@@ -20,7 +20,7 @@ struct device {
     int handle;
     driver_context context;
     driver_module module;
-    driver_function interpreter;
+    driver_function interpreter, applier;
 };
 
 /* Opens the driver. It is an error if this build has no kernels, or there is no device. */
@@ -34,6 +34,17 @@ bool device_open(struct device *device, int ordinal, struct error *err);
 
 /* Makes the context current on this thread, as every other call to the driver needs. */
 bool device_enter(const struct device *device, struct error *err);
+
+/* Leaves `stream` as it is on failure. */
+bool device_open_stream(const struct device *device, driver_stream *stream, struct error *err);
+
+/* Waits for whatever a failure has left queued. NULL is allowed. */
+void device_close_stream(const struct device *device, driver_stream stream);
+
+/* Queues a kernel that takes one struct. `shared` is the bytes of each block's shared memory. */
+bool device_launch(const struct device *device, driver_function kernel, int64_t blocks,
+                   int64_t threads, int64_t shared, driver_stream stream, void *parameter,
+                   struct error *err);
 
 void device_close(struct device *device);
 

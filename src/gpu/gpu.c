@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "gpu/batch_lane.h"
 #include "gpu/lane.h"
 #include "gpu/tune.h"
 
@@ -15,6 +16,12 @@ static bool open_lane(struct executor *executor, const struct workload *workload
                       struct budget *budget, struct lane **lane, struct error *err)
 {
     return gpu_lane_open(&((struct gpu_executor *)executor)->pool, workload, budget, lane, err);
+}
+
+static bool open_batches(struct executor *executor, const struct batch_load *load,
+                         struct budget *budget, struct batch_lane **lane, struct error *err)
+{
+    return gpu_batch_lane_open(&((struct gpu_executor *)executor)->pool, load, budget, lane, err);
 }
 
 /* Whatever keeps the driver from allocating, the host can hold the temporary instead. */
@@ -55,7 +62,8 @@ struct gpu_executor *gpu_executor_open(struct arena *arena, int ordinal, struct 
     if (!driver_check(driver, driver->memory_left(&left, &total), "tell its free memory", err))
         return NULL;
     snprintf(gpu->name, sizeof gpu->name, "gpu:%d (%s)", ordinal, gpu->device.facts.name);
-    gpu->executor = (struct executor){gpu->name, open_lane, (int)LANES_MAX, hold, release};
+    gpu->executor =
+        (struct executor){gpu->name, open_lane, open_batches, (int)LANES_MAX, hold, release};
     gpu->pool = (struct pool){&gpu->device, .budget = arena->budget};
     gpu->memory = (int64_t)left;
     gpu->hold_left = gpu->memory - gpu->memory / LANES_SHARE;

@@ -33,12 +33,7 @@ static void combine(void *context, uint64_t *left, const uint64_t *right)
 static void close_lane(struct lane *base)
 {
     struct gpu_lane *lane = (struct gpu_lane *)base;
-    const struct driver *driver = &lane->pool->device->driver;
-    if (lane->stream) {
-        /* A task that failed may have left work queued. */
-        driver->wait(lane->stream);
-        driver->destroy_stream(lane->stream);
-    }
+    device_close_stream(lane->pool->device, lane->stream);
     for (size_t i = 0; i < COUNT_OF(lane->buffers); i++)
         give_twin(lane->pool, lane->buffers[i]);
     give_twin(lane->pool, lane->orders);
@@ -72,7 +67,6 @@ static bool open_orders(struct gpu_lane *lane, int rank, struct error *err)
 static bool equip(struct gpu_lane *lane, const struct workload *workload, struct error *err)
 {
     const struct schedule *schedule = &lane->schedule;
-    const struct driver *driver = &lane->pool->device->driver;
     if (!schedule_build(&lane->schedule, &lane->arena, workload, err) ||
         !(lane->launches = arena_alloc(&lane->arena, (size_t)schedule->pass_count,
                                        sizeof *lane->launches, err)) ||
@@ -85,12 +79,7 @@ static bool equip(struct gpu_lane *lane, const struct workload *workload, struct
         (size_t)(schedule->state_words * box_count(&workload->largest, false)) * sizeof(uint64_t);
     if (workload->splits && !(lane->states = pool_take(lane->pool, POOL_PINNED, row_size, err)))
         return false;
-    driver_stream stream;
-    if (!driver_check(driver, driver->create_stream(&stream, DRIVER_STREAM_NON_BLOCKING),
-                      "create a stream", err))
-        return false;
-    lane->stream = stream;
-    return true;
+    return device_open_stream(lane->pool->device, &lane->stream, err);
 }
 
 bool gpu_lane_open(struct pool *pool, const struct workload *workload, struct budget *budget,

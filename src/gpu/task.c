@@ -93,13 +93,9 @@ static bool start(struct gpu_lane *lane, const struct pass *pass, struct launch 
     int64_t tiles = launch.tiles_across * size_divide_up(launch.height, launch.tile_height);
     int64_t warps = launch.tile_height * launch.tile_width / (POINTS_PER_THREAD * WARP_THREADS);
     int64_t threads = size_clamp(warps * WARP_THREADS, WARP_THREADS, BLOCK_THREADS);
-    void *parameters[] = {&launch};
-    return driver_check(driver_of(lane),
-                        driver_of(lane)->launch(lane->pool->device->interpreter, (unsigned)tiles, 1,
-                                                1, (unsigned)threads, 1, 1,
-                                                (unsigned)pass->arena_size, lane->stream,
-                                                parameters, NULL),
-                        "start a kernel", err);
+    const struct device *device = lane->pool->device;
+    return device_launch(device, device->interpreter, tiles, threads, pass->arena_size,
+                         lane->stream, &launch, err);
 }
 
 /* Runs a wide pass on `length` reduced points from number `first` on, and then merges the rows of

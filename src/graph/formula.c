@@ -1,4 +1,4 @@
-/* Lowering casts, operations and reductions to the dtypes that have kernels. */
+/* Lowering casts and operations to the dtypes that have kernels. */
 #include "graph/formula.h"
 
 #include "scalar/half.h"
@@ -125,7 +125,7 @@ struct node *graph_widen(struct graph *g, struct node *x)
     return x && dtype_is_half(x->dtype) ? graph_cast(g, x, DTYPE_F32) : x;
 }
 
-static struct node *refuse_dtype(struct graph *g, const char *name, enum dtype dtype)
+struct node *graph_refuse_dtype(struct graph *g, const char *name, enum dtype dtype)
 {
     error_set(g->err, "%s is not defined for %s", name, dtype_name(dtype));
     if (dtype_is_complex(dtype))
@@ -143,7 +143,7 @@ static struct node *apply(struct graph *g, enum op op, struct node **operands)
     enum dtype dtype = operands[0]->dtype;
     bool widened = dtype_is_half(dtype) && !op_takes(op, dtype);
     if (!op_takes(op, widened ? DTYPE_F32 : dtype))
-        return refuse_dtype(g, op_signature(op)->name, dtype);
+        return graph_refuse_dtype(g, op_signature(op)->name, dtype);
     for (int i = 0; i < count && widened; i++)
         operands[i] = graph_widen(g, operands[i]);
     if (!broadcast_together(g, operands, count))
@@ -201,49 +201,4 @@ struct node *graph_select(struct graph *g, struct node *condition, struct node *
 struct node *graph_truth(struct graph *g, struct node *x)
 {
     return !x || x->dtype == DTYPE_BOOL ? x : graph_with(g, OP_NOT_EQUAL, x, 0);
-}
-
-/* The first dtype that the reducer takes among ever wider ones that hold x's values. */
-static enum dtype folding_dtype(enum reducer reducer, enum dtype dtype)
-{
-    static const enum dtype wider[] = {DTYPE_I32, DTYPE_I64, DTYPE_U64, DTYPE_F32, DTYPE_F64};
-    if (reduction_signature(reducer, dtype)->words > 0)
-        return dtype;
-    if (dtype_is_unsigned(dtype) && (reducer == REDUCE_SUM || reducer == REDUCE_PROD))
-        return DTYPE_U64;
-    for (size_t i = 0; i < sizeof wider / sizeof *wider; i++)
-        if (reduction_signature(reducer, wider[i])->words > 0 &&
-            dtype_promote(dtype, wider[i]) == wider[i])
-            return wider[i];
-    return DTYPE_C128;
-}
-
-static struct node *reduce_parts(struct graph *g, enum reducer reducer, struct node *z,
-                                 uint32_t axes)
-{
-    if (reducer != REDUCE_SUM && reducer != REDUCE_DEVIATION && reducer != REDUCE_NAN_DEVIATION)
-        return refuse_dtype(g, "ordering", z->dtype);
-    struct node *re = graph_reduce(g, reducer, real_part(g, z), axes);
-    struct node *im = graph_reduce(g, reducer, imaginary_part(g, z), axes);
-    return graph_binary(g, reducer == REDUCE_SUM ? OP_COMPLEX : OP_ADD, re, im);
-}
-
-struct node *graph_reduce(struct graph *g, enum reducer reducer, struct node *x, uint32_t axes)
-{
-    if (!x)
-        return NULL;
-    if (dtype_is_complex(x->dtype) && reducer != REDUCE_PROD)
-        return reduce_parts(g, reducer, x, axes);
-    enum dtype dtype = folding_dtype(reducer, x->dtype);
-    bool extreme = reducer == REDUCE_MIN || reducer == REDUCE_MAX;
-    if (x->count > 0) {
-        struct node *folded = graph_fold(g, reducer, graph_cast(g, x, dtype), axes);
-        return extreme ? graph_cast(g, folded, x->dtype) : folded;
-    }
-    struct shape shape = *x->shape;
-    for (int axis = 0; axis < shape.rank; axis++)
-        if (axes >> axis & 1)
-            shape.extent[axis] = 1;
-    dtype = extreme ? x->dtype : reduction_signature(reducer, dtype)->result;
-    return graph_broadcast(g, graph_number(g, dtype, reducer == REDUCE_PROD), &shape);
 }

@@ -41,4 +41,20 @@ struct node *graph_truth(struct graph *g, struct node *x);
  * elements. Extremes keep the dtype. The deviation of complex numbers is real. */
 struct node *graph_reduce(struct graph *g, enum reducer reducer, struct node *x, uint32_t axes);
 
+/* The same for each list of a vector (see graph_primitive for the offsets), with the same bits as
+ * for a row of those values. What an empty list gives means nothing, unless it is an identity. */
+struct node *graph_reduce_lists(struct graph *g, enum reducer reducer, struct node *x,
+                                struct node *offsets);
+
+/* The running sum or product of each list, in the dtype that the reduction has. */
+struct node *graph_scan_lists(struct graph *g, enum reducer reducer, struct node *x,
+                              struct node *offsets);
+
+/* Each list in stable order, or the positions in it that would give that order. */
+struct node *graph_sort_lists(struct graph *g, enum primitive_kind kind, struct node *x,
+                              struct node *offsets, bool descending);
+
+/* Sets the error that `name` is not defined for the dtype, and returns NULL. */
+struct node *graph_refuse_dtype(struct graph *g, const char *name, enum dtype dtype);
+
 #endif

@@ -22,6 +22,9 @@ static size_t detail_of(const struct node *node, const void **bytes)
     case NODE_VIEW:
         *bytes = &node->view->access;
         return (size_t)(1 + node->shape->rank) * sizeof(int64_t);
+    case NODE_PRIMITIVE:
+        *bytes = node->primitive;
+        return sizeof *node->primitive;
     case NODE_CONSTANT:
         *bytes = node->constant;
         return dtype_size(node->dtype);
@@ -62,6 +65,9 @@ static bool own_parts(struct graph *g, struct node *node)
         arena_copy(g->arena, node->inputs, node->input_count * sizeof(struct node *), g->err);
     if (!node->inputs)
         return false;
+    if (node->kind == NODE_PRIMITIVE &&
+        !(node->primitive = arena_copy(g->arena, node->primitive, sizeof *node->primitive, g->err)))
+        return false;
     if (node->kind == NODE_VIEW) {
         node->view = arena_copy(g->arena, node->view, sizeof *node->view, g->err);
         node->shape = node->view ? &node->view->shape : NULL;
@@ -88,7 +94,7 @@ static struct node *intern(struct graph *g, struct node model)
     model.count = shape_count(model.shape);
     model.id = g->nodes.count;
     for (size_t i = 0; i < model.input_count && model.row.length == 0; i++)
-        if (model.kind != NODE_CONCAT && !model.inputs[i]->source)
+        if (model.kind != NODE_CONCAT && model.kind != NODE_PRIMITIVE && !model.inputs[i]->source)
             model.row = model.inputs[i]->row;
     if (!own_parts(g, &model))
         return NULL;
@@ -161,6 +167,23 @@ struct node *graph_view(struct graph *g, struct node *x, const struct layout *la
                                    .view = &view});
 }
 
+static bool can_raise_flags(enum op op, enum dtype result, enum dtype operand)
+{
+    if (op == OP_CAST)
+        return dtype_is_integer(result) && dtype_is_float(operand);
+    return dtype_is_integer(result) &&
+           (op == OP_NEGATE || op == OP_ABS || (op >= OP_ADD && op <= OP_FMOD));
+}
+
+/* Where the guard is false, the operand becomes one on which no operation raises a flag. */
+static struct node *guarded(struct graph *g, struct node *operand, size_t operand_count)
+{
+    int64_t harmless[2] = {operand_count > 1};
+    struct node *choices[] = {operand, graph_constant(g, operand->dtype, operand->shape, harmless),
+                              g->guard};
+    return graph_map(g, OP_SELECT, operand->dtype, choices);
+}
+
 struct node *graph_map(struct graph *g, enum op op, enum dtype dtype, struct node **operands)
 {
     size_t count = (size_t)op_signature(op)->operand_count;
@@ -170,6 +193,14 @@ struct node *graph_map(struct graph *g, enum op op, enum dtype dtype, struct nod
     struct node *first = operands[0];
     if ((op == OP_REAL || op == OP_IMAG) && first->kind == NODE_MAP && first->op == OP_COMPLEX)
         return first->inputs[op == OP_IMAG];
+    struct node *safe[OP_OPERANDS_MAX];
+    if (g->guard && shape_equal(first->shape, g->guard->shape) &&
+        can_raise_flags(op, dtype, first->dtype)) {
+        for (size_t i = 0; i < count; i++)
+            if (!(safe[i] = guarded(g, operands[i], count)))
+                return NULL;
+        operands = safe;
+    }
     return intern(g, (struct node){.kind = NODE_MAP,
                                    .dtype = dtype,
                                    .shape = first->shape,
@@ -234,4 +265,35 @@ struct node *graph_concat(struct graph *g, struct node **parts, size_t count, in
                                    .input_count = filled_count,
                                    .inputs = filled,
                                    .axis = axis});
+}
+
+struct node *graph_primitive(struct graph *g, struct primitive primitive, struct node *values,
+                             struct node *picks, struct node *offsets)
+{
+    enum primitive_kind kind = primitive.kind;
+    struct node *inputs[3] = {values};
+    size_t count = 1;
+    if (kind == PRIMITIVE_GATHER || kind == PRIMITIVE_FILTER)
+        inputs[count++] = picks;
+    if (kind != PRIMITIVE_GATHER)
+        inputs[count++] = offsets;
+    for (size_t i = 0; i < count; i++)
+        if (!inputs[i])
+            return NULL;
+    struct shape shape = {1, {kind == PRIMITIVE_GATHER ? picks->count : values->count}};
+    if (kind == PRIMITIVE_REDUCE)
+        shape.extent[0] = offsets->count - 1;
+    if (kind == PRIMITIVE_FILTER || kind == PRIMITIVE_REPEAT)
+        shape.extent[0] = ((const int64_t *)offsets->source->memory)[offsets->count - 1];
+    primitive.dtype = primitive.result = values->dtype;
+    if (kind == PRIMITIVE_REDUCE || kind == PRIMITIVE_SCAN)
+        primitive.result = reduction_signature(primitive.reducer, values->dtype)->result;
+    if (kind == PRIMITIVE_ARGSORT)
+        primitive.result = DTYPE_I64;
+    return intern(g, (struct node){.kind = NODE_PRIMITIVE,
+                                   .dtype = primitive.result,
+                                   .shape = &shape,
+                                   .input_count = count,
+                                   .inputs = inputs,
+                                   .primitive = &primitive});
 }

@@ -6,6 +6,7 @@
 #define TENSQ_GRAPH_GRAPH_H
 
 #include "base/table.h"
+#include "bytecode/batch.h"
 #include "scalar/signature.h"
 #include "tensor/layout.h"
 #include "tensor/source.h"
@@ -19,7 +20,8 @@ enum node_kind {
     NODE_VIEW,     /* elements of its input, picked by their numbers in C order */
     NODE_MAP,      /* its inputs have its shape */
     NODE_REDUCE,   /* folds each run of `row.length` elements of its input */
-    NODE_CONCAT
+    NODE_CONCAT,
+    NODE_PRIMITIVE /* a vector; its inputs are values, picks if it has any, offsets if it has any */
 };
 
 /* The geometry of a reduction in the tensor that it was asked of. */
@@ -43,6 +45,7 @@ struct node {
         enum op op;
         enum reducer reducer;
         int axis;
+        const struct primitive *primitive;
     };
 
     /* Of the nearest reduction that this node is computed from; zeros if there is none. */
@@ -58,6 +61,9 @@ struct graph {
     struct error *err;
     struct table nodes;
     size_t operations;
+
+    /* While this is set, an operation on operands of its shape raises no flag where it is false. */
+    struct node *guard;
 };
 
 /* Counts operations or list items against GRAPH_OPERATIONS_MAX. */
@@ -88,5 +94,10 @@ struct node *graph_fold(struct graph *g, enum reducer reducer, struct node *x, u
 
 /* The parts have one dtype, and one shape but for the axis. */
 struct node *graph_concat(struct graph *g, struct node **parts, size_t count, int axis);
+
+/* `picks` or `offsets` is NULL if the primitive takes none. The offsets are in memory, start at 0
+ * and never fall. They end at the count of the values or, for a filter or repeat, of the result. */
+struct node *graph_primitive(struct graph *g, struct primitive primitive, struct node *values,
+                             struct node *picks, struct node *offsets);
 
 #endif

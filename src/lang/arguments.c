@@ -6,6 +6,7 @@
 #include "base/spelling.h"
 #include "lang/call.h"
 #include "lang/number.h"
+#include "lang/ragged/build.h"
 #include "tensor/dtypes.h"
 
 static bool read_number(struct context *cx, struct value value, const char *what,
@@ -58,6 +59,18 @@ bool read_axis(struct context *cx, int64_t axis, int rank, int *result)
 struct node *argument_tensor(struct call *call, int index)
 {
     return convert_to_tensor(call->cx, call->arguments[index]);
+}
+
+bool argument_ragged(struct call *call, int index, struct ragged *r)
+{
+    return convert_to_array(call->cx, &call->arguments[index]) &&
+           ragged_of(call->cx, call->arguments[index], r);
+}
+
+bool argument_is_ragged(const struct call *call, int index)
+{
+    struct value x = call->arguments[index];
+    return x.kind == VALUE_RAGGED || (x.kind == VALUE_LIST && ragged_is_needed(x.list));
 }
 
 bool argument_integer(struct call *call, int index, int64_t *integer)
@@ -114,6 +127,8 @@ bool argument_integers(struct call *call, int index, int64_t **integers, size_t 
 {
     struct context *cx = call->cx;
     struct value value = call->arguments[index], item = value;
+    if (value.kind == VALUE_RAGGED && !value_tensor(convert_to_tensor(cx, value), &value))
+        return false;
     struct node *vector =
         value.kind == VALUE_TENSOR && value.node->shape->rank == 1 ? value.node : NULL;
     struct function_name name = call_parameter_name(call, index);

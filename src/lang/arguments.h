@@ -5,6 +5,7 @@
 
 #include "lang/convert.h"
 #include "lang/function.h"
+#include "lang/ragged/ragged.h"
 
 /* These two take any value; `what` names it in a message. Integers beyond int64 saturate. */
 bool read_integer(struct context *cx, struct value value, const char *what, int64_t *integer);
@@ -20,6 +21,12 @@ static inline bool argument_is_none(const struct call *call, int index)
 
 /* NULL with the error set. */
 struct node *argument_tensor(struct call *call, int index);
+
+/* Any array that has an axis. */
+bool argument_ragged(struct call *call, int index, struct ragged *r);
+
+/* Whether the argument is ragged, or a list that would become so. */
+bool argument_is_ragged(const struct call *call, int index);
 
 bool argument_integer(struct call *call, int index, int64_t *integer);
 bool argument_flag(struct call *call, int index, bool *flag);

@@ -5,8 +5,10 @@
 
 #include "base/sizes.h"
 #include "base/spelling.h"
-#include "lang/list.h"
+#include "lang/convert.h"
 #include "lang/number.h"
+#include "lang/ragged/align.h"
+#include "lang/ragged/build.h"
 #include "lang/record.h"
 #include "tensor/dtypes.h"
 
@@ -185,7 +187,7 @@ static bool invoke(struct call *call, bool weak, struct value *result)
         (weak && result->kind == VALUE_TENSOR && !number_force(cx, result->node, result)))
         return false;
     if (joins)
-        *made = (struct comparison){*result, *result, first, second, NULL};
+        *made = (struct comparison){*result, *result, first, .right = second};
     result->why = NULL;
     return made->outcome.kind == VALUE_NONE ||
            (result->why = arena_copy(cx->arena, made, sizeof *made, cx->err)) != NULL;
@@ -230,16 +232,27 @@ static bool map_over_records(const struct call *call, const struct record *model
     return mapped != NULL;
 }
 
+static bool invoke_strongly(struct call *call, struct value *result)
+{
+    return invoke(call, false, result);
+}
+
 static bool call_elementwise(struct call *call, struct value *result)
 {
-    bool weak = true;
+    bool weak = true, ragged = false;
     for (int i = 0; i < call->count; i++) {
         struct value argument = call->arguments[i];
         if (argument.kind == VALUE_RECORD)
             return map_over_records(call, argument.record, result);
         weak &= value_is_number(argument) || argument.kind == VALUE_NONE;
+        ragged |= argument.kind == VALUE_RAGGED ||
+                  (argument.kind == VALUE_LIST && ragged_is_needed(argument.list));
     }
-    return invoke(call, weak, result);
+    for (int i = 0; ragged && i < call->count; i++)
+        if (call->arguments[i].kind == VALUE_LIST &&
+            !convert_to_array(call->cx, &call->arguments[i]))
+            return false;
+    return ragged ? ragged_map(call, invoke_strongly, result) : invoke(call, weak, result);
 }
 
 bool call_function(struct context *cx, const char *name, const struct argument *arguments,

@@ -2,6 +2,7 @@
 #include "lang/convert.h"
 
 #include "lang/number.h"
+#include "lang/ragged/build.h"
 #include "tensor/dtypes.h"
 
 bool check_rank(struct context *cx, int64_t rank)
@@ -97,15 +98,8 @@ static struct node *block_node(struct context *cx, const struct list *list,
     return graph_source(cx->graph, graph_memory_source(cx->graph, dtype, count, elements), shape);
 }
 
-static struct node *item_node(struct context *cx, struct value item)
-{
-    if (item.kind != VALUE_NONE)
-        return convert_to_tensor(cx, item);
-    error_set(cx->err, "the list holds null: missing values are not supported in this version");
-    return NULL;
-}
-
-struct node **convert_items(struct context *cx, const struct list *list)
+/* The items of a list as tensors of their common dtype, in the arena. */
+static struct node **convert_items(struct context *cx, const struct list *list)
 {
     size_t count = (size_t)list->count;
     if (!graph_spend(cx->graph, count))
@@ -114,7 +108,7 @@ struct node **convert_items(struct context *cx, const struct list *list)
     enum dtype dtype = DTYPE_BOOL;
     for (size_t i = 0; parts && i < count; i++) {
         struct value item;
-        if (!list_item(cx, list, (int64_t)i, &item) || !(parts[i] = item_node(cx, item)))
+        if (!list_item(cx, list, (int64_t)i, &item) || !(parts[i] = convert_to_tensor(cx, item)))
             return NULL;
         dtype = dtype_promote(dtype, parts[i]->dtype);
     }
@@ -158,19 +152,13 @@ static struct node *list_node(struct context *cx, const struct list *list)
     }
     if (list->weight > GRAPH_OPERATIONS_MAX && !graph_spend(cx->graph, (size_t)list->weight))
         return NULL;
+    if (ragged_is_needed(list)) {
+        struct value value;
+        return ragged_of_list(cx, list, &value) ? convert_to_tensor(cx, value) : NULL;
+    }
     if (pieces_as_view(list, &layout))
         return graph_view(cx->graph, list->pieces.base, &layout);
     struct node **parts = convert_items(cx, list);
-    for (int64_t i = 1; parts && i < list->count; i++) {
-        if (!shape_equal(parts[i]->shape, parts[0]->shape)) {
-            error_set(cx->err,
-                      "the items of this list have shapes %s and %s: ragged tensors are "
-                      "not supported in this version",
-                      shape_text(parts[0]->shape).text, shape_text(parts[i]->shape).text);
-            error_hint(cx->err, "take them one at a time, as in [sum(c) for c in items]");
-            return NULL;
-        }
-    }
     if (parts && list->count == 0)
         return graph_broadcast(cx->graph, graph_number(cx->graph, DTYPE_F64, 0),
                                &(struct shape){.rank = 1});
@@ -184,6 +172,8 @@ static struct node *convert(struct context *cx, struct value value, enum dtype d
     struct shape shape;
     if (value.kind == VALUE_TENSOR)
         return value.node;
+    if (value.kind == VALUE_RAGGED)
+        return ragged_as_tensor(cx, value.ragged);
     if (value_is_number(value)) {
         count_number(&census, value);
     } else if (value.kind != VALUE_LIST) {
@@ -208,6 +198,14 @@ static struct node *convert(struct context *cx, struct value value, enum dtype d
 struct node *convert_to_tensor(struct context *cx, struct value value)
 {
     return convert(cx, value, DTYPE_COUNT);
+}
+
+bool convert_to_array(struct context *cx, struct value *value)
+{
+    if (value->kind == VALUE_LIST && ragged_is_needed(value->list))
+        return ragged_of_list(cx, value->list, value);
+    return value->kind == VALUE_RAGGED || value->kind == VALUE_TENSOR ||
+           value_tensor(convert_to_tensor(cx, *value), value);
 }
 
 struct node *convert_to_dtype(struct context *cx, struct value value, enum dtype dtype)

@@ -5,10 +5,14 @@
 
 #include "lang/list.h"
 
-/* As np.array: a number takes its own dtype, and a list is stacked. */
+/* As np.array: a number takes its own dtype, and a list is stacked. A ragged value is refused. */
 struct node *convert_to_tensor(struct context *cx, struct value value);
 
-/* The same in a given dtype. An integer literal that the dtype cannot hold is an error. */
+/* The same, but a value with lists of unequal length or nulls becomes or stays ragged. */
+bool convert_to_array(struct context *cx, struct value *value);
+
+/* As convert_to_tensor, in a given dtype. An integer literal that the dtype cannot hold is an
+ * error. */
 struct node *convert_to_dtype(struct context *cx, struct value value, enum dtype dtype);
 
 /* Leaves a number as it is, and makes anything else a tensor. */
@@ -16,9 +20,6 @@ bool convert_to_operand(struct context *cx, struct value *value);
 
 /* Converts the values to operands, and gives the dtype that they promote to. */
 bool convert_promote(struct context *cx, struct value *values, int count, enum dtype *dtype);
-
-/* The items of a list as tensors of their common dtype, in the arena. */
-struct node **convert_items(struct context *cx, const struct list *list);
 
 /* Joins tensors of one shape and dtype along a new axis, which is in range. */
 struct node *convert_stack(struct context *cx, struct node **parts, size_t count, int axis);

@@ -10,9 +10,10 @@
 const struct function_group *function_group_at(size_t index)
 {
     static const struct function_group *const groups[] = {
-        &arithmetic_functions, &maths_functions,      &logic_functions,
-        &reduction_functions,  &statistics_functions, &shape_functions,
-        &piece_functions,      &creation_functions,   &record_functions};
+        &arithmetic_functions, &maths_functions, &logic_functions,   &reduction_functions,
+        &statistics_functions, &order_functions, &shape_functions,   &piece_functions,
+        &tile_functions,       &list_functions,  &missing_functions, &creation_functions,
+        &record_functions};
     return index < COUNT_OF(groups) ? groups[index] : NULL;
 }
 
@@ -43,12 +44,10 @@ static bool has_name(const char *names, const char *name, size_t length)
 bool function_is_unsupported(const char *name)
 {
     static const char names[] =
-        "sort argsort topk median quantile percentile searchsorted unique unique_counts isin "
-        "histogram bincount take take_along_axis nonzero argwhere roll tile repeat pad tril triu "
-        "diag diagonal trace meshgrid one_hot cumsum cumulative_sum cumprod cumulative_prod diff "
-        "matmul dot vecdot outer tensordot einsum rand randn randint permutation num_tiles tiles "
-        "untile load_tile store_tile load_like load_tile_like ragged count num unflatten offsets "
-        "from_offsets is_none fill_none drop_none pad_none dense";
+        "topk median quantile percentile searchsorted unique unique_counts isin histogram bincount "
+        "take take_along_axis nonzero argwhere roll tile repeat pad tril triu diag diagonal trace "
+        "meshgrid one_hot cumulative_sum cumulative_prod diff matmul dot vecdot outer tensordot "
+        "einsum rand randn randint permutation";
     return has_name(names, name, strlen(name));
 }
 

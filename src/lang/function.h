@@ -38,7 +38,7 @@ struct function_group {
 
 extern const struct function_group arithmetic_functions, maths_functions, logic_functions,
     reduction_functions, statistics_functions, shape_functions, piece_functions, creation_functions,
-    record_functions;
+    record_functions, order_functions, tile_functions, list_functions, missing_functions;
 
 #define FUNCTION_GROUP(title, rows, elementwise)                 \
     {                                                            \

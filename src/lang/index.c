@@ -7,19 +7,17 @@
 #include "base/spelling.h"
 #include "lang/arguments.h"
 #include "lang/call.h"
+#include "lang/ragged/build.h"
+#include "lang/ragged/subscript.h"
 #include "lang/record.h"
-
-struct range {
-    int64_t start, length, step;
-};
 
 int64_t index_clamp(int64_t position, int64_t extent, int64_t lowest, int64_t highest)
 {
     return size_clamp(position < 0 ? position + extent : position, lowest, highest);
 }
 
-static bool read_slice(struct context *cx, const struct value *slice, int64_t extent,
-                       struct range *range)
+bool index_read_slice(struct context *cx, const struct value *slice, int64_t extent,
+                      struct range *range)
 {
     int64_t step = 1;
     if (slice[2].kind != VALUE_NONE && !read_integer(cx, slice[2], "the step of a slice", &step))
@@ -42,14 +40,17 @@ static bool read_slice(struct context *cx, const struct value *slice, int64_t ex
     return true;
 }
 
-static bool read_position(struct context *cx, struct value subscript, int64_t extent,
-                          int64_t *position)
+bool index_read_position(struct context *cx, struct value subscript, int64_t extent,
+                         int64_t *position)
 {
     if (subscript.kind == VALUE_LIST || subscript.kind == VALUE_BOOL ||
         (subscript.kind == VALUE_TENSOR &&
          (subscript.node->shape->rank > 0 || subscript.node->dtype == DTYPE_BOOL))) {
-        error_set(cx->err, "indexing by integer arrays and masks is not supported in this version");
-        return error_hint(cx->err, "where(mask, x, 0) selects without changing the shape");
+        error_set(
+            cx->err,
+            "indexing a dense tensor by integer arrays and masks is not supported in this version");
+        return error_hint(cx->err, "ragged(x)[mask] selects within lists, and where(mask, x, 0) "
+                                   "without changing the shape");
     }
     if (!read_integer(cx, subscript, "an index", position))
         return false;
@@ -101,12 +102,12 @@ static bool index_tensor(struct context *cx, struct node *x, const struct list *
             for (int end = axis + skipped; axis < end; axis++)
                 keep_axis(&view, &base, axis);
         } else if (subscript.kind == VALUE_SLICE) {
-            if (!read_slice(cx, subscript.slice, base.shape.extent[axis], &range))
+            if (!index_read_slice(cx, subscript.slice, base.shape.extent[axis], &range))
                 return false;
             keep_axis(&view, &base, axis++);
             layout_slice(&view, view.shape.rank - 1, range.start, range.length, range.step);
         } else {
-            if (!read_position(cx, subscript, base.shape.extent[axis], &range.start))
+            if (!index_read_position(cx, subscript, base.shape.extent[axis], &range.start))
                 return false;
             view.access.offset += range.start * base.access.stride[axis++];
         }
@@ -121,9 +122,9 @@ static bool index_list(struct context *cx, const struct list *list, struct value
 {
     struct range range;
     if (subscript.kind != VALUE_SLICE)
-        return read_position(cx, subscript, list->count, &range.start) &&
+        return index_read_position(cx, subscript, list->count, &range.start) &&
                list_item(cx, list, range.start, result);
-    if (!read_slice(cx, subscript.slice, list->count, &range))
+    if (!index_read_slice(cx, subscript.slice, list->count, &range))
         return false;
     struct list *part = list_create(cx, (size_t)range.length, result);
     if (!part)
@@ -139,6 +140,12 @@ static bool index_list(struct context *cx, const struct list *list, struct value
     return true;
 }
 
+bool index_is_array(struct value value)
+{
+    return value.kind == VALUE_LIST || value.kind == VALUE_RAGGED ||
+           (value.kind == VALUE_TENSOR && value.node->shape->rank > 0);
+}
+
 bool index_value(struct context *cx, struct value base, const struct list *subscripts,
                  bool is_tuple, struct value *result)
 {
@@ -148,9 +155,14 @@ bool index_value(struct context *cx, struct value base, const struct list *subsc
                    ? record_get(cx, base.record, first.string, result)
                    : error_set(cx->err, "a record is indexed by one string, as in x[\"name\"]");
     if (base.kind == VALUE_LIST && !is_tuple && first.kind != VALUE_NONE &&
-        first.kind != VALUE_ELLIPSIS)
+        first.kind != VALUE_ELLIPSIS && !index_is_array(first))
         return index_list(cx, base.list, first, result);
-    return index_tensor(cx, convert_to_tensor(cx, base), subscripts, result);
+    if (!convert_to_array(cx, &base))
+        return false;
+    return base.kind == VALUE_RAGGED || first.kind == VALUE_RAGGED ||
+                   (first.kind == VALUE_LIST && ragged_is_needed(first.list))
+               ? ragged_index(cx, base, subscripts, result)
+               : index_tensor(cx, base.node, subscripts, result);
 }
 
 bool index_attribute(struct context *cx, struct value base, const char *name, struct value *result)

@@ -2,6 +2,7 @@
 #include "lang/list.h"
 
 #include "base/sizes.h"
+#include "lang/ragged/ragged.h"
 #include "lang/record.h"
 #include "tensor/result.h"
 
@@ -79,6 +80,17 @@ bool list_item(struct context *cx, const struct list *list, int64_t index, struc
     return value_tensor(graph_view(cx->graph, list->pieces.base, &layout), item);
 }
 
+static bool list_of_rows(struct context *cx, const struct ragged *r, struct value *value)
+{
+    struct list *rows = list_create(cx, (size_t)r->levels[0].count, value);
+    for (int64_t i = 0; rows && i < r->levels[0].count; i++) {
+        struct value row;
+        if (!ragged_row(cx, *r, i, &row) || !list_append(cx, rows, row))
+            return false;
+    }
+    return rows != NULL;
+}
+
 bool list_from(struct context *cx, struct value value, const struct list **list)
 {
     if (value.kind == VALUE_TENSOR && value.node->shape->rank == 0)
@@ -87,7 +99,9 @@ bool list_from(struct context *cx, struct value value, const struct list **list)
         struct pieces rows = {.base = value.node, .drops_axis = true, .length = 1};
         if (!list_of_pieces(cx, &rows, value.node->shape->extent[0], &value))
             return false;
-    } else if (value.kind == VALUE_RECORD && !record_keys(cx, value.record, &value)) {
+    } else if (value.kind == VALUE_RAGGED
+                   ? !list_of_rows(cx, value.ragged, &value)
+                   : value.kind == VALUE_RECORD && !record_keys(cx, value.record, &value)) {
         return false;
     }
     if (value.kind != VALUE_LIST)

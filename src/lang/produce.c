@@ -3,6 +3,7 @@
 
 #include "lang/convert.h"
 #include "lang/number.h"
+#include "lang/ragged/build.h"
 #include "lang/record.h"
 #include "tensor/dtypes.h"
 
@@ -17,6 +18,24 @@ struct survey {
     int64_t small_size, later_runs;
 };
 
+static bool compute_early(struct survey *survey, struct node *node)
+{
+    struct context *cx = survey->cx;
+    survey->small = arena_grow(cx->arena, survey->small, survey->small_count, sizeof node, cx->err);
+    if (survey->small)
+        survey->small[survey->small_count++] = node;
+    return survey->small != NULL;
+}
+
+/* A ragged result is written from memory, whatever its size. */
+static bool survey_ragged(struct survey *survey, const struct ragged *r)
+{
+    for (int axis = 0; axis < r->rank; axis++)
+        if (r->levels[axis].present && !compute_early(survey, r->levels[axis].present))
+            return false;
+    return compute_early(survey, r->values);
+}
+
 static bool survey_tensor(struct survey *survey, struct node *node, int64_t runs)
 {
     struct context *cx = survey->cx;
@@ -29,12 +48,8 @@ static bool survey_tensor(struct survey *survey, struct node *node, int64_t runs
         return !survey->explain || run_roots(cx->runner, &(struct root){node, &text}, 1,
                                              runs > 1 ? RUN_AGAIN : RUN_LAST, cx->err);
     }
-    survey->small = arena_grow(cx->arena, survey->small, survey->small_count, sizeof node, cx->err);
-    if (!survey->small)
-        return false;
-    survey->small[survey->small_count++] = node;
     survey->small_size += size;
-    return true;
+    return compute_early(survey, node);
 }
 
 static bool survey_value(struct survey *survey, struct value value)
@@ -44,6 +59,8 @@ static bool survey_value(struct survey *survey, struct value value)
     switch (value.kind) {
     case VALUE_TENSOR:
         return survey_tensor(survey, value.node, 1);
+    case VALUE_RAGGED:
+        return survey_ragged(survey, value.ragged);
     case VALUE_LIST:
         if (!value.list->items)
             return graph_spend(survey->cx->graph, (size_t)value.list->count) &&
@@ -76,9 +93,34 @@ static bool describe_tensor(struct node *node, struct result *result)
     return node != NULL;
 }
 
+static bool describe_ragged(struct context *cx, const struct ragged *r, struct result *result)
+{
+    struct nesting *nesting = arena_alloc(cx->arena, 1, sizeof *nesting, cx->err);
+    if (!nesting)
+        return false;
+    nesting->rank = r->rank;
+    for (int axis = 0; axis < r->rank; axis++) {
+        const struct level *level = &r->levels[axis];
+        nesting->axes[axis] =
+            (struct nesting_axis){level->count, level->length,
+                                  axis > 0 && level->offsets ? offsets_array(level->offsets) : NULL,
+                                  level->present ? vector_force(cx, level->present) : NULL};
+        if (level->present && !nesting->axes[axis].present)
+            return false;
+    }
+    *result = (struct result){RESULT_RAGGED, .dtype = r->values->dtype,
+                              .elements = vector_force(cx, r->values), .nesting = nesting};
+    return result->elements != NULL;
+}
+
 bool produce_result(struct value_producer *producer, struct value value, struct result *result)
 {
     struct context *cx = producer->cx;
+    if (value.kind == VALUE_LIST && value.list->is_plain && ragged_is_needed(value.list) &&
+        ragged_is_literal(value.list) && !convert_to_array(cx, &value))
+        return false;
+    if (value.kind == VALUE_RAGGED)
+        return describe_ragged(cx, value.ragged, result);
     if (value_is_number(value)) {
         void *element = arena_alloc(cx->arena, 1, DTYPE_MAX_SIZE, cx->err);
         *result = (struct result){.dtype = number_dtype(value), .elements = element};

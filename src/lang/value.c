@@ -2,6 +2,7 @@
 #include "lang/value.h"
 
 #include "lang/list.h"
+#include "lang/ragged/ragged.h"
 #include "lang/record.h"
 
 const char *value_kind_name(struct value value)
@@ -12,6 +13,7 @@ const char *value_kind_name(struct value value)
                                         [VALUE_REAL] = "a float",
                                         [VALUE_COMPLEX] = "a complex number",
                                         [VALUE_TENSOR] = "a tensor",
+                                        [VALUE_RAGGED] = "a ragged tensor",
                                         [VALUE_LIST] = "a list",
                                         [VALUE_RECORD] = "a record",
                                         [VALUE_STRING] = "a string",
@@ -52,6 +54,12 @@ bool value_from_data(struct context *cx, const struct data *data, struct value *
 {
     if (data->kind == DATA_DENSE)
         return value_tensor(dense_node(cx->graph, data), value);
+    if (data->kind == DATA_RAGGED)
+        return ragged_of_data(cx, data, value);
+    if (data->kind == DATA_NULL) {
+        *value = (struct value){.kind = VALUE_NONE};
+        return true;
+    }
     if (data->kind == DATA_UNUSABLE) {
         *value = (struct value){VALUE_UNUSABLE, .unusable = data};
         return true;

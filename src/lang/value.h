@@ -17,6 +17,7 @@ enum value_kind {
     VALUE_REAL,
     VALUE_COMPLEX,
     VALUE_TENSOR,
+    VALUE_RAGGED, /* its lists vary in length, or something in it can be missing */
     VALUE_LIST,
     VALUE_RECORD,
     VALUE_STRING,
@@ -33,6 +34,7 @@ struct value {
         wide_int integer;         /* VALUE_BOOL too */
         struct complex128 number; /* VALUE_REAL too */
         struct node *node;
+        const struct ragged *ragged;
         const struct list *list;
         const struct record *record;
         const char *string;
@@ -47,6 +49,7 @@ struct comparison {
     struct value outcome; /* `test`, or all of it */
     struct value test, left, right;
     const char *relation; /* such as "<". Without one, any operands are truths joined by `and` */
+    const struct ragged *ragged; /* the structure, if the tensors above are its flat values */
 };
 
 static inline bool comparison_is_conjunction(const struct comparison *why)

@@ -1,4 +1,4 @@
-/* Choosing which targets share a stage, and the storages between stages.
+/* Choosing which targets share a stage.
  *
  * Stages are planned last first: each takes the latest targets that are waiting, and what it cuts
  * becomes new targets. */
@@ -7,31 +7,11 @@
 #include "base/sizes.h"
 #include "gpu/tune.h"
 #include "plan/emit.h"
-#include "plan/queue.h"
+#include "plan/planner.h"
 #include "plan/tiling.h"
 
 /* Up to this many points, a stage's own overhead is a reason to share it. */
 enum { SMALL_DOMAIN = 1 << 14 };
-
-enum { ASSEMBLY_SHARE = 4 };
-
-struct planner {
-    struct arena *arena;
-    struct arena scratch; /* for the terms of one stage */
-    struct fusion_context context;
-    struct queue waiting;
-    struct table storages; /* of the given sources */
-    struct table temporaries;
-    int temporary_count;
-    struct stage *first;
-    struct error *err;
-};
-
-/* A node's temporary while a stage to write it has yet to be planned, and NULL afterwards. */
-struct awaited {
-    const struct node *node;
-    struct storage *storage;
-};
 
 struct group {
     struct target *targets[PROGRAM_STORES_MAX];
@@ -57,137 +37,6 @@ struct plan_options plan_options_for_device(struct plan_options options, int64_t
     return options;
 }
 
-static bool awaited_matches(const void *item, const void *node)
-{
-    return ((const struct awaited *)item)->node == node;
-}
-
-static struct awaited *find_awaited(const struct planner *planner, const struct node *node)
-{
-    return table_find(&planner->temporaries, table_hash(node->id, NULL, 0), awaited_matches, node);
-}
-
-static bool is_awaited(const void *planner, const struct node *node)
-{
-    const struct awaited *awaited = find_awaited(planner, node);
-    return awaited && awaited->storage;
-}
-
-static bool add_target(struct planner *planner, struct target model)
-{
-    struct target *target = arena_copy(planner->arena, &model, sizeof model, planner->err);
-    return target &&
-           queue_push(&planner->waiting, planner->arena, model.node->id, target, planner->err);
-}
-
-static struct storage *new_storage(struct planner *planner, struct storage model)
-{
-    return arena_copy(planner->arena, &model, sizeof model, planner->err);
-}
-
-/* Has each part of a concatenation stored straight to its place. */
-static bool add_parts(struct planner *planner, struct storage *storage)
-{
-    const struct node *node = storage->node;
-    int64_t rows = shape_count_between(node->shape, 0, node->axis), offset = 0;
-    for (size_t i = 0; i < node->input_count; i++) {
-        int64_t width = node->inputs[i]->count / rows;
-        if (!add_target(planner, (struct target){node->inputs[i], storage, offset,
-                                                 rows > 1 ? width : 0, node->count / rows}))
-            return false;
-        offset += width;
-    }
-    return true;
-}
-
-static bool is_run_of_source(const struct node *node)
-{
-    return node->source ||
-           (node->kind == NODE_VIEW && node->inputs[0]->source && layout_is_run(node->view));
-}
-
-/* A concatenation of computed parts is put together on a device, if that has ample room. */
-static bool is_assembled(const struct planner *planner, const struct node *node)
-{
-    if (node->kind != NODE_CONCAT || node->count * (int64_t)dtype_size(node->dtype) >
-                                         planner->context.options->device_size / ASSEMBLY_SHARE)
-        return false;
-    for (size_t i = 0; i < node->input_count; i++)
-        if (!is_run_of_source(node->inputs[i]))
-            return true;
-    return false;
-}
-
-static struct storage *temporary_for(struct planner *planner, struct node *node)
-{
-    struct awaited *awaited = find_awaited(planner, node);
-    if (!awaited) {
-        awaited = arena_alloc(planner->arena, 1, sizeof *awaited, planner->err);
-        if (!awaited || !table_add(&planner->temporaries, planner->arena,
-                                   table_hash(node->id, NULL, 0), awaited, planner->err))
-            return NULL;
-        awaited->node = node;
-    }
-    if (awaited->storage)
-        return awaited->storage;
-    awaited->storage = new_storage(planner, (struct storage){.kind = STORAGE_TEMPORARY,
-                                                             .node = node,
-                                                             .number = ++planner->temporary_count});
-    bool added = awaited->storage &&
-                 (is_assembled(planner, node)
-                      ? add_parts(planner, awaited->storage)
-                      : add_target(planner, (struct target){node, .storage = awaited->storage}));
-    return added ? awaited->storage : NULL;
-}
-
-static bool storage_matches(const void *item, const void *source)
-{
-    return ((const struct storage *)item)->source == source;
-}
-
-static struct storage *given_storage(struct planner *planner, struct node *node)
-{
-    uint64_t hash = table_hash(0, &node->source, sizeof node->source);
-    struct storage *storage = table_find(&planner->storages, hash, storage_matches, node->source);
-    if (storage)
-        return storage;
-    storage = new_storage(planner, (struct storage){.node = node, .source = node->source});
-    return storage && table_add(&planner->storages, planner->arena, hash, storage, planner->err)
-               ? storage
-               : NULL;
-}
-
-/* The storage of a source, or else the node's temporary, as read by a stage. */
-static struct storage *read_storage(struct planner *planner, struct node *node,
-                                    const struct stage *stage)
-{
-    struct storage *storage =
-        node->source ? given_storage(planner, node) : temporary_for(planner, node);
-    if (storage && storage->reader_count++ == 0)
-        storage->last_reader = stage;
-    return storage;
-}
-
-/* Parts that are runs of a source are read where they lie; the others are computed first. */
-static struct storage *joined_storage(struct planner *planner, struct node *node,
-                                      const struct stage *stage)
-{
-    struct storage_part *parts =
-        arena_alloc(planner->arena, node->input_count, sizeof *parts, planner->err);
-    for (size_t i = 0; parts && i < node->input_count; i++) {
-        struct node *part = node->inputs[i];
-        if (!part->source && is_run_of_source(part)) {
-            parts[i].offset = part->view->access.offset;
-            part = part->inputs[0];
-        }
-        if (!(parts[i].storage = read_storage(planner, part, stage)))
-            return NULL;
-        parts[i].storage->is_part = true;
-    }
-    struct storage joined = {.kind = STORAGE_JOINED, .node = node, .parts = parts};
-    return parts ? new_storage(planner, joined) : NULL;
-}
-
 static bool connect_loads(struct planner *planner, const struct fusion *fusion, struct stage *stage)
 {
     struct port *port = stage->loads;
@@ -196,14 +45,8 @@ static bool connect_loads(struct planner *planner, const struct fusion *fusion, 
             continue;
         struct node *node = term->node;
         *port = (struct port){.dtype = node->dtype, .access = *term->access};
-        if (term->kind == TERM_LOAD) {
-            port->storage =
-                node->kind == NODE_CONCAT && !node->source && !is_assembled(planner, node)
-                    ? joined_storage(planner, node, stage)
-                    : read_storage(planner, node, stage);
-            if (!port->storage)
-                return false;
-        }
+        if (term->kind == TERM_LOAD && !(port->storage = planner_read(planner, node, stage)))
+            return false;
         port++;
     }
     return true;
@@ -236,13 +79,48 @@ static bool add_stage(struct planner *planner, struct group *group)
     for (int i = 0; i < group->count; i++) {
         const struct target *target = group->targets[i];
         ports[i] = store_port(target, fusion);
-        if (target->storage->kind == STORAGE_TEMPORARY)
-            find_awaited(planner, target->storage->node)->storage = NULL;
+        planner_take(planner, target);
     }
     if (!emit_program(planner->arena, fusion, group->count, &stage->program, planner->err) ||
         !connect_loads(planner, fusion, stage))
         return false;
     tiling_choose(stage, planner->context.options);
+    return true;
+}
+
+/* Otherwise an ordinary stage copies the primitive from a temporary. */
+static bool is_stored_by_primitive(const struct target *target)
+{
+    const struct sink *sink = target->storage->sink;
+    return target->node->kind == NODE_PRIMITIVE && !target->node->source && target->width == 0 &&
+           !(sink && sink->ordered && !sink->memory);
+}
+
+static bool add_primitive_stage(struct planner *planner, const struct target *target)
+{
+    const struct node *node = target->node;
+    const struct node *offsets =
+        node->primitive->kind == PRIMITIVE_GATHER ? NULL : node->inputs[node->input_count - 1];
+    struct stage *stage = arena_alloc(planner->arena, 1, sizeof *stage, planner->err);
+    struct port *ports = arena_alloc(planner->arena, BATCH_ARRAYS, sizeof *ports, planner->err);
+    if (!stage || !ports)
+        return false;
+    *stage = (struct stage){.domain = {.rank = 1, .extent = {node->count}},
+                            .program = {.load_count = BATCH_RESULT, .store_count = 1},
+                            .loads = ports,
+                            .stores = &ports[BATCH_RESULT],
+                            .primitive = node->primitive,
+                            .offsets = offsets ? offsets->source->memory : NULL,
+                            .list_count = offsets ? offsets->count - 1 : 0,
+                            .value_count = node->inputs[0]->count,
+                            .next = planner->first};
+    planner->first = stage;
+    *stage->stores = (struct port){target->storage, node->dtype, {target->offset, {1}}};
+    planner_take(planner, target);
+    for (size_t i = 0; i < node->input_count - (offsets != NULL); i++)
+        if (node->inputs[i]->count > 0 &&
+            !planner_read_run(planner, node->inputs[i], stage, &ports[i]))
+            return false;
     return true;
 }
 
@@ -262,7 +140,8 @@ static bool try_sharing(struct planner *planner, struct group *group, struct tar
                         bool *shared)
 {
     *shared = false;
-    if (candidate->node->count != group->targets[0]->node->count ||
+    if (is_stored_by_primitive(candidate) ||
+        candidate->node->count != group->targets[0]->node->count ||
         candidate->width != group->targets[0]->width)
         return true;
     struct group larger = *group;
@@ -303,30 +182,17 @@ static bool plan_stage(struct planner *planner, struct target *target)
     return add_stage(planner, &group);
 }
 
-/* The parts of a concatenation along the outermost axis go straight to their places. */
-static bool add_root(struct planner *planner, const struct root *root)
-{
-    struct node *node = root->node;
-    struct storage *storage =
-        new_storage(planner, (struct storage){.node = node, .sink = root->sink});
-    if (!storage)
-        return false;
-    if (node->kind != NODE_CONCAT || node->source || root->sink->ordered ||
-        shape_count_between(node->shape, 0, node->axis) > 1)
-        return node->count == 0 || add_target(planner, (struct target){node, .storage = storage});
-    return add_parts(planner, storage);
-}
-
 bool plan_build(struct arena *arena, const struct plan_options *options, const struct root *roots,
                 size_t count, struct stage **first, struct error *err)
 {
     struct planner planner = {.arena = arena, .scratch.budget = arena->budget, .err = err};
-    planner.context = (struct fusion_context){&planner.scratch, options, &planner, is_awaited};
+    planner.context = (struct fusion_context){&planner.scratch, options, &planner, planner_awaits};
     bool planned = true;
     for (size_t i = 0; i < count && planned; i++)
-        planned = add_root(&planner, &roots[i]);
+        planned = planner_add_root(&planner, &roots[i]);
     for (struct target *target; planned && (target = queue_pop(&planner.waiting));) {
-        planned = plan_stage(&planner, target);
+        planned = is_stored_by_primitive(target) ? add_primitive_stage(&planner, target)
+                                                 : plan_stage(&planner, target);
         arena_release(&planner.scratch);
     }
     *first = planner.first;

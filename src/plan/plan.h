@@ -26,7 +26,8 @@ struct plan_options {
 enum storage_kind {
     STORAGE_GIVEN,     /* a source of the graph, or a root's sink */
     STORAGE_TEMPORARY, /* written by one stage for later ones */
-    STORAGE_JOINED     /* a concatenation, put together as it is read */
+    STORAGE_JOINED,    /* a concatenation, put together as it is read */
+    STORAGE_CONSTANT   /* a part of one */
 };
 
 struct storage_part {
@@ -35,13 +36,14 @@ struct storage_part {
 };
 
 /* The elements of a node in C order. The driver fills in a temporary's source, sink and place, and
- * a joined one's source. */
+ * a joined or constant one's source. */
 struct storage {
     enum storage_kind kind;
     struct node *node;
     struct source *source;
     struct sink *sink;
     struct storage_part *parts;      /* STORAGE_JOINED: one for each input of the node */
+    struct storage *padded;          /* and the joined one among them, if the rest are constants */
     const struct stage *last_reader; /* after which a temporary is dead */
     int reader_count;                /* loads of it in the whole plan */
     int number;                      /* names a temporary */
@@ -58,12 +60,19 @@ struct port {
 };
 
 /* The domain is cut into tasks the size of `workload.largest`. They are taken in C order of their
- * kept axes, and for each of those boxes in C order of the reduced axes. */
+ * kept axes, and for each of those boxes in C order of the reduced axes.
+ *
+ * A stage with a primitive has no program, but for its counts of loads and stores. Its domain is
+ * the result, and its loads are the values and the picks, without a storage if they have no
+ * elements. */
 struct stage {
     struct box domain;
     struct program program;
     struct workload workload;
     struct port *loads, *stores;
+    const struct primitive *primitive;
+    const int64_t *offsets; /* of its lists, or NULL */
+    int64_t list_count, value_count;
     struct stage *next;
 };
 

@@ -249,10 +249,9 @@ static bool run_in(struct crew *crew, struct arena *arena, int *threads)
 
 bool crew_run(struct runner *runner, const struct stage *stage, int *threads, struct error *err)
 {
-    int lanes = runner->executor->lanes_max;
     struct crew crew = {.runner = runner,
                         .stage = stage,
-                        .threads = lanes > 0 && lanes < runner->threads ? lanes : runner->threads,
+                        .threads = runner_threads(runner),
                         .claim = PTHREAD_MUTEX_INITIALIZER,
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .turn_passed = PTHREAD_COND_INITIALIZER,

@@ -95,9 +95,38 @@ static bool read_joined(struct source *source, int64_t first, int64_t count, voi
     return true;
 }
 
+struct constant {
+    struct source source;
+    const void *element;
+};
+
+static bool read_constant(struct source *source, int64_t first, int64_t count, void *buffer,
+                          struct error *err)
+{
+    (void)first, (void)err;
+    size_t done = dtype_size(source->dtype), size = (size_t)count * done;
+    memcpy(buffer, ((const struct constant *)source)->element, size > 0 ? done : 0);
+    for (; done < size; done *= 2)
+        memcpy((char *)buffer + done, buffer, done < size - done ? done : size - done);
+    return true;
+}
+
+static bool open_part(struct arena *arena, struct storage *part, struct error *err)
+{
+    if (part->kind != STORAGE_CONSTANT)
+        return part->kind != STORAGE_JOINED || joined_open(arena, part, err);
+    const struct node *node = part->node;
+    struct constant constant = {{"constant", node->dtype, node->count, .read = read_constant},
+                                node->constant};
+    return (part->source = arena_copy(arena, &constant, sizeof constant, err)) != NULL;
+}
+
 bool joined_open(struct arena *arena, struct storage *storage, struct error *err)
 {
     const struct node *node = storage->node;
+    for (size_t i = 0; i < node->input_count; i++)
+        if (!open_part(arena, storage->parts[i].storage, err))
+            return false;
     struct joined *joined =
         arena_alloc(arena, 1, sizeof *joined + (node->input_count + 1) * sizeof(int64_t), err);
     if (!joined)

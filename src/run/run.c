@@ -2,6 +2,7 @@
 #include "run/run.h"
 
 #include "plan/tiling.h"
+#include "run/batches.h"
 #include "run/crew.h"
 #include "run/joined.h"
 #include "run/temporary.h"
@@ -9,15 +10,22 @@
 /* Reductions are small and dear, so up to this many bytes of them outlive their plan. */
 enum { KEPT_SIZE_MAX = 8 << 20 };
 
-static size_t part_count(const struct storage *storage)
+static struct storage *unpadded(struct storage *storage)
 {
-    return !storage ? 0 : storage->kind == STORAGE_JOINED ? storage->node->input_count : 1;
+    return storage->padded ? unpadded(storage->padded) : storage;
+}
+
+static size_t part_count(struct storage *storage)
+{
+    return !storage                          ? 0
+           : storage->kind == STORAGE_JOINED ? unpadded(storage)->node->input_count
+                                             : 1;
 }
 
 /* The storages that a load reads in the end: its parts, or itself. */
 static struct storage *part_of(struct storage *storage, size_t index)
 {
-    return storage->kind == STORAGE_JOINED ? storage->parts[index].storage : storage;
+    return storage->kind == STORAGE_JOINED ? unpadded(storage)->parts[index].storage : storage;
 }
 
 static bool is_pipe(const struct source *source)
@@ -34,8 +42,8 @@ static uint64_t find_spooled(const struct stage *stage, enum run_mode mode)
         for (size_t j = 0; j < part_count(load->storage); j++) {
             const struct storage *part = part_of(load->storage, j);
             if (is_pipe(part->source) &&
-                !(mode == RUN_LAST && part == load->storage && part->reader_count == 1 &&
-                  tiling_reads_in_order(stage, load)))
+                !(mode == RUN_LAST && !stage->primitive && part == load->storage &&
+                  part->reader_count == 1 && tiling_reads_in_order(stage, load)))
                 spooled |= UINT64_C(1) << i;
         }
     }
@@ -93,7 +101,7 @@ static bool open_storages(struct runner *runner, struct arena *arena, struct sta
             !open_temporary(runner, arena, storage, mode, err))
             return false;
     }
-    if (executor_has_device(runner->executor))
+    if (executor_has_device(runner->executor) && !stage->primitive)
         tiling_choose(stage, &runner->options);
     return true;
 }
@@ -139,7 +147,8 @@ static bool run_stage(struct runner *runner, struct arena *arena, struct stage *
     if (runner->explains)
         return true;
     int threads;
-    if (!spool_pipes(stage, spooled, err) || !crew_run(runner, stage, &threads, err))
+    if (!spool_pipes(stage, spooled, err) ||
+        !(stage->primitive ? batches_run : crew_run)(runner, stage, &threads, err))
         return false;
     if (observer && observer->end)
         observer->end(observer, stage, threads);

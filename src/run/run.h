@@ -48,6 +48,13 @@ bool run_roots(struct runner *runner, const struct root *roots, size_t count, en
 bool run_force(struct runner *runner, struct node *const *nodes, size_t count, enum run_mode mode,
                struct error *err);
 
+/* The most workers that a stage may have. */
+static inline int runner_threads(const struct runner *runner)
+{
+    int lanes = runner->executor->lanes_max;
+    return lanes > 0 && lanes < runner->threads ? lanes : runner->threads;
+}
+
 static inline bool node_is_in_memory(const struct node *node)
 {
     return node->source && node->source->memory;

@@ -196,7 +196,7 @@ static bool time_job(struct bench *bench, const struct job *job, driver_stream s
     double copy_rate = 2 * (double)bench->size / median(copies);
     printf("%-4s %-30s %8.3f %7.0f %7.0f %5.0f%%\n", dtype_short_name(job->dtype), job->program,
            median(times) * 1e3, rate * 1e-9, copy_rate * 1e-9, 100 * rate / copy_rate);
-    return true;
+    return fflush(stdout) == 0;
 }
 
 static bool time_jobs(struct bench *bench, const char *word, driver_stream stream)
@@ -218,19 +218,15 @@ static bool time_jobs(struct bench *bench, const char *word, driver_stream strea
 static bool run_bench(struct bench *bench, long mebibytes, const char *word)
 {
     struct gpu_executor *gpu = bench->gpu;
-    const struct driver *driver = &gpu->device.driver;
     bench->size = (size_t)size_clamp(mebibytes, 1, size_max(gpu->memory / DEVICE_SHARE >> 20, 1))
                   << 20;
     bool ran = true;
     for (int i = 0; ran && i <= INPUTS; i++)
         ran = (bench->buffers[i] = pool_take(&gpu->pool, POOL_DEVICE, bench->size, bench->err));
-    driver_stream stream;
-    ran = ran && driver_check(driver, driver->create_stream(&stream, DRIVER_STREAM_NON_BLOCKING),
-                              "create a stream", bench->err);
-    if (ran) {
-        ran = time_jobs(bench, word, stream);
-        driver->destroy_stream(stream);
-    }
+    driver_stream stream = NULL;
+    ran = ran && device_open_stream(&gpu->device, &stream, bench->err) &&
+          time_jobs(bench, word, stream);
+    device_close_stream(&gpu->device, stream);
     for (int i = 0; i <= INPUTS; i++)
         pool_give(&gpu->pool, bench->buffers[i]);
     return ran;

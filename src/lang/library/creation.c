@@ -2,6 +2,7 @@
 #include "lang/arguments.h"
 #include "lang/call.h"
 #include "lang/number.h"
+#include "lang/ragged/align.h"
 #include "lang/record.h"
 
 static struct node *count_to(struct graph *g, int64_t count)
@@ -163,6 +164,8 @@ static bool call_eye(struct call *call, struct value *result)
 static bool call_array(struct call *call, struct value *result)
 {
     enum dtype dtype = DTYPE_COUNT;
+    if (argument_is_ragged(call, 0))
+        return convert_to_array(call->cx, call->arguments) && ragged_map(call, call_array, result);
     return argument_dtype(call, 1, &dtype) &&
            value_tensor(dtype == DTYPE_COUNT
                             ? argument_tensor(call, 0)
@@ -177,6 +180,8 @@ static bool call_astype(struct call *call, struct value *result)
     enum dtype dtype = DTYPE_F64;
     if (!argument_dtype(call, 1, &dtype))
         return false;
+    if (argument_is_ragged(call, 0))
+        return convert_to_array(call->cx, call->arguments) && ragged_map(call, call_astype, result);
     if (value.kind != VALUE_RECORD)
         return value_tensor(dtype_is_integer(dtype)
                                 ? graph_cast(call->g, argument_tensor(call, 0), dtype)

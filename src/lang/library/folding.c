@@ -1,6 +1,8 @@
 /* The beginning and the end of every reduction. */
 #include "lang/library/folding.h"
 
+#include "lang/number.h"
+
 bool folding_begin(struct call *call, int axis, int keepdims, struct folding *folding)
 {
     struct axes axes;
@@ -16,6 +18,30 @@ bool folding_begin(struct call *call, int axis, int keepdims, struct folding *fo
     return true;
 }
 
+bool folding_begin_ragged(struct call *call, int axis, int keepdims, bool with_positions,
+                          struct folding *folding)
+{
+    if (!argument_is_ragged(call, 0) || (call->function->detail & SKIPS_NAN))
+        return folding_begin(call, axis, keepdims, folding);
+    struct ragged r;
+    struct axes axes;
+    *folding = (struct folding){.g = call->g, .axes = 1, .is_ragged = true};
+    if (!argument_ragged(call, 0, &r) || !argument_axes(call, axis, r.rank, &axes) ||
+        !argument_flag(call, keepdims, &folding->keepdims) ||
+        !ragged_group(call->cx, r, axes.mask, with_positions, &folding->groups))
+        return false;
+    folding->x = folding->groups.values;
+    folding->length = folding->x->count;
+    return true;
+}
+
+bool folding_refuse_axis(struct call *call)
+{
+    error_set(call->cx->err, "%s runs only along the last axis of a ragged tensor",
+              function_name(call->function).text);
+    return error_hint(call->cx->err, "write axis=-1, or make it dense(x, fill=0) first");
+}
+
 struct node *folding_operand(const struct folding *folding, double stand_in)
 {
     struct graph *g = folding->g;
@@ -28,6 +54,8 @@ struct node *folding_operand(const struct folding *folding, double stand_in)
 struct node *folding_count(const struct folding *folding)
 {
     struct graph *g = folding->g;
+    if (folding->groups.offsets)
+        return graph_cast(g, offsets_lengths(g, folding->groups.offsets), DTYPE_F64);
     if (!folding->skips_nan)
         return graph_number(g, DTYPE_F64, (double)folding->length);
     struct node *present = graph_binary(g, OP_EQUAL, folding->x, folding->x);
@@ -39,9 +67,44 @@ bool folding_end(const struct folding *folding, struct node *folded, enum dtype 
 {
     if (!(folded = graph_cast(folding->g, folded, dtype)))
         return false;
+    if (folding->is_ragged)
+        return grouping_end(&folding->groups, folded, folding->keepdims, false, result);
     struct shape shape = {0};
     for (int axis = 0; axis < folded->shape->rank; axis++)
         if (folding->keepdims || !(folding->axes >> axis & 1))
             shape.extent[shape.rank++] = folded->shape->extent[axis];
     return value_tensor(graph_reshape(folding->g, folded, &shape), result);
+}
+
+bool folding_end_or_null(const struct folding *folding, struct node *folded, enum dtype dtype,
+                         struct value *result)
+{
+    return folding->is_ragged
+               ? grouping_end(&folding->groups, graph_cast(folding->g, folded, dtype),
+                              folding->keepdims, true, result)
+               : folding_end(folding, folded, dtype, result);
+}
+
+/* A 64-bit total as a narrower integer. A cast wraps silently, so where it did, the highest value
+ * is added to itself, which raises the overflow that the narrow sum would have. */
+static struct node *narrow_total(struct context *cx, struct node *total, enum dtype dtype)
+{
+    struct graph *g = cx->graph;
+    struct node *narrow = graph_cast(g, total, dtype);
+    struct node *wrapped =
+        graph_binary(g, OP_NOT_EQUAL, graph_cast(g, narrow, total->dtype), total);
+    struct node *highest = number_node(cx, value_integer(integer_highest(dtype)), dtype);
+    struct node *probe = graph_select(g, wrapped, highest, graph_number(g, dtype, 0));
+    probe = graph_with(g, OP_AND, graph_binary(g, OP_ADD, probe, probe), 0);
+    return graph_binary(g, OP_OR, narrow, probe);
+}
+
+struct node *folding_total(struct context *cx, struct node *total, enum dtype operand,
+                           enum dtype asked)
+{
+    if (!total)
+        return NULL;
+    enum dtype dtype = asked != DTYPE_COUNT ? asked : operand < DTYPE_F16 ? total->dtype : operand;
+    return dtype_is_integer(dtype) && dtype != total->dtype ? narrow_total(cx, total, dtype)
+                                                            : graph_cast(cx->graph, total, dtype);
 }

@@ -48,7 +48,8 @@ static bool call_compare(struct call *call, struct value *result)
         return false;
     if (value_is_number(a) && value_is_number(b) && !number_force(call->cx, result->node, result))
         return false;
-    call->cx->comparison = (struct comparison){*result, *result, a, b, relations[relation].symbol};
+    call->cx->comparison =
+        (struct comparison){*result, *result, a, b, .relation = relations[relation].symbol};
     return true;
 }
 
@@ -73,8 +74,8 @@ static bool call_isclose(struct call *call, struct value *result)
 {
     if (!value_tensor(formula_is_close(call), result))
         return false;
-    call->cx->comparison =
-        (struct comparison){*result, *result, call->arguments[0], call->arguments[1], "close to"};
+    call->cx->comparison = (struct comparison){*result, *result, call->arguments[0],
+                                               call->arguments[1], .relation = "close to"};
     return true;
 }
 

@@ -23,10 +23,41 @@ static bool read_positive(struct call *call, int index, int64_t *count)
                                      call_parameter_name(call, index).text, *count));
 }
 
+static bool refuse_ragged_axis(struct call *call)
+{
+    error_set(call->cx->err, "a ragged tensor is cut into chunks only along axis 0");
+    return error_hint(call->cx->err,
+                      "slice its lists, as in x[:, :n], or make it dense(x, fill=0)");
+}
+
+static bool chunk_ragged(struct call *call, struct value *result)
+{
+    struct ragged r;
+    int64_t chunks;
+    int axis;
+    if (!argument_ragged(call, 0, &r) || !argument_axis(call, 2, r.rank, &axis) ||
+        (axis > 0 && !refuse_ragged_axis(call)) || !read_positive(call, 1, &chunks))
+        return false;
+    int64_t extent = r.levels[0].count, length = size_divide_up(extent, chunks);
+    int64_t count = extent == 0 ? chunks : size_divide_up(extent, length);
+    struct list *list = list_create(call->cx, (size_t)count, result);
+    for (int64_t i = 0; list && i < count; i++) {
+        struct ragged piece = r;
+        struct value item;
+        if (!ragged_slice_rows(call->cx, &piece, i * length,
+                               size_min(length, extent - i * length)) ||
+            !ragged_value(call->cx, &piece, &item) || !list_append(call->cx, list, item))
+            return false;
+    }
+    return list != NULL;
+}
+
 static bool call_chunk(struct call *call, struct value *result)
 {
     struct pieces pieces;
     int64_t extent, chunks;
+    if (argument_is_ragged(call, 0))
+        return chunk_ragged(call, result);
     if (!begin_pieces(call, 2, &pieces, &extent) || !read_positive(call, 1, &chunks))
         return false;
     pieces.length = size_divide_up(extent, chunks);

@@ -1,42 +1,22 @@
 /* Sums, products, extremes and tests over axes. */
 #include "lang/library/folding.h"
-#include "lang/number.h"
 
 static enum reducer reducer_of(const struct call *call)
 {
     return (enum reducer)(call->function->detail & ~SKIPS_NAN);
 }
 
-/* A 64-bit total as a narrower integer. A cast wraps silently, so where it did, the highest value
- * is added to itself, which raises the overflow that the narrow sum would have. */
-static struct node *narrow_total(struct context *cx, struct node *total, enum dtype dtype)
-{
-    struct graph *g = cx->graph;
-    struct node *narrow = graph_cast(g, total, dtype);
-    struct node *wrapped =
-        graph_binary(g, OP_NOT_EQUAL, graph_cast(g, narrow, total->dtype), total);
-    struct node *highest = number_node(cx, value_integer(integer_highest(dtype)), dtype);
-    struct node *probe = graph_select(g, wrapped, highest, graph_number(g, dtype, 0));
-    probe = graph_with(g, OP_AND, graph_binary(g, OP_ADD, probe, probe), 0);
-    return graph_binary(g, OP_OR, narrow, probe);
-}
-
 static bool call_total(struct call *call, struct value *result)
 {
     struct folding f;
     enum dtype dtype = DTYPE_COUNT;
-    if (!folding_begin(call, 1, 3, &f) || !argument_dtype(call, 2, &dtype))
+    if (!folding_begin_ragged(call, 1, 3, false, &f) || !argument_dtype(call, 2, &dtype))
         return false;
     struct node *x = folding_operand(&f, reducer_of(call) == REDUCE_PROD);
     struct node *total =
         folding_reduce(&f, reducer_of(call), dtype == DTYPE_COUNT ? x : graph_cast(f.g, x, dtype));
-    if (!total)
-        return false;
-    if (dtype == DTYPE_COUNT)
-        dtype = f.x->dtype < DTYPE_F16 ? total->dtype : f.x->dtype;
-    if (dtype_is_integer(dtype) && dtype != total->dtype)
-        total = narrow_total(call->cx, total, dtype);
-    return folding_end(&f, total, dtype, result);
+    total = folding_total(call->cx, total, f.x->dtype, dtype);
+    return total && folding_end(&f, total, total->dtype, result);
 }
 
 static bool refuse_nothing(struct call *call, const struct folding *f)
@@ -57,32 +37,51 @@ static bool call_extreme(struct call *call, struct value *result)
                           "write %s(x, axis=...) for the values, and arg%s for the indices", name,
                           name);
     }
-    if (!folding_begin(call, 1, 2, &f))
+    if (!folding_begin_ragged(call, 1, 2, false, &f))
         return call->positional_count == 2 && f.x &&
                error_hint(call->cx->err,
                           "the second argument is an axis; to compare two values, write %s(a, b)",
                           is_max ? "maximum" : "minimum");
-    if (f.length == 0)
+    if (f.length == 0 && !f.is_ragged)
         return refuse_nothing(call, &f);
     struct node *best =
         folding_reduce(&f, reducer_of(call), folding_operand(&f, is_max ? -INFINITY : INFINITY));
     if (f.skips_nan)
         best = graph_select(f.g, graph_truth(f.g, folding_count(&f)), best,
                             graph_number_like(f.g, best, NAN));
-    return folding_end(&f, best, f.x->dtype, result);
+    return folding_end_or_null(&f, best, f.x->dtype, result);
 }
 
 static bool call_place(struct call *call, struct value *result)
 {
     struct folding f;
-    return folding_begin(call, 1, 2, &f) && (f.length > 0 || refuse_nothing(call, &f)) &&
-           folding_end(&f, folding_reduce(&f, reducer_of(call), f.x), DTYPE_I64, result);
+    if (!folding_begin_ragged(call, 1, 2, true, &f) ||
+        (f.length == 0 && !f.is_ragged && !refuse_nothing(call, &f)))
+        return false;
+    struct node *places = folding_reduce(&f, reducer_of(call), f.x);
+    return folding_end_or_null(&f, f.is_ragged ? grouping_positions(&f.groups, places) : places,
+                               DTYPE_I64, result);
+}
+
+static bool call_count(struct call *call, struct value *result)
+{
+    struct folding f;
+    if (!folding_begin_ragged(call, 1, 2, false, &f))
+        return false;
+    struct shape shape = *f.x->shape;
+    for (int axis = 0; axis < shape.rank; axis++)
+        shape.extent[axis] = f.axes >> axis & 1 ? 1 : shape.extent[axis];
+    return folding_end(&f,
+                       f.groups.offsets
+                           ? offsets_lengths(f.g, f.groups.offsets)
+                           : graph_broadcast(f.g, graph_integer(f.g, f.length), &shape),
+                       DTYPE_I64, result);
 }
 
 static bool call_count_nonzero(struct call *call, struct value *result)
 {
     struct folding f;
-    return folding_begin(call, 1, 2, &f) &&
+    return folding_begin_ragged(call, 1, 2, false, &f) &&
            folding_end(&f, folding_reduce(&f, REDUCE_SUM, graph_truth(f.g, f.x)), DTYPE_I64,
                        result);
 }
@@ -91,20 +90,25 @@ static bool call_count_nonzero(struct call *call, struct value *result)
 static bool fold_truths(const struct folding *f, enum reducer reducer, struct value *result)
 {
     struct node *folded = folding_reduce(f, reducer, graph_truth(f->g, f->x));
-    if (folded && f->length == 0)
-        folded = graph_broadcast(f->g, graph_number(f->g, DTYPE_BOOL, reducer == REDUCE_MIN),
-                                 folded->shape);
+    struct node *identity = graph_number(f->g, DTYPE_BOOL, reducer == REDUCE_MIN);
+    if (f->groups.offsets)
+        folded = graph_select(f->g, graph_truth(f->g, offsets_lengths(f->g, f->groups.offsets)),
+                              folded, identity);
+    else if (folded && f->length == 0)
+        folded = graph_broadcast(f->g, identity, folded->shape);
     return folding_end(f, folded, DTYPE_BOOL, result);
 }
 
 static bool call_any_or_all(struct call *call, struct value *result)
 {
     struct folding f;
-    if (!folding_begin(call, 1, 2, &f) || !fold_truths(&f, reducer_of(call), result))
+    if (!folding_begin_ragged(call, 1, 2, false, &f) || !fold_truths(&f, reducer_of(call), result))
         return false;
     struct comparison *last = &call->cx->comparison;
-    if (reducer_of(call) == REDUCE_MIN && f.x->dtype == DTYPE_BOOL && result->node->count == 1) {
-        if (last->test.kind != VALUE_TENSOR || last->test.node != f.x)
+    bool known = last->test.kind == VALUE_TENSOR && last->test.node == f.x;
+    if (reducer_of(call) == REDUCE_MIN && f.x->dtype == DTYPE_BOOL && !f.groups.offsets &&
+        result->node->count == 1 && (known || !f.is_ragged)) {
+        if (!known)
             *last = (struct comparison){.test = {VALUE_TENSOR, .node = f.x}};
         last->outcome = *result;
     }
@@ -118,8 +122,11 @@ static bool all_of(struct call *call, struct node *test, const char *relation, s
     struct folding f = {.g = call->g, .x = test, .axes = UINT32_MAX, .length = test->count};
     if (!fold_truths(&f, REDUCE_MIN, result))
         return false;
-    call->cx->comparison = (struct comparison){
-        *result, {VALUE_TENSOR, .node = test}, call->arguments[0], call->arguments[1], relation};
+    call->cx->comparison = (struct comparison){*result,
+                                               {VALUE_TENSOR, .node = test},
+                                               call->arguments[0],
+                                               call->arguments[1],
+                                               .relation = relation};
     return true;
 }
 
@@ -180,6 +187,8 @@ static const struct function rows[] = {
      "any([0, 0, 3])", "true"},
     {"all", AXIS_PARAMETERS, call_any_or_all, REDUCE_MIN, "Whether no element is zero.",
      "all([0, 1, 3])", "false"},
+    {"count", AXIS_PARAMETERS, call_count, 0, "The number of values that are not missing.",
+     "count([[1, null], [], [3, 4]], axis=1)", "[1,0,2]"},
     {"count_nonzero", AXIS_PARAMETERS, call_count_nonzero, 0,
      "The number of elements that are not zero.", "count_nonzero([0, 1, 3])", "2"},
     {"allclose", "x, y, rtol=1e-05, atol=1e-08, equal_nan=false", call_allclose, 0,

@@ -1,5 +1,6 @@
 /* Functions that rearrange elements, or tell a shape. All but joins are views. */
 #include "lang/arguments.h"
+#include "lang/ragged/build.h"
 #include "tensor/dtypes.h"
 
 static bool call_reshape(struct call *call, struct value *result)
@@ -23,8 +24,28 @@ static bool call_reshape(struct call *call, struct value *result)
     return value_tensor(graph_reshape(call->g, x, &shape), result);
 }
 
+static bool flatten_ragged(struct call *call, bool wholly, struct value *result)
+{
+    struct ragged r;
+    int axis = 1;
+    if (!argument_ragged(call, 0, &r) || (!wholly && !argument_axis(call, 1, r.rank, &axis)))
+        return false;
+    /* As in Awkward Array, axis 0 has nothing to merge into, and only loses its missing entries. */
+    struct node *present = r.levels[0].present;
+    if (axis == 0)
+        r.levels[0].present = NULL;
+    if (axis == 0 && present && !ragged_keep(call->cx, &r, 0, present))
+        return false;
+    for (int joins = wholly ? r.rank - 1 : axis > 0; joins > 0; joins--)
+        if (!ragged_flatten(call->cx, &r, axis))
+            return false;
+    return ragged_value(call->cx, &r, result);
+}
+
 static bool call_ravel(struct call *call, struct value *result)
 {
+    if (argument_is_ragged(call, 0))
+        return flatten_ragged(call, true, result);
     struct node *x = argument_tensor(call, 0);
     return x && value_tensor(graph_reshape(call->g, x, &(struct shape){1, {x->count}}), result);
 }
@@ -39,6 +60,8 @@ static bool call_flatten(struct call *call, struct value *result)
     }
     if (argument_is_none(call, 1))
         return call_ravel(call, result);
+    if (argument_is_ragged(call, 0))
+        return flatten_ragged(call, false, result);
     struct node *x = argument_tensor(call, 0);
     int axis;
     if (!x || !argument_axis(call, 1, x->shape->rank, &axis))
@@ -239,10 +262,36 @@ static bool check_parts(struct call *call, struct node **parts, size_t count, in
     return true;
 }
 
+static bool has_ragged_item(struct value list)
+{
+    for (int64_t i = 0; list.kind == VALUE_LIST && list.list->items && i < list.list->count; i++) {
+        struct value item = list.list->items[i];
+        if (item.kind == VALUE_RAGGED || (item.kind == VALUE_LIST && ragged_is_needed(item.list)))
+            return true;
+    }
+    return false;
+}
+
+static bool concat_ragged(struct call *call, struct value *result)
+{
+    int64_t axis = 1;
+    if (!argument_is_none(call, 1) && !argument_integer(call, 1, &axis))
+        return false;
+    if (!ragged_concat(call->cx, call->arguments[0].list, result))
+        return false;
+    int rank = result->kind == VALUE_RAGGED ? result->ragged->rank : result->node->shape->rank;
+    if (axis == 0 || axis == -rank)
+        return true;
+    error_set(call->cx->err, "ragged tensors are joined only along axis 0");
+    return error_hint(call->cx->err, "make them dense(x, fill=0) first");
+}
+
 static bool call_concat(struct call *call, struct value *result)
 {
     size_t count;
     int axis = 0;
+    if (has_ragged_item(call->arguments[0]))
+        return concat_ragged(call, result);
     struct node **parts = read_parts(call, &count);
     for (size_t i = 0; parts && i < count && argument_is_none(call, 1); i++)
         if (!(parts[i] = graph_reshape(call->g, parts[i], &(struct shape){1, {parts[i]->count}})))
@@ -271,11 +320,20 @@ enum query { SHAPE, NDIM, SIZE, DTYPE };
 
 static bool call_query(struct call *call, struct value *result)
 {
+    struct ragged r;
+    enum query query = (enum query)call->function->detail;
+    if ((query == NDIM || query == DTYPE) && argument_is_ragged(call, 0)) {
+        if (!argument_ragged(call, 0, &r))
+            return false;
+        *result = query == NDIM ? value_integer(r.rank)
+                                : (struct value){VALUE_DTYPE, .dtype = r.values->dtype};
+        return true;
+    }
     struct node *x = argument_tensor(call, 0);
     struct axes axes;
     if (!x)
         return false;
-    switch ((enum query)call->function->detail) {
+    switch (query) {
     case SHAPE:
         return list_of_shape(call->cx, x->shape, result);
     case NDIM:
@@ -296,10 +354,11 @@ static bool call_query(struct call *call, struct value *result)
 
 static bool call_len(struct call *call, struct value *result)
 {
-    const struct list *list;
-    if (!list_from(call->cx, call->arguments[0], &list))
+    struct value x = call->arguments[0];
+    const struct list *list = NULL;
+    if (x.kind != VALUE_RAGGED && !list_from(call->cx, x, &list))
         return false;
-    *result = value_integer(list->count);
+    *result = value_integer(list ? list->count : x.ragged->levels[0].count);
     return true;
 }
 

@@ -5,7 +5,7 @@
 /* Casts the operand to the dtype that was asked for, and gives the dtype of the result. */
 static bool begin_average(struct call *call, int keepdims, struct folding *f, enum dtype *dtype)
 {
-    if (!folding_begin(call, 1, keepdims, f))
+    if (!folding_begin_ragged(call, 1, keepdims, false, f))
         return false;
     *dtype = dtype_inexact(f->x->dtype);
     if (!argument_dtype(call, 2, dtype))
@@ -161,10 +161,8 @@ static bool call_norm(struct call *call, struct value *result)
 }
 
 /* Gives the operand as float32 or wider. */
-static bool begin_exponential(struct call *call, int keepdims, struct folding *f, struct node **x)
+static bool widen_operand(struct call *call, const struct folding *f, struct node **x)
 {
-    if (!folding_begin(call, 1, keepdims, f))
-        return false;
     if (dtype_is_complex(f->x->dtype))
         return error_set(call->cx->err, "%s is not defined for complex numbers",
                          function_name(call->function).text);
@@ -173,31 +171,60 @@ static bool begin_exponential(struct call *call, int keepdims, struct folding *f
 
 enum { SOFTMAX, LOG_SOFTMAX };
 
+/* A missing value weighs nothing, as -inf does. */
+static bool begin_ragged_softmax(struct call *call, struct ragged *r, struct folding *f,
+                                 struct node **x)
+{
+    int axis;
+    if (!argument_ragged(call, 0, r) || !argument_axis(call, 1, r->rank, &axis))
+        return false;
+    if (axis != r->rank - 1)
+        return folding_refuse_axis(call);
+    *f = (struct folding){call->g, r->values, .groups.offsets = ragged_offsets(call->cx, r, axis)};
+    struct node *present = ragged_last(r)->present;
+    return f->groups.offsets && widen_operand(call, f, x) &&
+           (!present ||
+            (*x = graph_select(f->g, present, *x, graph_number_like(f->g, *x, -INFINITY))));
+}
+
+/* One value for each row, ready to meet the row's elements. */
+static struct node *for_elements(const struct folding *f, struct node *x)
+{
+    return f->groups.offsets ? vector_repeat(f->g, x, f->groups.offsets) : x;
+}
+
 /* Subtracting the maximum first keeps exp() from overflowing. */
 static bool call_softmax(struct call *call, struct value *result)
 {
     struct folding f;
-    struct node *x;
-    if (!begin_exponential(call, -1, &f, &x))
+    struct node *x = NULL;
+    struct ragged r;
+    bool is_ragged = call->function->detail == SOFTMAX && argument_is_ragged(call, 0);
+    if (is_ragged ? !begin_ragged_softmax(call, &r, &f, &x)
+                  : !folding_begin(call, 1, -1, &f) || !widen_operand(call, &f, &x))
         return false;
     struct graph *g = f.g;
-    struct node *shifted = graph_binary(g, OP_SUBTRACT, x, folding_reduce(&f, REDUCE_MAX, x));
+    struct node *shifted =
+        graph_binary(g, OP_SUBTRACT, x, for_elements(&f, folding_reduce(&f, REDUCE_MAX, x)));
     struct node *weight = graph_unary(g, OP_EXP, shifted),
                 *total = folding_reduce(&f, REDUCE_SUM, weight);
     struct node *inverse = graph_binary(g, OP_DIVIDE, graph_number(g, DTYPE_F64, 1), total);
-    struct node *share =
-        call->function->detail == SOFTMAX
-            ? graph_binary(g, OP_MULTIPLY, weight, graph_cast(g, inverse, x->dtype))
-            : graph_binary(g, OP_SUBTRACT, shifted,
-                           graph_cast(g, graph_unary(g, OP_LOG, total), x->dtype));
-    return folding_end(&f, share, dtype_inexact(f.x->dtype), result);
+    struct node *share = call->function->detail == SOFTMAX
+                             ? graph_binary(g, OP_MULTIPLY, weight,
+                                            for_elements(&f, graph_cast(g, inverse, x->dtype)))
+                             : graph_binary(g, OP_SUBTRACT, shifted,
+                                            graph_cast(g, graph_unary(g, OP_LOG, total), x->dtype));
+    if (!is_ragged)
+        return folding_end(&f, share, dtype_inexact(f.x->dtype), result);
+    r.values = graph_cast(g, share, dtype_inexact(f.x->dtype));
+    return ragged_value(call->cx, &r, result);
 }
 
 static bool call_logsumexp(struct call *call, struct value *result)
 {
     struct folding f;
     struct node *x;
-    if (!begin_exponential(call, 2, &f, &x))
+    if (!folding_begin(call, 1, 2, &f) || !widen_operand(call, &f, &x))
         return false;
     struct graph *g = f.g;
     struct node *peak = folding_reduce(&f, REDUCE_MAX, x);

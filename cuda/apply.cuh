@@ -1,0 +1,230 @@
+/* The kernel of the primitives in bytecode/batch.h. Each thread takes one item of a launch, a list
+ * or an element, and shares nothing with the others. */
+#ifndef TENSQ_CUDA_APPLY_CUH
+#define TENSQ_CUDA_APPLY_CUH
+
+#include "bytecode/batch.h"
+#include "scalar/lists.h"
+#include "scalar/order.h"
+#include "tile.cuh"
+
+template <class T> INLINE T *array_at(uint64_t address)
+{
+    return reinterpret_cast<T *>(address);
+}
+
+struct range {
+    int64_t first, length;
+};
+
+INLINE range list_of(const batch_launch &work, int64_t list)
+{
+    const int64_t *offsets = array_at<int64_t>(work.offsets);
+    return {offsets[list] - offsets[0], offsets[list + 1] - offsets[list]};
+}
+
+/* The list that holds an element. */
+INLINE int64_t owner_of(const batch_launch &work, int64_t element)
+{
+    const int64_t *offsets = array_at<int64_t>(work.offsets);
+    int64_t low = 0, high = work.lists;
+    while (high - low > 1) {
+        int64_t middle = low + (high - low) / 2;
+        (offsets[middle] - offsets[0] <= element ? low : high) = middle;
+    }
+    return low;
+}
+
+template <class T> INLINE void move_item(const batch_launch &work, int64_t item)
+{
+    const T *values = array_at<T>(work.values);
+    T *result = array_at<T>(work.result);
+    if (work.job == JOB_GATHER) {
+        uint64_t pick = array_at<uint64_t>(work.picks)[item];
+        result[item] = pick < (uint64_t)work.value_count ? values[pick] : T{};
+    } else if (work.job == JOB_REPEAT) {
+        result[item] = values[owner_of(work, item)];
+    } else {
+        range kept = list_of(work, item);
+        int64_t end =
+            (item + 1) * FILTER_RUN < work.value_count ? (item + 1) * FILTER_RUN : work.value_count;
+        for (int64_t i = item * FILTER_RUN, done = 0; i < end && done < kept.length; i++)
+            if (array_at<uint8_t>(work.picks)[i])
+                result[kept.first + done++] = values[i];
+    }
+}
+
+INLINE void move_sized(const batch_launch &work, int64_t item)
+{
+    switch (dtype_size((dtype)work.dtype)) {
+    case sizeof(uint8_t):
+        return move_item<uint8_t>(work, item);
+    case sizeof(uint16_t):
+        return move_item<uint16_t>(work, item);
+    case sizeof(uint32_t):
+        return move_item<uint32_t>(work, item);
+    case sizeof(uint64_t):
+        return move_item<uint64_t>(work, item);
+    default:
+        return move_item<full_pack>(work, item);
+    }
+}
+
+/* The tree over one to SHORT_LIST states, which it uses up. */
+template <state JOIN_STATES(state, state)> INLINE state merge_short(state *states, int count)
+{
+#pragma unroll 1
+    for (int width = 1; width < count; width *= 2)
+#pragma unroll 1
+        for (int at = 0; at + width < count; at += 2 * width)
+            states[at] = JOIN_STATES(states[at], states[at + width]);
+    return states[0];
+}
+
+/* Turns the total of each run of a list into that of the runs before it. A scan's states have three
+ * words at most, so the fourth can say whether there are any. */
+template <state JOIN_STATES(state, state)> INLINE void carry(state *states, int64_t count)
+{
+    state before = {};
+    for (int64_t i = 0; i < count; i++) {
+        state total = states[i];
+        states[i] = state_of(before.a, before.b, before.c, i > 0);
+        before = i > 0 ? JOIN_STATES(before, total) : total;
+    }
+}
+
+/* clang-format off */
+#define DEFINE_LIST_FOLD(REDUCER, name, T, R, words, how)                            \
+    ROUTINE unsigned fold_list_##name##_##T(const batch_launch &work, int64_t item) { \
+        range list = list_of(work, item);                                            \
+        word_u64 flags = 0;                                                          \
+        state s = work.job == JOB_MERGE && list.length > 0                           \
+            ? merge_short<combine_##how>(array_at<state>(work.from) + list.first, (int)list.length) \
+            : name##_short_##T(array_at<scalar_##T>(work.values) + (list.length > 0 ? list.first : 0), \
+                               (int)list.length);                                    \
+        if (work.to)                                                                 \
+            array_at<state>(work.to)[item] = s;                                      \
+        else                                                                         \
+            array_at<scalar_##R>(work.result)[item] = name##_finish_##T(s, &flags);  \
+        return (unsigned)flags;                                                      \
+    }
+
+#define DEFINE_LIST_SCAN(REDUCER, name, T, R, how)                                   \
+    ROUTINE unsigned scan_list_##name##_##T(const batch_launch &work, int64_t item) { \
+        range list = list_of(work, item);                                            \
+        if (work.job == JOB_CARRY) {                                                 \
+            carry<combine_##how>(array_at<state>(work.from) + list.first, list.length); \
+            return 0;                                                                \
+        }                                                                            \
+        state before = work.from ? array_at<state>(work.from)[item] : state{}, run = {}; \
+        word_u64 flags = 0;                                                          \
+        _Pragma("unroll 1")                                                          \
+        for (int64_t i = list.first; i < list.first + list.length; i++) {            \
+            state next = name##_lift_##T(array_at<scalar_##T>(work.values)[i]);      \
+            run = i == list.first ? next : combine_##how(run, next);                 \
+            if (!work.to)                                                            \
+                array_at<scalar_##R>(work.result)[i] =                               \
+                    name##_prefix_##T(before.d ? combine_##how(before, run) : run, &flags); \
+        }                                                                            \
+        if (work.to)                                                                 \
+            array_at<state>(work.to)[item] = run;                                    \
+        return (unsigned)flags;                                                      \
+    }
+
+#define LIST_FOLD_CASE(REDUCER, name, T, ...) \
+    case FOLD_ROUTINE(REDUCE_##REDUCER, DTYPE_OF_##T): return fold_list_##name##_##T(work, item);
+#define LIST_SCAN_CASE(REDUCER, name, T, ...) \
+    case FOLD_ROUTINE(REDUCE_##REDUCER, DTYPE_OF_##T): return scan_list_##name##_##T(work, item);
+#define KEY_CASE(T) \
+    case DTYPE_OF_##T: return T##_sort_key(array_at<scalar_##T>(work.values)[element], work.descending);
+
+EACH_REDUCTION(DEFINE_LIST_FOLD)
+EACH_SCAN(DEFINE_LIST_SCAN)
+
+INLINE unsigned fold_list(const batch_launch &work, int64_t item)
+{
+    switch (FOLD_ROUTINE(work.reducer, work.dtype)) { EACH_REDUCTION(LIST_FOLD_CASE) default: return 0; }
+}
+
+INLINE unsigned scan_list(const batch_launch &work, int64_t item)
+{
+    switch (FOLD_ROUTINE(work.reducer, work.dtype)) { EACH_SCAN(LIST_SCAN_CASE) default: return 0; }
+}
+
+INLINE int64_t key_of(const batch_launch &work, int64_t element)
+{
+    switch (work.dtype) { EACH_SORTED(KEY_CASE) default: return 0; }
+}
+/* clang-format on */
+
+/* Sorts each run of `width` elements, by counting those that go before each. */
+INLINE void rank_element(const batch_launch &work, int64_t element, range list)
+{
+    int64_t position = element - list.first, first = position - position % work.width;
+    int64_t end = first + work.width < list.length ? first + work.width : list.length;
+    int64_t key = key_of(work, element), place = first;
+    for (int64_t i = first; i < end; i++) {
+        int64_t other = key_of(work, list.first + i);
+        place += other < key || (other == key && i < position);
+    }
+    array_at<sort_item>(work.to)[list.first + place] = {key, position};
+}
+
+/* Merges each two sorted runs of `width`, by a search in the other run for each element. */
+INLINE void merge_element(const batch_launch &work, int64_t element, range list)
+{
+    const sort_item *items = array_at<sort_item>(work.from) + list.first;
+    int64_t position = element - list.first, pair = position & -(2 * work.width);
+    bool is_left = position - pair < work.width;
+    int64_t other = is_left ? pair + work.width : pair;
+    int64_t low = other, high = other + work.width < list.length ? other + work.width : list.length;
+    sort_item item = items[position];
+    while (low < high) {
+        int64_t middle = low + (high - low) / 2, key = items[middle].key;
+        if (key < item.key || (key == item.key && !is_left))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    int64_t place = position - (is_left ? 0 : work.width) + low - other;
+    array_at<sort_item>(work.to)[list.first + place] = item;
+}
+
+INLINE void sort_element(const batch_launch &work, int64_t element)
+{
+    range list = list_of(work, owner_of(work, element));
+    if (work.job == JOB_RANK)
+        return rank_element(work, element, list);
+    if (work.job == JOB_MERGE_RUNS)
+        return merge_element(work, element, list);
+    int64_t position = array_at<sort_item>(work.from)[element].position;
+    if (work.job == JOB_TELL_POSITIONS)
+        array_at<int64_t>(work.result)[element] = position;
+    else if (work.dtype == DTYPE_F32)
+        array_at<uint32_t>(work.result)[element] =
+            array_at<uint32_t>(work.values)[list.first + position];
+    else
+        array_at<uint64_t>(work.result)[element] =
+            array_at<uint64_t>(work.values)[list.first + position];
+}
+
+extern "C" __global__ void __launch_bounds__(BLOCK_THREADS_MAX)
+    tensq_apply(const __grid_constant__ struct batch_launch work)
+{
+    int64_t item = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
+    unsigned flags = 0;
+    if (item >= work.items)
+        return;
+    if (work.job <= JOB_REPEAT)
+        move_sized(work, item);
+    else if (work.job <= JOB_MERGE)
+        flags = fold_list(work, item);
+    else if (work.job <= JOB_CARRY)
+        flags = scan_list(work, item);
+    else
+        sort_element(work, item);
+    if (flags)
+        atomicOr(array_at<unsigned>(work.flags), flags);
+}
+
+#endif

@@ -1,0 +1,121 @@
+/* Allocating for the largest batch, and copying through pinned memory. */
+#include "gpu/batch_lane.h"
+
+#include "base/sizes.h"
+#include "gpu/batch_run.h"
+#include "scalar/lists.h"
+#include "scalar/order.h"
+
+enum { STAGING_SIZE_MAX = 2 << 20 };
+
+bool batch_lane_send(struct gpu_batch_lane *lane, char *to, const void *from, size_t size,
+                     struct error *err)
+{
+    const struct driver *driver = &lane->pool->device->driver;
+    driver_result result = DRIVER_SUCCESS;
+    for (size_t at = 0; at < size && result == DRIVER_SUCCESS; at += lane->staging_size) {
+        size_t piece = size - at < lane->staging_size ? size - at : lane->staging_size;
+        memcpy(lane->staging, (const char *)from + at, piece);
+        result = driver->upload(device_address_of(to) + at, lane->staging, piece, lane->stream);
+        result = result == DRIVER_SUCCESS ? driver->wait(lane->stream) : result;
+    }
+    return driver_check(driver, result, "receive data", err);
+}
+
+bool batch_lane_fetch(struct gpu_batch_lane *lane, void *to, const char *from, size_t size,
+                      struct error *err)
+{
+    const struct driver *driver = &lane->pool->device->driver;
+    driver_result result = DRIVER_SUCCESS;
+    for (size_t at = 0; at < size && result == DRIVER_SUCCESS; at += lane->staging_size) {
+        size_t piece = size - at < lane->staging_size ? size - at : lane->staging_size;
+        result = driver->download(lane->staging, device_address_of(from) + at, piece, lane->stream);
+        result = result == DRIVER_SUCCESS ? driver->wait(lane->stream) : result;
+        if (result == DRIVER_SUCCESS)
+            memcpy((char *)to + at, lane->staging, piece);
+    }
+    return driver_check(driver, result, "finish its work", err);
+}
+
+static void close_lane(struct batch_lane *base)
+{
+    struct gpu_batch_lane *lane = (struct gpu_batch_lane *)base;
+    device_close_stream(lane->pool->device, lane->stream);
+    const char *blocks[] = {lane->staging,   lane->arrays[0], lane->arrays[1],
+                            lane->arrays[2], lane->tables[0], lane->tables[1],
+                            lane->work[0],   lane->work[1],   lane->flags};
+    for (size_t i = 0; i < COUNT_OF(blocks); i++)
+        pool_give(lane->pool, blocks[i]);
+    budget_free(lane->budget, lane->runs);
+    budget_free(lane->budget, lane->firsts);
+    budget_free(lane->budget, lane);
+}
+
+static bool take(struct gpu_batch_lane *lane, char **block, int64_t count, size_t size,
+                 struct error *err)
+{
+    return count == 0 || (*block = pool_take(lane->pool, POOL_DEVICE, (size_t)count * size, err));
+}
+
+/* Only a list of two runs or more adds to their number. */
+static bool equip_for_runs(struct gpu_batch_lane *lane, const struct batch_extent *largest,
+                           struct error *err)
+{
+    bool scans = lane->primitive->kind == PRIMITIVE_SCAN;
+    int64_t run = scans ? SCAN_RUN : SHORT_LIST;
+    int64_t runs = largest->lists + largest->counts[BATCH_VALUES] / run;
+    if (!take(lane, &lane->tables[0], runs + 1, sizeof(int64_t), err))
+        return false;
+    if (largest->longest <= run)
+        return true;
+    return (lane->runs = budget_alloc(lane->budget, (size_t)(runs + 1) * sizeof(int64_t), err)) &&
+           (lane->firsts =
+                budget_alloc(lane->budget, (size_t)(largest->lists + 1) * sizeof(int64_t), err)) &&
+           take(lane, &lane->work[0], runs, sizeof(struct state), err) &&
+           (scans ? take(lane, &lane->tables[1], largest->lists + 1, sizeof(int64_t), err)
+                  : take(lane, &lane->work[1], largest->lists + runs / run, sizeof(struct state),
+                         err));
+}
+
+static bool equip(struct gpu_batch_lane *lane, const struct batch_load *load, struct error *err)
+{
+    const struct batch_extent *largest = &load->largest;
+    enum primitive_kind kind = load->primitive->kind;
+    int64_t staged = (largest->lists + 1) * (int64_t)sizeof(int64_t);
+    for (enum batch_array array = 0; array < BATCH_ARRAYS; array++) {
+        int64_t count = load->on_device[array] ? 0 : largest->counts[array];
+        size_t size = batch_element_size(load->primitive, array);
+        staged = size_max(staged, count * (int64_t)size);
+        if (!take(lane, &lane->arrays[array], count, size, err))
+            return false;
+    }
+    bool sorts = kind == PRIMITIVE_SORT || kind == PRIMITIVE_ARGSORT;
+    for (size_t i = 0; sorts && i < COUNT_OF(lane->work); i++)
+        if (!take(lane, &lane->work[i], largest->counts[BATCH_VALUES], sizeof(struct sort_item),
+                  err))
+            return false;
+    lane->staging_size = (size_t)size_min(staged + largest->longest, STAGING_SIZE_MAX);
+    return (kind == PRIMITIVE_REDUCE || kind == PRIMITIVE_SCAN
+                ? equip_for_runs(lane, largest, err)
+                : take(lane, &lane->tables[0], largest->lists + 1, sizeof(int64_t), err)) &&
+           take(lane, &lane->flags, 1, sizeof(unsigned), err) &&
+           (lane->staging = pool_take(lane->pool, POOL_PINNED, lane->staging_size, err)) &&
+           device_open_stream(lane->pool->device, &lane->stream, err) &&
+           batch_lane_send(lane, lane->flags, &(unsigned){0}, sizeof(unsigned), err);
+}
+
+bool gpu_batch_lane_open(struct pool *pool, const struct batch_load *load, struct budget *budget,
+                         struct batch_lane **opened, struct error *err)
+{
+    struct gpu_batch_lane *lane = budget_alloc(budget, sizeof *lane, err);
+    if (!lane)
+        return false;
+    *lane = (struct gpu_batch_lane){
+        {gpu_batch_run, close_lane}, pool, budget, .primitive = load->primitive};
+    if (!equip(lane, load, err)) {
+        close_lane(&lane->lane);
+        return false;
+    }
+    *opened = &lane->lane;
+    return true;
+}

@@ -1,0 +1,36 @@
+/* A GPU lane for the primitives of bytecode/batch.h: its memory, and the copies to and from it. */
+#ifndef TENSQ_GPU_BATCH_LANE_H
+#define TENSQ_GPU_BATCH_LANE_H
+
+#include "bytecode/batch.h"
+#include "gpu/pool.h"
+
+struct gpu_batch_lane {
+    struct batch_lane lane;
+    struct pool *pool;
+    struct budget *budget;
+    const struct primitive *primitive;
+    driver_stream stream;
+    char *staging; /* pinned; a list may be of any length, so copies go through it in pieces */
+    size_t staging_size;
+    bool has_values; /* of a gather, from an earlier batch */
+
+    /* On the device. */
+    char *arrays[BATCH_ARRAYS]; /* NULL for those that are there already */
+    char *tables[2];            /* of offsets */
+    char *work[2];              /* states, or the items of a sort */
+    char *flags;
+
+    int64_t *runs, *firsts; /* room to cut lists into runs */
+};
+
+bool gpu_batch_lane_open(struct pool *pool, const struct batch_load *load, struct budget *budget,
+                         struct batch_lane **lane, struct error *err);
+
+/* These return when the copy, and all that was queued before it, is done. */
+bool batch_lane_send(struct gpu_batch_lane *lane, char *to, const void *from, size_t size,
+                     struct error *err);
+bool batch_lane_fetch(struct gpu_batch_lane *lane, void *to, const char *from, size_t size,
+                      struct error *err);
+
+#endif

@@ -1,0 +1,98 @@
+/* Lowering reductions, scans and sorts to the dtypes that have kernels. */
+#include "graph/formula.h"
+
+#include "tensor/dtypes.h"
+
+/* The first dtype that the reducer takes among ever wider ones that hold x's values. */
+static enum dtype folding_dtype(enum reducer reducer, enum dtype dtype)
+{
+    static const enum dtype wider[] = {DTYPE_I32, DTYPE_I64, DTYPE_U64, DTYPE_F32, DTYPE_F64};
+    if (reduction_signature(reducer, dtype)->words > 0)
+        return dtype;
+    if (dtype_is_unsigned(dtype) && (reducer == REDUCE_SUM || reducer == REDUCE_PROD))
+        return DTYPE_U64;
+    for (size_t i = 0; i < sizeof wider / sizeof *wider; i++)
+        if (reduction_signature(reducer, wider[i])->words > 0 &&
+            dtype_promote(dtype, wider[i]) == wider[i])
+            return wider[i];
+    return DTYPE_C128;
+}
+
+/* What is folded: some axes, or with `offsets` the lists of a vector. */
+struct fold {
+    enum reducer reducer;
+    uint32_t axes;
+    struct node *offsets;
+    enum primitive_kind kind;
+};
+
+static struct node *fold_nothing(struct graph *g, const struct fold *how, struct node *x,
+                                 enum dtype dtype)
+{
+    struct shape shape = *x->shape;
+    for (int axis = 0; axis < shape.rank; axis++)
+        if (how->axes >> axis & 1)
+            shape.extent[axis] = 1;
+    return graph_broadcast(g, graph_number(g, dtype, how->reducer == REDUCE_PROD), &shape);
+}
+
+static struct node *fold(struct graph *g, const struct fold *how, struct node *x);
+
+static struct node *fold_parts(struct graph *g, const struct fold *how, struct node *z)
+{
+    enum reducer reducer = how->reducer;
+    if (reducer != REDUCE_SUM && reducer != REDUCE_DEVIATION && reducer != REDUCE_NAN_DEVIATION)
+        return graph_refuse_dtype(g, "ordering", z->dtype);
+    struct node *re = fold(g, how, graph_unary(g, OP_REAL, z));
+    struct node *im = fold(g, how, graph_unary(g, OP_IMAG, z));
+    return graph_binary(g, reducer == REDUCE_SUM ? OP_COMPLEX : OP_ADD, re, im);
+}
+
+static struct node *fold(struct graph *g, const struct fold *how, struct node *x)
+{
+    if (!x)
+        return NULL;
+    enum reducer reducer = how->reducer;
+    if (dtype_is_complex(x->dtype) && reducer != REDUCE_PROD)
+        return fold_parts(g, how, x);
+    bool counts = how->kind == PRIMITIVE_SCAN && x->dtype == DTYPE_BOOL;
+    enum dtype dtype = counts ? DTYPE_I64 : folding_dtype(reducer, x->dtype);
+    struct node *wide = graph_cast(g, x, dtype), *folded;
+    if (how->offsets)
+        folded = graph_primitive(g, (struct primitive){how->kind, .reducer = reducer}, wide, NULL,
+                                 how->offsets);
+    else if (x->count > 0)
+        folded = graph_fold(g, reducer, wide, how->axes);
+    else
+        folded = fold_nothing(g, how, x, reduction_signature(reducer, dtype)->result);
+    return reducer == REDUCE_MIN || reducer == REDUCE_MAX ? graph_cast(g, folded, x->dtype)
+                                                          : folded;
+}
+
+struct node *graph_reduce(struct graph *g, enum reducer reducer, struct node *x, uint32_t axes)
+{
+    return fold(g, &(struct fold){reducer, .axes = axes}, x);
+}
+
+struct node *graph_reduce_lists(struct graph *g, enum reducer reducer, struct node *x,
+                                struct node *offsets)
+{
+    return offsets ? fold(g, &(struct fold){reducer, 0, offsets, PRIMITIVE_REDUCE}, x) : NULL;
+}
+
+struct node *graph_scan_lists(struct graph *g, enum reducer reducer, struct node *x,
+                              struct node *offsets)
+{
+    return offsets ? fold(g, &(struct fold){reducer, 0, offsets, PRIMITIVE_SCAN}, x) : NULL;
+}
+
+struct node *graph_sort_lists(struct graph *g, enum primitive_kind kind, struct node *x,
+                              struct node *offsets, bool descending)
+{
+    if (!x || dtype_is_complex(x->dtype))
+        return x ? graph_refuse_dtype(g, "ordering", x->dtype) : NULL;
+    struct node *wide = graph_cast(g, x, folding_dtype(REDUCE_ARGMAX, x->dtype));
+    struct node *sorted =
+        graph_primitive(g, (struct primitive){kind, .descending = descending}, wide, NULL, offsets);
+    return kind == PRIMITIVE_SORT ? graph_cast(g, sorted, x->dtype) : sorted;
+}

@@ -1,0 +1,166 @@
+/* On the last axis the lists are the groups already. On an outer axis, lists are aligned at their
+ * starts: every entry below it is given the *slot* of the result that it falls on, level by level,
+ * and a stable sort by slot makes the groups. */
+#include "lang/ragged/group.h"
+
+/* The entries of one level, grouped by slot. */
+struct slots {
+    struct node *of_entry;
+    struct node *order;   /* the entries by slot; NULL if they are in that order */
+    struct node *offsets; /* of each slot's entries, in that order */
+    struct node *spans;   /* offsets of the entries under each reduced list; no slot is in two */
+};
+
+static struct node *in_order(struct graph *g, const struct slots *slots, struct node *x)
+{
+    return slots->order ? vector_gather(g, x, slots->order) : x;
+}
+
+/* Every slot has an entry, so the groups start where the sorted slots change. */
+static bool sort_slots(struct context *cx, struct slots *slots)
+{
+    struct graph *g = cx->graph;
+    if (!vector_force(cx, slots->of_entry) || !slots->spans)
+        return false;
+    int64_t count = slots->of_entry->count;
+    struct node *places =
+        graph_sort_lists(g, PRIMITIVE_ARGSORT, slots->of_entry, slots->spans, false);
+    slots->order = graph_binary(g, OP_ADD, places,
+                                vector_repeat(g, offsets_starts(g, slots->spans), slots->spans));
+    if (!vector_force(cx, slots->order))
+        return false;
+    struct node *edge = graph_broadcast(g, graph_integer(g, -1), &(struct shape){1, {1}});
+    struct node *sorted = in_order(g, slots, slots->of_entry);
+    struct node *before = graph_concat(g, (struct node *[]){edge, sorted}, 2, 0);
+    struct node *after = graph_concat(g, (struct node *[]){sorted, edge}, 2, 0);
+    struct node *changes = graph_binary(g, OP_NOT_EQUAL, before, after);
+    slots->offsets = count == 0 ? offsets_evenly(cx, 0, 0)
+                                : vector_filter(cx, vector_iota(g, count + 1), changes);
+    return vector_force(cx, slots->offsets) != NULL;
+}
+
+/* Moves down to the entries of `axis`, and adds their slots to the result as its last axis. */
+static bool descend(struct context *cx, struct ragged *r, int axis, struct slots *slots,
+                    struct grouping *grouping)
+{
+    struct graph *g = cx->graph;
+    struct node *offsets = ragged_offsets(cx, r, axis);
+    struct node *lengths = in_order(g, slots, offsets_lengths(g, offsets));
+    struct node *longest = graph_reduce_lists(g, REDUCE_MAX, lengths, slots->offsets);
+    struct node *filled = graph_truth(g, offsets_lengths(g, slots->offsets));
+    struct node *merged =
+        offsets_of_lengths(cx, graph_select(g, filled, longest, graph_integer(g, 0)));
+    struct node *starts = vector_gather(g, merged, slots->of_entry);
+    if (!starts)
+        return false;
+    struct ragged *result = &grouping->result;
+    int64_t count = offsets_end(merged), length = r->levels[axis].length;
+    bool fixed = length != LENGTH_VARIES && count == length * (merged->count - 1);
+    result->levels[result->rank] =
+        result->rank == 0
+            ? (struct level){count, .length = count}
+            : (struct level){count, fixed ? length : LENGTH_VARIES, .offsets = merged};
+    result->rank++;
+    if (grouping->positions &&
+        !(grouping->positions = vector_repeat(g, grouping->positions, offsets)))
+        return false;
+    slots->of_entry = offsets_positions(g, offsets, starts);
+    slots->spans = offsets_compose(cx, slots->spans, offsets);
+    return sort_slots(cx, slots);
+}
+
+static bool group_outer(struct context *cx, struct ragged *r, int axis, bool with_positions,
+                        struct grouping *grouping, struct node **present)
+{
+    struct graph *g = cx->graph;
+    struct node *offsets = ragged_offsets(cx, r, axis);
+    struct slots slots = {vector_repeat(g, vector_iota(g, ragged_lists(r, axis)), offsets), NULL,
+                          offsets, offsets};
+    if (!slots.of_entry ||
+        (with_positions && !(grouping->positions = offsets_positions(g, offsets, NULL))))
+        return false;
+    while (++axis < r->rank)
+        if (!descend(cx, r, axis, &slots, grouping))
+            return false;
+    grouping->offsets = slots.offsets;
+    return (grouping->values = in_order(g, &slots, r->values)) &&
+           (!*present || (*present = in_order(g, &slots, *present))) &&
+           (!with_positions || (grouping->positions = in_order(g, &slots, grouping->positions)));
+}
+
+static bool drop_missing(struct grouping *grouping, struct node *present, bool with_positions)
+{
+    struct context *cx = grouping->cx;
+    struct graph *g = cx->graph;
+    struct node *offsets = grouping->offsets, *positions = grouping->positions;
+    if (with_positions && !positions)
+        positions = offsets ? offsets_positions(g, offsets, NULL) : vector_iota(g, present->count);
+    return (grouping->values = vector_filter(cx, grouping->values, present)) &&
+           (!with_positions || (grouping->positions = vector_filter(cx, positions, present))) &&
+           (!offsets || (grouping->offsets = offsets_of_lengths(
+                             cx, graph_reduce_lists(g, REDUCE_SUM, present, offsets))));
+}
+
+bool ragged_group(struct context *cx, struct ragged r, uint32_t axes, bool with_positions,
+                  struct grouping *grouping)
+{
+    int axis = axes ? __builtin_ctz(axes) : 0, count = __builtin_popcount(axes);
+    if (count == 0 || axes >> axis != UINT32_MAX >> (RANK_MAX - count)) {
+        error_set(cx->err, "a ragged tensor is reduced over one axis, or over neighbouring ones");
+        return error_hint(cx->err, "reduce one axis at a time, or make it dense(x, fill=0) first");
+    }
+    for (int i = 1; i < count; i++)
+        if (!ragged_flatten(cx, &r, axis + 1))
+            return false;
+    *grouping =
+        (struct grouping){cx, r.values, .result = r, .first_axis = axis, .axis_count = count};
+    grouping->result.rank = axis;
+    struct node *present = ragged_last(&r)->present;
+    if (axis + 1 < r.rank ? !group_outer(cx, &r, axis, with_positions, grouping, &present)
+                          : axis > 0 && !(grouping->offsets = ragged_offsets(cx, &r, axis)))
+        return false;
+    return !present || drop_missing(grouping, present, with_positions);
+}
+
+struct node *grouping_positions(const struct grouping *grouping, struct node *places)
+{
+    struct graph *g = grouping->cx->graph;
+    if (grouping->positions && grouping->offsets)
+        places = graph_binary(g, OP_ADD, places, offsets_starts(g, grouping->offsets));
+    return grouping->positions ? vector_gather(g, grouping->positions, places) : places;
+}
+
+/* A missing list stays missing; it does not become a list of one null. */
+static bool keep_axis(struct context *cx, struct ragged *r, int axis, struct node *outer)
+{
+    if (!ragged_insert_axis(cx, r, axis))
+        return false;
+    return axis == 0 || ragged_hide(cx, r, axis - 1, outer);
+}
+
+bool grouping_end(const struct grouping *grouping, struct node *results, bool keepdims,
+                  bool needs_values, struct value *value)
+{
+    struct context *cx = grouping->cx;
+    struct graph *g = cx->graph;
+    struct ragged r = grouping->result;
+    int axis = grouping->first_axis;
+    bool is_missing = needs_values && !grouping->offsets && grouping->values->count == 0;
+    if (!(r.values = results))
+        return false;
+    if (is_missing && !keepdims) {
+        *value = (struct value){.kind = VALUE_NONE};
+        return true;
+    }
+    struct node *outer = axis > 0 ? r.levels[axis - 1].present : NULL;
+    if (needs_values && grouping->offsets &&
+        !(ragged_last(&r)->present = graph_truth(g, offsets_lengths(g, grouping->offsets))))
+        return false;
+    for (int i = 0; keepdims && i < grouping->axis_count; i++)
+        if (!keep_axis(cx, &r, axis + i, i == 0 ? outer : NULL))
+            return false;
+    if (is_missing && !(ragged_last(&r)->present =
+                            graph_broadcast(g, graph_number(g, DTYPE_BOOL, false), results->shape)))
+        return false;
+    return ragged_value(cx, &r, value);
+}

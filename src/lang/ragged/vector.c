@@ -1,0 +1,137 @@
+/* The primitives of bytecode/batch.h, as formulas. */
+#include "lang/ragged/vector.h"
+
+#include "lang/number.h"
+
+struct node *vector_iota(struct graph *g, int64_t count)
+{
+    return graph_iota(g, &(struct shape){1, {count}});
+}
+
+struct node *vector_flat(struct graph *g, struct node *x)
+{
+    return x ? graph_reshape(g, x, &(struct shape){1, {x->count}}) : NULL;
+}
+
+struct node *vector_slice(struct graph *g, struct node *x, int64_t first, int64_t count)
+{
+    return graph_view(g, x, &(struct layout){{1, {count}}, {first, {1}}});
+}
+
+struct node *vector_gather(struct graph *g, struct node *x, struct node *picks)
+{
+    return graph_primitive(g, (struct primitive){.kind = PRIMITIVE_GATHER}, x, picks, NULL);
+}
+
+struct node *vector_repeat(struct graph *g, struct node *x, struct node *offsets)
+{
+    if (x && offsets && x->count == 1)
+        return graph_broadcast(g, x, &(struct shape){1, {offsets_end(offsets)}});
+    return graph_primitive(g, (struct primitive){.kind = PRIMITIVE_REPEAT}, x, NULL, offsets);
+}
+
+/* The truths in each run of FILTER_RUN, of which the last may be short. */
+static struct node *count_runs(struct graph *g, struct node *mask)
+{
+    int64_t whole = mask->count / FILTER_RUN, rest = mask->count % FILTER_RUN;
+    struct layout runs = {{2, {whole, FILTER_RUN}}, {0, {FILTER_RUN, 1}}};
+    struct node *counts[] = {
+        vector_flat(g, graph_reduce(g, REDUCE_SUM, graph_view(g, mask, &runs), 2)),
+        graph_reduce(g, REDUCE_SUM, vector_slice(g, mask, whole * FILTER_RUN, rest), 1)};
+    return rest == 0 ? counts[0] : graph_concat(g, counts, 2, 0);
+}
+
+struct node *vector_filter(struct context *cx, struct node *x, struct node *mask)
+{
+    struct node *offsets = x && mask ? offsets_of_lengths(cx, count_runs(cx->graph, mask)) : NULL;
+    if (offsets && offsets_end(offsets) == x->count)
+        return x;
+    return graph_primitive(cx->graph, (struct primitive){.kind = PRIMITIVE_FILTER}, x, mask,
+                           offsets);
+}
+
+bool vector_both(struct graph *g, struct node *a, struct node *b, struct node **both)
+{
+    if (!a || !b || a == b) {
+        *both = a ? a : b;
+        return true;
+    }
+    return (*both = graph_binary(g, OP_AND, a, b)) != NULL;
+}
+
+bool vector_find(struct context *cx, struct node *truths, int64_t *position)
+{
+    struct graph *g = cx->graph;
+    struct value found = value_integer(-1);
+    if (!truths ||
+        (truths->count > 0 && !number_force(cx,
+                                            graph_select(g, graph_reduce(g, REDUCE_MAX, truths, 1),
+                                                         graph_reduce(g, REDUCE_ARGMAX, truths, 1),
+                                                         graph_integer(g, -1)),
+                                            &found)))
+        return false;
+    *position = (int64_t)found.integer;
+    return true;
+}
+
+const void *vector_force(struct context *cx, struct node *x)
+{
+    return x && run_force(cx->runner, &x, 1, RUN_AGAIN, cx->err) ? x->source->memory : NULL;
+}
+
+struct node *offsets_create(struct context *cx, int64_t lists, int64_t **array)
+{
+    *array = arena_alloc(cx->arena, (size_t)lists + 1, sizeof **array, cx->err);
+    return graph_source(cx->graph, graph_memory_source(cx->graph, DTYPE_I64, lists + 1, *array),
+                        &(struct shape){1, {lists + 1}});
+}
+
+struct node *offsets_evenly(struct context *cx, int64_t lists, int64_t length)
+{
+    int64_t *array;
+    struct node *offsets = offsets_create(cx, lists, &array);
+    for (int64_t i = 0; offsets && i <= lists; i++)
+        array[i] = i * length;
+    return offsets;
+}
+
+struct node *offsets_of_lengths(struct context *cx, struct node *lengths)
+{
+    int64_t *array;
+    struct node *offsets = lengths ? offsets_create(cx, lengths->count, &array) : NULL;
+    if (!offsets)
+        return NULL;
+    struct sink sink = {.name = "offsets", .memory = array + 1};
+    struct root root = {
+        graph_scan_lists(cx->graph, REDUCE_SUM, lengths, offsets_evenly(cx, 1, lengths->count)),
+        &sink};
+    return root.node && run_roots(cx->runner, &root, 1, RUN_AGAIN, cx->err) ? offsets : NULL;
+}
+
+struct node *offsets_compose(struct context *cx, struct node *outer, struct node *inner)
+{
+    struct node *composed = vector_gather(cx->graph, inner, outer);
+    return vector_force(cx, composed) ? composed : NULL;
+}
+
+struct node *offsets_starts(struct graph *g, struct node *offsets)
+{
+    return offsets ? vector_slice(g, offsets, 0, offsets->count - 1) : NULL;
+}
+
+struct node *offsets_lengths(struct graph *g, struct node *offsets)
+{
+    struct node *ends = offsets ? vector_slice(g, offsets, 1, offsets->count - 1) : NULL;
+    return graph_binary(g, OP_SUBTRACT, ends, offsets_starts(g, offsets));
+}
+
+struct node *offsets_positions(struct graph *g, struct node *offsets, struct node *starts)
+{
+    if (!offsets)
+        return NULL;
+    struct node *shifts = offsets_starts(g, offsets);
+    if (starts)
+        shifts = graph_binary(g, OP_SUBTRACT, shifts, starts);
+    struct node *numbers = vector_iota(g, offsets_end(offsets));
+    return graph_binary(g, OP_SUBTRACT, numbers, vector_repeat(g, shifts, offsets));
+}

@@ -1,0 +1,213 @@
+/* Storages: the given ones, temporaries, and concatenations that are put together as they are read.
+ */
+#include "plan/planner.h"
+
+enum {
+    ASSEMBLY_SHARE = 4,
+    JOINED_DEPTH_MAX = 8 /* each level of reading takes a buffer on the stack */
+};
+
+/* A node's temporary while a stage to write it has yet to be planned, and NULL afterwards. */
+struct awaited {
+    const struct node *node;
+    struct storage *storage;
+};
+
+static bool awaited_matches(const void *item, const void *node)
+{
+    return ((const struct awaited *)item)->node == node;
+}
+
+static struct awaited *find_awaited(const struct planner *planner, const struct node *node)
+{
+    return table_find(&planner->temporaries, table_hash(node->id, NULL, 0), awaited_matches, node);
+}
+
+bool planner_awaits(const void *planner, const struct node *node)
+{
+    const struct awaited *awaited = find_awaited(planner, node);
+    return awaited && awaited->storage;
+}
+
+static bool add_target(struct planner *planner, struct target model)
+{
+    struct target *target = arena_copy(planner->arena, &model, sizeof model, planner->err);
+    return target &&
+           queue_push(&planner->waiting, planner->arena, model.node->id, target, planner->err);
+}
+
+static struct storage *new_storage(struct planner *planner, struct storage model)
+{
+    return arena_copy(planner->arena, &model, sizeof model, planner->err);
+}
+
+/* Has each part of a concatenation stored straight to its place. */
+static bool add_parts(struct planner *planner, struct storage *storage)
+{
+    const struct node *node = storage->node;
+    int64_t rows = shape_count_between(node->shape, 0, node->axis), offset = 0;
+    for (size_t i = 0; i < node->input_count; i++) {
+        int64_t width = node->inputs[i]->count / rows;
+        if (!add_target(planner, (struct target){node->inputs[i], storage, offset,
+                                                 rows > 1 ? width : 0, node->count / rows}))
+            return false;
+        offset += width;
+    }
+    return true;
+}
+
+static bool is_run_of_source(const struct node *node)
+{
+    return node->source ||
+           (node->kind == NODE_VIEW && node->inputs[0]->source && layout_is_run(node->view));
+}
+
+/* The concatenation that this one only pads with constants, or NULL. */
+static struct node *padded_join(const struct node *node)
+{
+    struct node *padded = NULL;
+    for (size_t i = 0; i < node->input_count; i++) {
+        if (node->inputs[i]->kind == NODE_CONSTANT)
+            continue;
+        if (padded || node->inputs[i]->kind != NODE_CONCAT || node->inputs[i]->source)
+            return NULL;
+        padded = node->inputs[i];
+    }
+    return padded;
+}
+
+/* A concatenation of computed parts is put together on a device, if that has ample room. */
+static bool is_assembled(const struct planner *planner, const struct node *node)
+{
+    if (node->kind != NODE_CONCAT || node->count * (int64_t)dtype_size(node->dtype) >
+                                         planner->context.options->device_size / ASSEMBLY_SHARE)
+        return false;
+    for (int depth = 0; depth < JOINED_DEPTH_MAX && padded_join(node); depth++)
+        node = padded_join(node);
+    for (size_t i = 0; i < node->input_count; i++)
+        if (node->inputs[i]->kind != NODE_CONSTANT && !is_run_of_source(node->inputs[i]))
+            return true;
+    return false;
+}
+
+static struct storage *temporary_for(struct planner *planner, struct node *node)
+{
+    struct awaited *awaited = find_awaited(planner, node);
+    if (!awaited) {
+        awaited = arena_alloc(planner->arena, 1, sizeof *awaited, planner->err);
+        if (!awaited || !table_add(&planner->temporaries, planner->arena,
+                                   table_hash(node->id, NULL, 0), awaited, planner->err))
+            return NULL;
+        awaited->node = node;
+    }
+    if (awaited->storage)
+        return awaited->storage;
+    awaited->storage = new_storage(planner, (struct storage){.kind = STORAGE_TEMPORARY,
+                                                             .node = node,
+                                                             .number = ++planner->temporary_count});
+    bool added = awaited->storage &&
+                 (is_assembled(planner, node)
+                      ? add_parts(planner, awaited->storage)
+                      : add_target(planner, (struct target){node, .storage = awaited->storage}));
+    return added ? awaited->storage : NULL;
+}
+
+static bool storage_matches(const void *item, const void *source)
+{
+    return ((const struct storage *)item)->source == source;
+}
+
+static struct storage *given_storage(struct planner *planner, struct node *node)
+{
+    uint64_t hash = table_hash(0, &node->source, sizeof node->source);
+    struct storage *storage = table_find(&planner->storages, hash, storage_matches, node->source);
+    if (storage)
+        return storage;
+    storage = new_storage(planner, (struct storage){.node = node, .source = node->source});
+    return storage && table_add(&planner->storages, planner->arena, hash, storage, planner->err)
+               ? storage
+               : NULL;
+}
+
+/* The storage of a source, or else the node's temporary, as read by a stage. */
+static struct storage *read_storage(struct planner *planner, struct node *node,
+                                    const struct stage *stage)
+{
+    struct storage *storage =
+        node->source ? given_storage(planner, node) : temporary_for(planner, node);
+    if (storage && storage->reader_count++ == 0)
+        storage->last_reader = stage;
+    return storage;
+}
+
+/* Looks through a view that is a run of a source, and gives the run's offset. */
+static int64_t find_run(struct node **node)
+{
+    if ((*node)->source || !is_run_of_source(*node))
+        return 0;
+    int64_t offset = (*node)->view->access.offset;
+    *node = (*node)->inputs[0];
+    return offset;
+}
+
+/* Constants, runs of a source and a padded concatenation are read where they lie; other parts are
+ * computed first. */
+static struct storage *joined_storage(struct planner *planner, struct node *node,
+                                      const struct stage *stage, int depth)
+{
+    struct storage joined = {.kind = STORAGE_JOINED, .node = node};
+    struct node *padded = depth < JOINED_DEPTH_MAX ? padded_join(node) : NULL;
+    if (!(joined.parts =
+              arena_alloc(planner->arena, node->input_count, sizeof *joined.parts, planner->err)))
+        return NULL;
+    for (size_t i = 0; i < node->input_count; i++) {
+        struct node *part = node->inputs[i];
+        struct storage **storage = &joined.parts[i].storage;
+        joined.parts[i].offset = find_run(&part);
+        if (part == padded)
+            *storage = joined.padded = joined_storage(planner, part, stage, depth + 1);
+        else if (part->kind == NODE_CONSTANT)
+            *storage = new_storage(planner, (struct storage){STORAGE_CONSTANT, .node = part});
+        else
+            *storage = read_storage(planner, part, stage);
+        if (!*storage)
+            return NULL;
+        (*storage)->is_part = true;
+    }
+    return new_storage(planner, joined);
+}
+
+struct storage *planner_read(struct planner *planner, struct node *node, const struct stage *stage)
+{
+    return node->kind == NODE_CONCAT && !node->source && !is_assembled(planner, node)
+               ? joined_storage(planner, node, stage, 0)
+               : read_storage(planner, node, stage);
+}
+
+bool planner_read_run(struct planner *planner, struct node *node, const struct stage *stage,
+                      struct port *port)
+{
+    *port = (struct port){.dtype = node->dtype, .access.stride = {1}};
+    port->access.offset = find_run(&node);
+    return (port->storage = planner_read(planner, node, stage)) != NULL;
+}
+
+void planner_take(struct planner *planner, const struct target *target)
+{
+    if (target->storage->kind == STORAGE_TEMPORARY)
+        find_awaited(planner, target->storage->node)->storage = NULL;
+}
+
+/* The parts of a concatenation along the outermost axis go straight to their places. */
+bool planner_add_root(struct planner *planner, const struct root *root)
+{
+    struct node *node = root->node;
+    struct storage *storage =
+        new_storage(planner, (struct storage){.node = node, .sink = root->sink});
+    if (!storage)
+        return false;
+    if (node->kind != NODE_CONCAT || node->source || root->sink->ordered ||
+        shape_count_between(node->shape, 0, node->axis) > 1)
+        return node->count == 0 || add_target(planner, (struct target){node, .storage = storage});
+    return add_parts(planner, storage);
+}
