@@ -17,6 +17,8 @@ INPUT_NAME = re.compile(rf"\b(?:{'|'.join(DTYPES)})_\w+")
 FRACTION_BITS = {"f16": 10, "bf16": 7, "f32": 23, "f64": 52}
 PART = {"c64": "f32", "c128": "f64"}
 FORTRAN_SHAPE = (37, 5, 131)
+# Lengths of lists, around those at which a fold, a scan or a sort takes one more step.
+BORDERS = (*range(1, 20), 31, 32, 33, 127, 128, 129, 255, 256, 257, 513, 1025, 4096, 4097)
 
 # Where a cast, or a division by way of floats, changes its behaviour.
 POWERS = (7, 8, 11, 15, 16, 24, 31, 32, 50, 53, 63, 64)
@@ -192,6 +194,20 @@ class Maker:
         places = self.rng.random(self.length) < 20 / (20 + np.arange(self.length))
         values[places] = self.rng.choice(edges(dtype), np.count_nonzero(places))
         return values
+
+    def offsets(self, dtype: str, structure: str) -> Array:
+        """Of lists that fit the pool."""
+        rng, room = self.rng, self.length
+        lengths: dict[str, Callable[[], Any]] = {
+            "short": lambda: rng.integers(0, 10, room // (5 if self.size.long_pool else 40)),
+            "few": lambda: [room // 3 + 1, 0, 5, room // 2 - 1, room // 11],
+            "borders": lambda: [0, 0, *BORDERS, 0, 0, 0, *([65_537, 70_001] * (room >> 19)), 0],
+            "compact": lambda: [0, 1, 3, 16, 17, 0, 0, 256, 257, 4100, 2, 0],
+            "tiny": lambda: [0, 1, 3, 16, 17, 0, 0, 40, 2, 2, 5, 0],
+            "sparse": lambda: rng.integers(1, 4, 1000) * (rng.random(1000) < 0.02),
+            "empty": lambda: [0] * 131,
+        }
+        return np.concatenate([[0], np.cumsum(lengths[structure]())]).astype(storage(dtype))
 
     def fortran(self, dtype: str) -> Array:
         count = int(np.prod(FORTRAN_SHAPE))

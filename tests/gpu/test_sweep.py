@@ -16,11 +16,12 @@ ROOT = Path(__file__).parents[2]
 sys.path.insert(0, str(ROOT / "scripts"))
 
 from gpu_sweep import Sweep, all_cases  # noqa: E402
-from gpu_sweep_case import SMALL  # noqa: E402
+from gpu_sweep_case import SMALL, bits_of  # noqa: E402
+from gpu_sweep_lists import every_primitive, sanitized_list_case  # noqa: E402
 from gpu_sweep_values import value_cases  # noqa: E402
 
 HANG_SECONDS = 1800
-CASES = all_cases(SMALL)
+CASES = [*all_cases(SMALL), sanitized_list_case()]
 SANITIZED_SHARE = 7  # the sanitizers slow the double, so one in this many fields is run
 
 TABLES = """
@@ -32,6 +33,16 @@ TABLES = """
 #define REDUCTION(REDUCER, name, T, ...) ROW reduce name T;
 EACH_KERNEL(KERNEL) EACH_CAST(CAST) EACH_REDUCTION(REDUCTION)
 """
+
+LIST_TABLES = """
+#include "scalar/lists.h"
+#include "scalar/order.h"
+#define REDUCTION(REDUCER, name, T, ...) ROW reduce name T;
+#define SCAN(REDUCER, name, T, ...) ROW scan name T;
+#define SORTED(T) ROW sort T; ROW argsort T;
+EACH_REDUCTION(REDUCTION) EACH_SCAN(SCAN) EACH_SORTED(SORTED)
+"""
+MOVES = ("gather", "filter", "repeat")  # these know only the size of an element
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
@@ -45,9 +56,9 @@ def test_the_double_gives_the_bytes_and_warnings_of_the_cpu(case, tmp_path, monk
     assert not verdict.problems, "\n".join(verdict.problems)
 
 
-def rows_of_tables():
+def rows_of_tables(tables):
     command = [os.environ.get("CC", "cc"), "-E", "-P", f"-I{ROOT / 'src'}", "-xc", "-"]
-    text = subprocess.run(command, input=TABLES, capture_output=True, text=True, check=True).stdout
+    text = subprocess.run(command, input=tables, capture_output=True, text=True, check=True).stdout
     rows = {tuple(row.replace("b8", "bool").split()) for row in re.findall(r"\bROW (.*?);", text)}
     return {row for row in rows if row[0] != "cast" or row[1] != row[2]}
 
@@ -67,6 +78,24 @@ def test_every_operation_cast_and_reduction_meets_the_edge_values(tmp_path):
     sweep, cases = Sweep(BINARY, "cpu", SMALL, tmp_path, HANG_SECONDS), value_cases()
     sweep.write_inputs(cases)
     reached = set().union(*(rows_of_plan(sweep.explain(case)) for case in cases))
-    wanted = rows_of_tables()
+    wanted = rows_of_tables(TABLES)
     assert {("tanh", "c64"), ("cast", "bf16", "u64"), ("reduce", "argmin", "f32")} <= wanted
     assert sorted(wanted - reached) == []
+
+
+def primitives_of_plan(plan):
+    """Those in the output of --explain that have values to work on."""
+    found = re.findall(r"^  ([a-z_ ]+) [1-9]\d* (\w+) of ", plan, re.MULTILINE)
+    return {(*name.split(), bits_of(dtype) if name in MOVES else dtype) for name, dtype in found}
+
+
+@pytest.mark.parametrize("structure", ["short", "borders"])
+def test_every_primitive_meets_short_and_long_lists(structure, tmp_path):
+    sweep = Sweep(BINARY, "cpu", SMALL, tmp_path, HANG_SECONDS)
+    (case,) = (case for case in CASES if case.fields == every_primitive(structure))
+    sweep.write_inputs([case])
+    wanted = rows_of_tables(LIST_TABLES)
+    assert {("reduce", "max", "bool"), ("scan", "prod", "c128"), ("argsort", "u64")} <= wanted
+    wanted.remove(("reduce", "nan_deviation", "f64"))  # nanvar refuses ragged tensors
+    wanted |= {(name, bits) for name in MOVES for bits in (8, 16, 32, 64, 128)}
+    assert sorted(wanted - primitives_of_plan(sweep.explain(case))) == []
