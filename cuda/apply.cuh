@@ -4,8 +4,8 @@
 #define TENSQ_CUDA_APPLY_CUH
 
 #include "bytecode/batch.h"
-#include "scalar/lists.h"
 #include "scalar/order.h"
+#include "scalar/scan.h"
 #include "tile.cuh"
 
 template <class T> INLINE T *array_at(uint64_t address)
@@ -70,6 +70,31 @@ INLINE void move_sized(const batch_launch &work, int64_t item)
     }
 }
 
+template <class T> INLINE void put_whole(T &result, int number)
+{
+    result = (T)number;
+}
+
+INLINE void put_whole(complex128 &result, int number)
+{
+    result = {(double)number, 0};
+}
+
+/* The tree over one to SHORT_LIST values, given four(first, values left) for those of a four. The
+ * third four waits for the last, if there is one. */
+template <state JOIN_STATES(state, state), class FOUR> INLINE state fold_short(int count, FOUR four)
+{
+    state all = {}, pair = {};
+#pragma unroll 1
+    for (int at = 0; at < count; at += FOLD_FAN) {
+        state next = four(at, count - at);
+        pair = at == 3 * FOLD_FAN ? JOIN_STATES(pair, next) : next;
+        if (at != 2 * FOLD_FAN || count <= 3 * FOLD_FAN)
+            all = at == 0 ? pair : JOIN_STATES(all, pair);
+    }
+    return all;
+}
+
 /* The tree over one to SHORT_LIST states, which it uses up. */
 template <state JOIN_STATES(state, state)> INLINE state merge_short(state *states, int count)
 {
@@ -97,15 +122,28 @@ template <state JOIN_STATES(state, state)> INLINE void carry(state *states, int6
 #define DEFINE_LIST_FOLD(REDUCER, name, T, R, words, how)                            \
     ROUTINE unsigned fold_list_##name##_##T(const batch_launch &work, int64_t item) { \
         range list = list_of(work, item);                                            \
+        auto four = [&](int at, int count) {                                         \
+            const scalar_##T *x = array_at<scalar_##T>(work.values) + list.first + at; \
+            if (count >= FOLD_FAN)                                                   \
+                return name##_lift4_##T(x[0], x[1], x[2], x[3]);                     \
+            state s = name##_lift_##T(x[0]);                                         \
+            _Pragma("unroll 1")                                                      \
+            for (int i = 1; i < count; i++)                                          \
+                s = combine_##how(s, name##_lift_##T(x[i]));                         \
+            return s;                                                                \
+        };                                                                           \
+        state s = {};                                                                \
+        if (list.length > 0 && work.job == JOB_MERGE)                                \
+            s = merge_short<combine_##how>(array_at<state>(work.from) + list.first, (int)list.length); \
+        else if (list.length > 0)                                                    \
+            s = fold_short<combine_##how>((int)list.length, four);                   \
         word_u64 flags = 0;                                                          \
-        state s = work.job == JOB_MERGE && list.length > 0                           \
-            ? merge_short<combine_##how>(array_at<state>(work.from) + list.first, (int)list.length) \
-            : name##_short_##T(array_at<scalar_##T>(work.values) + (list.length > 0 ? list.first : 0), \
-                               (int)list.length);                                    \
         if (work.to)                                                                 \
             array_at<state>(work.to)[item] = s;                                      \
-        else                                                                         \
+        else if (list.length > 0)                                                    \
             array_at<scalar_##R>(work.result)[item] = name##_finish_##T(s, &flags);  \
+        else                                                                         \
+            put_whole(array_at<scalar_##R>(work.result)[item], REDUCE_##REDUCER == REDUCE_PROD); \
         return (unsigned)flags;                                                      \
     }
 

@@ -56,7 +56,8 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size, struct error *
     }
     size_t unit = alignof(max_align_t);
     char *bytes = take(arena, total ? (total + unit - 1) / unit * unit : unit, err);
-    return bytes ? memset(bytes, 0, total) : NULL;
+    /* Left untouched, the pages of a large block are faulted in by the threads that fill it. */
+    return bytes && total < BUDGET_MAPPED_SIZE ? memset(bytes, 0, total) : bytes;
 }
 
 void *arena_copy(struct arena *arena, const void *bytes, size_t length, struct error *err)

@@ -6,9 +6,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* Blocks from this size on are mapped directly: they can then grow without a copy, and huge pages
- * spare them most of their page faults. */
-enum { MAPPED_SIZE = 4 << 20, HEADER_SIZE = BUDGET_ALIGNMENT, MEBIBYTE = 1 << 20 };
+enum { HEADER_SIZE = BUDGET_ALIGNMENT, MEBIBYTE = 1 << 20 };
 
 static size_t *header_of(void *block)
 {
@@ -41,7 +39,7 @@ static void *finish(struct budget *budget, size_t *header, size_t size, size_t c
         error_set(err, "out of memory: the system refused %zu bytes", size);
         return NULL;
     }
-    if (size >= MAPPED_SIZE)
+    if (size >= BUDGET_MAPPED_SIZE)
         madvise(header, size + HEADER_SIZE, MADV_HUGEPAGE);
     *header = size;
     return (char *)header + HEADER_SIZE;
@@ -52,7 +50,7 @@ void *budget_alloc(struct budget *budget, size_t size, struct error *err)
     if (!budget_charge(budget, size, err))
         return NULL;
     void *header = NULL;
-    if (size >= MAPPED_SIZE)
+    if (size >= BUDGET_MAPPED_SIZE)
         header = mmap(NULL, size + HEADER_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
                       -1, 0);
     else if (posix_memalign(&header, BUDGET_ALIGNMENT, size + HEADER_SIZE) != 0)
@@ -63,7 +61,7 @@ void *budget_alloc(struct budget *budget, size_t size, struct error *err)
 void *budget_resize(struct budget *budget, void *block, size_t size, struct error *err)
 {
     size_t old_size = block ? *header_of(block) : 0;
-    if (old_size >= MAPPED_SIZE && size >= old_size) {
+    if (old_size >= BUDGET_MAPPED_SIZE && size >= old_size) {
         if (!budget_charge(budget, size - old_size, err))
             return NULL;
         void *header =
@@ -84,7 +82,7 @@ void budget_free(struct budget *budget, void *block)
         return;
     size_t *header = header_of(block);
     budget_refund(budget, *header);
-    if (*header >= MAPPED_SIZE)
+    if (*header >= BUDGET_MAPPED_SIZE)
         munmap(header, *header + HEADER_SIZE);
     else
         free(header);

@@ -12,7 +12,9 @@ struct budget {
     atomic_size_t used;
 };
 
-enum { BUDGET_ALIGNMENT = 64 };
+/* Blocks from BUDGET_MAPPED_SIZE on are mapped directly: they come zeroed, can grow without a copy,
+ * and huge pages spare them most of their page faults. */
+enum { BUDGET_ALIGNMENT = 64, BUDGET_MAPPED_SIZE = 4 << 20 };
 
 /* Uninitialised memory on a cache line's boundary, or NULL with `err` set. */
 void *budget_alloc(struct budget *budget, size_t size, struct error *err);

@@ -81,6 +81,8 @@ struct launch {
     bool kept_across;       /* the kept points are the columns */
 };
 
+enum { SHORT_LIST = FOLD_FAN * FOLD_FAN };
+
 /* What a thread of tensq_apply does with its item. */
 enum batch_job {
     JOB_GATHER, /* the item is an element of the result */

@@ -2,6 +2,7 @@
 #include "cpu/batch.h"
 
 #include "cpu/lists.h"
+#include "cpu/scan.h"
 #include "cpu/sort.h"
 
 struct cpu_batch_lane {
@@ -100,7 +101,7 @@ static bool run_batch(struct batch_lane *base, const struct batch *batch, unsign
     if (primitive->kind == PRIMITIVE_REDUCE)
         *flags |= lists_reduce(lane->kernels, primitive, batch);
     else if (primitive->kind == PRIMITIVE_SCAN)
-        *flags |= lists_scan(primitive, batch);
+        *flags |= scan_lists(primitive, batch);
     else if (sorts(primitive))
         sort_lists(primitive, batch, lane->items);
     else

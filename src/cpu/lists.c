@@ -1,109 +1,171 @@
-/* One loop over the lists for each row of the reductions and of the scans. */
+/* A loop over one short list spends its time on mispredicted branches. So short lists wait in
+ * bins by length, and those of a bin are transposed and folded side by side, like columns. */
 #include "cpu/lists.h"
 
-#include "scalar/lists.h"
+#include "base/sizes.h"
 
-/* From this length on, a list is worth the call of a vector kernel. */
-enum { LONG_LIST = 128, STACK_DEPTH = 64 };
-
-struct folder {
-    struct state (*fold_short)(const void *values, int count);
-    struct state (*combine)(struct state p, struct state q);
-    const struct fold_kernels *vectors; /* NULL for complex numbers, which they take apart */
-    size_t size;
+enum {
+    SHORT_LENGTH = 32,
+    COLUMNS_MAX = 64,
+    PLANE_ELEMENTS = SHORT_LENGTH * COLUMNS_MAX,
+    STACK_DEPTH = 64
 };
 
-static struct state fold_run(const struct folder *folder, const char *values, int64_t length)
+/* Lists of one length that wait to be folded. */
+struct bin {
+    size_t count;
+    int64_t lists[COLUMNS_MAX];
+    const char *values[COLUMNS_MAX];
+};
+
+struct folder {
+    const struct fold_kernels *kernels;
+    const struct primitive *primitive;
+    char *results;
+    unsigned flags;
+    struct bin bins[SHORT_LENGTH + 1];
+
+    /* Two planes each, for the parts of complex numbers. */
+    _Alignas(64) uint64_t elements[2][PLANE_ELEMENTS];
+    uint64_t finished[2][COLUMNS_MAX];
+    uint64_t states[STATE_WORDS_MAX * COLUMNS_MAX];
+};
+
+/* Element j of each list becomes row j of a plane. `size` is that of a part of a value. */
+SCALAR_INLINE void transpose(char *plane, const char *const *lists, size_t count, size_t length,
+                             size_t first, size_t step, size_t size)
 {
-    if (length <= SHORT_LIST)
-        return folder->fold_short(values, (int)length);
-    uint64_t words[STATE_WORDS_MAX] = {0};
-    folder->vectors->rows(words, (struct planes){(void *)values, NULL}, 1, (size_t)length, 0);
-    return state_of(words[0], words[1], words[2], words[3]);
+    for (size_t i = 0; i < count; i++, plane += size) {
+        const char *list = lists[i] + first;
+#pragma GCC unroll 4
+        for (size_t j = 0; j < length; j++)
+            memcpy(plane + j * count * size, list + j * step, size);
+    }
+}
+
+static struct planes take_apart(struct folder *f, const char *const *lists, size_t count,
+                                size_t length)
+{
+    size_t size = dtype_size(f->primitive->dtype);
+    char *re = (char *)f->elements[0], *im = (char *)f->elements[1];
+    if (size == sizeof(uint8_t))
+        transpose(re, lists, count, length, 0, size, sizeof(uint8_t));
+    else if (size == sizeof(uint32_t))
+        transpose(re, lists, count, length, 0, size, sizeof(uint32_t));
+    else
+        transpose(re, lists, count, length, 0, size, sizeof(uint64_t));
+    if (size > sizeof(uint64_t))
+        transpose(im, lists, count, length, sizeof(uint64_t), size, sizeof(uint64_t));
+    return (struct planes){re, im};
+}
+
+SCALAR_INLINE void scatter(char *to, const int64_t *places, const void *plane, size_t count,
+                           size_t step, size_t size)
+{
+    for (size_t i = 0; i < count; i++)
+        memcpy(to + (size_t)places[i] * step, (const char *)plane + i * size, size);
+}
+
+/* Puts the finished results of these lists in their places. */
+static void deliver(struct folder *f, const int64_t *places, size_t count)
+{
+    size_t size = dtype_size(f->primitive->result);
+    char *to = f->results;
+    if (size == sizeof(uint8_t))
+        scatter(to, places, f->finished[0], count, size, sizeof(uint8_t));
+    else if (size == sizeof(uint32_t))
+        scatter(to, places, f->finished[0], count, size, sizeof(uint32_t));
+    else
+        scatter(to, places, f->finished[0], count, size, sizeof(uint64_t));
+    if (size > sizeof(uint64_t))
+        scatter(to + sizeof(uint64_t), places, f->finished[1], count, size, sizeof(uint64_t));
+}
+
+static void finish(struct folder *f, size_t count)
+{
+    f->flags |=
+        f->kernels->finish((struct planes){f->finished[0], f->finished[1]}, f->states, count);
+}
+
+static void fold_nothing(struct folder *f, size_t count)
+{
+    bool is_product = f->primitive->reducer == REDUCE_PROD;
+    uint64_t one = dtype_is_integer(f->primitive->result) ? 1 : f64_to_bits(1);
+    for (size_t i = 0; i < count; i++) {
+        f->finished[0][i] = is_product ? one : 0;
+        f->finished[1][i] = 0;
+    }
+}
+
+static void fold_columns(struct folder *f, const struct bin *bin, size_t length)
+{
+    f->kernels->columns(f->states, take_apart(f, bin->values, bin->count, length), bin->count,
+                        length);
+    finish(f, bin->count);
 }
 
 /* Subtrees wait on a stack for their right siblings, as the digits of a binary counter do. */
-static struct state fold_long(const struct folder *folder, const char *values, int64_t length)
+static void fold_long(struct folder *f, const char *list, int64_t length)
 {
-    int64_t step = folder->vectors && length >= LONG_LIST ? FOLD_LENGTH_MAX : SHORT_LIST;
-    struct state stack[STACK_DEPTH], state = {0};
+    bool is_complex = dtype_is_complex(f->primitive->dtype);
+    int64_t step = is_complex ? PLANE_ELEMENTS : FOLD_LENGTH_MAX;
+    uint64_t stack[STACK_DEPTH][STATE_WORDS_MAX];
     int depth = 0;
     for (int64_t run = 0, at = 0; at < length; run++, at += step) {
-        bool last = length - at <= step;
-        state = fold_run(folder, values + (size_t)at * folder->size, last ? length - at : step);
-        for (int64_t carry = run; depth > 0 && (last || carry % 2 == 1); carry /= 2)
-            state = folder->combine(stack[--depth], state);
-        stack[depth++] = state;
+        const char *values = list + (size_t)at * dtype_size(f->primitive->dtype);
+        size_t count = (size_t)size_min(length - at, step);
+        f->kernels->rows(stack[depth++],
+                         is_complex ? take_apart(f, &values, 1, count)
+                                    : (struct planes){(void *)values, NULL},
+                         1, count, 0);
+        for (int64_t carry = run; depth > 1 && (length - at <= step || carry % 2 == 1);
+             carry /= 2, depth--)
+            f->kernels->combine(stack[depth - 2], stack[depth - 1], 1);
     }
-    return state;
+    memcpy(f->states, stack[0], sizeof stack[0]);
+    finish(f, 1);
 }
 
-/* clang-format off */
-#define DEFINE_REDUCE(REDUCER, name, T, R, words, how)                               \
-    static struct state fold_short_##name##_##T(const void *values, int count) {     \
-        return name##_short_##T(values, count);                                      \
-    }                                                                                \
-    static struct state join_##name##_##T(struct state p, struct state q) {          \
-        return combine_##how(p, q);                                                  \
-    }                                                                                \
-    static unsigned reduce_##name##_##T(const struct fold_kernels *vectors,          \
-                                        const struct batch *batch) {                 \
-        const scalar_##T *values = batch->arrays[BATCH_VALUES];                      \
-        const struct folder folder = {fold_short_##name##_##T, join_##name##_##T, vectors, \
-                                      sizeof *values};                               \
-        const int64_t *offsets = batch->offsets;                                     \
-        scalar_##R *result = batch->arrays[BATCH_RESULT];                            \
-        word_u64 flags = 0;                                                          \
-        for (int64_t i = 0, lists = batch->extent.lists; i < lists; i++) {           \
-            int64_t length = offsets[i + 1] - offsets[i];                            \
-            result[i] = name##_finish_##T(                                           \
-                length <= SHORT_LIST ? name##_short_##T(values, (int)length)         \
-                                     : fold_long(&folder, (const char *)values, length), \
-                &flags);                                                             \
-            values += length;                                                        \
-        }                                                                            \
-        return (unsigned)flags;                                                      \
-    }
-
-#define DEFINE_SCAN(REDUCER, name, T, R, how)                                        \
-    static unsigned scan_##name##_##T(const struct batch *batch) {                   \
-        const scalar_##T *values = batch->arrays[BATCH_VALUES];                      \
-        scalar_##R *result = batch->arrays[BATCH_RESULT];                            \
-        word_u64 flags = 0;                                                          \
-        for (int64_t i = 0; i < batch->extent.lists; i++) {                          \
-            int64_t length = batch->offsets[i + 1] - batch->offsets[i];              \
-            struct state before = {0}, run = {0}, all = {0};                         \
-            for (int64_t at = 0; at < length; at++) {                                \
-                struct state next = name##_lift_##T(*values++);                      \
-                before = at % SCAN_RUN == 0 ? all : before;                          \
-                run = at % SCAN_RUN == 0 ? next : combine_##how(run, next);          \
-                all = at < SCAN_RUN ? run : combine_##how(before, run);              \
-                *result++ = name##_prefix_##T(all, &flags);                          \
-            }                                                                        \
-        }                                                                            \
-        return (unsigned)flags;                                                      \
-    }
-
-#define REDUCE_ENTRY(REDUCER, name, T, ...) [REDUCE_##REDUCER][DTYPE_OF_##T] = reduce_##name##_##T,
-#define SCAN_ENTRY(REDUCER, name, T, ...) [REDUCE_##REDUCER][DTYPE_OF_##T] = scan_##name##_##T,
-
-EACH_REDUCTION(DEFINE_REDUCE)
-EACH_SCAN(DEFINE_SCAN)
-/* clang-format on */
+/* Folds and empties a bin. */
+static void fold_bin(struct folder *f, int64_t length)
+{
+    struct bin *bin = &f->bins[length];
+    if (length == 0)
+        fold_nothing(f, bin->count);
+    else
+        fold_columns(f, bin, (size_t)length);
+    deliver(f, bin->lists, bin->count);
+    bin->count = 0;
+}
 
 unsigned lists_reduce(const struct kernels *kernels, const struct primitive *primitive,
                       const struct batch *batch)
 {
-    static unsigned (*const loops[REDUCER_COUNT][DTYPE_COUNT])(
-        const struct fold_kernels *, const struct batch *) = {EACH_REDUCTION(REDUCE_ENTRY)};
-    const struct fold_kernels *vectors = &kernels->folds->of[primitive->reducer][primitive->dtype];
-    return loops[primitive->reducer][primitive->dtype](
-        dtype_is_complex(primitive->dtype) ? NULL : vectors, batch);
-}
-
-unsigned lists_scan(const struct primitive *primitive, const struct batch *batch)
-{
-    static unsigned (*const loops[REDUCER_COUNT][DTYPE_COUNT])(const struct batch *) = {
-        EACH_SCAN(SCAN_ENTRY)};
-    return loops[primitive->reducer][primitive->dtype](batch);
+    struct folder f;
+    f.kernels = &kernels->folds->of[primitive->reducer][primitive->dtype];
+    f.primitive = primitive;
+    f.results = batch->arrays[BATCH_RESULT];
+    f.flags = 0;
+    for (int length = 0; length <= SHORT_LENGTH; length++)
+        f.bins[length].count = 0;
+    const char *values = batch->arrays[BATCH_VALUES];
+    size_t size = dtype_size(primitive->dtype);
+    for (int64_t list = 0, lists = batch->extent.lists; list < lists; list++) {
+        int64_t length = batch->offsets[list + 1] - batch->offsets[list];
+        if (length > SHORT_LENGTH) {
+            fold_long(&f, values, length);
+            deliver(&f, &(int64_t){list}, 1);
+        } else {
+            struct bin *bin = &f.bins[length];
+            bin->lists[bin->count] = list;
+            bin->values[bin->count] = values;
+            if (++bin->count == COLUMNS_MAX)
+                fold_bin(&f, length);
+        }
+        values += (size_t)length * size;
+    }
+    for (int length = 0; length <= SHORT_LENGTH; length++)
+        if (f.bins[length].count > 0)
+            fold_bin(&f, length);
+    return f.flags;
 }

@@ -1,13 +1,12 @@
-/* Reducing and scanning the lists of a batch. Both return the flags that were raised. */
+/* Reducing the lists of a batch. */
 #ifndef TENSQ_CPU_LISTS_H
 #define TENSQ_CPU_LISTS_H
 
 #include "bytecode/batch.h"
 #include "cpu/kernels.h"
 
+/* Returns the flags that were raised. */
 unsigned lists_reduce(const struct kernels *kernels, const struct primitive *primitive,
                       const struct batch *batch);
-
-unsigned lists_scan(const struct primitive *primitive, const struct batch *batch);
 
 #endif

@@ -2,9 +2,10 @@
 #include "gpu/batch_lane.h"
 
 #include "base/sizes.h"
+#include "bytecode/launch.h"
 #include "gpu/batch_run.h"
-#include "scalar/lists.h"
 #include "scalar/order.h"
+#include "scalar/scan.h"
 
 enum { STAGING_SIZE_MAX = 2 << 20 };
 

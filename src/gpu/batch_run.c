@@ -5,7 +5,7 @@
 #include "base/sizes.h"
 #include "bytecode/launch.h"
 #include "gpu/batch_lane.h"
-#include "scalar/lists.h"
+#include "scalar/scan.h"
 
 enum { THREADS = 128, RANKED_RUN = 16 };
 

@@ -35,7 +35,7 @@ EACH_KERNEL(KERNEL) EACH_CAST(CAST) EACH_REDUCTION(REDUCTION)
 """
 
 LIST_TABLES = """
-#include "scalar/lists.h"
+#include "scalar/scan.h"
 #include "scalar/order.h"
 #define REDUCTION(REDUCER, name, T, ...) ROW reduce name T;
 #define SCAN(REDUCER, name, T, ...) ROW scan name T;
