@@ -54,6 +54,25 @@ def test_the_result_is_a_table(terminal):
     )
 
 
+def test_lists_and_nulls_are_shown_row_by_row(terminal):
+    assert terminal.run("echo '[[1, null, 30], [], null, [400]]' | tensq x") == (
+        0,
+        "?int64 4 x ?var\n[0]  [  1  null  30]\n[1]  []\n[2]  null\n[3]  [400]\n",
+    )
+
+
+@pytest.mark.parametrize("columns", [60, 120])
+def test_long_lists_are_elided_to_the_width(terminal, columns):
+    termios.tcsetwinsize(terminal.device, (24, columns))
+    (terminal.shell.folder / "a.json").write_text(str([list(range(n)) for n in range(300)]))
+    status, shown = terminal.run("tensq x a.json")
+    lines = shown.splitlines()
+    assert (status, lines[0]) == (0, "int64 300 x var")
+    assert "..." in lines and len(lines) <= 24
+    assert lines[-1].endswith(" 298]  299 values")
+    assert columns - 10 < max(map(len, lines)) <= columns
+
+
 @pytest.mark.parametrize("ending", ["--to json", "| cat", "-o a.json; cat a.json"])
 def test_json_is_still_to_be_had(terminal, ending):
     assert terminal.run(f"tensq 'arange(3)' {ending}") == (0, "[0,1,2]\n")

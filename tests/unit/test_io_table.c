@@ -48,6 +48,28 @@ static const struct {
                                                                        "  [0]  1  2\n"
                                                                        "r       record of 1 field\n"
                                                                        "  n  int64 ()  4\n"},
+    {"[1,null,3]", "?int64 (3,)\n1  null  3\n"},
+    {"[[1.5,null],[null,20]]", "?float64 (2, 2)\n"
+                               "[0]   1.5  null\n"
+                               "[1]  null  20.0\n"},
+    {"[[1.5,-20.25,3],[],null,[100,4],[null]]", "?float64 5 x ?var\n"
+                                                "[0]  [  1.5  -20.25  3.0]\n"
+                                                "[1]  []\n"
+                                                "[2]  null\n"
+                                                "[3]  [100.0    4.0]\n"
+                                                "[4]  [ null]\n"},
+    {"[[[1,2],[]],[],[null,[30]]]", "int64 3 x var x ?var\n"
+                                    "[0, 0]  [ 1  2]\n"
+                                    "[0, 1]  []\n"
+                                    "[1]     []\n"
+                                    "[2, 0]  null\n"
+                                    "[2, 1]  [30]\n"},
+    {"{\"n\":[7,null],\"j\":[[true],[]],\"z\":null}", "record of 3 fields\n"
+                                                      "n  ?int64 (2,)  7  null\n"
+                                                      "j  bool 2 x var\n"
+                                                      "  [0]  [true]\n"
+                                                      "  [1]  []\n"
+                                                      "z  null\n"},
     {"{\"\\u001b[2J\\u009b\\u202e\xff\xc3\xbc\":1}",
      "record of 1 field\n\\x1b[2J\\u009b\\u202e\\xff\xc3\xbc  int64 ()  1\n"},
 };
@@ -96,6 +118,61 @@ START_TEST(fits_any_rank_on_a_screen_or_two)
 }
 END_TEST
 
+/* List i holds the numbers below i. */
+START_TEST(elides_long_lists_and_many_rows)
+{
+    char *text = allocate(100 * 100 * 3), *at = text;
+    for (int list = 0; list < 100; list++) {
+        at = stpcpy(at, "[");
+        for (int i = 0; i < list; i++)
+            at += sprintf(at, i ? ",%d" : "%d", i);
+        at = stpcpy(at, "]\n");
+    }
+    const char *table = table_of_json(text, 48);
+    ASSERT_HOLDS(table, "int64 100 x var\n[ 0]  []\n[ 1]  [0]\n");
+    ASSERT_HOLDS(table, "[ 7]  [0  1  2  3        4   5   6]\n"
+                        "[ 8]  [0  1  2  3  ...   5   6   7]  8 values\n"
+                        "[ 9]  [0  1  2  3  ...   6   7   8]  9 values\n"
+                        "...\n"
+                        "[90]  [0  1  2  3  ...  87  88  89]  90 values\n");
+}
+END_TEST
+
+START_TEST(shows_null_at_the_edges_of_a_long_matrix)
+{
+    char *text = allocate(100 * sizeof "[99,null]"), *at = text;
+    for (int i = 0; i < 100; i++)
+        at += sprintf(at, i % 2 ? "[%d,null]" : "[null,%d]", i);
+    ASSERT_HOLDS(table_of_json(text, 80), "[ 9]     9  null\n...\n[90]  null    90\n");
+}
+END_TEST
+
+/* Each list but the innermost holds a null, a short list, and two like itself at its two ends. */
+static char *add_tree(char *at, int rank, int branching)
+{
+    if (rank == 1)
+        return stpcpy(at, "[-1.2345678901234567e-100,2.5,null,4,5,6,7,8,9]");
+    at = stpcpy(add_tree(stpcpy(at, "["), rank - 1, branching - 1), ",null,[]");
+    if (branching > 0)
+        at = add_tree(stpcpy(at, ","), rank - 1, branching - 1);
+    return stpcpy(at, "]");
+}
+
+START_TEST(fits_ragged_tensors_of_any_rank_on_a_screen_or_two)
+{
+    char *text = allocate(1 << 20);
+    add_tree(text, _i, 6);
+    for (int columns = 32; columns < 200; columns += 23) {
+        const char *table = table_of_json(text, columns);
+        int lines = 0;
+        for (const char *at = table; *at; at = strchr(at, '\n') + 1, lines++)
+            ck_assert_int_le(strcspn(at, "\n"), columns);
+        ck_assert_int_le(lines, 48);
+        ASSERT_HOLDS(table, "[-1.2345678901234567e-100 ");
+    }
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("io/table");
@@ -104,5 +181,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, shows_only_the_edges_of_a_huge_tensor);
     tcase_add_test(tests, elides_a_long_list);
     tcase_add_loop_test(tests, fits_any_rank_on_a_screen_or_two, 0, RANK_MAX + 1);
+    tcase_add_test(tests, elides_long_lists_and_many_rows);
+    tcase_add_test(tests, shows_null_at_the_edges_of_a_long_matrix);
+    tcase_add_loop_test(tests, fits_ragged_tensors_of_any_rank_on_a_screen_or_two, 2, RANK_MAX + 1);
     return suite;
 }

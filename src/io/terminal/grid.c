@@ -5,19 +5,11 @@
 #include <stdio.h>
 
 #include "base/sizes.h"
-#include "io/number/numeral.h"
+#include "io/terminal/cell.h"
 
 enum {
-    COLUMNS_MAX = 64,
-    SLAB_ROWS = 4,  /* of each matrix in a tensor of higher rank */
-    OUTER_KEPT = 4, /* along each axis before those of the matrix */
-    CELL_SIZE = 2 * NUMERAL_ROOM + 2
-};
-
-/* An element as text. Columns are aligned on the end of the whole part. */
-struct cell {
-    char text[CELL_SIZE];
-    int whole, rest;
+    SLAB_ROWS = 4, /* of each matrix in a tensor of higher rank */
+    OUTER_KEPT = 4 /* along each axis before those of the matrix */
 };
 
 /* A tensor as rows: its last axis runs across, or for a vector down. */
@@ -29,15 +21,9 @@ struct grid {
     int64_t rows, columns, all_columns;
 
     int64_t shown; /* of the columns, taken from both ends */
-    int whole[COLUMNS_MAX], rest[COLUMNS_MAX];
+    int whole[CELLS_ACROSS_MAX], rest[CELLS_ACROSS_MAX];
     int index_width[RANK_MAX], label_width;
 };
-
-/* Which of `extent` positions is number `i` of the `kept` at its edges. */
-static int64_t edge_position(int64_t i, int64_t kept, int64_t extent)
-{
-    return i < (kept + 1) / 2 ? i : extent - kept + i;
-}
 
 /* Whether positions are left out just before number `i`, which may be `kept`. */
 static bool follows_gap(int64_t i, int64_t kept, int64_t extent)
@@ -51,7 +37,7 @@ static struct shape choose_kept(const struct shape *shape, int rows)
     int last = shape->rank - 1;
     if (last < 0)
         return kept;
-    kept.extent[last] = size_min(shape->extent[last], COLUMNS_MAX);
+    kept.extent[last] = size_min(shape->extent[last], CELLS_ACROSS_MAX);
     bool has_slabs = shape_count_between(shape, 0, last - 1) > 1;
     bool all_fit = shape_count_between(shape, 0, last) <= rows;
     int64_t left = rows;
@@ -69,24 +55,30 @@ static struct shape choose_kept(const struct shape *shape, int rows)
     return kept;
 }
 
-static void format_cell(struct cell *cell, enum dtype dtype, const char *element)
+/* The number in C order of the element that a cell shows. */
+static int64_t element_of(const struct grid *grid, int64_t cell)
 {
-    enum dtype real = dtype_real(dtype);
-    char *end = numeral_write(cell->text, real, element);
-    *end = '\0';
-    cell->whole = (int)strcspn(cell->text, real == DTYPE_BOOL ? "" : ".e");
-    if (dtype_is_complex(dtype)) {
-        char imaginary[NUMERAL_ROOM];
-        *numeral_write(imaginary, real, element + dtype_size(real)) = '\0';
-        end = stpcpy(stpcpy(stpcpy(end, *imaginary == '-' ? "" : "+"), imaginary), "j");
+    int64_t element = 0, stride = 1;
+    for (int axis = grid->kept.rank; axis-- > 0; stride *= grid->shape->extent[axis]) {
+        int64_t kept = grid->kept.extent[axis];
+        element += cell_edge_position(cell % kept, kept, grid->shape->extent[axis]) * stride;
+        cell /= kept;
     }
-    cell->rest = (int)(end - cell->text) - cell->whole;
+    return element;
 }
 
 static bool fill_cells(struct grid *grid, const struct result *tensor, struct producer *producer,
                        struct arena *scratch, struct error *err)
 {
     size_t count = (size_t)shape_count(&grid->kept), size = dtype_size(tensor->dtype);
+    grid->cells = arena_alloc(scratch, count, sizeof *grid->cells, err);
+    if (!grid->cells)
+        return false;
+    if (tensor->kind == RESULT_RAGGED) {
+        for (size_t i = 0; i < count; i++)
+            cell_format_ragged(&grid->cells[i], tensor, element_of(grid, (int64_t)i));
+        return true;
+    }
     const char *elements = tensor->elements;
     if (!elements || !shape_equal(&grid->kept, &tensor->shape)) {
         char *edges = arena_alloc(scratch, count, size, err);
@@ -94,10 +86,9 @@ static bool fill_cells(struct grid *grid, const struct result *tensor, struct pr
             return false;
         elements = edges;
     }
-    grid->cells = arena_alloc(scratch, count, sizeof *grid->cells, err);
-    for (size_t i = 0; grid->cells && i < count; i++)
-        format_cell(&grid->cells[i], tensor->dtype, elements + i * size);
-    return grid->cells != NULL;
+    for (size_t i = 0; i < count; i++)
+        cell_format(&grid->cells[i], tensor->dtype, elements + i * size);
+    return true;
 }
 
 /* Makes rows of the first `row_axes` axes, and measures the columns and the row labels. */
@@ -127,7 +118,7 @@ static int64_t row_width(const struct grid *grid)
 {
     int64_t width = grid->shown < grid->all_columns ? LINE_ELLIPSIS_WIDTH : -LINE_GAP;
     for (int64_t i = 0; i < grid->shown; i++) {
-        int64_t column = edge_position(i, grid->shown, grid->columns);
+        int64_t column = cell_edge_position(i, grid->shown, grid->columns);
         width += grid->whole[column] + grid->rest[column] + LINE_GAP;
     }
     return width;
@@ -151,7 +142,7 @@ static void add_row(struct line *line, const struct grid *grid, int64_t row, int
         }
         if (i == grid->shown)
             break;
-        int64_t column = edge_position(i, grid->shown, grid->columns);
+        int64_t column = cell_edge_position(i, grid->shown, grid->columns);
         const struct cell *cell = &grid->cells[row * grid->columns + column];
         line_pad_to(line, at + grid->whole[column] - cell->whole);
         line_add(line, cell->text);
@@ -161,13 +152,11 @@ static void add_row(struct line *line, const struct grid *grid, int64_t row, int
 
 static void add_label(struct line *line, const struct grid *grid, const int64_t index[])
 {
-    for (int axis = 0; axis < grid->row_axes; axis++) {
-        char text[NUMERAL_ROOM];
-        snprintf(text, sizeof text, "%s%*" PRId64 "%s", axis ? ", " : "[", grid->index_width[axis],
-                 edge_position(index[axis], grid->kept.extent[axis], grid->shape->extent[axis]),
-                 axis == grid->row_axes - 1 ? "]" : "");
-        line_add(line, text);
-    }
+    int64_t position[RANK_MAX];
+    for (int axis = 0; axis < grid->row_axes; axis++)
+        position[axis] =
+            cell_edge_position(index[axis], grid->kept.extent[axis], grid->shape->extent[axis]);
+    line_add_index(line, position, grid->index_width, grid->row_axes);
 }
 
 /* Steps to the next row, and writes what stands between: a mark for rows that are left out, and a
@@ -220,7 +209,7 @@ static void stand_up(struct grid *grid, int64_t rows)
     if (count <= rows + 1)
         rows = count;
     for (int64_t i = 0; i < rows; i++)
-        grid->cells[i] = grid->cells[edge_position(i, rows, count)];
+        grid->cells[i] = grid->cells[cell_edge_position(i, rows, count)];
     grid->kept.extent[0] = rows;
     arrange(grid, 1);
 }
@@ -242,13 +231,13 @@ static bool write_cells(struct line *line, struct grid *grid, struct grid_room r
     return line_end(line, err) && write_rows(line, grid, room.indent, err);
 }
 
-bool grid_write(struct line *line, const struct result *tensor, struct grid_room room,
-                const struct writing *writing, struct error *err)
+bool grid_write(struct line *line, const struct result *tensor, const struct shape *shape,
+                struct grid_room room, const struct writing *writing, struct error *err)
 {
-    if (shape_count(&tensor->shape) == 0)
+    if (shape_count(shape) == 0)
         return line_end(line, err);
     struct arena scratch = {.budget = writing->arena->budget};
-    struct grid grid = {.shape = &tensor->shape, .kept = choose_kept(&tensor->shape, room.rows)};
+    struct grid grid = {.shape = shape, .kept = choose_kept(shape, room.rows)};
     bool ok = fill_cells(&grid, tensor, writing->producer, &scratch, err) &&
               write_cells(line, &grid, room, err);
     arena_release(&scratch);

@@ -11,8 +11,9 @@ struct grid_room {
     int beside, indent, rows;
 };
 
-/* Computes the edges of the tensor, writes them, and ends the line. */
-bool grid_write(struct line *line, const struct result *tensor, struct grid_room room,
-                const struct writing *writing, struct error *err);
+/* Computes the edges of the tensor, writes them, and ends the line. A RESULT_RAGGED will do, if its
+ * lists have the lengths in `shape` and only values are missing. */
+bool grid_write(struct line *line, const struct result *tensor, const struct shape *shape,
+                struct grid_room room, const struct writing *writing, struct error *err);
 
 #endif

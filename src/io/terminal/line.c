@@ -1,6 +1,7 @@
 /* One line of a table, and text made safe for it. */
 #include "io/terminal/line.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "base/sizes.h"
@@ -104,6 +105,16 @@ void line_add_within(struct line *line, const char *text, int limit)
 void line_add(struct line *line, const char *text)
 {
     line_add_within(line, text, line->columns);
+}
+
+void line_add_index(struct line *line, const int64_t index[], const int widths[], int count)
+{
+    for (int i = 0; i < count; i++) {
+        char text[sizeof ", -9223372036854775808]"];
+        snprintf(text, sizeof text, "%s%*" PRId64 "%s", i ? ", " : "[", widths[i], index[i],
+                 i == count - 1 ? "]" : "");
+        line_add(line, text);
+    }
 }
 
 void line_pad_to(struct line *line, int column)

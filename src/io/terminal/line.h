@@ -27,6 +27,9 @@ int line_measure(const char *text);
 void line_add_within(struct line *line, const char *text, int limit);
 void line_add(struct line *line, const char *text);
 
+/* Adds an index such as [ 7, 0], with each number in its width. */
+void line_add_index(struct line *line, const int64_t index[], const int widths[], int count);
+
 /* Adds spaces up to a column. */
 void line_pad_to(struct line *line, int column);
 

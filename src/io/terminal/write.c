@@ -5,6 +5,7 @@
 
 #include "base/sizes.h"
 #include "io/terminal/grid.h"
+#include "io/terminal/lists.h"
 #include "io/terminal/terminal.h"
 #include "tensor/dtypes.h"
 
@@ -20,7 +21,7 @@ enum {
     NESTED_ITEMS = 6,
     FIELDS_SHOWN = 200,
     NAME_SHARE = 2, /* a name gets at most this fraction of the line */
-    HEADING_SIZE = sizeof(struct shape_text) + 32
+    HEADING_SIZE = RANK_MAX * sizeof " x ?9223372036854775807" + sizeof "?complex128"
 };
 
 struct page {
@@ -38,14 +39,49 @@ struct entry {
 static bool write_below(struct page *page, const struct result *parent, int depth,
                         struct error *err);
 
+/* Whether a result is a tensor in which at most values are missing. If so, gives its shape. */
+static bool is_rectangular(const struct result *result, struct shape *shape)
+{
+    if (result->kind != RESULT_RAGGED) {
+        *shape = result->shape;
+        return result->kind == RESULT_TENSOR;
+    }
+    shape->rank = result->nesting->rank;
+    for (int i = 0; i < shape->rank; i++) {
+        const struct nesting_axis *axis = &result->nesting->axes[i];
+        shape->extent[i] = i == 0 ? axis->count : axis->length;
+        if (shape->extent[i] == LENGTH_VARIES || (axis->present && i < shape->rank - 1))
+            return false;
+    }
+    return true;
+}
+
+/* As in Awkward Array, a question mark stands before what may be null. */
+static void describe_tensor(const struct result *tensor, char room[HEADING_SIZE])
+{
+    const struct nesting *nesting = tensor->kind == RESULT_RAGGED ? tensor->nesting : NULL;
+    char *at = stpcpy(room, nesting && nesting->axes[nesting->rank - 1].present ? "?" : "");
+    at = stpcpy(stpcpy(at, dtype_name(tensor->dtype)), " ");
+    struct shape shape;
+    if (is_rectangular(tensor, &shape) || !nesting) {
+        stpcpy(at, shape_text(&shape).text);
+        return;
+    }
+    at += sprintf(at, "%" PRId64, nesting->axes[0].count);
+    for (int axis = 1; axis < nesting->rank; axis++) {
+        at = stpcpy(at, nesting->axes[axis - 1].present ? " x ?" : " x ");
+        int64_t length = nesting->axes[axis].length;
+        at = length == LENGTH_VARIES ? stpcpy(at, "var") : at + sprintf(at, "%" PRId64, length);
+    }
+}
+
 /* `room` is used unless the heading is the result's own text. */
 static const char *heading(const struct result *result, char room[HEADING_SIZE])
 {
     if (result->kind == RESULT_STRING || result->kind == RESULT_NULL)
         return result->kind == RESULT_STRING ? result->text : "null";
-    if (result->kind == RESULT_TENSOR)
-        snprintf(room, HEADING_SIZE, "%s %s", dtype_name(result->dtype),
-                 shape_text(&result->shape).text);
+    if (result->kind == RESULT_TENSOR || result->kind == RESULT_RAGGED)
+        describe_tensor(result, room);
     else
         snprintf(room, HEADING_SIZE, "%s of %" PRId64 " %s%s",
                  result->kind == RESULT_LIST ? "list" : "record", result->count,
@@ -60,13 +96,16 @@ static bool write_result(struct page *page, const struct result *result, int dep
     struct line *line = &page->line;
     char room[HEADING_SIZE];
     line_add(line, heading(result, room));
-    if (result->kind == RESULT_TENSOR) {
+    if (result->kind == RESULT_TENSOR || result->kind == RESULT_RAGGED) {
         struct grid_room place = {
             .beside = depth > 0 ? (int)size_max(beside, line->width + LINE_GAP) : 0,
             .indent = depth * INDENT,
             .rows = depth > 0 ? NESTED_ROWS : TOP_ROWS,
         };
-        return grid_write(line, result, place, page->writing, err);
+        struct shape shape;
+        return is_rectangular(result, &shape)
+                   ? grid_write(line, result, &shape, place, page->writing, err)
+                   : lists_write(line, result, place, page->writing, err);
     }
     bool has_items = result->kind == RESULT_LIST || result->kind == RESULT_RECORD;
     return line_end(line, err) &&
@@ -97,8 +136,9 @@ static bool write_entries(struct page *page, const struct entry *entries, int64_
     for (int64_t i = 0; i < shown; i++) {
         const struct result *result = &entries[i].result;
         char room[HEADING_SIZE];
+        struct shape shape;
         name_width = size_max(name_width, line_measure(entries[i].name));
-        if (result->kind == RESULT_TENSOR && result->shape.rank <= 1)
+        if (is_rectangular(result, &shape) && shape.rank <= 1)
             heading_width = size_max(heading_width, line_measure(heading(result, room)));
     }
     int indent = depth * INDENT;

@@ -1,0 +1,31 @@
+/* One element as a table shows it. */
+#include "io/terminal/cell.h"
+
+#include <string.h>
+
+void cell_format(struct cell *cell, enum dtype dtype, const char *element)
+{
+    enum dtype real = dtype_real(dtype);
+    char *end = numeral_write(cell->text, real, element);
+    *end = '\0';
+    cell->whole = (int)strcspn(cell->text, real == DTYPE_BOOL ? "" : ".e");
+    if (dtype_is_complex(dtype)) {
+        char imaginary[NUMERAL_ROOM];
+        *numeral_write(imaginary, real, element + dtype_size(real)) = '\0';
+        end = stpcpy(stpcpy(stpcpy(end, *imaginary == '-' ? "" : "+"), imaginary), "j");
+    }
+    cell->rest = (int)(end - cell->text) - cell->whole;
+}
+
+void cell_format_ragged(struct cell *cell, const struct result *ragged, int64_t index)
+{
+    const bool *present = ragged->nesting->axes[ragged->nesting->rank - 1].present;
+    /* Among floats, null stands astride the point, which widens their column least. */
+    int rest =
+        ragged->dtype == DTYPE_BOOL || dtype_is_integer(ragged->dtype) ? 0 : (int)strlen(".0");
+    if (present && !present[index])
+        *cell = (struct cell){"null", (int)strlen("null") - rest, rest};
+    else
+        cell_format(cell, ragged->dtype,
+                    (const char *)ragged->elements + index * dtype_size(ragged->dtype));
+}
