@@ -18,7 +18,7 @@ enum {
 /* The arrays around a column: an axis, and through `outer` those before it. */
 struct level {
     struct level *outer;
-    struct column *lists;
+    struct column *lists;      /* NULL outside all arrays */
     const struct shape *shape; /* its extents mean nothing if `varies` */
     bool varies;               /* here or further out, lists differ in length or are missing */
 
@@ -57,7 +57,8 @@ static bool describe_axes(struct columns *columns, const struct column *column, 
     if (!spread_presence(columns, column, &present, err))
         return false;
     nesting->rank = level->shape->rank;
-    for (int axis = nesting->rank - 1; axis >= 0; axis--, level = level->outer) {
+    for (; level->lists; level = level->outer) {
+        int axis = level->shape->rank - 1;
         struct column *lists = level->lists;
         bool has_offsets = varies && axis > 0;
         if (has_offsets && !level->offsets &&
@@ -156,8 +157,8 @@ static bool finish_field(struct columns *columns, const struct column *record, s
               "%s: field '%.100s' is missing from %" PRId64 " of %" PRId64
               " objects, and there are too many such rare fields to fill them all with null",
               columns->text->name, field->key, field->missing, column_count(record));
-    return finish_with_reason(columns, &why, "pick the field as the input, as in FILE#FIELD", data,
-                              err);
+    const char *hint = record->key ? NULL : "pick the field as the input, as in FILE#FIELD";
+    return finish_with_reason(columns, &why, hint, data, err);
 }
 
 static bool finish_records(struct columns *columns, struct column *column, struct level *level,

@@ -57,13 +57,13 @@ static bool is_rectangular(const struct result *result, struct shape *shape)
 }
 
 /* As in Awkward Array, a question mark stands before what may be null. */
-static void describe_tensor(const struct result *tensor, char room[HEADING_SIZE])
+static void describe_ragged(const struct result *ragged, char room[HEADING_SIZE])
 {
-    const struct nesting *nesting = tensor->kind == RESULT_RAGGED ? tensor->nesting : NULL;
-    char *at = stpcpy(room, nesting && nesting->axes[nesting->rank - 1].present ? "?" : "");
-    at = stpcpy(stpcpy(at, dtype_name(tensor->dtype)), " ");
+    const struct nesting *nesting = ragged->nesting;
+    char *at = stpcpy(room, nesting->axes[nesting->rank - 1].present ? "?" : "");
+    at = stpcpy(stpcpy(at, dtype_name(ragged->dtype)), " ");
     struct shape shape;
-    if (is_rectangular(tensor, &shape) || !nesting) {
+    if (is_rectangular(ragged, &shape)) {
         stpcpy(at, shape_text(&shape).text);
         return;
     }
@@ -80,8 +80,11 @@ static const char *heading(const struct result *result, char room[HEADING_SIZE])
 {
     if (result->kind == RESULT_STRING || result->kind == RESULT_NULL)
         return result->kind == RESULT_STRING ? result->text : "null";
-    if (result->kind == RESULT_TENSOR || result->kind == RESULT_RAGGED)
-        describe_tensor(result, room);
+    if (result->kind == RESULT_TENSOR)
+        snprintf(room, HEADING_SIZE, "%s %s", dtype_name(result->dtype),
+                 shape_text(&result->shape).text);
+    else if (result->kind == RESULT_RAGGED)
+        describe_ragged(result, room);
     else
         snprintf(room, HEADING_SIZE, "%s of %" PRId64 " %s%s",
                  result->kind == RESULT_LIST ? "list" : "record", result->count,
