@@ -38,3 +38,16 @@ def reduction_calls(dtype):
     names += ["var", "std", "nanvar", "vector_norm"]
     names += ["prod"] if dtype in COMPLEXES else ["logsumexp", "softmax", "log_softmax"]
     return [f"{name}(x, axis={axis})" for name in names for axis in (None, 0, 1)]
+
+
+def list_calls(dtype):
+    """For a ragged matrix `r`. Every result is dense."""
+    calls = [
+        f"{name}(r, axis={axis})" for name in ("sum", "prod", "mean", "var") for axis in (0, 1)
+    ]
+    calls += [f"flatten({name}(r, axis=1))" for name in ("cumsum", "cumprod")]
+    if dtype not in COMPLEXES:
+        calls += [f"fill_none({name}(r, axis=1), 0)" for name in ("min", "max", "argmin", "argmax")]
+        calls += [f"flatten({name}(r))" for name in ("sort", "argsort", "softmax")]
+        calls += ["flatten(argsort(r, descending=true))"]
+    return calls

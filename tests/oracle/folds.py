@@ -159,3 +159,31 @@ def warnings(name, x, axis=None):
         true = np.where((rows == 0).any(-1), 0, extended(rows).prod(-1))
     info = limits(total_dtype(x.dtype))
     return {OVERFLOW} if ((true < info.min) | (true > info.max)).any() else set()
+
+
+SCAN_RUN = 256
+
+
+def running(rows, combine):
+    """One after another within each run; then each run is joined to the total of those before."""
+    result = rows.copy()
+    for at in range(1, min(rows.shape[-1], SCAN_RUN)):
+        count = rows[..., at::SCAN_RUN].shape[-1]
+        before = result[..., at - 1 :: SCAN_RUN][..., :count]
+        result[..., at::SCAN_RUN] = combine(before, rows[..., at::SCAN_RUN])
+    for start in range(SCAN_RUN, rows.shape[-1], SCAN_RUN):
+        run = result[..., start : start + SCAN_RUN]
+        run[...] = combine(result[..., start - 1 : start], run)
+    return result
+
+
+def scan(name, rows):
+    """cumsum or cumprod along the last axis. Only the bits of a complex product are not fixed."""
+    if rows.dtype in EXACT:
+        return getattr(np, name)(rows, -1, total_dtype(rows.dtype))
+    if name == "cumsum":
+        return canonical(by_parts(lambda part: running(cast(part, F64), np.add), rows))
+    if rows.dtype in COMPLEXES:
+        return cast(np.cumprod(rows, -1, complex), rows.dtype)
+    folded = running(scaled(cast(rows, F64), 0), scaled_product)
+    return canonical(cast(np.ldexp(folded["mantissa"], folded["exponent"]), rows.dtype))

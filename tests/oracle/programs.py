@@ -50,12 +50,16 @@ OPERATORS = {
 LITERALS = (0, 1, 2, 3, 7, 100, 0.5, -2.25, 0.1, 1e10, 2j)
 
 
-def seeds(scale):
+def seeds_for(programs):
     """TENSQ_ORACLE_SCALE multiplies the number of programs, and TENSQ_ORACLE_SEED is the first."""
     usual = "0.25" if os.environ.get("TENSQ_SANITIZED") else "1"
-    count = math.ceil(SCALES[scale].programs * float(os.environ.get("TENSQ_ORACLE_SCALE", usual)))
+    count = math.ceil(programs * float(os.environ.get("TENSQ_ORACLE_SCALE", usual)))
     first = int(os.environ.get("TENSQ_ORACLE_SEED", "0"))
     return range(first, first + count)
+
+
+def seeds(scale):
+    return seeds_for(SCALES[scale].programs)
 
 
 @dataclass(frozen=True, eq=False)

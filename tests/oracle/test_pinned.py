@@ -9,13 +9,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from .catalogue import binary_calls, reduction_calls, unary_calls
+from .catalogue import binary_calls, list_calls, reduction_calls, unary_calls
 from .dtypes import BF16, COMPLEXES, F16, F32, F64, I32, I64, INTEGERS, U8, U64, limits, part_of
 
 PINNED = Path(__file__).with_name("pinned.txt")
 DTYPES = (U8, I32, I64, F16, BF16, F32, F64, *COMPLEXES)
 COUNT = 4099
 MATRIX = (67, 261)
+LENGTHS = (0, *range(40), 0, 255, 256, 257, 1025, 4097, 0)
 
 
 def splitmix64(stream, count):
@@ -50,9 +51,13 @@ def hashes(tensq, dtype):
     files = tensq.files(texts)
     tensq.bind(x=numbers(30, dtype, MATRIX[0] * MATRIX[1], 2).reshape(MATRIX))
     files += tensq.files(reduction_calls(dtype))
+    tensq.bind(x=numbers(40, dtype, sum(LENGTHS), 2), counts=np.array(LENGTHS))
+    files += tensq.files(list_calls(dtype), "r = unflatten(x, counts); ")
     return {
         f"{dtype.name} {text}": hashlib.sha256(data).hexdigest()
-        for text, data in zip(texts + reduction_calls(dtype), files, strict=True)
+        for text, data in zip(
+            texts + reduction_calls(dtype) + list_calls(dtype), files, strict=True
+        )
     }
 
 

@@ -1,0 +1,95 @@
+"""Sorts and scans of dense tensors, on every axis and dtype."""
+
+import numpy as np
+import pytest
+
+from . import folds, samples
+from .compare import assert_cases, assert_near
+from .dtypes import ALL, COMPLEXES, F32, I8, I64, REALS, U64, carrier, extended
+from .elementwise import OVERFLOW, canonical
+
+SHAPES = ((0,), (1,), (4099,), (3, 0), (37, 17), (2, 600), (5, 1, 33), (3, 4, 2, 5))
+
+
+def stable_order(x, axis, descending):
+    """NumPy has NaN last. Reversing before and after keeps equal values in their order."""
+    if not descending:
+        return np.argsort(carrier(x), axis, kind="stable")
+    order = np.argsort(carrier(np.flip(x, axis)), axis, kind="stable")
+    return x.shape[axis] - 1 - np.flip(order, axis)
+
+
+def operands(tensq, dtype, spikes):
+    """Gives each input, and a view of one, with each of their axes."""
+    rng = np.random.default_rng(1)
+    arrays = {
+        f"x{i}": canonical(samples.spiked(rng, dtype, s, spikes)) for i, s in enumerate(SHAPES)
+    }
+    tensq.bind(**arrays)
+    arrays["x4[::-2, 1:].T"] = arrays["x4"][::-2, 1:].T
+    return [(text, x, axis) for text, x in arrays.items() for axis in range(x.ndim)]
+
+
+@pytest.mark.parametrize("dtype", REALS, ids=str)
+def test_sorts(tensq, dtype):
+    cases = {}
+    for text, x, axis in operands(tensq, dtype, spikes=60):
+        for descending in (False, True):
+            order = stable_order(x, axis, descending)
+            arguments = f"{text}, axis={axis - descending * x.ndim}, descending={descending}"
+            cases[f"argsort({arguments})"] = order
+            cases[f"sort({arguments})"] = np.take_along_axis(x, order, axis)
+        cases[f"argsort({text}, axis=None)"] = stable_order(x.ravel(), 0, False)
+    assert_cases(tensq, cases)
+
+
+@pytest.mark.parametrize("spikes", [0, 3])
+@pytest.mark.parametrize("dtype", ALL, ids=str)
+def test_scans(tensq, dtype, spikes):
+    cases = {}
+    for text, x, axis in operands(tensq, dtype, spikes):
+        for name in ("cumsum",) if dtype in COMPLEXES else ("cumsum", "cumprod"):
+            scanned = folds.scan(name, np.moveaxis(x, axis, -1))
+            cases[f"{name}({text}, axis={axis})"] = np.moveaxis(scanned, -1, axis)
+            cases[f"{name}({text})"] = folds.scan(name, x.ravel())
+    assert_cases(tensq, cases)
+
+
+@pytest.mark.parametrize("dtype", COMPLEXES, ids=str)
+def test_running_complex_products(tensq, dtype):
+    rng = np.random.default_rng(2)
+    x = np.exp(rng.standard_normal((3, 700)) / 50 + 7j * rng.random((3, 700))).astype(dtype)
+    tensq.bind(x=x)
+    for axis in (0, 1):
+        exact = extended(x).cumprod(axis)
+        slack = abs(exact) * x.shape[axis] * np.finfo(float).eps
+        text = f"cumprod(x, axis={axis})"
+        assert_near(tensq.tensor(text), exact, dtype, 1, text, slack)
+
+
+def test_a_running_product_comes_back_into_range(tensq):
+    tensq.bind(
+        x=np.array([2.0**100, 2.0**100, 2.0**-100], F32), y=2.0 ** np.array([900, 900, -900])
+    )
+    cases = {"cumprod(x)": np.array([2.0**100, np.inf, 2.0**100], F32)}
+    assert_cases(tensq, cases | {"cumprod(y)": np.array([2.0**900, np.inf, 2.0**900])})
+
+
+@pytest.mark.parametrize(
+    ("name", "dtype", "values", "overflows"),
+    [
+        ("cumsum", I64, [2**62, 2**62 - 1, -(2**63)], False),
+        ("cumsum", I64, [2**62, 2**62, -(2**63)], True),
+        ("cumsum", I64, [-(2**63), *[0] * 299, 2**63 - 1, 2**63 - 1], False),
+        ("cumsum", U64, [2**63, *[0] * 600, 2**63], True),
+        ("cumsum", I8, [127] * 3, False),
+        ("cumprod", I64, [2**62, -2], False),
+        ("cumprod", I64, [2**62, 2, 0], True),
+        ("cumprod", I64, [0, *[2**40] * 600], False),
+    ],
+)
+def test_a_scan_warns_if_one_of_its_results_overflows(tensq, name, dtype, values, overflows):
+    x = np.array(values, dtype)
+    tensq.bind(x=x)
+    assert_cases(tensq, {f"{name}(x)": folds.scan(name, x)})
+    assert tensq.warnings == ({OVERFLOW} if overflows else set())
