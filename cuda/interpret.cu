@@ -65,11 +65,8 @@ INLINE unsigned run_step(const launch &plan, const step *todo, tile part)
     }
 }
 
-#ifndef BLOCKS_AT_LEAST
-#define BLOCKS_AT_LEAST 2
-#endif
-
-extern "C" __global__ void __launch_bounds__(BLOCK_THREADS_MAX, BLOCKS_AT_LEAST)
+/* Room for two blocks allows 128 registers. With 80, the longest formulas spill. */
+extern "C" __global__ void __launch_bounds__(BLOCK_THREADS_MAX, 2)
     tensq_interpret(const __grid_constant__ struct launch plan)
 {
     unsigned down = blockIdx.x / plan.tiles_across, across = blockIdx.x % plan.tiles_across;

@@ -118,21 +118,17 @@ static struct node *single_tensor(const struct delivery *d, struct value value, 
 {
     struct context *cx = &d->c->cx;
     struct node *node = convert_to_tensor(cx, value);
-    if (!node && value.kind == VALUE_LIST && ragged_is_needed(value.list)) {
-        error_set(cx->err,
-                  "%s: the format %s holds one dense tensor, and the items of this list are "
-                  "unequal or null",
-                  path, d->format->name);
-        error_hint(cx->err, "dense(x, fill=0) pads them, and fill_none(x, value) replaces nulls; "
-                            "to write one file for each item, put {} in the path");
-    } else if (!node && (value.kind == VALUE_LIST || value.kind == VALUE_RECORD)) {
-        error_set(cx->err, "%s: the format %s holds one tensor: %s", path, d->format->name,
-                  cx->err->message);
-        error_hint(
-            cx->err,
-            "to write one file for each item or field, put {} in the path, as in -o 'part-{}.npy'");
-    }
-    return node;
+    if (node || (value.kind != VALUE_LIST && value.kind != VALUE_RECORD))
+        return node;
+    error_set(cx->err, "%s: the format %s holds one tensor: %s", path, d->format->name,
+              cx->err->message);
+    error_hint(
+        cx->err,
+        "to write one file for each item or field, put {} in the path, as in -o 'part-{}.npy'%s",
+        value.kind == VALUE_LIST && ragged_is_needed(value.list)
+            ? "; dense(x, fill=0) pads unequal items, and fill_none(x, value) replaces nulls"
+            : "");
+    return NULL;
 }
 
 static bool begin_tensor(const struct delivery *d, int64_t index, struct root *root,

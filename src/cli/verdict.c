@@ -161,7 +161,8 @@ static bool check_tensor(struct context *cx, struct value value, bool alone, boo
 {
     struct comparison reason;
     if (value.kind == VALUE_NONE)
-        return error_set(cx->err, "the result is a missing value, which is neither true nor false");
+        return error_set(cx->err,
+                         "the result is null, a missing value, which is neither true nor false");
     if (value.kind == VALUE_RAGGED && !flatten_truth(cx, &value, &reason))
         return false;
     struct node *test = convert_to_tensor(cx, value);

@@ -2,8 +2,6 @@
 #include "gpu/device.h"
 
 #include "gpu/image.h"
-#include <stdio.h>  /*TUNE*/
-#include <stdlib.h> /*TUNE*/
 
 bool device_count(struct driver *driver, int *count, struct error *err)
 {
@@ -48,14 +46,7 @@ static bool load_kernels(struct device *device, struct error *err)
 {
     const struct driver *driver = &device->driver;
     driver_module module;
-    const void *image = gpu_image; /*TUNE*/
-    if (getenv("TUNE_IMAGE")) {
-        FILE *f = fopen(getenv("TUNE_IMAGE"), "rb");
-        void *b = malloc(9 << 20);
-        if (fread(b, 1, 9 << 20, f))
-            image = b;
-    } /*TUNE*/
-    driver_result result = driver->load_module(&module, image);
+    driver_result result = driver->load_module(&module, gpu_image);
     if (result == DRIVER_SUCCESS) {
         device->module = module;
         result = driver->function(&device->interpreter, module, "tensq_interpret");

@@ -5,12 +5,11 @@
 
 #include "gpu/batch_lane.h"
 #include "gpu/lane.h"
-#include "gpu/tune.h"
 
 enum {
+    LANES_MAX = 8,  /* each has its own pinned memory, which is slow to allocate */
     LANES_SHARE = 4 /* this fraction of the device's memory is kept for lanes */
 };
-#define LANES_MAX tune("LANES", 8)
 
 static bool open_lane(struct executor *executor, const struct workload *workload,
                       struct budget *budget, struct lane **lane, struct error *err)
@@ -45,8 +44,6 @@ static void release(struct executor *executor, void *address, size_t size)
 static void close_executor(void *object)
 {
     struct gpu_executor *gpu = object;
-    if (tune("NOCLOSE", 0))
-        return;
     pool_close(&gpu->pool);
     device_close(&gpu->device);
 }
@@ -62,8 +59,7 @@ struct gpu_executor *gpu_executor_open(struct arena *arena, int ordinal, struct 
     if (!driver_check(driver, driver->memory_left(&left, &total), "tell its free memory", err))
         return NULL;
     snprintf(gpu->name, sizeof gpu->name, "gpu:%d (%s)", ordinal, gpu->device.facts.name);
-    gpu->executor =
-        (struct executor){gpu->name, open_lane, open_batches, (int)LANES_MAX, hold, release};
+    gpu->executor = (struct executor){gpu->name, open_lane, open_batches, LANES_MAX, hold, release};
     gpu->pool = (struct pool){&gpu->device, .budget = arena->budget};
     gpu->memory = (int64_t)left;
     gpu->hold_left = gpu->memory - gpu->memory / LANES_SHARE;

@@ -3,19 +3,16 @@
 
 #include "base/sizes.h"
 #include "gpu/steps.h"
-#include "gpu/tune.h"
 
 enum {
     TILE_POINTS_MAX = 16384,
     TILE_POINTS_USEFUL = 1024, /* below this a tile does not shrink just to make more of them */
     TILES_WANTED = 256,
-    COLUMNS_LEAST = 16, /* and that whole rows may be cut down to */
+    ARENA_SIZE_WANTED = 28 << 10, /* leaves room for several blocks on a multiprocessor */
+    COLUMNS_WANTED = 64,          /* neighbouring kept points that a tile reads from each row */
+    COLUMNS_LEAST = 16,           /* and that whole rows may be cut down to */
     SCRATCH_ALIGNMENT = 256
 };
-#define ARENA_SIZE_WANTED \
-    tune("ARENA", 28 << 10) /* leaves room for several blocks on a multiprocessor */
-#define COLUMNS_WANTED \
-    tune("COLUMNS", 64) /* neighbouring kept points that a tile reads from each row */
 
 struct builder {
     struct schedule *schedule;

@@ -3,10 +3,8 @@
 
 #include "base/sizes.h"
 #include "gpu/orders.h"
-#include "gpu/tune.h"
 
-enum { WARP_THREADS = 32, POINTS_PER_THREAD = 8 };
-#define BLOCK_THREADS tune("THREADS", 128)
+enum { WARP_THREADS = 32, BLOCK_THREADS = 128, POINTS_PER_THREAD = 8 };
 
 static const struct driver *driver_of(const struct gpu_lane *lane)
 {

@@ -5,7 +5,6 @@
 #include "plan/plan.h"
 
 #include "base/sizes.h"
-#include "gpu/tune.h"
 #include "plan/emit.h"
 #include "plan/planner.h"
 #include "plan/tiling.h"
@@ -32,7 +31,7 @@ struct plan_options plan_options_for_device(struct plan_options options, int64_t
     enum { LARGER = 8, BUFFER_SHARE = 256, ROW_SHARE = 1024, LEAST = 64 };
     options.device_size = size_max(size, 1);
     options.buffer_size = size_floor_power_of_two(
-        size_clamp(size / BUFFER_SHARE, LEAST, tune("LARGER", LARGER) * options.buffer_size));
+        size_clamp(size / BUFFER_SHARE, LEAST, LARGER * options.buffer_size));
     options.row_limit = size_clamp(size / ROW_SHARE, LEAST, options.row_limit);
     return options;
 }

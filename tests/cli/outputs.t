@@ -19,7 +19,7 @@ $ tensq '{a: 1}' -o a.npy
 ? 2 record '{}'
 
 $ tensq 'chunk(arange(5), 2)' -o a.npy
-? 2 '(3,)' '(2,)' '{}'
+? 2 'lengths 3 and 2' '{}' dense
 
 $ tensq 'chunk(arange(4), 2)' -o a.npy; tensq x a.npy
 [[0,1],[2,3]]

@@ -1,25 +1,25 @@
 # What this version lacks is refused by name, with no guess at another name.
-$ tensq 'sort([2, 1])' 2>&1
-tensq: error: the function sort is not supported in this version
-  sort([2, 1])
+$ tensq 'unique([2, 1])' 2>&1
+tensq: error: the function unique is not supported in this version
+  unique([2, 1])
   ^
 ? 2
 
-$ for name in argsort topk median take tile repeat cumsum cumulative_sum einsum rand tiles num; do
+$ for name in topk median take tile repeat cumulative_sum einsum rand; do
 $   tensq "$name([1])" 2>> errors || test $? = 2
 $ done
 $ grep -c 'is not supported in this version' errors; grep -c hint errors || true
-12
+8
 0
 
 $ tensq 'eye(2) @ eye(2)'
 ? 2 @ 'not supported'
 
-$ tensq 'arange(3).cumsum()'
-? 2 cumsum 'not supported'
+$ tensq 'arange(3).diff()'
+? 2 diff 'not supported'
 
-$ tensq 'arange(3).cumsum'
-? 2 cumsum 'not supported'
+$ tensq 'arange(3).diff'
+? 2 diff 'not supported'
 
 $ tensq 'np.random.randn(3)'
 ? 2 randn 'not supported'
@@ -27,7 +27,7 @@ $ tensq 'np.random.randn(3)'
 $ tensq help matmul
 ? 2 matmul 'not supported'
 
-$ tensq 'sort + count' --arg sort=1 --arg count=2
+$ tensq 'pad + trace' --arg pad=1 --arg trace=2
 3
 
 $ tensq 'arange(3)[[0, 1]]'
@@ -35,12 +35,6 @@ $ tensq 'arange(3)[[0, 1]]'
 
 $ tensq 'a = arange(3); a[a > 0]'
 ? 2 masks 'not supported'
-
-$ tensq '[[1, 2], [3]] + 1'
-? 2 ragged '(2,)' '(1,)' 'not supported'
-
-$ tensq '[1, null] + 1'
-? 2 'missing values' 'not supported'
 
 $ for word in --expect --header --rtol=1 --update -q --to=npz --from=csv; do
 $   tensq 1 "$word" 2>> errors || test $? = 2

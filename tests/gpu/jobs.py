@@ -11,4 +11,7 @@ JOBS = {
     "temporaries": "(x - mean(x, axis=0)) / max(abs(x))",
     "joined": "concat([x * 2, x[::-1]]).T + 1",
     "shape_from_values": "arange(count_nonzero(x > 2)) * 2",
+    "selected_lists": "r = ragged(x); prod(r[r > 0], axis=1)",
+    "sorted_rows": "cumsum(sort(x), axis=1)",
+    "tiles": "sum(tiles(x * 2, [7, 9]), axis=(2, 3))",
 }

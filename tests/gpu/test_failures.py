@@ -21,9 +21,10 @@ RUNS = {
     "sum_in_threads": (JOBS["whole_sum"], "--threads", "3"),
     "temporaries": (JOBS["temporaries"], "-o", "out/a.npy", "--threads", "1"),
     "shape_from_values": (JOBS["shape_from_values"], "-o", "out/a.npy", "--threads", "1"),
+    "lists": (JOBS["selected_lists"], "-o", "out/a.npy", "--threads", "1"),
     "two_files": ("{a: x + 1, b: sum(x, axis=0)}", "-o", "out/{}.npy", "--threads", "2"),
 }
-SANITIZED_RUNS = ("sum_in_threads", "temporaries", "two_files")
+SANITIZED_RUNS = ("sum_in_threads", "temporaries", "lists", "two_files")
 
 
 def calls_of(run):

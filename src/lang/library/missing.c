@@ -116,9 +116,8 @@ static bool call_pad_none(struct call *call, struct value *result)
 static int64_t longest_list(const struct level *level)
 {
     int64_t longest = size_max(level->length, 0);
-    for (int64_t i = 1; level->length == LENGTH_VARIES && i < level->offsets->count; i++)
-        longest = size_max(longest,
-                           offsets_array(level->offsets)[i] - offsets_array(level->offsets)[i - 1]);
+    for (int64_t i = 0; level->length == LENGTH_VARIES && i < level->offsets->count - 1; i++)
+        longest = size_max(longest, level_list_length(level, i));
     return longest;
 }
 

@@ -5,12 +5,6 @@
 
 #include "lang/list.h"
 
-static int64_t list_length(const struct level *level, int64_t list)
-{
-    const int64_t *offsets = level->offsets ? offsets_array(level->offsets) : NULL;
-    return offsets ? offsets[list + 1] - offsets[list] : level->length;
-}
-
 static bool check_lengths(struct context *cx, const struct ragged *a, const struct ragged *b,
                           int axis)
 {
@@ -18,7 +12,7 @@ static bool check_lengths(struct context *cx, const struct ragged *a, const stru
     int64_t list = 0, lists = ragged_lists(a, axis);
     if (left->offsets == right->offsets && left->length == right->length)
         return true;
-    while (list < lists && list_length(left, list) == list_length(right, list))
+    while (list < lists && level_list_length(left, list) == level_list_length(right, list))
         list++;
     if (list == lists && (lists > 0 || left->length == right->length ||
                           left->length == LENGTH_VARIES || right->length == LENGTH_VARIES))
@@ -29,7 +23,7 @@ static bool check_lengths(struct context *cx, const struct ragged *a, const stru
     return error_set(cx->err,
                      "the lists differ in length on axis %d: list %" PRId64 " has %" PRId64
                      " and %" PRId64 " entries",
-                     axis, list, list_length(left, list), list_length(right, list));
+                     axis, list, level_list_length(left, list), level_list_length(right, list));
 }
 
 static bool stretch(struct context *cx, struct ragged *r, struct ragged *model, int axis)

@@ -16,27 +16,44 @@ static struct node *in_order(struct graph *g, const struct slots *slots, struct 
     return slots->order ? vector_gather(g, x, slots->order) : x;
 }
 
-/* Every slot has an entry, so the groups start where the sorted slots change. */
 static bool sort_slots(struct context *cx, struct slots *slots)
 {
     struct graph *g = cx->graph;
-    if (!vector_force(cx, slots->of_entry) || !slots->spans)
+    if (!slots->spans || !vector_force(cx, slots->of_entry))
         return false;
-    int64_t count = slots->of_entry->count;
     struct node *places =
         graph_sort_lists(g, PRIMITIVE_ARGSORT, slots->of_entry, slots->spans, false);
     slots->order = graph_binary(g, OP_ADD, places,
                                 vector_repeat(g, offsets_starts(g, slots->spans), slots->spans));
-    if (!vector_force(cx, slots->order))
-        return false;
+    return vector_force(cx, slots->order) != NULL;
+}
+
+/* If every slot has an entry, the groups start where the sorted slots change. */
+static struct node *find_changes(struct context *cx, const struct slots *slots)
+{
+    struct graph *g = cx->graph;
+    int64_t count = slots->of_entry->count;
     struct node *edge = graph_broadcast(g, graph_integer(g, -1), &(struct shape){1, {1}});
     struct node *sorted = in_order(g, slots, slots->of_entry);
     struct node *before = graph_concat(g, (struct node *[]){edge, sorted}, 2, 0);
     struct node *after = graph_concat(g, (struct node *[]){sorted, edge}, 2, 0);
     struct node *changes = graph_binary(g, OP_NOT_EQUAL, before, after);
-    slots->offsets = count == 0 ? offsets_evenly(cx, 0, 0)
-                                : vector_filter(cx, vector_iota(g, count + 1), changes);
-    return vector_force(cx, slots->offsets) != NULL;
+    struct node *offsets = count == 0 ? offsets_evenly(cx, 0, 0)
+                                      : vector_filter(cx, vector_iota(g, count + 1), changes);
+    return vector_force(cx, offsets) ? offsets : NULL;
+}
+
+/* The result's lists are as long as the longest that falls on them. On an axis of fixed length
+ * they have that length even if none does. */
+static struct node *merge_lists(struct context *cx, const struct slots *slots, struct node *lengths,
+                                int64_t length, struct node *present)
+{
+    struct graph *g = cx->graph;
+    if (length == LENGTH_VARIES)
+        return offsets_of_lengths(cx, graph_reduce_lists(g, REDUCE_MAX, lengths, slots->offsets));
+    return present ? offsets_of_lengths(cx, graph_select(g, present, graph_integer(g, length),
+                                                         graph_integer(g, 0)))
+                   : offsets_evenly(cx, slots->offsets->count - 1, length);
 }
 
 /* Moves down to the entries of `axis`, and adds their slots to the result as its last axis. */
@@ -44,29 +61,26 @@ static bool descend(struct context *cx, struct ragged *r, int axis, struct slots
                     struct grouping *grouping)
 {
     struct graph *g = cx->graph;
-    struct node *offsets = ragged_offsets(cx, r, axis);
-    struct node *lengths = in_order(g, slots, offsets_lengths(g, offsets));
-    struct node *longest = graph_reduce_lists(g, REDUCE_MAX, lengths, slots->offsets);
-    struct node *filled = graph_truth(g, offsets_lengths(g, slots->offsets));
-    struct node *merged =
-        offsets_of_lengths(cx, graph_select(g, filled, longest, graph_integer(g, 0)));
-    struct node *starts = vector_gather(g, merged, slots->of_entry);
-    if (!starts)
-        return false;
     struct ragged *result = &grouping->result;
-    int64_t count = offsets_end(merged), length = r->levels[axis].length;
-    bool fixed = length != LENGTH_VARIES && count == length * (merged->count - 1);
-    result->levels[result->rank] =
-        result->rank == 0
-            ? (struct level){count, .length = count}
-            : (struct level){count, fixed ? length : LENGTH_VARIES, .offsets = merged};
-    result->rank++;
-    if (grouping->positions &&
-        !(grouping->positions = vector_repeat(g, grouping->positions, offsets)))
+    struct node *offsets = ragged_offsets(cx, r, axis), *above = slots->offsets;
+    struct node *lengths = in_order(g, slots, offsets_lengths(g, offsets));
+    int64_t length = r->levels[axis].length;
+    struct node *merged = merge_lists(cx, slots, lengths, length,
+                                      result->rank > 0 ? ragged_last(result)->present : NULL);
+    struct node *starts = vector_gather(g, merged, slots->of_entry);
+    if (!merged || !starts ||
+        (grouping->positions &&
+         !(grouping->positions = vector_repeat(g, grouping->positions, offsets))))
         return false;
+    result->levels[result->rank++] = (struct level){offsets_end(merged), length, .offsets = merged};
     slots->of_entry = offsets_positions(g, offsets, starts);
     slots->spans = offsets_compose(cx, slots->spans, offsets);
-    return sort_slots(cx, slots);
+    if (!sort_slots(cx, slots))
+        return false;
+    if (length == LENGTH_VARIES)
+        return (slots->offsets = find_changes(cx, slots)) != NULL;
+    struct node *full = graph_reduce_lists(g, REDUCE_SUM, graph_truth(g, lengths), above);
+    return (slots->offsets = offsets_of_lengths(cx, vector_repeat(g, full, merged))) != NULL;
 }
 
 static bool group_outer(struct context *cx, struct ragged *r, int axis, bool with_positions,
@@ -159,6 +173,10 @@ bool grouping_end(const struct grouping *grouping, struct node *results, bool ke
     for (int i = 0; keepdims && i < grouping->axis_count; i++)
         if (!keep_axis(cx, &r, axis + i, i == 0 ? outer : NULL))
             return false;
+    /* What was the one list of an axis that has gone is now axis 0. */
+    if (!keepdims && axis == 0 && r.rank > 0)
+        r.levels[0] =
+            (struct level){r.levels[0].count, r.levels[0].count, .present = r.levels[0].present};
     if (is_missing && !(ragged_last(&r)->present =
                             graph_broadcast(g, graph_number(g, DTYPE_BOOL, false), results->shape)))
         return false;

@@ -17,6 +17,12 @@ struct ragged {
     struct node *values; /* a vector */
 };
 
+static inline int64_t level_list_length(const struct level *level, int64_t list)
+{
+    const int64_t *offsets = level->offsets ? offsets_array(level->offsets) : NULL;
+    return offsets ? offsets[list + 1] - offsets[list] : level->length;
+}
+
 static inline struct level *ragged_last(struct ragged *r)
 {
     return &r->levels[r->rank - 1];
