@@ -14,10 +14,12 @@ import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import awkward as ak
 import numpy as np
 from bench_jobs import INPUTS, Job, all_jobs
 
 ROWS, COLUMNS = 8003, 7999
+LISTS = 10_000_000
 
 PEER = """\
 import time, numpy as np{imports}
@@ -46,6 +48,8 @@ def make_input(path: Path, scale: int) -> None:
     rows = ROWS * scale
     rng = np.random.default_rng(zlib.crc32(path.name.encode()))
     names = {"np": np, "rng": rng, "rows": rows, "columns": COLUMNS, "short": rows * COLUMNS // 3}
+    # Values and their offsets are separate inputs, so the lengths have a seed of their own.
+    names |= {"ak": ak, "lengths": lambda: np.random.default_rng(0).integers(0, 10, LISTS * scale)}
     array = eval(INPUTS[path.name], names)
     partial = path.with_name("partial" + path.suffix)
     if path.suffix == ".json":
@@ -57,10 +61,10 @@ def make_input(path: Path, scale: int) -> None:
 
 
 def peer_command(job: Job, work: str) -> list[str]:
+    from_json = "ak.from_json(open({}, 'rb'))" if "ak." in work else "np.array(json.load(open({})))"
+    readers = {".json": from_json, ".npy": "np.load({}, mmap_mode='r')"}
     loads = [
-        f"{name} = np.array(json.load(open('../{file}')))"
-        if file.endswith(".json")
-        else f"{name} = np.load('../{file}', mmap_mode='r')"
+        f"{name} = " + readers[Path(file).suffix].format(f"'../{file}'")
         for name, file in job.inputs.items()
     ]
     save = f"np.save('{job.output}', result)"
@@ -69,6 +73,7 @@ def peer_command(job: Job, work: str) -> list[str]:
     elif "{}" in job.output:
         save = f"[np.save('{job.output}'.format(i), part) for i, part in enumerate(result)]"
     imports = ", numexpr as ne" * ("ne." in work) + ", json" * ("json." in save + "".join(loads))
+    imports += ", awkward as ak" * ("ak." in work)
     script = PEER.format(imports=imports, loads="\n".join(loads), work=work, save=save)
     return [sys.executable, "-c", script]
 
@@ -82,6 +87,7 @@ def floor_command(job: Job, data: Path) -> list[str]:
     """Reads the large inputs, and copies one of them if the job writes as much."""
     first, *others = job.inputs.values()
     copy = f"dd if=../{first} of={'out' if job.writes_input_size else '/dev/null'} bs=256K"
+    copy += "" if job.reads_all else " count=1"
     reads = [f"dd if=../{file} of=/dev/null bs=256K" for file in others]
     if all((data / file).stat().st_size < 1 << 20 for file in others):
         return [*copy.split(), "status=none"]

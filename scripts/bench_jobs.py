@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 # Each input as a NumPy expression. `rows` and `columns` are not powers of two, and come to 256 MB
-# of float32 at scale 1; `short` rows of three come to the same.
+# of float32 at scale 1; `short` rows of three come to the same. `lengths()` are those of 10 million
+# lists at scale 1, each from 0 to 9.
 INPUTS = {
     "tiny.npy": "np.float32([1, 2, 3])",
     "a.npy": "rng.standard_normal((rows, columns), np.float32)",
@@ -20,6 +21,13 @@ INPUTS = {
     "introw3.npy": "rng.integers(1, 1000, 3)",
     "floats.npy": "rng.standard_normal(5_000_000)",
     "floats.json": "rng.standard_normal(5_000_000)",
+    "lists.json": "ak.unflatten(rng.standard_normal(lengths()[:10**6].sum()), lengths()[:10**6])",
+    "factors.npy": "1 + 1e-4 * rng.standard_normal(lengths().sum())",
+    "factors1m.npy": "1 + 1e-4 * rng.standard_normal(lengths()[:10**6].sum())",
+    "pt.npy": "25 * rng.standard_exponential(lengths().sum(), np.float32)",
+    "offsets.npy": "np.append(0, lengths().cumsum())",
+    "offsets1m.npy": "np.append(0, lengths()[:10**6].cumsum())",
+    "offsets5.npy": "lengths().sum() * np.array([0, 1, 4, 9, 11, 16]) // 16",
 }
 
 
@@ -36,6 +44,7 @@ class Job:
     tolerance: float = 0.0  # relative; peers round and add differently
     writes_input_size: bool = True  # so its floor is a copy, not a read
     streams: bool = field(default=True, kw_only=True)  # so its memory must not grow
+    reads_all: bool = field(default=True, kw_only=True)  # or else its floor reads one block
 
 
 def both(expression: str) -> dict[str, str]:
@@ -80,6 +89,48 @@ def shaped_jobs(short: bool) -> list[Job]:
     ]
 
 
+def list_job(name: str, goal: float | None, files: tuple[str, str], ours: str, theirs: str) -> Job:
+    """On the lists `r`, from files of values and offsets. Neither side copies those."""
+    layout = "ak.contents.ListOffsetArray(ak.index.Index64(o), ak.contents.NumpyArray(v))"
+    peers = {"Awkward": f"r = ak.Array({layout}); result = ak.to_numpy({theirs})"}
+    inputs = dict(zip("vo", files, strict=True))
+    program, flat = f"r = from_offsets(v, o); {ours}", ours.startswith("flatten")
+    return Job(name, goal, program, inputs, peers, "out.npy", 1e-5, flat, streams=False)
+
+
+def ragged_jobs() -> list[Job]:
+    prod = ("prod(r, axis=1)", "ak.prod(r, axis=1)")
+    cut = ("sum(r[r > 30], axis=1)", "ak.sum(r[r > 30], axis=1)")
+    sort = ("flatten(sort(r))", "ak.flatten(ak.sort(r))")
+    columns = ("sum(r, axis=0)", "ak.sum(r, axis=0)")
+    text, peers = {"r": "lists.json"}, {"Awkward": f"result = ak.to_numpy({prod[1]})"}
+    name = "prod, 1M lists from JSON"
+    return [
+        Job(name, 5, prod[0], text, peers, "out.npy", 1e-12, False, streams=False),
+        list_job("prod, 10M lists", 3, ("factors.npy", "offsets.npy"), *prod),
+        list_job("prod, 5 lists of millions", None, ("factors.npy", "offsets5.npy"), *prod),
+        list_job("cut and sum, 10M lists", None, ("pt.npy", "offsets.npy"), *cut),
+        list_job("sort, 10M lists", None, ("pt.npy", "offsets.npy"), *sort),
+        list_job("sum, axis 0 of 1M lists", None, ("factors1m.npy", "offsets1m.npy"), *columns),
+    ]
+
+
+def tile_jobs() -> list[Job]:
+    x = {"x": "near1.npy"}
+    starts = "i, j = (np.arange(0, n, 64) for n in x.shape)"
+    sums = {
+        "NumPy pad": "p = np.pad(x, [(0, -n % 64) for n in x.shape]); "
+        "result = p.reshape(len(p) // 64, 64, -1, 64).sum(axis=(1, 3))",
+        "NumPy reduceat": f"{starts}; result = np.add.reduceat(np.add.reduceat(x, j, 1), i, 0)",
+    }
+    edge = {"NumPy": "t = x[3200:3264, 7936:]; result = np.pad(t, [(0, 64 - n) for n in t.shape])"}
+    total, load = "sum(tiles(x, [64, 64]), axis=(2, 3))", "load_tile(x, [64, 64], [50, 124])"
+    return [
+        Job("sum of each tile", None, total, x, sums, "out.npy", 1e-5, False),
+        Job("one padded tile", None, load, x, edge, writes_input_size=False, reads_all=False),
+    ]
+
+
 def all_jobs() -> list[Job]:
     x = {"x": "a.npy"}
     abc = {name: f"{name}.npy" for name in "abc"}
@@ -95,4 +146,6 @@ def all_jobs() -> list[Job]:
         Job("from JSON", 12, "x", {"x": "floats.json"}, same, streams=False),
         Job("to JSON", 8, "x", {"x": "floats.npy"}, same, "out.json", streams=False),
         *shaped_jobs(short=True),
+        *ragged_jobs(),
+        *tile_jobs(),
     ]
