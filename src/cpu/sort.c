@@ -1,4 +1,4 @@
-/* Three stable sorts, by the length of the list: ranking, merging, and radix. */
+/* Stable sorts, chosen by the length of the list: ranking, merging, radix and counting. */
 #include "cpu/sort.h"
 
 #include "base/sizes.h"
@@ -49,6 +49,14 @@ static struct sort_item *merge_sort(struct sort_item *from, struct sort_item *to
     return to;
 }
 
+static void counts_to_starts(int64_t *counts, int64_t length)
+{
+    for (int64_t i = 0, end = 0; i < length; i++) {
+        end += counts[i];
+        counts[i] = end - counts[i];
+    }
+}
+
 /* Only the digits in which the keys differ get a pass. */
 static struct sort_item *radix_sort(struct sort_item *from, struct sort_item *to, int64_t count)
 {
@@ -63,10 +71,7 @@ static struct sort_item *radix_sort(struct sort_item *from, struct sort_item *to
         int64_t starts[DIGITS] = {0};
         for (int64_t i = 0; i < count; i++)
             starts[((uint64_t)from[i].key - (uint64_t)lowest) >> shift & (DIGITS - 1)]++;
-        for (int64_t digit = 0, start = 0; digit < DIGITS; digit++) {
-            start += starts[digit];
-            starts[digit] = start - starts[digit];
-        }
+        counts_to_starts(starts, DIGITS);
         for (int64_t i = 0; i < count; i++)
             to[starts[((uint64_t)from[i].key - (uint64_t)lowest) >> shift & (DIGITS - 1)]++] =
                 from[i];
@@ -80,6 +85,27 @@ static const struct sort_item *sort_items(struct sort_item *items, int64_t count
     return (count < RADIX_LENGTH ? merge_sort : radix_sort)(items, items + count, count);
 }
 
+/* Orders a long list of integers within DIGITS of the first in two passes, without items.
+ * Returns false, having done nothing, for any other list. */
+static bool count_positions(const int64_t *values, int64_t count, int64_t *positions)
+{
+    if (count < RADIX_LENGTH)
+        return false;
+    int64_t starts[2 * DIGITS] = {0};
+    uint64_t lowest = (uint64_t)values[0] - DIGITS;
+    if (values[0] < INT64_MIN + DIGITS || values[0] > INT64_MAX - DIGITS)
+        return false;
+    for (int64_t i = 0; i < count; i++) {
+        if ((uint64_t)values[i] - lowest >= COUNT_OF(starts))
+            return false;
+        starts[(uint64_t)values[i] - lowest]++;
+    }
+    counts_to_starts(starts, COUNT_OF(starts));
+    for (int64_t i = 0; i < count; i++)
+        positions[starts[(uint64_t)values[i] - lowest]++] = i;
+    return true;
+}
+
 /* clang-format off */
 #define DEFINE_SORT(T)                                                               \
     static void sort_##T(const struct primitive *primitive, const struct batch *batch, \
@@ -90,6 +116,11 @@ static const struct sort_item *sort_items(struct sort_item *items, int64_t count
         for (int64_t list = 0; list < batch->extent.lists; list++) {                 \
             int64_t first = batch->offsets[list] - batch->offsets[0];                \
             int64_t count = batch->offsets[list + 1] - batch->offsets[list];         \
+            if (primitive->kind == PRIMITIVE_ARGSORT && primitive->dtype == DTYPE_I64 && \
+                !primitive->descending &&                                            \
+                count_positions((const int64_t *)batch->arrays[BATCH_VALUES] + first, count, \
+                                positions + first))                                  \
+                continue;                                                            \
             for (int64_t i = 0; i < count; i++)                                      \
                 items[i] = (struct sort_item){T##_sort_key(values[first + i], primitive->descending), i}; \
             const struct sort_item *order = sort_items(items, count);                \

@@ -46,7 +46,7 @@ bool function_is_unsupported(const char *name)
     static const char names[] =
         "topk median quantile percentile searchsorted unique unique_counts isin histogram bincount "
         "take take_along_axis nonzero argwhere roll tile repeat pad tril triu diag diagonal trace "
-        "meshgrid one_hot cumulative_sum cumulative_prod diff matmul dot vecdot outer tensordot "
+        "meshgrid one_hot diff matmul dot vecdot outer tensordot "
         "einsum rand randn randint permutation";
     return has_name(names, name, strlen(name));
 }

@@ -43,7 +43,7 @@ bool index_read_slice(struct context *cx, const struct value *slice, int64_t ext
 bool index_read_position(struct context *cx, struct value subscript, int64_t extent,
                          int64_t *position)
 {
-    if (subscript.kind == VALUE_LIST || subscript.kind == VALUE_BOOL ||
+    if (subscript.kind == VALUE_LIST ||
         (subscript.kind == VALUE_TENSOR &&
          (subscript.node->shape->rank > 0 || subscript.node->dtype == DTYPE_BOOL))) {
         error_set(

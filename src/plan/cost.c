@@ -1,4 +1,4 @@
-/* Three prices for an element of an instruction. docs/gpu.md compares them with measurements. */
+/* Three prices for an element of an instruction. They are rough, and on the low side. */
 #include "plan/cost.h"
 
 /* Nanoseconds for each four bytes of the first operand. */

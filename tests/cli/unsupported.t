@@ -5,7 +5,7 @@ tensq: error: the function unique is not supported in this version
   ^
 ? 2
 
-$ for name in topk median take tile repeat cumulative_sum einsum rand; do
+$ for name in topk median take tile repeat roll einsum rand; do
 $   tensq "$name([1])" 2>> errors || test $? = 2
 $ done
 $ grep -c 'is not supported in this version' errors; grep -c hint errors || true

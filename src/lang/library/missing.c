@@ -128,6 +128,9 @@ static bool call_dense(struct call *call, struct value *result)
     struct ragged r;
     if (!argument_ragged(call, 0, &r))
         return false;
+    /* The default suits every dtype, as 0 does not suit bool. */
+    if (!call->given[1])
+        call->arguments[1] = value_bool(false);
     struct shape shape = {r.rank, {r.levels[0].count}};
     struct node *picks = vector_iota(g, shape.extent[0]);
     for (int axis = 1; picks && axis < r.rank; axis++) {

@@ -117,10 +117,10 @@ static const struct function rows[] = {
      "sort([[3, 1, 2], [5, 4]])", "[[1,2,3],[4,5]]"},
     {"argsort", SORT_PARAMETERS, call_sort, PRIMITIVE_ARGSORT, "The positions that would sort x.",
      "argsort([3, 1, 2], descending=true)", "[0,2,1]"},
-    {"cumsum", "x, axis=None, dtype=None", call_scan, REDUCE_SUM,
+    {"cumsum cumulative_sum", "x, axis=None, dtype=None", call_scan, REDUCE_SUM,
      "The running sum, taken in 64 bits. Without an axis, x is flattened.",
      "cumsum([[1, 2], [3]], axis=1)", "[[1,3],[3]]"},
-    {"cumprod", "x, axis=None, dtype=None", call_scan, REDUCE_PROD,
+    {"cumprod cumulative_prod", "x, axis=None, dtype=None", call_scan, REDUCE_PROD,
      "The running product. Floats overflow only where the true product does.", "cumprod([2, 3, 4])",
      "[2,6,24]"},
 };

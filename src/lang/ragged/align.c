@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "lang/list.h"
+#include "lang/convert.h"
 
 static bool check_lengths(struct context *cx, const struct ragged *a, const struct ragged *b,
                           int axis)
@@ -114,6 +114,20 @@ static bool restore(struct context *cx, struct ragged r, struct value *result)
     return (result->why = arena_copy(cx->arena, &placed, sizeof placed, cx->err)) != NULL;
 }
 
+/* `where` is missing only if its condition is, or the value that it chooses. */
+static bool choose_present(struct call *call, struct node **presents, struct node **present)
+{
+    struct graph *g = call->g;
+    *present = presents[0];
+    if (!presents[1] && !presents[2])
+        return true;
+    struct node *condition = graph_truth(g, convert_to_tensor(call->cx, call->arguments[0]));
+    struct node *always = graph_number(g, DTYPE_BOOL, true);
+    struct node *chosen = graph_select(g, condition, presents[1] ? presents[1] : always,
+                                       presents[2] ? presents[2] : always);
+    return chosen && vector_both(g, presents[0], chosen, present);
+}
+
 bool ragged_map(struct call *call, bool (*run)(struct call *call, struct value *result),
                 struct value *result)
 {
@@ -132,14 +146,21 @@ bool ragged_map(struct call *call, bool (*run)(struct call *call, struct value *
     }
     if (count == 0)
         return run(call, result);
-    if (!ragged_align(cx, arrays, count, arrays[0].rank, true))
+    bool chooses = strcmp(call->function->names, "where") == 0;
+    int rank = arrays[0].rank;
+    if (!ragged_align(cx, arrays, count, rank - chooses, true) ||
+        (chooses && !ragged_align_lists(cx, arrays, count, rank - 1, true)))
         return false;
+    struct node *presents[PARAMETERS_MAX] = {0};
     for (int i = 0; i < count; i++) {
         bool same =
             operands[i]->kind == VALUE_RAGGED && operands[i]->ragged->values == arrays[i].values;
         *operands[i] =
             (struct value){VALUE_TENSOR, same ? operands[i]->why : NULL, .node = arrays[i].values};
+        presents[operands[i] - call->arguments] = ragged_last(&arrays[i])->present;
     }
+    if (chooses && !choose_present(call, presents, &ragged_last(arrays)->present))
+        return false;
     cx->graph->guard = ragged_last(arrays)->present;
     bool ran = run(call, result);
     cx->graph->guard = NULL;
