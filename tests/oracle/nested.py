@@ -50,25 +50,28 @@ def align(operands, stretching):
     return [align(each, deeper) for each in zip(*stretched, strict=True)]
 
 
-def merge(placed, depth, fold):
-    """Folds (position, entry) pairs whose entries have `depth` axes, aligned at their starts."""
+def merge(placed, lengths, fold):
+    """Folds (position, entry) pairs, aligned at their starts. The entries' axes have these lengths,
+    or None where they vary."""
     placed = [(position, entry) for position, entry in placed if entry is not None]
-    if depth == 0:
+    if not lengths:
         return fold([position for position, _ in placed], [value for _, value in placed])
     columns = zip_longest(*[[(position, x) for x in entry] for position, entry in placed])
-    return [merge(filter(None, column), depth - 1, fold) for column in columns]
+    columns = columns if placed else [()] * (lengths[0] or 0)
+    return [merge(filter(None, column), lengths[1:], fold) for column in columns]
 
 
-def reduce(data, rank, axis, keepdims, fold):
+def reduce(data, lengths, axis, keepdims, fold):
     """`fold` takes the positions and the values that make one result."""
+    rank = len(lengths) + 1
     if axis is None:
-        result = merge(enumerate(entries(data, rank - 1)), 0, fold)
+        result = merge(enumerate(entries(data, rank - 1)), (), fold)
         for _ in range(rank * keepdims):
             result = [result]
         return result
 
     def one(inner):
-        result = merge(enumerate(inner), rank - axis - 1, fold)
+        result = merge(enumerate(inner), lengths[axis:], fold)
         return [result] if keepdims else result
 
     return at_depth(data, axis, one)

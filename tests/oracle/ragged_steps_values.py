@@ -97,10 +97,30 @@ def binary(inputs, x):
     return call(name, terms[:: pick(rng, (1, -1))])
 
 
+def each_value(x, function, dtype):
+    """The function sees missing values too, but not missing lists."""
+    return replace(
+        x, data=nested.at_depth(x.data, x.rank - 1, lambda v: [*map(function, v)]), dtype=dtype
+    )
+
+
 def where(inputs, x):
+    """A missing value counts only if it is chosen. A missing list always does, unlike Awkward."""
     terms = [partner(inputs, x, BOOL), x, partner(inputs, x, pick(inputs.rng, ALL))]
     text = f"where({', '.join(term.text for term in terms)})"
-    return mapped(text, lambda *columns: (canonical(elementwise.where(*columns)), set()), terms)
+
+    def chosen(options):
+        return mapped(
+            text, lambda *v: (canonical(elementwise.where(*v)), set()), [terms[0], *options]
+        )
+
+    result = chosen([each_value(y, lambda v: 0 if v is None else v, y.dtype) for y in terms[1:]])
+    present = chosen([each_value(y, lambda v: v is not None, BOOL) for y in terms[1:]]).values
+    kept = (v if keep else None for v, keep in zip(result.values, present, strict=True))
+    result.data = nested.refill(result.data, kept)
+    if not any(misses_lists(term, x.rank - 1) for term in terms):
+        result.peer = peer(ak.where, *terms)
+    return result
 
 
 def astype(inputs, x):
@@ -134,7 +154,7 @@ def reduced(x, name, axis, written, keepdims):
         result = fold_values(name, values)
         return np.int64(positions[result]) if name.startswith("arg") else result
 
-    data = nested.reduce(x.data, x.rank, axis, keepdims, fold)
+    data = nested.reduce(x.data, x.lengths, axis, keepdims, fold)
     lengths = (1,) * (x.rank - 1) * keepdims
     if axis is not None:
         lengths = put(x.lengths, axis, 1)
@@ -152,17 +172,10 @@ def reduction(inputs, x):
         return None
     result = reduced(x, name, axis, written, keepdims)
     result.tolerance = 100 * tolerance_of(result.dtype) if rounds else 0
-    over_fixed = axis is not None and set(x.lengths[axis:]) - {None}
-    # Awkward's variance can be complex, and it keeps a fixed axis even where no list reaches it.
-    # It also loses axes when it reduces nothing but missing lists.
-    departs = over_fixed or (name in ("var", "std") and x.dtype in COMPLEXES)
+    # Awkward's variance can be complex, and it loses axes when it reduces only missing lists.
+    departs = name in ("var", "std") and x.dtype in COMPLEXES
     if not departs and (axis is not None or x.values.size or not keepdims):
         result.peer = peer(lambda a: getattr(ak, name)(a, axis=written, keepdims=keepdims), x)
-    if over_fixed or (axis == 0 and keepdims):
-        # A fixed axis stays so only where every result has a list to take its length from.
-        result = replace(
-            result, text=f"ragged({result.text})", lengths=(None,) * len(result.lengths)
-        )
     return result
 
 
@@ -184,13 +197,14 @@ def sort(inputs, x):
     return result
 
 
-def along_lists(x, text, formula):
-    """The formula sees only the values that are present. Awkward has no scans."""
-    data = nested.at_depth(
-        x.data,
-        x.rank - 1,
-        lambda inner: nested.refill(inner, iter(formula(np.array(nested.values(inner), x.dtype)))),
-    )
+def along_lists(x, text, formula, neutral):
+    """The formula sees `neutral` for a missing value, which so keeps its place in a scan's runs."""
+
+    def one(inner):
+        results = formula(np.array([neutral if v is None else v for v in inner], x.dtype))
+        return [None if v is None else r for v, r in zip(inner, results, strict=True)]
+
+    data = nested.at_depth(x.data, x.rank - 1, one)
     return Term(text, data, formula(np.ones(1, x.dtype)).dtype, x.lengths)
 
 
@@ -200,7 +214,9 @@ def scan(inputs, x):
     if rounds and not x.suits_awkward:
         return None
     axis = pick(inputs.rng, (-1, x.rank - 1))
-    result = along_lists(x, f"{name}({x.text}, axis={axis})", lambda v: folds.scan(name, v))
+    neutral = 1 if name == "cumprod" else complex(-0.0, -0.0) if x.dtype in COMPLEXES else -0.0
+    text = f"{name}({x.text}, axis={axis})"
+    result = along_lists(x, text, lambda values: folds.scan(name, values), neutral)
     result.tolerance = 100 * tolerance_of(x.dtype) if rounds else 0
     result.warnings = {elementwise.OVERFLOW} if x.dtype in INTEGERS else set()
     return result
@@ -208,12 +224,13 @@ def scan(inputs, x):
 
 def softmax(inputs, x):
     def formula(values):
-        weights = np.exp(cast(values, F64) - cast(values, F64).max(initial=-np.inf))
+        weights = np.exp(values - values.max(initial=-np.inf))
         return canonical(cast(weights / weights.sum(), inexact(x.dtype)))
 
     if x.dtype in COMPLEXES or not (np.abs(cast(x.values, F64)) < 100).all():
         return None
-    result = along_lists(x, f"softmax({x.text})", formula)
+    wide = replace(x, dtype=F64)
+    result = along_lists(wide, f"softmax({x.text})", formula, -np.inf)
     result.tolerance = 10 * tolerance_of(result.dtype)
     # Awkward broadcasts a fixed axis wrongly, and lets the exponentials of float32 overflow.
     if x.lengths[-1:] == (None,):
