@@ -3,6 +3,7 @@
 #                 builds its kernels for one architecture only
 # make test       all tests; SANITIZE=1 builds and runs them under ASan and UBSan
 # make bench      whole processes beside NumPy; BENCH_FLAGS goes to scripts/bench.py
+# make gpu-double the test-only driver; see tests/gpu/README.md
 # make lint       formatters, linters and the generated files
 # make man        regenerate man/tensq.1
 # make install    honours PREFIX and DESTDIR

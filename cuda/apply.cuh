@@ -246,7 +246,7 @@ INLINE void sort_element(const batch_launch &work, int64_t element)
             array_at<uint64_t>(work.values)[list.first + position];
 }
 
-extern "C" __global__ void __launch_bounds__(BLOCK_THREADS_MAX)
+extern "C" __global__ void __launch_bounds__(BLOCK_THREADS_MAX, 2)
     tensq_apply(const __grid_constant__ struct batch_launch work)
 {
     int64_t item = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;

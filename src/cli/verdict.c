@@ -143,8 +143,7 @@ static bool flatten_truth(struct context *cx, struct value *value, struct compar
     for (int axis = 0; axis < r->rank; axis++) {
         struct node *present = r->levels[axis].present;
         int64_t missing = -1;
-        if (present && !cx->runner->explains &&
-            !vector_find(cx, graph_unary(cx->graph, OP_INVERT, present), &missing))
+        if (present && !vector_find(cx, graph_unary(cx->graph, OP_INVERT, present), &missing))
             return false;
         if (missing >= 0) {
             error_set(cx->err, "the result has missing values, which are neither true nor false");

@@ -95,3 +95,15 @@ $ tensq 'sum(tiles(x, [64, 64]), axis=(2, 3))' m.npy --explain | grep -c tempora
 # A long list of close integers is ordered by counting.
 $ tensq 'x = arange(5000) * 7 % 11; y = argsort(x); [all(y == argsort(f64(x))), all(argsort(x * 9999) == y), all(argsort(x + (2**63 - 11)) == y)]'
 [true,true,true]
+
+# Whether anything is missing is found out under --explain too.
+$ tensq 'max([[1], [2, 3]], axis=1)' -o a.npy --explain | tail -1; tensq 'max([[1], []], axis=1)' -o a.npy --explain > plan
+  store to a.npy
+? 2 'missing values'
+
+$ tensq 'num([zeros([10**12]), [1]])'; tensq '[cumulative_sum([1, 2]), cumulative_prod([2, 3])]'
+[1000000000000,1]
+[[1,3],[2,6]]
+
+$ tensq '[[1, 2], [3]][true]'
+? 2 'must be an integer' bool

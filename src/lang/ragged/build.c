@@ -82,8 +82,8 @@ bool ragged_is_literal(const struct list *list)
 struct pile {
     int64_t count, list_count;
     int64_t *ends;
-    bool *present;
-    bool misses;
+    int64_t *missing; /* the numbers of those entries */
+    size_t missing_count;
 };
 
 /* The values of a tensor, after the literals up to number `literal_end`. */
@@ -103,15 +103,14 @@ struct builder {
     bool has_numbers, varies;
 };
 
-static bool add_entry(struct builder *b, int axis, bool present)
+static bool note_missing(struct builder *b, int axis, int64_t entry)
 {
     struct pile *pile = &b->piles[axis];
-    pile->present =
-        arena_grow(&b->scratch, pile->present, (size_t)pile->count, sizeof(bool), b->cx->err);
-    if (pile->present)
-        pile->present[pile->count++] = present;
-    pile->misses |= !present;
-    return pile->present != NULL;
+    pile->missing =
+        arena_grow(&b->scratch, pile->missing, pile->missing_count, sizeof entry, b->cx->err);
+    if (pile->missing)
+        pile->missing[pile->missing_count++] = entry;
+    return pile->missing != NULL;
 }
 
 static bool end_list(struct builder *b, int axis, int64_t end)
@@ -171,9 +170,12 @@ static bool add_array(struct builder *b, struct value array, int axis)
                           before + (level->offsets ? offsets_array(level->offsets)[list]
                                                    : list * level->length)))
                 return false;
-        for (int64_t entry = 0; entry < level->count; entry++)
-            if (!add_entry(b, axis + i, !present || present[entry]))
+        for (int64_t entry = 0; present && entry < level->count; entry++)
+            if (!present[entry] && !note_missing(b, axis + i, before + entry))
                 return false;
+        if (__builtin_add_overflow(before, level->count, &b->piles[axis + i].count))
+            return error_set(b->cx->err,
+                             "the items together are too large: the limit is 2^63 bytes");
     }
     return add_part(b, r.values);
 }
@@ -199,7 +201,8 @@ static bool add_rows(struct builder *b, struct value rows, int axis)
 static bool add_item(struct builder *b, struct value item, int axis)
 {
     bool missing = item.kind == VALUE_NONE;
-    if (!graph_spend(b->cx->graph, 1) || !add_entry(b, axis, !missing))
+    int64_t entry = b->piles[axis].count++;
+    if (!graph_spend(b->cx->graph, 1) || (missing && !note_missing(b, axis, entry)))
         return false;
     if (axis + 1 < b->rank && item.kind == VALUE_TENSOR && item.node->shape->rank == 0)
         return refuse_depth(b);
@@ -241,11 +244,24 @@ static bool is_rectangular(const struct builder *b)
 {
     for (int axis = 1; axis < b->rank; axis++) {
         const struct pile *pile = &b->piles[axis];
-        for (int64_t i = 0; i < pile->list_count; i++)
-            if (pile[-1].misses || pile->ends[i] != (i + 1) * pile->ends[0])
+        if (pile[-1].missing)
+            return false;
+        for (int64_t i = 1; i < pile->list_count; i++)
+            if (pile->ends[i] - pile->ends[i - 1] != pile->ends[0])
                 return false;
     }
     return !b->varies;
+}
+
+static struct node *presence_of(struct context *cx, const struct pile *pile)
+{
+    bool *present = arena_alloc(cx->arena, (size_t)pile->count, sizeof *present, cx->err);
+    if (!present)
+        return NULL;
+    memset(present, true, (size_t)pile->count);
+    for (size_t i = 0; i < pile->missing_count; i++)
+        present[pile->missing[i]] = false;
+    return vector_in_memory(cx->graph, DTYPE_BOOL, pile->count, present);
 }
 
 static bool finish(struct builder *b, struct value *value)
@@ -265,13 +281,7 @@ static bool finish(struct builder *b, struct value *value)
             for (int64_t i = 0; i < pile->list_count; i++)
                 offsets[i + 1] = pile->ends[i];
         }
-        if (!pile->misses)
-            continue;
-        void *present = arena_copy(cx->arena, pile->present, (size_t)pile->count, cx->err);
-        level->present = graph_source(
-            cx->graph, graph_memory_source(cx->graph, DTYPE_BOOL, pile->count, present),
-            &(struct shape){1, {pile->count}});
-        if (!level->present)
+        if (pile->missing && !(level->present = presence_of(cx, pile)))
             return false;
     }
     return r.values && ragged_value(cx, &r, value);
@@ -304,6 +314,8 @@ bool ragged_of_list(struct context *cx, const struct list *list, struct value *v
 
 bool ragged_concat(struct context *cx, const struct list *list, struct value *value)
 {
+    if (!graph_spend(cx->graph, (size_t)list->weight))
+        return false;
     struct builder b = {cx,
                         {.budget = cx->arena->budget},
                         .rank = rank_of((struct value){VALUE_LIST, .list = list}) - 1};

@@ -23,8 +23,7 @@ bool ragged_of(struct context *cx, struct value array, struct ragged *r)
 static bool wrap_array(struct graph *g, enum dtype dtype, int64_t count, const void *array,
                        struct node **node)
 {
-    return !array || (*node = graph_source(g, graph_memory_source(g, dtype, count, array),
-                                           &(struct shape){1, {count}}));
+    return !array || (*node = vector_in_memory(g, dtype, count, array));
 }
 
 bool ragged_of_data(struct context *cx, const struct data *data, struct value *value)

@@ -1,7 +1,12 @@
 /* The primitives of bytecode/batch.h, as formulas. */
 #include "lang/ragged/vector.h"
 
-#include "lang/number.h"
+struct node *vector_in_memory(struct graph *g, enum dtype dtype, int64_t count,
+                              const void *elements)
+{
+    return graph_source(g, graph_memory_source(g, dtype, count, elements),
+                        &(struct shape){1, {count}});
+}
 
 struct node *vector_iota(struct graph *g, int64_t count)
 {
@@ -59,31 +64,42 @@ bool vector_both(struct graph *g, struct node *a, struct node *b, struct node **
     return (*both = graph_binary(g, OP_AND, a, b)) != NULL;
 }
 
-bool vector_find(struct context *cx, struct node *truths, int64_t *position)
+/* Structure is computed even while the runner only explains, because the plans depend on it. */
+static bool compute_now(struct context *cx, struct node *x, struct sink *sink)
 {
-    struct graph *g = cx->graph;
-    struct value found = value_integer(-1);
-    if (!truths ||
-        (truths->count > 0 && !number_force(cx,
-                                            graph_select(g, graph_reduce(g, REDUCE_MAX, truths, 1),
-                                                         graph_reduce(g, REDUCE_ARGMAX, truths, 1),
-                                                         graph_integer(g, -1)),
-                                            &found)))
+    if (!x)
         return false;
-    *position = (int64_t)found.integer;
-    return true;
+    bool explains = cx->runner->explains;
+    cx->runner->explains = false;
+    bool computed = sink ? run_roots(cx->runner, &(struct root){x, sink}, 1, RUN_AGAIN, cx->err)
+                         : run_force(cx->runner, &x, 1, RUN_AGAIN, cx->err);
+    cx->runner->explains = explains;
+    return computed;
 }
 
 const void *vector_force(struct context *cx, struct node *x)
 {
-    return x && run_force(cx->runner, &x, 1, RUN_AGAIN, cx->err) ? x->source->memory : NULL;
+    return x && compute_now(cx, x, NULL) ? x->source->memory : NULL;
+}
+
+bool vector_find(struct context *cx, struct node *truths, int64_t *position)
+{
+    struct graph *g = cx->graph;
+    *position = -1;
+    if (!truths || truths->count == 0)
+        return truths != NULL;
+    struct node *any = graph_reduce(g, REDUCE_MAX, truths, 1);
+    const int64_t *first = vector_force(
+        cx, graph_select(g, any, graph_reduce(g, REDUCE_ARGMAX, truths, 1), graph_integer(g, -1)));
+    if (first)
+        *position = *first;
+    return first != NULL;
 }
 
 struct node *offsets_create(struct context *cx, int64_t lists, int64_t **array)
 {
     *array = arena_alloc(cx->arena, (size_t)lists + 1, sizeof **array, cx->err);
-    return graph_source(cx->graph, graph_memory_source(cx->graph, DTYPE_I64, lists + 1, *array),
-                        &(struct shape){1, {lists + 1}});
+    return vector_in_memory(cx->graph, DTYPE_I64, lists + 1, *array);
 }
 
 struct node *offsets_evenly(struct context *cx, int64_t lists, int64_t length)
@@ -102,10 +118,9 @@ struct node *offsets_of_lengths(struct context *cx, struct node *lengths)
     if (!offsets)
         return NULL;
     struct sink sink = {.name = "offsets", .memory = array + 1};
-    struct root root = {
-        graph_scan_lists(cx->graph, REDUCE_SUM, lengths, offsets_evenly(cx, 1, lengths->count)),
-        &sink};
-    return root.node && run_roots(cx->runner, &root, 1, RUN_AGAIN, cx->err) ? offsets : NULL;
+    struct node *ends =
+        graph_scan_lists(cx->graph, REDUCE_SUM, lengths, offsets_evenly(cx, 1, lengths->count));
+    return compute_now(cx, ends, &sink) ? offsets : NULL;
 }
 
 struct node *offsets_compose(struct context *cx, struct node *outer, struct node *inner)

@@ -6,6 +6,10 @@
 
 #include "lang/value.h"
 
+/* The elements outlive the graph. NULL for none. */
+struct node *vector_in_memory(struct graph *g, enum dtype dtype, int64_t count,
+                              const void *elements);
+
 struct node *vector_iota(struct graph *g, int64_t count);
 struct node *vector_flat(struct graph *g, struct node *x);
 struct node *vector_slice(struct graph *g, struct node *x, int64_t first, int64_t count);
