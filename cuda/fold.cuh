@@ -47,7 +47,8 @@ template <int WORDS, class JOIN> INLINE void climb(states to, level below, JOIN 
     FOR_EACH_ITEM (i, above.kept * above.length) {
         unsigned slow = divide(i, line), fast = i - slow * line.value;
         unsigned along = FOLD_FAN * (below.kept_across ? slow : fast), left = below.length - along;
-        unsigned first = below.kept_across ? along * below.kept + fast : slow * below.length + along;
+        unsigned first =
+            below.kept_across ? along * below.kept + fast : slow * below.length + along;
         put_state<WORDS>(to, i,
                          join(first, below.kept_across ? below.kept : 1,
                               left < FOLD_FAN ? left : (unsigned)FOLD_FAN));
@@ -55,18 +56,18 @@ template <int WORDS, class JOIN> INLINE void climb(states to, level below, JOIN 
 }
 
 /* Levels take turns in the step's two rooms, and the last goes to its result. */
-INLINE states room_for(const step *todo, level at, int room, unsigned result_pitch)
+INLINE states room_for(const step *what, level at, int room, unsigned result_pitch)
 {
     if (at.length == 1)
-        return {todo->result, result_pitch};
-    return {todo->operands[room], at.kept * at.length * (unsigned)sizeof(uint64_t)};
+        return {what->result, result_pitch};
+    return {what->operands[room], at.kept * at.length * (unsigned)sizeof(uint64_t)};
 }
 
 template <int WORDS, state JOIN_STATES(state, state)>
-ROUTINE void merge_states(const step *todo, states from, level at, int room, unsigned result_pitch)
+ROUTINE void merge_states(const step *what, states from, level at, int room, unsigned result_pitch)
 {
     for (;; room = 3 - room) {
-        states to = room_for(todo, level_above(at), room, result_pitch);
+        states to = room_for(what, level_above(at), room, result_pitch);
         climb<WORDS>(to, at, [&](unsigned first, unsigned distance, unsigned count) {
             auto item = [&](unsigned i) { return state_at<WORDS>(from, first + i * distance); };
             state left = count > 1 ? JOIN_STATES(item(0), item(1)) : item(0);
@@ -83,11 +84,11 @@ ROUTINE void merge_states(const step *todo, states from, level at, int room, uns
 }
 
 template <class T, int WORDS, state JOIN_STATES(state, state), class ONE, class FOUR>
-INLINE void fold_elements(const step *todo, level at, unsigned result_pitch, ONE lift, FOUR lift4)
+INLINE void fold_elements(const step *what, level at, unsigned result_pitch, ONE lift, FOUR lift4)
 {
     level above = level_above(at);
-    states to = room_for(todo, above, 1, result_pitch);
-    const T *elements = value_at<T>(todo->operands[0]);
+    states to = room_for(what, above, 1, result_pitch);
+    const T *elements = value_at<T>(what->operands[0]);
     if (!at.kept_across && at.length % FOLD_FAN == 0) {
 #pragma unroll 2
         FOR_EACH_ITEM (i, above.kept * above.length) {
@@ -109,21 +110,21 @@ INLINE void fold_elements(const step *todo, level at, unsigned result_pitch, ONE
     if (above.length == 1)
         return;
     __syncthreads();
-    merge_states<WORDS, JOIN_STATES>(todo, to, above, 2, result_pitch);
+    merge_states<WORDS, JOIN_STATES>(what, to, above, 2, result_pitch);
 }
 
 /* clang-format off */
 #define DEFINE_FOLD(REDUCER, name, T, R, words, how)                                 \
-    ROUTINE void fold_##name##_##T(const step *todo, level at, unsigned result_pitch) { \
-        fold_elements<stored_##T, words, combine_##how>(todo, at, result_pitch,      \
+    ROUTINE void fold_##name##_##T(const step *what, level at, unsigned result_pitch) { \
+        fold_elements<stored_##T, words, combine_##how>(what, at, result_pitch,      \
             [](stored_##T x) { return name##_lift_##T(taken(x)); },                  \
             [](stored_##T w, stored_##T x, stored_##T y, stored_##T z) {             \
                 return name##_lift4_##T(taken(w), taken(x), taken(y), taken(z));     \
             });                                                                      \
     }                                                                                \
-    ROUTINE unsigned finish_##name##_##T(const step *todo, unsigned count, unsigned pitch) { \
-        states from = {todo->operands[0], pitch};                                    \
-        stored_##R *results = value_at<stored_##R>(todo->result);                    \
+    ROUTINE unsigned finish_##name##_##T(const step *what, unsigned count, unsigned pitch) { \
+        states from = {what->operands[0], pitch};                                    \
+        stored_##R *results = value_at<stored_##R>(what->result);                    \
         word_u64 flags = 0;                                                          \
         _Pragma("unroll 1")                                                          \
         FOR_EACH_ITEM (i, count)                                                     \
@@ -133,27 +134,27 @@ INLINE void fold_elements(const step *todo, level at, unsigned result_pitch, ONE
 
 #define CASE_OF(REDUCER, T) case FOLD_ROUTINE(REDUCE_##REDUCER, DTYPE_OF_##T)
 #define FOLD_CASE(REDUCER, name, T, ...) \
-    CASE_OF(REDUCER, T): return fold_##name##_##T(todo, at, result_pitch);
+    CASE_OF(REDUCER, T): return fold_##name##_##T(what, at, result_pitch);
 #define MERGE_CASE(REDUCER, name, T, R, words, how) \
-    CASE_OF(REDUCER, T): return merge_states<words, combine_##how>(todo, from, at, 1, result_pitch);
+    CASE_OF(REDUCER, T): return merge_states<words, combine_##how>(what, from, at, 1, result_pitch);
 #define FINISH_CASE(REDUCER, name, T, ...) \
-    CASE_OF(REDUCER, T): return finish_##name##_##T(todo, count, pitch);
+    CASE_OF(REDUCER, T): return finish_##name##_##T(what, count, pitch);
 
 EACH_REDUCTION(DEFINE_FOLD)
 
-INLINE void fold(const step *todo, level at, unsigned result_pitch)
+INLINE void fold(const step *what, level at, unsigned result_pitch)
 {
-    switch (todo->routine) { EACH_REDUCTION(FOLD_CASE) default: return; }
+    switch (what->routine) { EACH_REDUCTION(FOLD_CASE) default: return; }
 }
 
-INLINE void merge(const step *todo, states from, level at, unsigned result_pitch)
+INLINE void merge(const step *what, states from, level at, unsigned result_pitch)
 {
-    switch (todo->routine) { EACH_REDUCTION(MERGE_CASE) default: return; }
+    switch (what->routine) { EACH_REDUCTION(MERGE_CASE) default: return; }
 }
 
-INLINE unsigned finish(const step *todo, unsigned count, unsigned pitch)
+INLINE unsigned finish(const step *what, unsigned count, unsigned pitch)
 {
-    switch (todo->routine) { EACH_REDUCTION(FINISH_CASE) default: return 0; }
+    switch (what->routine) { EACH_REDUCTION(FINISH_CASE) default: return 0; }
 }
 /* clang-format on */
 

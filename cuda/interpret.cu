@@ -30,38 +30,38 @@ INLINE level level_of(tile part, bool kept_across)
                        : level{part.height, part.width, false};
 }
 
-INLINE unsigned run_step(const launch &plan, const step *todo, tile part)
+INLINE unsigned run_step(const launch &plan, const step *what, tile part)
 {
-    const route *path = reinterpret_cast<const route *>(plan.routes) + todo->routine;
+    const route *path = reinterpret_cast<const route *>(plan.routes) + what->routine;
     const route_axis *axes = reinterpret_cast<const route_axis *>(plan.axes);
-    switch (todo->kind) {
+    switch (what->kind) {
     case STEP_LOAD:
-        move_tile<INWARD>(todo->result, todo->size, path, axes, part);
+        move_tile<INWARD>(what->result, what->size, path, axes, part);
         return 0;
     case STEP_IOTA:
-        move_units<COUNTING, uint64_t>(todo->result, path, axes, part, 1);
+        move_units<COUNTING, uint64_t>(what->result, path, axes, part, 1);
         return 0;
     case STEP_CONSTANT:
         if (threadIdx.x == 0)
-            *value_at<full_pack>(todo->result) = {{todo->constant[0], todo->constant[1]}};
+            *value_at<full_pack>(what->result) = {{what->constant[0], what->constant[1]}};
         return 0;
     case STEP_STORE:
-        move_tile<OUTWARD>(todo->operands[0], todo->size, path, axes, part);
+        move_tile<OUTWARD>(what->operands[0], what->size, path, axes, part);
         return 0;
     case STEP_SPREAD:
-        spread(todo, part, plan.kept_across);
+        spread(what, part, plan.kept_across);
         return 0;
     case STEP_FOLD:
-        fold(todo, level_of(part, plan.kept_across), plan.word_pitch[1]);
+        fold(what, level_of(part, plan.kept_across), plan.word_pitch[1]);
         return 0;
     case STEP_MERGE:
-        merge(todo, {todo->operands[0], plan.word_pitch[0]}, level_of(part, plan.kept_across),
+        merge(what, {what->operands[0], plan.word_pitch[0]}, level_of(part, plan.kept_across),
               plan.word_pitch[1]);
         return 0;
     case STEP_FINISH:
-        return finish(todo, part.height * part.width, plan.word_pitch[todo->narrow]);
+        return finish(what, part.height * part.width, plan.word_pitch[what->narrow]);
     default:
-        return map(todo, part.height * part.width);
+        return map(what, part.height * part.width);
     }
 }
 
@@ -70,11 +70,11 @@ extern "C" __global__ void __launch_bounds__(BLOCK_THREADS_MAX, 2)
     tensq_interpret(const __grid_constant__ struct launch plan)
 {
     unsigned down = blockIdx.x / plan.tiles_across, across = blockIdx.x % plan.tiles_across;
-    const step *todo = reinterpret_cast<const step *>(plan.steps);
+    const step *what = reinterpret_cast<const step *>(plan.steps);
     unsigned flags = 0;
-    for (unsigned i = 0; i < plan.step_count; i++, todo++) {
-        flags |= run_step(plan, todo, tile_of(plan, down, across, todo->narrow));
-        if (todo->settles) {
+    for (unsigned i = 0; i < plan.step_count; i++, what++) {
+        flags |= run_step(plan, what, tile_of(plan, down, across, what->narrow));
+        if (what->settles) {
             __pipeline_commit();
             __pipeline_wait_prior(0);
             __syncthreads();

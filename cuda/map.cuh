@@ -25,8 +25,8 @@ static constexpr __device__ unsigned elements_at_once(op operation, size_t resul
 template <class T, unsigned N> struct operand_packs {
     unsigned offset, moving;
 
-    __device__ operand_packs(const step *todo, int index)
-        : offset(todo->operands[index]), moving(todo->constants >> index & 1 ? 0 : ~0U)
+    __device__ operand_packs(const step *what, int index)
+        : offset(what->operands[index]), moving(what->constants >> index & 1 ? 0 : ~0U)
     {
     }
 
@@ -39,12 +39,12 @@ template <class T, unsigned N> struct operand_packs {
 /* Calls formula(result, a, b, c, flags) for each element; `b` is `a` if there is one operand. The
  * last pack may reach past the elements, and what it raises there does not count. */
 template <op OPERATION, int OPERANDS, class R, class T, class FLAGS, class FORMULA>
-INLINE unsigned map_elements(const step *todo, unsigned count, FORMULA formula)
+INLINE unsigned map_elements(const step *what, unsigned count, FORMULA formula)
 {
     constexpr unsigned N = elements_at_once(OPERATION, sizeof(R), sizeof(T));
-    const operand_packs<T, N> first(todo, 0), second(todo, 1);
-    const operand_packs<scalar_b8, N> third(todo, 2);
-    pack<R, N> *results = value_at<pack<R, N>>(todo->result);
+    const operand_packs<T, N> first(what, 0), second(what, 1);
+    const operand_packs<scalar_b8, N> third(what, 2);
+    pack<R, N> *results = value_at<pack<R, N>>(what->result);
     unsigned flags = 0;
 #pragma unroll 1
     FOR_EACH_ITEM (i, (count + N - 1) / N) {
@@ -69,10 +69,10 @@ INLINE unsigned map_elements(const step *todo, unsigned count, FORMULA formula)
 /* clang-format off */
 /* `body` sets `r`, of type R, from `a` and `b`, of type A, and the bool `c`. */
 #define MAP(OP, name, T, operand_count, R, A, body)                                  \
-    ROUTINE unsigned map_##name##_##T(const step *todo, unsigned count) {            \
+    ROUTINE unsigned map_##name##_##T(const step *what, unsigned count) {            \
         using result_type = R;                                                       \
         using operand_type = A;                                                      \
-        return map_elements<OP_##OP, operand_count, R, A, word_##T>(todo, count,     \
+        return map_elements<OP_##OP, operand_count, R, A, word_##T>(what, count,     \
             [](result_type &r, operand_type a, MAYBE operand_type b, MAYBE scalar_b8 c, \
                MAYBE word_##T *flags) { body; });                                    \
     }
@@ -115,16 +115,16 @@ template <class T> using parts = pack<T, 2>;
 
 #define DEFINE_MAP(FORM, OP, name, T) DEFINE_##FORM(OP, name, T)
 #define MAP_CASE(FORM, OP, name, T) \
-    case MAP_ROUTINE(OP_##OP, DTYPE_OF_##T): return map_##name##_##T(todo, count);
+    case MAP_ROUTINE(OP_##OP, DTYPE_OF_##T): return map_##name##_##T(what, count);
 #define CAST_CASE(TO, FROM) \
-    case CAST_ROUTINE(DTYPE_OF_##TO, DTYPE_OF_##FROM): return map_to_##TO##_##FROM(todo, count);
+    case CAST_ROUTINE(DTYPE_OF_##TO, DTYPE_OF_##FROM): return map_to_##TO##_##FROM(what, count);
 
 EACH_KERNEL(DEFINE_MAP)
 EACH_CAST(DEFINE_CAST)
 
-INLINE unsigned map(const step *todo, unsigned count)
+INLINE unsigned map(const step *what, unsigned count)
 {
-    switch (todo->routine) {
+    switch (what->routine) {
     EACH_KERNEL(MAP_CASE)
     EACH_CAST(CAST_CASE)
     default: return 0;

@@ -102,11 +102,11 @@ INLINE void move_tile(unsigned value, unsigned size, const route *path, const ro
         move_units<DIRECTION, uint8_t>(value, path, axes, part, 1);
 }
 
-template <class T> ROUTINE void spread_as(const step *todo, tile part, bool kept_across)
+template <class T> ROUTINE void spread_as(const step *what, tile part, bool kept_across)
 {
-    T *wide = value_at<T>(todo->result);
-    const T *narrow = value_at<T>(todo->operands[0]);
-    unsigned moving = todo->constants ? 0 : ~0U;
+    T *wide = value_at<T>(what->result);
+    const T *narrow = value_at<T>(what->operands[0]);
+    unsigned moving = what->constants ? 0 : ~0U;
     divisor width = divisor_of(part.width);
 #pragma unroll 4
     FOR_EACH_ITEM (i, part.height * part.width) {
@@ -115,19 +115,19 @@ template <class T> ROUTINE void spread_as(const step *todo, tile part, bool kept
     }
 }
 
-INLINE void spread(const step *todo, tile part, bool kept_across)
+INLINE void spread(const step *what, tile part, bool kept_across)
 {
-    switch (todo->size) {
+    switch (what->size) {
     case sizeof(uint8_t):
-        return spread_as<uint8_t>(todo, part, kept_across);
+        return spread_as<uint8_t>(what, part, kept_across);
     case sizeof(uint16_t):
-        return spread_as<uint16_t>(todo, part, kept_across);
+        return spread_as<uint16_t>(what, part, kept_across);
     case sizeof(uint32_t):
-        return spread_as<uint32_t>(todo, part, kept_across);
+        return spread_as<uint32_t>(what, part, kept_across);
     case sizeof(uint64_t):
-        return spread_as<uint64_t>(todo, part, kept_across);
+        return spread_as<uint64_t>(what, part, kept_across);
     default:
-        return spread_as<full_pack>(todo, part, kept_across);
+        return spread_as<full_pack>(what, part, kept_across);
     }
 }
 

@@ -164,7 +164,7 @@ static struct storage *joined_storage(struct planner *planner, struct node *node
         struct node *part = node->inputs[i];
         struct storage **storage = &joined.parts[i].storage;
         joined.parts[i].offset = find_run(&part);
-        if (part == padded)
+        if (padded && part == padded)
             *storage = joined.padded = joined_storage(planner, part, stage, depth + 1);
         else if (part->kind == NODE_CONSTANT)
             *storage = new_storage(planner, (struct storage){STORAGE_CONSTANT, .node = part});

@@ -178,8 +178,10 @@ static bool begin_ragged_softmax(struct call *call, struct ragged *r, struct fol
     int axis;
     if (!argument_ragged(call, 0, r) || !argument_axis(call, 1, r->rank, &axis))
         return false;
-    if (axis != r->rank - 1)
-        return folding_refuse_axis(call);
+    if (axis != r->rank - 1) {
+        folding_refuse_axis(call);
+        return false;
+    }
     *f = (struct folding){call->g, r->values, .groups.offsets = ragged_offsets(call->cx, r, axis)};
     struct node *present = ragged_last(r)->present;
     return f->groups.offsets && widen_operand(call, f, x) &&
@@ -196,7 +198,7 @@ static struct node *for_elements(const struct folding *f, struct node *x)
 /* Subtracting the maximum first keeps exp() from overflowing. */
 static bool call_softmax(struct call *call, struct value *result)
 {
-    struct folding f;
+    struct folding f = {0};
     struct node *x = NULL;
     struct ragged r;
     bool is_ragged = call->function->detail == SOFTMAX && argument_is_ragged(call, 0);
