@@ -37,6 +37,9 @@ static bool open_input(struct calculation *c, const char *text, bool list_wanted
     if (!data || !input_request_parse(cx->arena, text, &request, cx->err))
         return false;
     request.format = c->options->from;
+    request.header = c->options->header      ? HEADER_YES
+                     : c->options->no_header ? HEADER_NO
+                                             : HEADER_GUESS;
     request.may_be_list = list_wanted;
     return inputs_open(c->inputs, &request, data, cx->err) && value_from_data(cx, data, value);
 }

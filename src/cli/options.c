@@ -124,6 +124,8 @@ static const struct option table[] = {
      .set = set_threads},
     {"--warnings", NULL, "error|ignore", "Make arithmetic warnings errors, or drop them.",
      .set = set_warnings},
+    {"--header", NULL, NULL, "The first row of a table holds names.", FIELD(header)},
+    {"--no-header", NULL, NULL, "The first row of a table holds values.", FIELD(no_header)},
     {"--strict-json", NULL, NULL, "Write NaN and the infinities as strings.", FIELD(strict_json)},
     {"--json", NULL, NULL, "Make `tensq devices` print JSON, one object a line.", FIELD(json)},
     {"--explain", NULL, NULL, "Print the fused plan and stop.", FIELD(explain)},
@@ -223,6 +225,8 @@ bool options_parse(struct arena *arena, int count, char **arguments, struct opti
         else
             options->words[options->word_count++] = *at;
     }
+    if (options->header && options->no_header)
+        return error_set(err, "--header and --no-header contradict each other");
     if ((!has_device && !read_variable(options, "TENSQ_DEVICE", set_device, err)) ||
         (!options->threads && !read_variable(options, "TENSQ_THREADS", set_threads, err)))
         return false;

@@ -19,6 +19,7 @@ struct options {
     const struct format *to, *from;
     int threads; /* 0 until chosen */
     enum warning_policy warnings;
+    bool header, no_header;
     enum device_choice device;
     int gpu; /* the number of the one to use */
     enum isa isa;

@@ -7,6 +7,9 @@
 /* The 8-bit floats, which are not dtypes: they are read as float32. */
 enum float8 { FLOAT8_NONE, FLOAT8_E4M3FN, FLOAT8_E5M2 };
 
+/* Whether the first row of a table holds names. */
+enum header_choice { HEADER_GUESS, HEADER_YES, HEADER_NO };
+
 /* What the user asked for, as in PATH[#MEMBER][:DTYPE[:SHAPE]] and --from. */
 struct input_request {
     const char *path;            /* "-" is standard input */
@@ -16,6 +19,7 @@ struct input_request {
     enum dtype dtype;
     struct shape shape; /* at most one extent is -1 */
     enum float8 float8; /* set, with a dtype of float32, if :DTYPE names an 8-bit float */
+    enum header_choice header;
 
     /* The program may treat the input as a list, so a long pipe cannot be assumed to hold a
      * single array: it is copied to a scratch file first. */

@@ -29,6 +29,7 @@ struct data {
     /* DATA_LIST and DATA_RECORD, in the file's order */
     struct data *items;
     size_t count;
+    bool is_table; /* a record of the columns under a header */
 
     /* DATA_UNUSABLE: the whole message, with the file's name, and a hint or NULL */
     const char *reason, *hint;
