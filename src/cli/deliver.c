@@ -131,6 +131,18 @@ static struct node *single_tensor(const struct delivery *d, struct value value, 
     return NULL;
 }
 
+static bool open_output(const struct delivery *d, const char *path, struct output **output)
+{
+    struct error *err = d->c->cx.err;
+    if (!outputs_open(d->c->outputs, path, output, err))
+        return false;
+    if (d->format->binary && output_is_terminal(*output)) {
+        error_set(err, "the binary format %s is refused on a terminal", d->format->name);
+        return error_hint(err, "write it to a file with -o PATH, or pipe it on");
+    }
+    return true;
+}
+
 static bool begin_tensor(const struct delivery *d, int64_t index, struct root *root,
                          struct output **output)
 {
@@ -143,13 +155,8 @@ static bool begin_tensor(const struct delivery *d, int64_t index, struct root *r
         struct sink model = {.name = path, .ordered = is_in_place(path)};
         return (root->sink = arena_copy(cx->arena, &model, sizeof model, cx->err)) != NULL;
     }
-    if (!outputs_open(d->c->outputs, path, output, cx->err))
-        return false;
-    if (d->format->binary && output_is_terminal(*output)) {
-        error_set(cx->err, "the binary format %s is refused on a terminal", d->format->name);
-        return error_hint(cx->err, "write it to a file with -o PATH, or pipe it on");
-    }
-    return d->format->begin(*output, root->node->dtype, root->node->shape, &root->sink, cx->err);
+    return open_output(d, path, output) &&
+           d->format->begin(*output, root->node->dtype, root->node->shape, &root->sink, cx->err);
 }
 
 /* An ordered sink needs a plan of its own; the other roots share one. */
@@ -208,6 +215,14 @@ static int terminal_columns(void)
                                                                            : DEFAULT_COLUMNS;
 }
 
+/* What does not make one tensor, such as a histogram, is left for the writer to judge. */
+static struct value as_drawn(const struct delivery *d, struct value value)
+{
+    if (d->format->draws && (value.kind == VALUE_LIST || value.kind == VALUE_RECORD))
+        value_tensor(convert_to_tensor(&d->c->cx, value), &value);
+    return value;
+}
+
 static bool write_results(const struct delivery *d)
 {
     struct context *cx = &d->c->cx;
@@ -221,8 +236,9 @@ static bool write_results(const struct delivery *d)
         struct result result;
         struct output *output;
         const char *path;
-        if (!take_part(d, i, &value, &path) || !produce_result(&producer, value, &result) ||
-            !outputs_open(d->c->outputs, path, &output, cx->err) ||
+        if (!take_part(d, i, &value, &path) ||
+            !produce_result(&producer, as_drawn(d, value), &result) ||
+            !open_output(d, path, &output) ||
             !d->format->write(output, &result, &writing, cx->err) ||
             (i + 1 == d->count && !settle(d->c)) || !output_close(output, cx->err))
             return false;

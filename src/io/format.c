@@ -6,6 +6,7 @@
 #include "base/sizes.h"
 #include "io/json/json.h"
 #include "io/npy/npy.h"
+#include "io/plot/plot.h"
 #include "io/terminal/terminal.h"
 
 static const struct format formats[] = {
@@ -14,6 +15,8 @@ static const struct format formats[] = {
     {.name = "jsonl", .extension = ".jsonl", .read = json_read_lines, .write = json_write_lines},
     {.name = "npy", .extension = ".npy", .binary = true, .read = npy_read, .begin = npy_begin},
     {.name = "table", .write = terminal_write_table},
+    {.name = "plot", .draws = true, .write = plot_write_text},
+    {.name = "png", .extension = ".png", .binary = true, .draws = true, .write = plot_write_png},
 };
 
 /* Known by name, so that meeting one is not mistaken for a misspelling or for broken JSON. */
@@ -23,7 +26,6 @@ static const struct {
     {"npz", ".npz"}, {"safetensors", ".safetensors"},
     {"csv", ".csv"}, {"tsv", ".tsv"},
     {"raw", ".raw"}, {"raw", ".bin"},
-    {"png", ".png"}, {"plot", NULL},
 };
 
 static bool has_extension(const char *path, const char *extension)

@@ -22,6 +22,7 @@ struct format {
     const char *name;      /* as in --to and --from */
     const char *extension; /* with its dot, or NULL */
     bool binary;
+    bool draws; /* it is given a list that can be one tensor as that tensor */
 
     /* NULL if the format is only written. */
     bool (*read)(struct input *input, struct data *data, struct error *err);

@@ -188,7 +188,8 @@ static bool produce_elements(struct producer *base, const struct result *tensor,
 {
     struct value_producer *producer = (struct value_producer *)base;
     struct root root = {node_of(producer->cx->graph, tensor), sink};
-    return root.node && run_roots(producer->cx->runner, &root, 1, producer->mode, err);
+    enum run_mode mode = base->pours_again ? RUN_AGAIN : producer->mode;
+    return root.node && run_roots(producer->cx->runner, &root, 1, mode, err);
 }
 
 /* Joins the corners of a view from `axis` on. Each is sliced on all axes before any is joined, so
@@ -225,7 +226,7 @@ bool produce_prepare(struct value_producer *producer, struct context *cx, struct
     struct survey survey = {.cx = cx, .explain = cx->runner->explains};
     if (!survey_value(&survey, value))
         return false;
-    *producer = (struct value_producer){{produce_item, produce_elements, produce_edges},
+    *producer = (struct value_producer){{produce_item, produce_elements, produce_edges, false},
                                         cx,
                                         survey.later_runs > 1 ? RUN_AGAIN : RUN_LAST};
     return run_force(cx->runner, survey.small, survey.small_count,

@@ -48,6 +48,9 @@ struct producer {
      * `kept` says k, they are the first (k + 1) / 2 positions and the last k / 2. */
     bool (*edges)(struct producer *producer, const struct result *tensor, const struct shape *kept,
                   void *elements, struct error *err);
+
+    /* A writer sets this during a `pour` that is not its last of that tensor. */
+    bool pours_again;
 };
 
 #endif

@@ -238,7 +238,7 @@ static inline const char *written_with(const struct data *data, const char *name
                                        struct writing options)
 {
     const struct format *format = format_by_name(name);
-    struct producer producer = {produce_item, pour, produce_edges};
+    struct producer producer = {produce_item, pour, produce_edges, false};
     struct result result = result_of(data);
     struct outputs *outputs = outputs_create(&arena, false, &err);
     struct output *output = NULL;

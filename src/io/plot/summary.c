@@ -1,0 +1,157 @@
+/* The sink that fills a summary. It is ordered and adds values one at a time, so that its sums do
+ * not depend on how the tensor is cut into tasks. */
+#include "io/plot/summary.h"
+
+#include "base/sizes.h"
+#include "scalar/half.h"
+#include "scalar/types.h"
+
+enum { VALUES_AT_ONCE = 1024 };
+
+struct gatherer {
+    struct sink sink;
+    struct summary *summary;
+    enum dtype dtype;
+    double weight;
+    int64_t row, place; /* of the next value; `place` counts the channels too */
+};
+
+struct division division_by(int64_t extent, int64_t span)
+{
+    return (struct division){extent, span, (int)size_divide_up(extent, span)};
+}
+
+struct division division_within(int64_t extent, int limit)
+{
+    return division_by(extent, size_max(size_divide_up(extent, limit), 1));
+}
+
+static double weight_of(const struct summary *summary)
+{
+    return 1 / ((double)summary->down.span * (double)summary->across.span);
+}
+
+double summary_mean(const struct summary *summary, const struct block *block)
+{
+    double mean = block->sum / (weight_of(summary) * (double)block->count);
+    return fmin(fmax(mean, block->range.low), block->range.high);
+}
+
+static void widen(double *values, enum dtype dtype, const void *elements, int64_t count)
+{
+#define WIDEN(convert, T)                   \
+    if (dtype == (enum dtype)DTYPE_OF_##T)  \
+        for (int64_t i = 0; i < count; i++) \
+            values[i] = convert(((const scalar_##T *)elements)[i]);
+    EACH_REAL(WIDEN, (double))
+    WIDEN(f16_to_f32, f16)
+    WIDEN(bf16_to_f32, bf16)
+#undef WIDEN
+}
+
+static void add_values(struct gatherer *gatherer, struct block *block, const double *values,
+                       int64_t length)
+{
+    struct summary *summary = gatherer->summary;
+    struct block seen = *block;
+    for (int64_t i = 0; i < length; i += summary->channels) {
+        double value = values[i];
+        if (isfinite(value)) {
+            seen.range = range_join(seen.range, (struct range){value, value});
+            seen.sum += value * gatherer->weight;
+            seen.count++;
+            continue;
+        }
+        enum shade mark = isnan(value) ? SHADE_NAN
+                          : value > 0  ? SHADE_PLUS_INFINITY
+                                       : SHADE_MINUS_INFINITY;
+        seen.marks |= 1U << mark;
+        summary->marked[mark]++;
+    }
+    *block = seen;
+    summary->range = range_join(summary->range, seen.range);
+}
+
+static void clear(struct block *blocks, int64_t count)
+{
+    for (int64_t i = 0; i < count; i++)
+        blocks[i] = (struct block){.range = RANGE_EMPTY};
+}
+
+/* The values lie in one row. */
+static void add_to_row(struct gatherer *gatherer, const double *values, int64_t count)
+{
+    struct summary *summary = gatherer->summary;
+    int channels = summary->channels;
+    int64_t width = summary->across.span * channels, place = gatherer->place;
+    int64_t above = summary->take_row ? 0 : gatherer->row / summary->down.span;
+    struct block *cell =
+        summary->blocks + (above * summary->across.cells + place / width) * channels;
+    int first_channel = (int)(place % channels);
+    for (int64_t done = 0, room = width - place % width; done < count; room = width) {
+        int64_t length = size_min(room, count - done);
+        for (int i = 0; i < channels && i < length; i++)
+            add_values(gatherer, &cell[(first_channel + i) % channels], values + done + i,
+                       length - i);
+        done += length;
+        cell += channels;
+        first_channel = 0;
+    }
+    gatherer->place += count;
+}
+
+static bool end_row(struct gatherer *gatherer, struct error *err)
+{
+    struct summary *summary = gatherer->summary;
+    gatherer->place = 0;
+    gatherer->row++;
+    if (!summary->take_row ||
+        (gatherer->row % summary->down.span != 0 && gatherer->row < summary->down.extent))
+        return true;
+    if (!summary->take_row(summary, err))
+        return false;
+    clear(summary->blocks, summary->across.cells * summary->channels);
+    return true;
+}
+
+static bool take_elements(struct sink *sink, int64_t first, const void *bytes, size_t size,
+                          struct error *err)
+{
+    (void)first;
+    struct gatherer *gatherer = (struct gatherer *)sink;
+    int64_t row_length = gatherer->summary->across.extent * gatherer->summary->channels;
+    size_t element_size = dtype_size(gatherer->dtype);
+    double values[VALUES_AT_ONCE] = {0};
+    for (int64_t done = 0, all = (int64_t)(size / element_size); done < all;) {
+        int64_t count =
+            size_min(size_min(all - done, VALUES_AT_ONCE), row_length - gatherer->place);
+        widen(values, gatherer->dtype, (const char *)bytes + (size_t)done * element_size, count);
+        add_to_row(gatherer, values, count);
+        done += count;
+        if (gatherer->place == row_length && !end_row(gatherer, err))
+            return false;
+    }
+    return true;
+}
+
+bool summary_gather(struct summary *summary, const struct result *tensor, struct producer *producer,
+                    struct arena *arena, struct error *err)
+{
+    int64_t rows = summary->take_row ? 1 : summary->down.cells;
+    int64_t count = rows * summary->across.cells * summary->channels;
+    if (!(summary->blocks = arena_alloc(arena, (size_t)count, sizeof *summary->blocks, err)))
+        return false;
+    clear(summary->blocks, count);
+    summary->range = RANGE_EMPTY;
+    struct gatherer gatherer = {
+        .sink = {.name = "plot", .ordered = true, .write = take_elements},
+        .summary = summary,
+        .dtype = tensor->dtype,
+        .weight = weight_of(summary),
+    };
+    if (shape_count(&tensor->shape) > 0 && !producer->pour(producer, tensor, &gatherer.sink, err))
+        return false;
+    /* No label is to read -0. */
+    summary->range = (struct range){summary->range.low + 0.0, summary->range.high + 0.0};
+    return true;
+}

@@ -1,0 +1,68 @@
+/* Where the cells of a vector fall on a raster. */
+#include "io/plot/trace.h"
+
+#include "base/sizes.h"
+
+static double line_position(const struct figure *figure, int cell, int width)
+{
+    struct division across = figure->summary.across;
+    double first = (double)(cell * across.span);
+    double last = fmin(first + (double)across.span, (double)across.extent) - 1;
+    return rint(range_fraction(figure->across, (first + last) / 2) * (width - 1));
+}
+
+static double height_of(const struct figure *figure, const struct pen *pen, double value)
+{
+    double height = range_fraction(figure->scale, value) * (pen->height - 1);
+    return figure->zeros_apart && value > 0 ? fmax(height, pen->lift) : height;
+}
+
+static double nearest_within(double value, struct range range)
+{
+    return fmin(fmax(value, range.low), range.high);
+}
+
+void trace_line(const struct figure *figure, struct pen *pen)
+{
+    struct range before = RANGE_EMPTY;
+    for (int i = 0; i < figure->summary.across.cells; i++) {
+        struct range here = figure->summary.blocks[i].range;
+        if (!range_is_empty(here)) {
+            double x = line_position(figure, i, pen->width);
+            here =
+                (struct range){height_of(figure, pen, here.low), height_of(figure, pen, here.high)};
+            pen->stroke(pen, (struct point){x, here.low}, (struct point){x, here.high});
+            /* Neighbours are joined where they come closest. */
+            double y = nearest_within(here.low, before);
+            if (!range_is_empty(before))
+                pen->stroke(pen, (struct point){line_position(figure, i - 1, pen->width), y},
+                            (struct point){x, nearest_within(y, here)});
+        }
+        before = here;
+    }
+}
+
+static int edge_position(const struct figure *figure, int cell, int width)
+{
+    double edge = cell < figure->summary.across.cells ? figure->bounds.blocks[cell].range.low
+                                                      : figure->across.high;
+    return (int)rint(range_fraction(figure->across, edge) * width);
+}
+
+void trace_slots(const struct figure *figure, struct slot *slots, int width)
+{
+    bool bars = figure->kind == FIGURE_BARS;
+    for (int x = 0; x < width; x++)
+        slots[x] = (struct slot){.range = RANGE_EMPTY};
+    for (int i = 0; i < figure->summary.across.cells; i++) {
+        const struct block *block = &figure->summary.blocks[i];
+        int first = bars ? (int)size_min(edge_position(figure, i, width), width - 1)
+                         : (int)line_position(figure, i, width);
+        int end = (int)size_max(bars ? edge_position(figure, i + 1, width) : 0, first + 1);
+        for (int x = first; x < end; x++) {
+            slots[x].range = range_join(slots[x].range, block->range);
+            slots[x].marks |= block->marks;
+        }
+        slots[end - 1].bar_width = end - first;
+    }
+}

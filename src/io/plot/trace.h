@@ -1,0 +1,32 @@
+/* A line or bars, laid on a raster of any size. */
+#ifndef TENSQ_IO_PLOT_TRACE_H
+#define TENSQ_IO_PLOT_TRACE_H
+
+#include "io/plot/figure.h"
+
+/* From (0, 0) at the lower left to (width - 1, height - 1). */
+struct point {
+    double x, y;
+};
+
+/* An implementation embeds this as its first member. */
+struct pen {
+    int width, height;
+    double lift; /* the least height of a value above zeros that are set apart */
+    void (*stroke)(struct pen *pen, struct point from, struct point to);
+};
+
+/* Draws the line. Each of its cells gets a stroke of its own, which may have no length. */
+void trace_line(const struct figure *figure, struct pen *pen);
+
+/* What falls in one column of a raster. */
+struct slot {
+    struct range range;
+    unsigned marks;
+    int bar_width; /* in the last column of a bar; otherwise 0 */
+};
+
+/* Fills `width` slots, for a line or for bars. Every cell is in at least one. */
+void trace_slots(const struct figure *figure, struct slot *slots, int width);
+
+#endif
