@@ -110,6 +110,7 @@ template <class T> using parts = pack<T, 2>;
 #define DEFINE_JOIN(OP, name, T) \
     MAP(OP, name, T, 2, parts<word_##T>, word_##T, r.at[0] = a; r.at[1] = b)
 #define DEFINE_SELECT(OP, name, T) MAP(OP, name, T, 3, word_##T, word_##T, r = c ? a : b)
+#define DEFINE_BITS(OP, name, T) MAP(OP, name, T, 1, word_##T, word_##T, r = a)
 #define DEFINE_SIGN_BIT(OP, name, T) \
     MAP(OP, name, T, 1, stored_b8, word_##T, r = (stored_b8)TOP_BIT(T, a))
 

@@ -162,6 +162,7 @@ bool run_roots(struct runner *runner, const struct root *roots, size_t count, en
     struct executor *usual = runner->executor;
     struct plan_options options = runner->options;
     struct stage *stage;
+    mode = runner->revisits ? RUN_AGAIN : mode;
     bool ran = plan_build(&arena, &options, roots, count, &stage, err);
     if (ran && runner->dispatcher)
         runner->dispatcher->dispatch(runner->dispatcher, runner, stage);

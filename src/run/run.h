@@ -31,6 +31,7 @@ struct runner {
     struct observer *observer;
     struct dispatcher *dispatcher; /* or NULL */
     bool explains;                 /* plan and tell the observer, but compute nothing */
+    bool revisits;                 /* every run is RUN_AGAIN, whatever it says */
 
     unsigned flags;    /* of enum flag, raised so far */
     int64_t kept_size; /* bytes of reductions kept for later runs */

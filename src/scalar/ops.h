@@ -10,7 +10,7 @@
  *   CIRCULAR, DIVISION     the same, with op_NAME_slowly_T for huge angles or hard quotients
  *   COMPARISON             op_NAME_T, giving bool
  *   COMPLEX_UNARY, _BINARY complex_NAME
- *   PART, JOIN, SELECT, SIGN_BIT   copies of bits, which need no formula
+ *   PART, JOIN, SELECT, SIGN_BIT, BITS   copies of bits, which need no formula
  *
  * Each group calls K(FORM, OP, name, T) for its dtypes. */
 /* clang-format off */
@@ -70,6 +70,7 @@
     X(A, REAL,         real,         1, ON_NOTHING,    _,          ON_COMPLEX, PART)           \
     X(A, IMAG,         imag,         1, ON_NOTHING,    _,          ON_COMPLEX, PART)           \
     X(A, SIGNBIT,      signbit,      1, ON_ALL_FLOATS, SIGN_BIT,   ON_NOTHING, _)              \
+    X(A, BITS,         bits,         1, ON_ALL_FLOATS, BITS,       ON_NOTHING, _)              \
     X(A, ADD,          add,          2, ON_REALS,      BINARY,     ON_COMPLEX, COMPLEX_BINARY) \
     X(A, SUBTRACT,     subtract,     2, ON_NUMBERS,    BINARY,     ON_COMPLEX, COMPLEX_BINARY) \
     X(A, MULTIPLY,     multiply,     2, ON_REALS,      BINARY,     ON_COMPLEX, COMPLEX_BINARY) \

@@ -54,6 +54,8 @@ static inline enum dtype op_result(enum op op, enum dtype operand)
     case OP_LESS_EQUAL:
     case OP_SIGNBIT:
         return DTYPE_BOOL;
+    case OP_BITS:
+        return operand == DTYPE_F64 ? DTYPE_U64 : operand == DTYPE_F32 ? DTYPE_U32 : DTYPE_U16;
     case OP_REAL:
     case OP_IMAG:
         return dtype_real(operand);

@@ -106,6 +106,12 @@ typedef double part_c128;
         return 0;                                                                    \
     }
 
+#define DEFINE_BITS(name, T)                                                         \
+    KERNEL(name, T) {                                                                \
+        memcpy(result.re, operands[0].re, count * sizeof(scalar_##T));               \
+        return 0;                                                                    \
+    }
+
 #define DEFINE_KERNEL(FORM, OP, name, T) DEFINE_##FORM(name, T)
 #define KERNEL_ENTRY(FORM, OP, name, T) [OP_##OP][DTYPE_OF_##T] = map_##name##_##T,
 #define CAST_ENTRY(TO, FROM) [DTYPE_OF_##TO][DTYPE_OF_##FROM] = map_to_##TO##_##FROM,
