@@ -35,22 +35,40 @@ INLINE int64_t owner_of(const batch_launch &work, int64_t element)
     return low;
 }
 
+/* Calls keep(place in the result, number of the value) for each truth in a run of FILTER_RUN. */
+template <class KEEP>
+INLINE void each_truth(const batch_launch &work, uint64_t truths, int64_t run, KEEP keep)
+{
+    range kept = list_of(work, run);
+    int64_t end =
+        (run + 1) * FILTER_RUN < work.value_count ? (run + 1) * FILTER_RUN : work.value_count;
+    for (int64_t i = run * FILTER_RUN, done = 0; i < end && done < kept.length; i++)
+        if (array_at<uint8_t>(truths)[i])
+            keep(kept.first + done++, i);
+}
+
+INLINE void locate(const batch_launch &work, int64_t run)
+{
+    each_truth(work, work.values, run, [&](int64_t place, int64_t i) {
+        array_at<int64_t>(work.result)[place] = work.first_value + i;
+    });
+}
+
 template <class T> INLINE void move_item(const batch_launch &work, int64_t item)
 {
     const T *values = array_at<T>(work.values);
     T *result = array_at<T>(work.result);
     if (work.job == JOB_GATHER) {
-        uint64_t pick = array_at<uint64_t>(work.picks)[item];
-        result[item] = pick < (uint64_t)work.value_count ? values[pick] : T{};
+        /* A batch has fewer than 2^32 results, and a narrow division is much faster. */
+        uint32_t run = (uint32_t)item / (uint32_t)work.width;
+        int64_t pick = array_at<int64_t>(work.picks)[run];
+        bool inside = pick >= 0 && pick <= work.value_count - work.width;
+        result[item] = inside ? values[pick + item - run * work.width] : T{};
     } else if (work.job == JOB_REPEAT) {
         result[item] = values[owner_of(work, item)];
     } else {
-        range kept = list_of(work, item);
-        int64_t end =
-            (item + 1) * FILTER_RUN < work.value_count ? (item + 1) * FILTER_RUN : work.value_count;
-        for (int64_t i = item * FILTER_RUN, done = 0; i < end && done < kept.length; i++)
-            if (array_at<uint8_t>(work.picks)[i])
-                result[kept.first + done++] = values[i];
+        each_truth(work, work.picks, item,
+                   [&](int64_t place, int64_t i) { result[place] = values[i]; });
     }
 }
 
@@ -253,7 +271,9 @@ extern "C" __global__ void __launch_bounds__(BLOCK_THREADS_MAX, 2)
     unsigned flags = 0;
     if (item >= work.items)
         return;
-    if (work.job <= JOB_REPEAT)
+    if (work.job == JOB_LOCATE)
+        locate(work, item);
+    else if (work.job <= JOB_REPEAT)
         move_sized(work, item);
     else if (work.job <= JOB_MERGE)
         flags = fold_list(work, item);

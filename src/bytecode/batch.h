@@ -10,8 +10,9 @@
 struct error;
 
 enum primitive_kind {
-    PRIMITIVE_GATHER, /* values[picks], with zero for an index outside them */
+    PRIMITIVE_GATHER, /* the run of `width` values from each pick on, or zeros if there is none */
     PRIMITIVE_FILTER, /* the values whose picks are true; list i is those of FILTER_RUN values */
+    PRIMITIVE_LOCATE, /* the positions of the true values, in lists as for a filter */
     PRIMITIVE_REPEAT, /* value i for every element of list i */
     PRIMITIVE_REDUCE, /* one result for each list; for an empty one 0, or 1 for a product */
     PRIMITIVE_SCAN,   /* the running sum or product of each list */
@@ -26,6 +27,7 @@ struct primitive {
     enum dtype dtype, result; /* of the values, and of what comes of them */
     enum reducer reducer;
     int descending;
+    int width;
 };
 
 /* Picks are int64 for a gather, and bool for a filter. */
@@ -41,6 +43,7 @@ struct batch {
     struct batch_extent extent;
     void *arrays[BATCH_ARRAYS];
     const int64_t *offsets; /* in the host's memory; the first is that of the arrays' start */
+    int64_t first_value;    /* its number among all the values */
 };
 
 /* What all the batches of a stage have in common. */

@@ -87,6 +87,7 @@ enum { SHORT_LIST = FOLD_FAN * FOLD_FAN };
 enum batch_job {
     JOB_GATHER, /* the item is an element of the result */
     JOB_FILTER, /* a run of FILTER_RUN values */
+    JOB_LOCATE, /* likewise */
     JOB_REPEAT, /* an element of the result */
 
     /* The item is a list. With `to` its state goes there, and otherwise its results are written. */
@@ -104,8 +105,8 @@ enum batch_job {
 
 struct batch_launch {
     uint64_t values, picks, result, offsets, from, to, flags; /* device addresses */
-    int64_t items, lists, value_count;
-    int64_t width; /* of the runs of a sort; a power of two */
+    int64_t items, lists, value_count, first_value;
+    int64_t width; /* of the runs of a gather; or of a sort, and then a power of two */
     uint32_t job, dtype, reducer, descending;
 };
 

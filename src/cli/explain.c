@@ -65,10 +65,10 @@ static void print_result(FILE *stream, const struct program *program, int index)
 static void explain_primitive(FILE *stream, const struct stage *stage)
 {
     static const char *const names[] = {
-        [PRIMITIVE_GATHER] = "gather",  [PRIMITIVE_FILTER] = "filter",
-        [PRIMITIVE_REPEAT] = "repeat",  [PRIMITIVE_REDUCE] = "reduce",
-        [PRIMITIVE_SCAN] = "scan",      [PRIMITIVE_SORT] = "sort",
-        [PRIMITIVE_ARGSORT] = "argsort"};
+        [PRIMITIVE_GATHER] = "gather", [PRIMITIVE_FILTER] = "filter",
+        [PRIMITIVE_LOCATE] = "locate", [PRIMITIVE_REPEAT] = "repeat",
+        [PRIMITIVE_REDUCE] = "reduce", [PRIMITIVE_SCAN] = "scan",
+        [PRIMITIVE_SORT] = "sort",     [PRIMITIVE_ARGSORT] = "argsort"};
     const struct primitive *primitive = stage->primitive;
     fprintf(stream, "  %s ", names[primitive->kind]);
     if (primitive->kind == PRIMITIVE_REDUCE || primitive->kind == PRIMITIVE_SCAN)
@@ -80,7 +80,10 @@ static void explain_primitive(FILE *stream, const struct stage *stage)
             print_storage(stream, stage->loads[i].storage, true);
         }
     }
-    if (stage->offsets && primitive->kind != PRIMITIVE_FILTER)
+    if (primitive->kind == PRIMITIVE_GATHER && primitive->width > 1)
+        fprintf(stream, " in runs of %d", primitive->width);
+    if (stage->offsets && primitive->kind != PRIMITIVE_FILTER &&
+        primitive->kind != PRIMITIVE_LOCATE)
         fprintf(stream, " in %" PRId64 " lists", stage->list_count);
     fputs("\n  store to ", stream);
     print_storage(stream, stage->stores[0].storage, false);

@@ -1,7 +1,8 @@
-/* The lane, and the primitives that only move elements. */
+/* The lane, which hands each primitive to its loops. */
 #include "cpu/batch.h"
 
 #include "cpu/lists.h"
+#include "cpu/move.h"
 #include "cpu/scan.h"
 #include "cpu/sort.h"
 
@@ -12,80 +13,6 @@ struct cpu_batch_lane {
     struct budget *budget;
     struct sort_item items[]; /* twice the longest list, for a sort */
 };
-
-SCALAR_INLINE void gather(const struct batch *batch, size_t size)
-{
-    static const char zero[DTYPE_MAX_SIZE];
-    const char *values = batch->arrays[BATCH_VALUES];
-    const uint64_t *picks = batch->arrays[BATCH_PICKS];
-    char *result = batch->arrays[BATCH_RESULT];
-    uint64_t end = (uint64_t)batch->extent.counts[BATCH_VALUES];
-    for (size_t i = 0, count = (size_t)batch->extent.counts[BATCH_RESULT]; i < count; i++)
-        memcpy(result + i * size, picks[i] < end ? values + picks[i] * size : zero, size);
-}
-
-/* Every value is written, and only a picked one stays, which needs no branch. */
-SCALAR_INLINE void filter(const struct batch *batch, size_t size)
-{
-    const char *values = batch->arrays[BATCH_VALUES];
-    const uint8_t *picks = batch->arrays[BATCH_PICKS];
-    char *result = batch->arrays[BATCH_RESULT];
-    size_t count = (size_t)batch->extent.counts[BATCH_VALUES];
-    size_t wanted = (size_t)batch->extent.counts[BATCH_RESULT];
-    for (size_t i = 0, kept = 0; i < count && kept < wanted; kept += picks[i++])
-        memcpy(result + kept * size, values + i * size, size);
-}
-
-/* A short list is filled to a fixed length, and the next overwrites what was too much. */
-SCALAR_INLINE void repeat(const struct batch *batch, size_t size)
-{
-    enum { BURST = 8 };
-    const char *values = batch->arrays[BATCH_VALUES];
-    char *result = batch->arrays[BATCH_RESULT];
-    size_t count = (size_t)batch->extent.counts[BATCH_RESULT], at = 0;
-    for (size_t list = 0; list < (size_t)batch->extent.lists; list++) {
-        size_t end = (size_t)(batch->offsets[list + 1] - batch->offsets[0]);
-        char value[DTYPE_MAX_SIZE];
-        memcpy(value, values + list * size, size);
-        for (; at < end && at + BURST <= count; at += BURST)
-            for (size_t i = 0; i < BURST; i++)
-                memcpy(result + (at + i) * size, value, size);
-        for (; at < end; at++)
-            memcpy(result + at * size, value, size);
-        at = end;
-    }
-}
-
-SCALAR_INLINE void move_as(enum primitive_kind kind, const struct batch *batch, size_t size)
-{
-    if (kind == PRIMITIVE_GATHER)
-        gather(batch, size);
-    else if (kind == PRIMITIVE_FILTER)
-        filter(batch, size);
-    else
-        repeat(batch, size);
-}
-
-/* With a constant size each copy is one instruction. */
-static void move(const struct primitive *primitive, const struct batch *batch)
-{
-    switch (dtype_size(primitive->dtype)) {
-    case sizeof(uint8_t):
-        move_as(primitive->kind, batch, sizeof(uint8_t));
-        break;
-    case sizeof(uint16_t):
-        move_as(primitive->kind, batch, sizeof(uint16_t));
-        break;
-    case sizeof(uint32_t):
-        move_as(primitive->kind, batch, sizeof(uint32_t));
-        break;
-    case sizeof(uint64_t):
-        move_as(primitive->kind, batch, sizeof(uint64_t));
-        break;
-    default:
-        move_as(primitive->kind, batch, DTYPE_MAX_SIZE);
-    }
-}
 
 static bool sorts(const struct primitive *primitive)
 {
@@ -105,7 +32,7 @@ static bool run_batch(struct batch_lane *base, const struct batch *batch, unsign
     else if (sorts(primitive))
         sort_lists(primitive, batch, lane->items);
     else
-        move(primitive, batch);
+        move_elements(primitive, batch);
     return true;
 }
 

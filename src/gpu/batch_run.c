@@ -103,14 +103,17 @@ static bool apply(struct errand *e)
 {
     const struct batch_extent *extent = &e->batch->extent;
     enum primitive_kind kind = e->lane->primitive->kind;
-    if (kind == PRIMITIVE_GATHER)
+    if (kind == PRIMITIVE_GATHER) {
+        e->launch.width = e->lane->primitive->width;
         return start(e, JOB_GATHER, extent->counts[BATCH_RESULT], NULL, NULL);
+    }
     if (kind == PRIMITIVE_REDUCE || kind == PRIMITIVE_SCAN)
         return kind == PRIMITIVE_SCAN ? scan(e) : reduce(e);
     if (!use_lists(e, 0, e->batch->offsets, extent->lists))
         return false;
-    if (kind == PRIMITIVE_FILTER)
-        return start(e, JOB_FILTER, extent->lists, NULL, NULL);
+    if (kind == PRIMITIVE_FILTER || kind == PRIMITIVE_LOCATE)
+        return start(e, kind == PRIMITIVE_FILTER ? JOB_FILTER : JOB_LOCATE, extent->lists, NULL,
+                     NULL);
     if (kind == PRIMITIVE_REPEAT)
         return start(e, JOB_REPEAT, extent->counts[BATCH_RESULT], NULL, NULL);
     return sort(e, kind == PRIMITIVE_SORT ? JOB_TELL_VALUES : JOB_TELL_POSITIONS);
@@ -137,8 +140,8 @@ bool gpu_batch_run(struct batch_lane *base, const struct batch *batch, unsigned 
                        {arrays[BATCH_VALUES], arrays[BATCH_PICKS], arrays[BATCH_RESULT],
                         .flags = device_address_of(lane->flags),
                         .value_count = batch->extent.counts[BATCH_VALUES],
-                        .dtype = primitive->dtype, .reducer = primitive->reducer,
-                        .descending = primitive->descending},
+                        .first_value = batch->first_value, .dtype = primitive->dtype,
+                        .reducer = primitive->reducer, .descending = primitive->descending},
                        err};
     size_t new_values = lane->has_values ? 0 : size_of(&e, BATCH_VALUES);
     lane->has_values = primitive->kind == PRIMITIVE_GATHER;

@@ -280,15 +280,17 @@ struct node *graph_primitive(struct graph *g, struct primitive primitive, struct
     for (size_t i = 0; i < count; i++)
         if (!inputs[i])
             return NULL;
-    struct shape shape = {1, {kind == PRIMITIVE_GATHER ? picks->count : values->count}};
+    struct shape shape = {1, {values->count}};
+    if (kind == PRIMITIVE_GATHER)
+        shape.extent[0] = picks->count * primitive.width;
     if (kind == PRIMITIVE_REDUCE)
         shape.extent[0] = offsets->count - 1;
-    if (kind == PRIMITIVE_FILTER || kind == PRIMITIVE_REPEAT)
+    if (kind == PRIMITIVE_FILTER || kind == PRIMITIVE_LOCATE || kind == PRIMITIVE_REPEAT)
         shape.extent[0] = ((const int64_t *)offsets->source->memory)[offsets->count - 1];
     primitive.dtype = primitive.result = values->dtype;
     if (kind == PRIMITIVE_REDUCE || kind == PRIMITIVE_SCAN)
         primitive.result = reduction_signature(primitive.reducer, values->dtype)->result;
-    if (kind == PRIMITIVE_ARGSORT)
+    if (kind == PRIMITIVE_ARGSORT || kind == PRIMITIVE_LOCATE)
         primitive.result = DTYPE_I64;
     return intern(g, (struct node){.kind = NODE_PRIMITIVE,
                                    .dtype = primitive.result,

@@ -96,7 +96,8 @@ struct node *graph_fold(struct graph *g, enum reducer reducer, struct node *x, u
 struct node *graph_concat(struct graph *g, struct node **parts, size_t count, int axis);
 
 /* `picks` or `offsets` is NULL if the primitive takes none. The offsets are in memory, start at 0
- * and never fall. They end at the count of the values or, for a filter or repeat, of the result. */
+ * and never fall. They end at the count of the values or, to filter, locate or repeat, of the
+ * result. */
 struct node *graph_primitive(struct graph *g, struct primitive primitive, struct node *values,
                              struct node *picks, struct node *offsets);
 

@@ -21,7 +21,7 @@ struct gang {
     struct batch_load load;
     const struct port *ports[BATCH_ARRAYS]; /* NULL for an array without elements */
     char *direct[BATCH_ARRAYS];             /* the whole array, if it needs no buffer */
-    int64_t *cuts; /* where each batch starts, in lists or for a gather in results; then the end */
+    int64_t *cuts; /* where each batch starts, in lists or for a gather in picks; then the end */
     int64_t batch_count;
     struct hand *hands;
     _Atomic int64_t next;
@@ -35,7 +35,13 @@ static int64_t start_of(const struct gang *gang, enum batch_array array, int64_t
     const struct stage *stage = gang->stage;
     switch (stage->primitive->kind) {
     case PRIMITIVE_GATHER:
-        return array == BATCH_VALUES ? 0 : cut;
+        return array == BATCH_VALUES  ? 0
+               : array == BATCH_PICKS ? cut
+                                      : cut * stage->primitive->width;
+    case PRIMITIVE_LOCATE:
+        return array == BATCH_RESULT   ? stage->offsets[cut]
+               : array == BATCH_VALUES ? size_min(cut * FILTER_RUN, stage->value_count)
+                                       : 0;
     case PRIMITIVE_FILTER:
         return array == BATCH_RESULT ? stage->offsets[cut]
                                      : size_min(cut * FILTER_RUN, stage->value_count);
@@ -92,7 +98,8 @@ static bool cut_batches(struct gang *gang)
 {
     const struct stage *stage = gang->stage;
     struct batch_extent *largest = &gang->load.largest;
-    int64_t end = stage->offsets ? stage->list_count : stage->domain.extent[0];
+    int64_t end =
+        stage->offsets ? stage->list_count : stage->domain.extent[0] / stage->primitive->width;
     for (int64_t first = 0, cut;; first = cut) {
         gang->cuts = arena_grow(&gang->arena, gang->cuts, (size_t)gang->batch_count,
                                 sizeof *gang->cuts, gang->err);
@@ -165,7 +172,8 @@ static bool run_batch(const struct gang *gang, struct hand *hand, int64_t first,
 {
     const struct stage *stage = gang->stage;
     struct batch batch = {extent_of(gang, first, end),
-                          .offsets = stage->offsets ? stage->offsets + first : NULL};
+                          .offsets = stage->offsets ? stage->offsets + first : NULL,
+                          .first_value = start_of(gang, BATCH_VALUES, first)};
     if (batch.extent.counts[BATCH_RESULT] == 0)
         return true;
     if (executor_has_device(gang->runner->executor))

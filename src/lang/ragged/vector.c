@@ -25,7 +25,7 @@ struct node *vector_slice(struct graph *g, struct node *x, int64_t first, int64_
 
 struct node *vector_gather(struct graph *g, struct node *x, struct node *picks)
 {
-    return graph_primitive(g, (struct primitive){.kind = PRIMITIVE_GATHER}, x, picks, NULL);
+    return graph_primitive(g, (struct primitive){PRIMITIVE_GATHER, .width = 1}, x, picks, NULL);
 }
 
 struct node *vector_repeat(struct graph *g, struct node *x, struct node *offsets)
@@ -46,9 +46,14 @@ static struct node *count_runs(struct graph *g, struct node *mask)
     return rest == 0 ? counts[0] : graph_concat(g, counts, 2, 0);
 }
 
+struct node *offsets_of_truths(struct context *cx, struct node *mask)
+{
+    return mask ? offsets_of_lengths(cx, count_runs(cx->graph, mask)) : NULL;
+}
+
 struct node *vector_filter(struct context *cx, struct node *x, struct node *mask)
 {
-    struct node *offsets = x && mask ? offsets_of_lengths(cx, count_runs(cx->graph, mask)) : NULL;
+    struct node *offsets = x ? offsets_of_truths(cx, mask) : NULL;
     if (offsets && offsets_end(offsets) == x->count)
         return x;
     return graph_primitive(cx->graph, (struct primitive){.kind = PRIMITIVE_FILTER}, x, mask,

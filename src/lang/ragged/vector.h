@@ -51,6 +51,9 @@ struct node *offsets_evenly(struct context *cx, int64_t lists, int64_t length);
 /* Of lists with these lengths, which are not negative and have a sum that int64 holds. */
 struct node *offsets_of_lengths(struct context *cx, struct node *lengths);
 
+/* Of the truths in each run of FILTER_RUN elements of a mask, as a filter needs them. */
+struct node *offsets_of_truths(struct context *cx, struct node *mask);
+
 /* Of lists of lists, among the elements of the inner ones. */
 struct node *offsets_compose(struct context *cx, struct node *outer, struct node *inner);
 
