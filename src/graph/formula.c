@@ -46,6 +46,16 @@ struct node *graph_reshape(struct graph *g, struct node *x, const struct shape *
     return graph_view(g, x, &layout);
 }
 
+struct node *graph_slice(struct graph *g, struct node *x, int axis, int64_t start, int64_t length,
+                         int64_t step)
+{
+    if (!x)
+        return NULL;
+    struct layout layout = layout_contiguous(x->shape);
+    layout_slice(&layout, axis, start, length, step);
+    return graph_view(g, x, &layout);
+}
+
 struct node *graph_broadcast(struct graph *g, struct node *x, const struct shape *shape)
 {
     if (!x || shape_equal(x->shape, shape))

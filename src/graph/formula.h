@@ -16,6 +16,10 @@ struct node *graph_integer(struct graph *g, int64_t value);
 /* The shape has as many elements as x. */
 struct node *graph_reshape(struct graph *g, struct node *x, const struct shape *shape);
 
+/* As layout_slice. */
+struct node *graph_slice(struct graph *g, struct node *x, int axis, int64_t start, int64_t length,
+                         int64_t step);
+
 struct node *graph_broadcast(struct graph *g, struct node *x, const struct shape *shape);
 
 /* Complex to real is an error. */

@@ -177,6 +177,29 @@ bool argument_axis(struct call *call, int index, int rank, int *axis)
     return argument_integer(call, index, &number) && read_axis(call->cx, number, rank, axis);
 }
 
+bool argument_along(struct call *call, int index, struct node **x, int *axis)
+{
+    *axis = 0;
+    *x = argument_tensor(call, 0);
+    if (argument_is_none(call, index))
+        return (*x = vector_flat(call->g, *x)) != NULL;
+    return *x && argument_axis(call, index, (*x)->shape->rank, axis);
+}
+
+bool argument_choice(struct call *call, int index, const char *words, int *choice)
+{
+    struct value value = call->arguments[index];
+    *choice = 0;
+    for (const char *word = words; value.kind == VALUE_STRING && *word; ++*choice) {
+        size_t length = strcspn(word, " ");
+        if (strlen(value.string) == length && memcmp(value.string, word, length) == 0)
+            return true;
+        word += length + (word[length] == ' ');
+    }
+    return error_set(call->cx->err, "%s must be one of these words, in quotes: %s",
+                     call_parameter_name(call, index).text, words);
+}
+
 bool argument_axes(struct call *call, int index, int rank, struct axes *axes)
 {
     struct shape given = {.rank = rank};

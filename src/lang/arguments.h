@@ -48,6 +48,12 @@ bool argument_shape(struct call *call, int index, struct shape *shape);
 
 bool argument_axis(struct call *call, int index, int rank, int *axis);
 
+/* The first argument and an axis of it; for None, its elements as a vector and 0. */
+bool argument_along(struct call *call, int index, struct node **x, int *axis);
+
+/* The number of a string among `words`, which are separated by spaces. */
+bool argument_choice(struct call *call, int index, const char *words, int *choice);
+
 /* Distinct axes, in the order given; None is all of them. */
 struct axes {
     int count;

@@ -15,6 +15,7 @@
 /* A row's parameters, taken apart. */
 struct signature {
     int count, positional_count;
+    bool collects; /* the last positional parameter is a list of any further arguments */
     struct function_name names[PARAMETERS_MAX];
     const char *defaults[PARAMETERS_MAX]; /* NULL where an argument is required */
 };
@@ -23,11 +24,13 @@ static void read_signature(const char *text, struct signature *signature)
 {
     *signature = (struct signature){.positional_count = -1};
     for (; *text; text += strcspn(text, ","), text += strspn(text, ", ")) {
-        size_t length = strcspn(text, "=,");
         if (*text == '*') {
-            signature->positional_count = signature->count;
-            continue;
+            signature->collects = *++text != ',';
+            signature->positional_count = signature->count + signature->collects;
+            if (!signature->collects)
+                continue;
         }
+        size_t length = strcspn(text, "=,");
         memcpy(signature->names[signature->count].text, text, length);
         signature->defaults[signature->count++] = text[length] == '=' ? text + length + 1 : NULL;
     }
@@ -42,8 +45,7 @@ struct function_name call_parameter_name(const struct call *call, int index)
     return signature.names[index];
 }
 
-/* Defaults are None, true, false or numbers. */
-static struct value default_value(const char *text)
+static struct value default_literal(const char *text)
 {
     if (*text == 'N')
         return (struct value){.kind = VALUE_NONE};
@@ -52,6 +54,18 @@ static struct value default_value(const char *text)
     char *end;
     long integer = strtol(text, &end, 10);
     return *end == '.' || *end == 'e' ? value_real(strtod(text, NULL)) : value_integer(integer);
+}
+
+/* Defaults are None, true, false, numbers, or words in single quotes. */
+static bool read_default(struct context *cx, const char *text, struct value *value)
+{
+    if (*text != '\'') {
+        *value = default_literal(text);
+        return true;
+    }
+    const char *word = arena_copy(cx->arena, text + 1, strcspn(text + 1, "'"), cx->err);
+    *value = (struct value){VALUE_STRING, .string = word};
+    return word != NULL;
 }
 
 static bool show_usage(const struct call *call)
@@ -106,20 +120,35 @@ static bool bind_keyword(struct call *call, const struct signature *signature,
     return spelling_hint(&spelling, call->cx->err);
 }
 
-/* x.reshape(2, 3) is reshape(x, [2, 3]), and likewise for the axes of transpose. */
-static bool gather_spread(struct call *call, const struct signature *signature,
-                          const struct argument *arguments, size_t count)
+/* Makes one list of the arguments from number `first` on, for the parameter with that number. */
+static bool collect(struct call *call, const struct argument *arguments, size_t first, size_t count)
 {
-    const char *second = signature->names[1].text;
-    call->spread = call->is_method && count > 2 && signature->positional_count == 2 &&
-                   (strcmp(second, "shape") == 0 || strcmp(second, "axes") == 0);
-    if (!call->spread)
-        return true;
-    struct list *list = list_create(call->cx, count - 1, &call->arguments[1]);
-    for (size_t i = 1; list && i < count; i++)
+    struct list *list = list_create(call->cx, count - first, &call->arguments[first]);
+    for (size_t i = first; list && i < count; i++)
         if (!list_append(call->cx, list, arguments[i].value))
             return false;
-    return call->given[1] = list != NULL;
+    return call->given[first] = list != NULL;
+}
+
+/* x.reshape(2, 3) is reshape(x, [2, 3]), and likewise for the axes of transpose. */
+static bool bind_positions(struct call *call, const struct signature *signature,
+                           const struct argument *arguments, size_t count)
+{
+    const char *second = signature->names[1].text;
+    size_t most = (size_t)signature->positional_count;
+    call->spread = call->is_method && count > 2 && most == 2 &&
+                   (strcmp(second, "shape") == 0 || strcmp(second, "axes") == 0);
+    bool collects = call->spread || (signature->collects && count + 1 >= most);
+    if (!collects && count > most)
+        return error_set(call->cx->err, "%s takes at most %zu argument%s by position, not %zu",
+                         function_name(call->function).text, most, most == 1 ? "" : "s", count) ||
+               show_usage(call);
+    call->positional_count = (int)(collects ? most : count);
+    for (int i = 0; i < call->positional_count - collects; i++) {
+        call->arguments[i] = arguments[i].value;
+        call->given[i] = true;
+    }
+    return !collects || collect(call, arguments, most - 1, count);
 }
 
 static bool bind(struct call *call, const struct argument *arguments, size_t count)
@@ -130,19 +159,9 @@ static bool bind(struct call *call, const struct argument *arguments, size_t cou
     size_t positional = 0;
     while (positional < count && !arguments[positional].keyword)
         positional++;
-    if (!gather_spread(call, &signature, arguments, positional))
-        return false;
-    if (!call->spread && positional > (size_t)signature.positional_count)
-        return error_set(err, "%s takes at most %d argument%s by position, not %zu",
-                         function_name(call->function).text, signature.positional_count,
-                         signature.positional_count == 1 ? "" : "s", positional) ||
-               show_usage(call);
     call->count = signature.count;
-    call->positional_count = call->spread ? 2 : (int)positional;
-    for (size_t i = 0; i < (call->spread ? 1 : positional); i++) {
-        call->arguments[i] = arguments[i].value;
-        call->given[i] = true;
-    }
+    if (!bind_positions(call, &signature, arguments, positional))
+        return false;
     for (size_t i = positional; i < count; i++) {
         if (!arguments[i].keyword)
             return error_set(err, "an argument without a keyword follows one with a keyword");
@@ -154,8 +173,8 @@ static bool bind(struct call *call, const struct argument *arguments, size_t cou
             return error_set(err, "%s needs the argument '%s'", function_name(call->function).text,
                              signature.names[i].text) ||
                    show_usage(call);
-        if (!call->given[i])
-            call->arguments[i] = default_value(signature.defaults[i]);
+        if (!call->given[i] && !read_default(call->cx, signature.defaults[i], &call->arguments[i]))
+            return false;
     }
     return true;
 }

@@ -49,6 +49,7 @@ static bool evaluate_list(struct machine *m, const struct step *step, struct val
     if (!list)
         return false;
     list->is_plain = step->is_plain;
+    list->is_tuple = step->is_tuple;
     for (const struct item *item = step->items; item; item = item->next) {
         struct value element;
         if (!evaluate_steps(m, item->steps, &element) || !list_append(m->cx, list, element))

@@ -10,10 +10,10 @@
 const struct function_group *function_group_at(size_t index)
 {
     static const struct function_group *const groups[] = {
-        &arithmetic_functions, &maths_functions, &logic_functions,   &reduction_functions,
-        &statistics_functions, &order_functions, &shape_functions,   &piece_functions,
-        &tile_functions,       &list_functions,  &missing_functions, &creation_functions,
-        &record_functions};
+        &arithmetic_functions, &maths_functions,      &logic_functions,    &reduction_functions,
+        &statistics_functions, &order_functions,      &shape_functions,    &piece_functions,
+        &selection_functions,  &repetition_functions, &diagonal_functions, &tile_functions,
+        &list_functions,       &missing_functions,    &creation_functions, &record_functions};
     return index < COUNT_OF(groups) ? groups[index] : NULL;
 }
 
@@ -45,8 +45,7 @@ bool function_is_unsupported(const char *name)
 {
     static const char names[] =
         "topk median quantile percentile searchsorted unique unique_counts isin histogram bincount "
-        "take take_along_axis nonzero argwhere roll tile repeat pad tril triu diag diagonal trace "
-        "meshgrid one_hot diff matmul dot vecdot outer tensordot "
+        "diff matmul dot vecdot outer tensordot "
         "einsum rand randn randint permutation";
     return has_name(names, name, strlen(name));
 }

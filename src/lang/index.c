@@ -1,4 +1,4 @@
-/* NumPy's basic indexing, and its counterparts for lists and records. */
+/* Reading slices and positions, indexing lists and records, and attributes. */
 #include "lang/index.h"
 
 #include <inttypes.h>
@@ -10,6 +10,7 @@
 #include "lang/ragged/build.h"
 #include "lang/ragged/subscript.h"
 #include "lang/record.h"
+#include "lang/select/subscript.h"
 
 int64_t index_clamp(int64_t position, int64_t extent, int64_t lowest, int64_t highest)
 {
@@ -43,15 +44,6 @@ bool index_read_slice(struct context *cx, const struct value *slice, int64_t ext
 bool index_read_position(struct context *cx, struct value subscript, int64_t extent,
                          int64_t *position)
 {
-    if (subscript.kind == VALUE_LIST ||
-        (subscript.kind == VALUE_TENSOR &&
-         (subscript.node->shape->rank > 0 || subscript.node->dtype == DTYPE_BOOL))) {
-        error_set(
-            cx->err,
-            "indexing a dense tensor by integer arrays and masks is not supported in this version");
-        return error_hint(cx->err, "ragged(x)[mask] selects within lists, and where(mask, x, 0) "
-                                   "without changing the shape");
-    }
     if (!read_integer(cx, subscript, "an index", position))
         return false;
     if (*position < -extent || *position >= extent)
@@ -59,62 +51,6 @@ bool index_read_position(struct context *cx, struct value subscript, int64_t ext
                          *position, extent);
     *position += *position < 0 ? extent : 0;
     return true;
-}
-
-/* Gives the number of axes that `...` stands for. */
-static bool count_axes(struct context *cx, const struct shape *shape, const struct list *subscripts,
-                       int *skipped)
-{
-    int64_t used = 0, ellipses = 0, rank = shape->rank;
-    for (int64_t i = 0; i < subscripts->count; i++) {
-        enum value_kind kind = subscripts->items[i].kind;
-        ellipses += kind == VALUE_ELLIPSIS;
-        used += kind != VALUE_ELLIPSIS && kind != VALUE_NONE;
-        rank += kind == VALUE_NONE ? 1 : kind == VALUE_ELLIPSIS || kind == VALUE_SLICE ? 0 : -1;
-    }
-    if (ellipses > 1)
-        return error_set(cx->err, "an index can have only one '...'");
-    if (used > shape->rank)
-        return error_set(cx->err, "too many indices: %" PRId64 " for shape %s", used,
-                         shape_text(shape).text);
-    *skipped = shape->rank - (int)used;
-    return check_rank(cx, rank);
-}
-
-static void keep_axis(struct layout *view, const struct layout *base, int axis)
-{
-    layout_insert_axis(view, view->shape.rank, base->shape.extent[axis], base->access.stride[axis]);
-}
-
-static bool index_tensor(struct context *cx, struct node *x, const struct list *subscripts,
-                         struct value *result)
-{
-    int skipped, axis = 0;
-    if (!x || !count_axes(cx, x->shape, subscripts, &skipped))
-        return false;
-    struct layout base = layout_contiguous(x->shape), view = {0};
-    for (int64_t i = 0; i < subscripts->count; i++) {
-        struct value subscript = subscripts->items[i];
-        struct range range;
-        if (subscript.kind == VALUE_NONE) {
-            layout_insert_axis(&view, view.shape.rank, 1, 0);
-        } else if (subscript.kind == VALUE_ELLIPSIS) {
-            for (int end = axis + skipped; axis < end; axis++)
-                keep_axis(&view, &base, axis);
-        } else if (subscript.kind == VALUE_SLICE) {
-            if (!index_read_slice(cx, subscript.slice, base.shape.extent[axis], &range))
-                return false;
-            keep_axis(&view, &base, axis++);
-            layout_slice(&view, view.shape.rank - 1, range.start, range.length, range.step);
-        } else {
-            if (!index_read_position(cx, subscript, base.shape.extent[axis], &range.start))
-                return false;
-            view.access.offset += range.start * base.access.stride[axis++];
-        }
-    }
-    for (; axis < base.shape.rank; axis++)
-        keep_axis(&view, &base, axis);
-    return value_tensor(graph_view(cx->graph, x, &view), result);
 }
 
 static bool index_list(struct context *cx, const struct list *list, struct value subscript,
@@ -130,6 +66,7 @@ static bool index_list(struct context *cx, const struct list *list, struct value
     if (!part)
         return false;
     part->is_plain = list->is_plain;
+    part->is_tuple = list->is_tuple;
     part->is_several = list->is_several;
     for (int64_t i = 0; i < range.length; i++) {
         struct value item;
@@ -154,6 +91,9 @@ bool index_value(struct context *cx, struct value base, const struct list *subsc
         return !is_tuple && first.kind == VALUE_STRING
                    ? record_get(cx, base.record, first.string, result)
                    : error_set(cx->err, "a record is indexed by one string, as in x[\"name\"]");
+    if (!is_tuple && first.kind == VALUE_LIST && first.list->items && first.list->count > 0 &&
+        (first.list->is_tuple || first.list->is_several))
+        return index_value(cx, base, first.list, true, result);
     if (base.kind == VALUE_LIST && !is_tuple && first.kind != VALUE_NONE &&
         first.kind != VALUE_ELLIPSIS && !index_is_array(first))
         return index_list(cx, base.list, first, result);
@@ -162,7 +102,7 @@ bool index_value(struct context *cx, struct value base, const struct list *subsc
     return base.kind == VALUE_RAGGED || first.kind == VALUE_RAGGED ||
                    (first.kind == VALUE_LIST && ragged_is_needed(first.list))
                ? ragged_index(cx, base, subscripts, result)
-               : index_tensor(cx, base.node, subscripts, result);
+               : value_tensor(subscript_tensor(cx, base.node, subscripts), result);
 }
 
 bool index_attribute(struct context *cx, struct value base, const char *name, struct value *result)

@@ -21,6 +21,7 @@ struct list {
     int64_t weight;  /* items at all depths, each as often as it is shared, up to past the limit */
     int depth;       /* of the lists and records in it */
     bool is_plain;   /* written out in literals: one tensor, wherever it can be */
+    bool is_tuple;   /* written without square brackets: as an index, one subscript for each item */
     bool is_several; /* the results of one call: never one tensor */
 };
 

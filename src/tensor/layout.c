@@ -36,6 +36,17 @@ bool layout_is_run(const struct layout *layout)
     return merged.shape.rank == 0 || (merged.shape.rank == 1 && merged.access.stride[0] == 1);
 }
 
+struct span layout_span(const struct layout *layout)
+{
+    struct span span = {layout->access.offset, 1};
+    for (int axis = 0; axis < layout->shape.rank; axis++) {
+        int64_t reach = (layout->shape.extent[axis] - 1) * layout->access.stride[axis];
+        span.first += size_min(reach, 0);
+        span.length += size_max(reach, -reach);
+    }
+    return span;
+}
+
 void layout_slice(struct layout *layout, int axis, int64_t start, int64_t length, int64_t step)
 {
     if (length > 0)

@@ -24,6 +24,13 @@ bool layout_is_run(const struct layout *layout);
 /* The same positions in the same order, with the fewest axes. Not for empty layouts. */
 struct layout layout_merged(const struct layout *layout);
 
+/* From the lowest position to the highest. Not for empty layouts. */
+struct span {
+    int64_t first, length;
+};
+
+struct span layout_span(const struct layout *layout);
+
 /* Keeps `length` points of an axis, `step` apart, from number `start` on. */
 void layout_slice(struct layout *layout, int axis, int64_t start, int64_t length, int64_t step);
 

@@ -207,9 +207,7 @@ static bool call_load_like(struct call *call, struct value *result)
 
 static struct node *range_of(struct graph *g, struct node *x, int axis, int64_t start, int64_t end)
 {
-    struct layout layout = layout_contiguous(x->shape);
-    layout_slice(&layout, axis, start, end - start, 1);
-    return graph_view(g, x, &layout);
+    return graph_slice(g, x, axis, start, end - start, 1);
 }
 
 /* x with a patch in the place of its elements from `origin` on. They agree before `axis`. */

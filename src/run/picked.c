@@ -1,0 +1,45 @@
+/* Runs that follow one another in the file are one read. */
+#include "run/picked.h"
+
+#include "base/sizes.h"
+
+struct picked {
+    struct source source;
+    struct source *whole;
+    const int64_t *starts;
+    int64_t width;
+};
+
+static bool read_picked(struct source *source, int64_t first, int64_t count, void *buffer,
+                        struct error *err)
+{
+    const struct picked *picked = (const struct picked *)source;
+    const int64_t width = picked->width;
+    for (char *at = buffer; count > 0;) {
+        const int64_t *start = &picked->starts[first / width];
+        int64_t from = *start + first % width, length = width - first % width;
+        for (; length < count && start[1] == start[0] + width; start++)
+            length += width;
+        length = size_min(length, count);
+        if (!source_read(picked->whole, from, length, at, err))
+            return false;
+        at += (size_t)length * dtype_size(source->dtype);
+        first += length;
+        count -= length;
+    }
+    return true;
+}
+
+struct source *picked_source(struct arena *arena, struct source *whole, const int64_t *starts,
+                             int64_t count, int64_t width, struct error *err)
+{
+    bool spools = whole->sequential;
+    if (spools && !whole->spool(whole, err))
+        return NULL;
+    struct picked picked = {{whole->name, whole->dtype, count * width, .read = read_picked,
+                             .was_spooled = spools || whole->was_spooled},
+                            whole,
+                            starts,
+                            width};
+    return arena_copy(arena, &picked, sizeof picked, err);
+}

@@ -1,0 +1,13 @@
+/* Picked runs of a file, read where they lie. */
+#ifndef TENSQ_RUN_PICKED_H
+#define TENSQ_RUN_PICKED_H
+
+#include "base/arena.h"
+#include "tensor/source.h"
+
+/* A source of the `width` elements from each of `count` starts on, which lie within `whole`. A pipe
+ * is spooled now. The starts outlive the arena. NULL with `err` set. */
+struct source *picked_source(struct arena *arena, struct source *whole, const int64_t *starts,
+                             int64_t count, int64_t width, struct error *err);
+
+#endif
