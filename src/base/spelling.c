@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/sizes.h"
 
@@ -43,4 +44,19 @@ void spelling_offer(struct spelling *spelling, const char *candidate)
         spelling->nearest = candidate;
         spelling->distance = distance;
     }
+}
+
+static size_t trim(const char **name)
+{
+    *name += strspn(*name, " \t");
+    size_t length = strlen(*name);
+    while (length > 0 && isblank((unsigned char)(*name)[length - 1]))
+        length--;
+    return length;
+}
+
+bool spelling_is_alike(const char *a, const char *b)
+{
+    size_t length = trim(&a);
+    return trim(&b) == length && strncasecmp(a, b, length) == 0;
 }

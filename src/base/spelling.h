@@ -13,6 +13,9 @@ struct spelling {
 
 void spelling_offer(struct spelling *spelling, const char *candidate);
 
+/* Whether two names differ at most in the case of ASCII letters and in the spaces around them. */
+bool spelling_is_alike(const char *a, const char *b);
+
 /* Adds "did you mean ...?" to the error if there is a nearest name. Returns false. */
 static inline bool spelling_hint(const struct spelling *spelling, struct error *err)
 {

@@ -56,11 +56,8 @@ static bool detect_text(struct input *input, const char *head, size_t head_size,
                          "%s: neither .npy nor UTF-8 text, and raw binary files are not "
                          "supported in this version",
                          input->name);
-    error_set(err,
-              "%s: the text is not JSON, and tables (csv, tsv, columns of numbers) are not "
-              "supported in this version",
-              input->name);
-    return error_hint(err, "for one number on each line, add --from jsonl");
+    *format = format_by_name("csv");
+    return true;
 }
 
 bool detect_format(struct input *input, const struct format **format, struct error *err)

@@ -7,6 +7,7 @@
 #include "io/json/json.h"
 #include "io/npy/npy.h"
 #include "io/plot/plot.h"
+#include "io/table/table.h"
 #include "io/terminal/terminal.h"
 
 static const struct format formats[] = {
@@ -14,6 +15,8 @@ static const struct format formats[] = {
     {.name = "typed-json", .read = json_read, .write = json_write_typed},
     {.name = "jsonl", .extension = ".jsonl", .read = json_read_lines, .write = json_write_lines},
     {.name = "npy", .extension = ".npy", .binary = true, .read = npy_read, .begin = npy_begin},
+    {.name = "csv", .extension = ".csv", .read = table_read, .write = table_write_csv},
+    {.name = "tsv", .extension = ".tsv", .read = table_read, .write = table_write_tsv},
     {.name = "table", .write = terminal_write_table},
     {.name = "plot", .draws = true, .write = plot_write_text},
     {.name = "png", .extension = ".png", .binary = true, .draws = true, .write = plot_write_png},
@@ -23,9 +26,10 @@ static const struct format formats[] = {
 static const struct {
     const char *name, *extension;
 } unsupported[] = {
-    {"npz", ".npz"}, {"safetensors", ".safetensors"},
-    {"csv", ".csv"}, {"tsv", ".tsv"},
-    {"raw", ".raw"}, {"raw", ".bin"},
+    {"npz", ".npz"},
+    {"safetensors", ".safetensors"},
+    {"raw", ".raw"},
+    {"raw", ".bin"},
 };
 
 static bool has_extension(const char *path, const char *extension)

@@ -3,6 +3,7 @@
 
 #include "lang/number.h"
 #include "lang/ragged/build.h"
+#include "lang/record.h"
 #include "tensor/dtypes.h"
 
 bool check_rank(struct context *cx, int64_t rank)
@@ -165,6 +166,14 @@ static struct node *list_node(struct context *cx, const struct list *list)
     return parts ? convert_stack(cx, parts, (size_t)list->count, 0) : NULL;
 }
 
+static struct node *table_node(struct context *cx, const struct record *table)
+{
+    struct value columns;
+    struct node **parts =
+        record_values(cx, table, &columns) ? convert_items(cx, columns.list) : NULL;
+    return parts ? convert_stack(cx, parts, table->count, 1) : NULL;
+}
+
 /* `dtype` is DTYPE_COUNT to leave the choice to the value. */
 static struct node *convert(struct context *cx, struct value value, enum dtype dtype)
 {
@@ -174,6 +183,8 @@ static struct node *convert(struct context *cx, struct value value, enum dtype d
         return value.node;
     if (value.kind == VALUE_RAGGED)
         return ragged_as_tensor(cx, value.ragged);
+    if (value_is_table(value))
+        return table_node(cx, value.record);
     if (value_is_number(value)) {
         count_number(&census, value);
     } else if (value.kind != VALUE_LIST) {

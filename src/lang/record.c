@@ -31,20 +31,57 @@ const struct field *record_find(const struct record *record, const char *key)
     return table_find(&record->index, field_hash(key), field_matches, key);
 }
 
+static void note_column(struct record *table, struct value value)
+{
+    if (value.kind == VALUE_UNUSABLE)
+        return;
+    table->is_table = value.kind == VALUE_TENSOR && value.node->shape->rank == 1 &&
+                      (!table->column_shape || shape_equal(table->column_shape, value.node->shape));
+    table->column_shape = table->is_table ? value.node->shape : NULL;
+}
+
+struct shape record_shape(const struct record *table)
+{
+    return (struct shape){
+        2, {table->column_shape ? table->column_shape->extent[0] : 0, (int64_t)table->count}};
+}
+
 bool record_add(struct context *cx, struct record *record, const char *key, struct value value)
 {
     if (record_find(record, key))
         return error_set(cx->err, "the key '%s' is given twice", key);
     struct field *field = &record->fields[record->count++];
     *field = (struct field){key, value};
+    if (record->is_table)
+        note_column(record, value);
     return nest_value(cx, &record->depth, value) &&
            table_add(&record->index, cx->arena, field_hash(key), field, cx->err);
+}
+
+/* Sets `field` to NULL if none matches. Several are an error. */
+static bool find_alike(struct context *cx, const struct record *table, const char *key,
+                       const struct field **field)
+{
+    *field = NULL;
+    for (size_t i = 0; i < table->count; i++) {
+        if (!spelling_is_alike(key, table->fields[i].key))
+            continue;
+        if (*field) {
+            error_set(cx->err, "'%s' could be the column '%s' or '%s'", key, (*field)->key,
+                      table->fields[i].key);
+            return error_hint(cx->err, "give the exact name, as in x[\"%s\"]", (*field)->key);
+        }
+        *field = &table->fields[i];
+    }
+    return true;
 }
 
 bool record_get(struct context *cx, const struct record *record, const char *key,
                 struct value *value)
 {
     const struct field *field = record_find(record, key);
+    if (!field && record->is_table && !find_alike(cx, record, key, &field))
+        return false;
     if (field) {
         *value = field->value;
         return true;
@@ -62,5 +99,14 @@ bool record_keys(struct context *cx, const struct record *record, struct value *
     struct list *list = list_create(cx, record->count, keys);
     for (size_t i = 0; list && i < record->count; i++)
         list->items[list->count++] = (struct value){VALUE_STRING, .string = record->fields[i].key};
+    return list != NULL;
+}
+
+bool record_values(struct context *cx, const struct record *record, struct value *values)
+{
+    struct list *list = list_create(cx, record->count, values);
+    for (size_t i = 0; list && i < record->count; i++)
+        if (!list_append(cx, list, record->fields[i].value))
+            return false;
     return list != NULL;
 }

@@ -14,6 +14,11 @@ struct record {
     struct field *fields;
     struct table index;
     int depth; /* of the lists and records in it */
+
+    /* Its fields are the columns of a matrix, but for those that are unusable. Adding a field that
+     * cannot be one clears it. */
+    bool is_table;
+    const struct shape *column_shape; /* NULL while no field is usable */
 };
 
 /* An empty record with room for `capacity` fields, and its value. NULL with the error set. */
@@ -25,11 +30,21 @@ bool record_add(struct context *cx, struct record *record, const char *key, stru
 /* NULL if there is no such field. */
 const struct field *record_find(const struct record *record, const char *key);
 
-/* An error with the nearest key if there is no such field. */
+/* An error with the nearest key if there is no such field. A table also takes a key that matches
+ * one field but for letter case and surrounding spaces. */
 bool record_get(struct context *cx, const struct record *record, const char *key,
                 struct value *value);
 
 bool record_keys(struct context *cx, const struct record *record, struct value *keys);
+bool record_values(struct context *cx, const struct record *record, struct value *values);
+
+static inline bool value_is_table(struct value value)
+{
+    return value.kind == VALUE_RECORD && value.record->is_table;
+}
+
+/* Of a table as a matrix. */
+struct shape record_shape(const struct record *table);
 
 /* For tables of fields, and of structures that begin with one. */
 uint64_t field_hash(const char *key);

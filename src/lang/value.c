@@ -69,6 +69,8 @@ bool value_from_data(struct context *cx, const struct data *data, struct value *
     if (data->kind == DATA_LIST ? !(list = list_create(cx, data->count, value))
                                 : !(record = record_create(cx, data->count, value)))
         return false;
+    if (record)
+        record->is_table = data->is_table;
     for (size_t i = 0; i < data->count; i++) {
         struct value item;
         if (!value_from_data(cx, &data->items[i], &item) ||

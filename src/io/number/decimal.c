@@ -1,11 +1,16 @@
 /* Reading decimal numbers exactly: the tables, and the paths that look at every digit. */
 #include "io/number/decimal.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "scalar/half.h"
 
 enum {
     /* More than the digits of any value halfway between two float32s. */
     TIE_DIGITS = 120,
+    /* The same for doubles. */
+    F64_TIE_DIGITS = 800,
     /* Such a value has this many low bits clear as a double. */
     TIE_ZERO_BITS = F64_FRACTION_BITS - F32_FRACTION_BITS - 1
 };
@@ -31,9 +36,14 @@ const uint64_t decimal_powers[DECIMAL_WORD_DIGITS + 1] = {
     1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000,
 };
 
+static bool is_point(char c)
+{
+    return c == '.' || c == ',';
+}
+
 int64_t decimal_count_significant(const char *at, int64_t count)
 {
-    for (; *at == '0' || *at == '.'; at++)
+    for (; count > 0 && (*at == '0' || is_point(*at)); at++)
         count -= *at == '0';
     return count;
 }
@@ -47,10 +57,10 @@ struct digit_cursor {
 static struct digit_cursor first_digit(const struct decimal *number)
 {
     struct digit_cursor cursor = {number->start + number->negative, 0};
-    while (cursor.at < number->end && (*cursor.at == '0' || *cursor.at == '.'))
+    while (cursor.at < number->end && (*cursor.at == '0' || is_point(*cursor.at)))
         cursor.at++;
     for (const char *at = cursor.at; at < number->end && *at != 'e' && *at != 'E'; at++)
-        cursor.left += *at != '.';
+        cursor.left += !is_point(*at);
     return cursor;
 }
 
@@ -60,8 +70,24 @@ static int next_digit(struct digit_cursor *cursor)
     if (cursor->left == 0)
         return 0;
     cursor->left--;
-    cursor->at += *cursor->at == '.';
+    cursor->at += is_point(*cursor->at);
     return *cursor->at++ - '0';
+}
+
+/* Of the digits that cannot decide the rounding, it matters only whether all are 0. */
+double decimal_parse_comma(struct decimal number)
+{
+    char text[F64_TIE_DIGITS + sizeof "-01e-9223372036854775808"];
+    char *at = stpcpy(text, number.negative ? "-0" : "0");
+    struct digit_cursor cursor = first_digit(&number);
+    for (int i = 0; i < F64_TIE_DIGITS && cursor.left > 0; i++)
+        *at++ = (char)('0' + next_digit(&cursor));
+    int64_t exponent = number.exponent + cursor.left - 1;
+    bool has_more = false;
+    while (cursor.left > 0)
+        has_more |= next_digit(&cursor) != 0;
+    at += snprintf(at, sizeof text - (size_t)(at - text), "%de%" PRId64, has_more, exponent);
+    return charconv_parse(text, at);
 }
 
 /* False if the number has a fraction or is 2^64 or more. */

@@ -21,6 +21,7 @@ struct decimal {
     int64_t exponent;
     bool negative, too_many_digits;
     bool plain_integer; /* written without a point or an exponent */
+    bool has_comma;     /* if it has a point, that is a comma */
 };
 
 /* 10^-k is a little over fraction * 2^-shift, and the top bit of the fraction is set. */
@@ -113,7 +114,38 @@ SCALAR_INLINE const char *decimal_scan(const char *start, struct decimal *number
     if (*at == 'e' || *at == 'E')
         at = decimal_scan_exponent(at + 1, &exponent);
     *number = (struct decimal){
-        start, at, digits, exponent, negative, count > DECIMAL_DIGITS_MAX, at == point,
+        start, at, digits, exponent, negative, count > DECIMAL_DIGITS_MAX, at == point, false,
+    };
+    return at;
+}
+
+/* As decimal_scan, but also takes "+1", "007", ".5" and "5.". The `mark` is '.' or ','. */
+SCALAR_INLINE const char *decimal_scan_loose(const char *start, char mark, struct decimal *number)
+{
+    bool negative = *start == '-';
+    const char *first = start + (negative | (*start == '+')), *at = first;
+    uint64_t digits = 0;
+    if (decimal_is_digit(*at)) {
+        digits = (uint64_t)(*at++ - '0');
+        if (decimal_is_digit(*at))
+            at = decimal_scan_digits(at, &digits);
+    }
+    const char *point = at;
+    int64_t exponent = 0;
+    if (*at == mark) {
+        at = decimal_scan_digits(point + 1, &digits);
+        exponent = point + 1 - at;
+    }
+    int64_t count = point - first - exponent;
+    if (count == 0)
+        return NULL;
+    if (count > DECIMAL_DIGITS_MAX)
+        count = decimal_count_significant(first, count);
+    if (*at == 'e' || *at == 'E')
+        at = decimal_scan_exponent(at + 1, &exponent);
+    *number = (struct decimal){
+        first - negative,           at,          digits,      exponent, negative,
+        count > DECIMAL_DIGITS_MAX, at == point, mark == ',',
     };
     return at;
 }
@@ -137,6 +169,9 @@ SCALAR_INLINE uint64_t decimal_divide(uint64_t digits, int64_t places)
     return ((uint64_t)(exponent - 1) << F64_FRACTION_BITS) + (product >> DROPPED) + (rest > TIE);
 }
 
+/* As charconv_parse, for a number with a decimal comma. */
+double decimal_parse_comma(struct decimal number);
+
 /* Correctly rounded. */
 SCALAR_INLINE double decimal_to_f64(const struct decimal *number)
 {
@@ -149,7 +184,8 @@ SCALAR_INLINE double decimal_to_f64(const struct decimal *number)
         if (bits)
             return f64_from_bits(bits | sign);
     }
-    return charconv_parse(number->start, number->end);
+    return number->has_comma ? decimal_parse_comma(*number)
+                             : charconv_parse(number->start, number->end);
 }
 
 /* Stores the number as an element, rounded once if the dtype is a float or complex one. For the

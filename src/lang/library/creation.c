@@ -188,6 +188,8 @@ static bool call_astype(struct call *call, struct value *result)
                                 : convert_to_dtype(call->cx, value, dtype),
                             result);
     struct record *cast = record_create(call->cx, value.record->count, result);
+    if (cast)
+        cast->is_table = value.record->is_table;
     for (size_t i = 0; cast && i < value.record->count; i++) {
         struct value field;
         call->arguments[0] = value.record->fields[i].value;

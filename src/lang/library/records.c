@@ -20,13 +20,7 @@ static bool call_keys(struct call *call, struct value *result)
 static bool call_values(struct call *call, struct value *result)
 {
     const struct record *record;
-    struct list *list;
-    if (!read_record(call, &record) || !(list = list_create(call->cx, record->count, result)))
-        return false;
-    for (size_t i = 0; i < record->count; i++)
-        if (!list_append(call->cx, list, record->fields[i].value))
-            return false;
-    return true;
+    return read_record(call, &record) && record_values(call->cx, record, result);
 }
 
 static const struct function rows[] = {

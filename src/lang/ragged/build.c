@@ -3,6 +3,7 @@
 
 #include "base/sizes.h"
 #include "lang/convert.h"
+#include "lang/record.h"
 #include "tensor/dtypes.h"
 
 static bool pieces_are_equal(const struct list *list)
@@ -19,7 +20,9 @@ static bool pieces_are_equal(const struct list *list)
 /* False if the value has no one shape. What is not numeric counts as a scalar. */
 static bool measure(struct value value, struct shape *shape)
 {
-    *shape = value.kind == VALUE_TENSOR ? *value.node->shape : (struct shape){0};
+    *shape = value.kind == VALUE_TENSOR ? *value.node->shape
+             : value_is_table(value)    ? record_shape(value.record)
+                                        : (struct shape){0};
     if (value.kind != VALUE_LIST)
         return value.kind != VALUE_NONE && value.kind != VALUE_RAGGED;
     const struct list *list = value.list;
@@ -53,6 +56,7 @@ static int rank_of(struct value value)
     if (value.kind != VALUE_LIST)
         return value.kind == VALUE_TENSOR   ? value.node->shape->rank
                : value.kind == VALUE_RAGGED ? value.ragged->rank
+               : value_is_table(value)      ? record_shape(value.record).rank
                                             : 0;
     const struct list *list = value.list;
     int64_t rank = list->items ? 0 : list->pieces.base->shape->rank - list->pieces.drops_axis;
@@ -184,6 +188,8 @@ static bool add_item(struct builder *b, struct value item, int axis);
 
 static bool add_rows(struct builder *b, struct value rows, int axis)
 {
+    if (value_is_table(rows) && !convert_to_array(b->cx, &rows))
+        return false;
     if (rows.kind == VALUE_TENSOR || rows.kind == VALUE_RAGGED)
         return add_array(b, rows, axis);
     if (rows.kind != VALUE_LIST)

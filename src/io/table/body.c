@@ -1,0 +1,353 @@
+/* Parsing the values of a table. Every block knows its first row, so it stores straight into the
+ * result. The dtypes are guessed from the first cells; if a later one needs more, all is parsed
+ * again, so nothing is ever converted twice and the outcome does not depend on the threads. */
+#include "io/table/body.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+
+#include "base/sizes.h"
+#include "io/blocks.h"
+#include "io/table/entry.h"
+#include "io/table/rows.h"
+
+enum { GUESS_CELLS = 4096 };
+
+static const enum dtype rung_dtypes[] = {
+    [RUNG_BOOL] = DTYPE_BOOL,     [RUNG_I64] = DTYPE_I64, [RUNG_U64] = DTYPE_U64,
+    [RUNG_OVERSIZED] = DTYPE_U64, [RUNG_F64] = DTYPE_F64, [RUNG_C128] = DTYPE_C128,
+};
+
+/* What stopped a block. `at` is NULL for text in a matrix, which its series records. */
+struct flaw {
+    enum { FLAW_SHORT, FLAW_LONG, FLAW_QUOTE } kind;
+    const char *at, *end;
+    int64_t column;
+};
+
+struct parse {
+    struct body *body;
+    const struct input_request *request;
+    bool is_matrix;
+    int64_t series_count;
+    struct rows rows;
+    struct flaw *flaws; /* one for each block */
+    void *elements;
+
+    pthread_mutex_t lock;  /* for findings, rungs and `reach` */
+    _Atomic int64_t reach; /* of the cells that are not empty */
+};
+
+static bool comes_first(const struct finding *finding, const char *at)
+{
+    const char *known = finding->at;
+    return !known || at < known;
+}
+
+static void note(struct parse *parse, struct finding *finding, const char *at, int64_t column)
+{
+    if (!comes_first(finding, at))
+        return;
+    pthread_mutex_lock(&parse->lock);
+    if (comes_first(finding, at)) {
+        finding->at = at;
+        finding->column = column;
+    }
+    pthread_mutex_unlock(&parse->lock);
+}
+
+static enum rung rung_of(const struct entry *entry, enum rung tried)
+{
+    if (entry->kind != ENTRY_INTEGER)
+        return entry->kind == ENTRY_BOOL      ? RUNG_BOOL
+               : entry->kind == ENTRY_COMPLEX ? RUNG_C128
+                                              : RUNG_F64;
+    uint64_t unused;
+    if (rung_dtypes[tried] != DTYPE_U64 && entry_store(entry, DTYPE_I64, &unused))
+        return RUNG_I64;
+    return entry_store(entry, DTYPE_U64, &unused) ? RUNG_U64 : RUNG_OVERSIZED;
+}
+
+/* Returns whether the series, as it is being parsed, takes the entry. */
+static bool widen_for(struct parse *parse, struct series *series, const struct entry *entry,
+                      const char *at, int64_t column)
+{
+    enum rung rung = rung_of(entry, series->rung);
+    if (rung == RUNG_OVERSIZED)
+        note(parse, &series->oversized, at, column);
+    if (rung > series->needed) {
+        pthread_mutex_lock(&parse->lock);
+        series->needed = rung > series->needed ? rung : series->needed;
+        pthread_mutex_unlock(&parse->lock);
+    }
+    return rung <= series->rung;
+}
+
+/* For any cell, which begins at `at`. A series without elements is only examined. */
+static void take_cell(struct parse *parse, struct series *series, const struct sheet_cell *cell,
+                      const char *at, int64_t column, int64_t index)
+{
+    if (series->is_dropped || !comes_first(&series->refused, at))
+        return;
+    struct entry entry;
+    entry_read(cell, parse->body->sheet->point, &entry);
+    if (series->is_unnamed && entry.kind != ENTRY_EMPTY && !series->is_filled)
+        series->is_filled = true;
+    _Alignas(DTYPE_MAX_SIZE) char spare[DTYPE_MAX_SIZE];
+    char *element =
+        series->elements ? series->elements + (size_t)index * dtype_size(series->dtype) : spare;
+    if (entry.kind == ENTRY_TEXT ||
+        (parse->request->has_dtype && !entry_store(&entry, series->dtype, element)))
+        note(parse, &series->refused, at, column);
+    else if (!parse->request->has_dtype && widen_for(parse, series, &entry, at, column))
+        entry_store(&entry, series->dtype, element);
+}
+
+/* For a plain number that a separator or a line end follows. Returns that, or NULL if the cell
+ * needs take_cell. In the two usual dtypes the number never leaves the registers. */
+SCALAR_INLINE const char *take_number(const struct series *series, const char *at, char separator,
+                                      char point, int64_t index)
+{
+    struct decimal number;
+    enum dtype dtype = series->quick;
+    const char *end = dtype == DTYPE_COUNT ? NULL : decimal_scan_loose(at, point, &number);
+    if (!end || (*end != separator && !sheet_ends_line(*end)))
+        return NULL;
+    if (dtype == DTYPE_F64) {
+        ((double *)series->elements)[index] = decimal_to_f64(&number);
+        return end;
+    }
+    if (dtype != DTYPE_I64) {
+        struct decimal copy = number;
+        char *element = series->elements + (size_t)index * dtype_size(dtype);
+        return decimal_store(&copy, dtype, element) ? end : NULL;
+    }
+    if (!number.plain_integer || number.too_many_digits || number.digits > INT64_MAX)
+        return NULL;
+    uint64_t flip = -(uint64_t)number.negative;
+    ((uint64_t *)series->elements)[index] = (number.digits ^ flip) - flip;
+    return end;
+}
+
+/* Cells past the width must be empty, unless the first row has an empty one there: then that was
+ * no trailing separator, and the table is wider than it seemed. */
+static const char *finish_row(struct parse *parse, const char *at, struct flaw *flaw)
+{
+    const struct body *body = parse->body;
+    struct sheet_cell cell = {0};
+    for (int64_t column = body->width; !cell.last; column++) {
+        at = sheet_read_cell(body->sheet, at, &cell);
+        if (cell.start == cell.end)
+            continue;
+        if (column >= body->header->span) {
+            *flaw = (struct flaw){FLAW_LONG, cell.start, cell.end, column};
+            return NULL;
+        }
+        pthread_mutex_lock(&parse->lock);
+        parse->reach = size_max(parse->reach, column + 1);
+        pthread_mutex_unlock(&parse->lock);
+    }
+    return at;
+}
+
+/* As sheet_read_cell, for a cell that take_number has left. NULL if the block must stop. */
+static const char *take_any(struct parse *parse, const char *at, int64_t column, int64_t index,
+                            bool *last, struct flaw *flaw)
+{
+    struct series *series = &parse->body->series[parse->is_matrix ? 0 : column];
+    struct sheet_cell cell;
+    const char *next = sheet_read_cell(parse->body->sheet, at, &cell);
+    *last = cell.last;
+    if (cell.unclosed) {
+        *flaw = (struct flaw){FLAW_QUOTE, cell.start, cell.end, column};
+        return NULL;
+    }
+    take_cell(parse, series, &cell, at, column, index);
+    return parse->is_matrix && series->refused.at == at ? NULL : next;
+}
+
+/* Returns the start of the next line, or NULL if the block must stop. */
+SCALAR_INLINE const char *parse_row(struct parse *parse, const char *start, int64_t row,
+                                    char separator, char point, struct flaw *flaw)
+{
+    const int64_t width = parse->body->width, step = !parse->is_matrix;
+    const struct series *series = parse->body->series;
+    const char *at = start;
+    int64_t column = 0, index = step ? row : row * width;
+    bool last = false;
+    for (; column < width && !last; column++, series += step, index += !step) {
+        if (*at == ' ')
+            at = sheet_skip_blanks(separator, at);
+        const char *end = take_number(series, at, separator, point, index);
+        /* After a space there may be more of them, a comment, or the end of the line. */
+        if (end && (*end != ' ' || (unsigned char)end[1] > '#')) {
+            last = *end != separator;
+            at = end + 1 + (end[0] == '\r' && end[1] == '\n');
+            continue;
+        }
+        bool is_last;
+        if (!(at = take_any(parse, at, column, index, &is_last, flaw)))
+            return NULL;
+        last = is_last;
+    }
+    if (column == width)
+        return last ? at : finish_row(parse, at, flaw);
+    *flaw = (struct flaw){FLAW_SHORT, start, start + strcspn(start, "\r\n"), column};
+    return NULL;
+}
+
+static bool parse_block(void *context, int64_t number)
+{
+    struct parse *parse = context;
+    const struct sheet *sheet = parse->body->sheet;
+    const struct row_block block = parse->rows.blocks[number];
+    const char separator = sheet->separator, point = sheet->point, *at = block.start;
+    for (int64_t row = block.first; at && row < block.first + block.count; row++) {
+        /* Digits and '-' lie between the marks that a blank row or a comment can begin with. */
+        if (*at < '-' || *at > '9')
+            at = sheet_find_row(sheet, at, block.end);
+        at = parse_row(parse, at, row, separator, point, &parse->flaws[number]);
+    }
+    return at != NULL;
+}
+
+static bool report_flaw(struct body *body, const struct flaw *flaw, struct error *err)
+{
+    struct sheet_excerpt found = sheet_excerpt(flaw->at, flaw->end);
+    const char *model = body->header->names ? "the header" : "the first row";
+    if (flaw->kind == FLAW_QUOTE) {
+        sheet_error(err, body->sheet, flaw->at, flaw->column, "the quote of '%s' is not closed",
+                    found.text);
+        return error_hint(err, "a cell in quotes ends with one, and a quote within it is doubled");
+    }
+    if (flaw->kind == FLAW_SHORT) {
+        sheet_error(err, body->sheet, flaw->at, flaw->column,
+                    "the row '%s' ends after %" PRId64 " of the %" PRId64 " columns of %s",
+                    found.text, flaw->column, body->width, model);
+        return error_hint(err, "write NA for a missing value, and '#' before a line that is no "
+                               "row; lists of unequal length need JSON");
+    }
+    sheet_error(err, body->sheet, flaw->at, flaw->column,
+                "'%s' lies beyond column %" PRId64 ", where %s ends", found.text, flaw->column,
+                model);
+    return error_hint(err, "%sput text that holds the separator in quotes, and '#' before a title",
+                      body->sheet->separator == ','
+                          ? "save numbers without decimal commas or thousands separators, "
+                          : "");
+}
+
+static void guess_dtypes(struct parse *parse)
+{
+    const struct body *body = parse->body;
+    const char *at = body->header->body;
+    struct sheet_cell cell = {.last = true};
+    for (int64_t i = 0, column = 0; i < size_max(GUESS_CELLS, parse->series_count); i++, column++) {
+        if (cell.last) {
+            column = 0;
+            if ((at = sheet_find_row(body->sheet, at, body->sheet->end)) >= body->sheet->end)
+                break;
+        }
+        const char *start = at;
+        at = sheet_read_cell(body->sheet, at, &cell);
+        struct series *series = &body->series[parse->is_matrix ? 0 : column];
+        /* A matrix meets its text in order, so that an earlier row of the wrong length is named. */
+        if (parse->is_matrix && entry_kind(&cell, body->sheet->point) == ENTRY_TEXT)
+            break;
+        if (column < body->width && !(parse->is_matrix && parse->request->has_dtype))
+            take_cell(parse, series, &cell, start, column, 0);
+    }
+}
+
+static bool is_kept(const struct series *series)
+{
+    return !series->is_dropped && !series->refused.at;
+}
+
+static size_t series_size(const struct parse *parse, const struct series *series)
+{
+    int64_t count = parse->body->rows * (parse->is_matrix ? parse->body->width : 1);
+    int64_t size = is_kept(series) ? count * (int64_t)dtype_size(series->dtype) : 0;
+    return (size_t)size_divide_up(size, BUDGET_ALIGNMENT) * BUDGET_ALIGNMENT;
+}
+
+/* Gives each series the dtype that it is known to need, and room. */
+static bool prepare_pass(struct parse *parse, struct error *err)
+{
+    struct body *body = parse->body;
+    struct budget *budget = body->input->arena->budget;
+    int64_t count = parse->is_matrix ? 1 : body->width;
+    /* Each cell takes a byte, so with fewer bytes some row is short, and need only be found. */
+    bool is_possible = body->rows <= (body->sheet->end - body->header->body) / body->width;
+    size_t size = 0;
+    for (struct series *series = body->series; series < body->series + count; series++) {
+        series->rung = body->rows > 0 ? series->needed : RUNG_F64;
+        if (!parse->request->has_dtype)
+            series->dtype = rung_dtypes[series->rung];
+        size += is_possible ? series_size(parse, series) : 0;
+    }
+    budget_free(budget, parse->elements);
+    char *room = parse->elements = budget_alloc(budget, size, err);
+    if (!room)
+        return false;
+    for (struct series *series = body->series; series < body->series + count; series++) {
+        bool takes_any_form = parse->request->has_dtype || series->rung >= RUNG_F64;
+        series->elements = is_possible && is_kept(series) ? room : NULL;
+        series->quick =
+            series->elements && !series->is_unnamed && (takes_any_form || series->rung == RUNG_I64)
+                ? series->dtype
+                : DTYPE_COUNT;
+        room += is_possible ? series_size(parse, series) : 0;
+    }
+    return true;
+}
+
+static bool needs_another_pass(struct parse *parse)
+{
+    struct body *body = parse->body;
+    bool needed = parse->reach > body->width;
+    for (int64_t i = 0; i < parse->series_count; i++)
+        needed |= is_kept(&body->series[i]) && body->series[i].needed > body->series[i].rung;
+    body->width = size_max(body->width, parse->reach);
+    return needed;
+}
+
+static bool run_passes(struct parse *parse, struct error *err)
+{
+    struct body *body = parse->body;
+    int64_t count = parse->rows.block_count;
+    do {
+        if (!prepare_pass(parse, err))
+            return false;
+        int64_t stopped = blocks_run(count, body->input->threads, parse_block, parse);
+        if (stopped < count)
+            return !parse->flaws[stopped].at || report_flaw(body, &parse->flaws[stopped], err);
+    } while (needs_another_pass(parse));
+    return true;
+}
+
+bool body_parse(struct body *body, struct error *err)
+{
+    const struct header *header = body->header;
+    struct parse parse = {
+        .body = body,
+        .request = &body->input->request,
+        .is_matrix = !header->names,
+        .series_count = header->names ? header->span : 1,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+    };
+    if (!rows_cut(body->sheet, header->body, body->input->threads, body->scratch, &parse.rows, err))
+        return false;
+    parse.flaws =
+        arena_alloc(body->scratch, (size_t)parse.rows.block_count, sizeof *parse.flaws, err);
+    if (!parse.flaws)
+        return false;
+    body->rows = parse.rows.count;
+    body->width = header->width;
+    for (int64_t i = 0; parse.request->has_dtype && i < parse.series_count; i++)
+        body->series[i].dtype = parse.request->dtype;
+    guess_dtypes(&parse);
+    if (run_passes(&parse, err))
+        return arena_adopt(body->input->arena, parse.elements, err);
+    budget_free(body->input->arena->budget, parse.elements);
+    return false;
+}

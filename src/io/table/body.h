@@ -1,0 +1,47 @@
+/* Parsing the values of a table, on all threads. */
+#ifndef TENSQ_IO_TABLE_BODY_H
+#define TENSQ_IO_TABLE_BODY_H
+
+#include "io/input.h"
+#include "io/table/header.h"
+
+/* The dtypes that are tried in turn. Integers that fit no integer dtype need a float among them. */
+enum rung { RUNG_BOOL, RUNG_I64, RUNG_U64, RUNG_OVERSIZED, RUNG_F64, RUNG_C128 };
+
+/* The first cell of some kind. `at` is NULL while there is none. */
+struct finding {
+    _Atomic(const char *) at;
+    int64_t column;
+};
+
+/* The cells that share a dtype: a column under a header, or else all of them, row by row. */
+struct series {
+    bool is_dropped; /* an index */
+    bool is_unnamed; /* it is of interest whether it has any cell that is not empty */
+
+    enum dtype dtype;
+    char *elements; /* NULL if it is dropped or refused */
+    struct finding refused, oversized;
+    atomic_bool is_filled; /* kept only if it is unnamed */
+
+    enum rung rung;
+    _Atomic(enum rung) needed;
+    enum dtype quick; /* the dtype, or DTYPE_COUNT if each cell needs a closer look */
+};
+
+/* Set the first group, with the first group of each series, and leave the rest zero. */
+struct body {
+    struct input *input;
+    struct sheet *sheet;
+    const struct header *header;
+    struct series *series; /* one for each cell of the header's span, or one */
+    struct arena *scratch;
+
+    int64_t rows, width;
+};
+
+/* The input's arena gets the elements. A row of the wrong length is an error; a cell that is no
+ * value only makes its series `refused`. */
+bool body_parse(struct body *body, struct error *err);
+
+#endif

@@ -1,0 +1,23 @@
+/* Cutting the rows of a table into blocks that threads can parse side by side. */
+#ifndef TENSQ_IO_TABLE_ROWS_H
+#define TENSQ_IO_TABLE_ROWS_H
+
+#include "base/arena.h"
+#include "io/table/sheet.h"
+
+/* It has the rows that begin from `start` up to, but without, `end`. */
+struct row_block {
+    const char *start, *end;
+    int64_t first, count;
+};
+
+struct rows {
+    struct row_block *blocks;
+    int64_t block_count, count;
+};
+
+/* Counts the rows from the line at `at` on. The blocks do not depend on the threads. */
+bool rows_cut(const struct sheet *sheet, const char *at, int threads, struct arena *arena,
+              struct rows *rows, struct error *err);
+
+#endif

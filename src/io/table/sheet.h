@@ -1,0 +1,82 @@
+/* A table as text: its rows and cells, and messages that point into it. */
+#ifndef TENSQ_IO_TABLE_SHEET_H
+#define TENSQ_IO_TABLE_SHEET_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+enum {
+    SHEET_SPACES = ' ', /* as a separator: any run of spaces and tabs */
+    SHEET_EXCERPT_SIZE = 48
+};
+
+/* The last byte is a line end, so a scanner within a line need not check for `end`. */
+struct sheet {
+    const char *name, *start, *end;
+    char separator;
+    char point;     /* the decimal mark */
+    bool is_column; /* its rows hold no separator, so that "" is a value and no blank row */
+
+    /* The last place that a message named, and the lines before it. */
+    const char *counted;
+    int64_t lines;
+};
+
+struct sheet_cell {
+    const char *start, *end; /* within the quotes, or else without the blanks around it */
+    bool quoted;
+    bool unclosed; /* it opens a quote that has no proper end, and is the rest of its line */
+    bool last;     /* of its row */
+};
+
+/* A cell's text, cut short if it is long. */
+struct sheet_excerpt {
+    char text[SHEET_EXCERPT_SIZE];
+};
+
+static inline bool sheet_ends_line(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
+static inline const char *sheet_skip_blanks(char separator, const char *at)
+{
+    while (*at == ' ' || (*at == '\t' && separator != '\t'))
+        at++;
+    return at;
+}
+
+/* Whether a line that begins with this may be a blank row or a comment. Branch-free. */
+static inline bool sheet_may_open_gap(char c)
+{
+    return (c == ' ') | (c == '\t') | (c == ',') | (c == ';') | (c == '"') | (c == '#');
+}
+
+/* The start of the line after the one that `at` is in, whatever quotes say. */
+const char *sheet_next_line(const char *at);
+
+/* From the start of a line, past blank rows and comments, to a row; or to `limit` or beyond. */
+const char *sheet_find_row(const struct sheet *sheet, const char *at, const char *limit);
+
+/* From the start of a row to the start of the line after it. */
+const char *sheet_skip_row(const struct sheet *sheet, const char *at);
+
+/* Returns the start of the next cell, or after the last of a row, of the next line. */
+const char *sheet_read_cell(const struct sheet *sheet, const char *at, struct sheet_cell *cell);
+
+/* The quote that closes the one at `at`, or NULL. */
+const char *sheet_find_closing_quote(const struct sheet *sheet, const char *at);
+
+/* Whether the text at `at` is what a spreadsheet shows for a failed formula, such as #DIV/0!. */
+bool sheet_is_formula_error(const char *at);
+
+struct sheet_excerpt sheet_excerpt(const char *start, const char *end);
+
+/* Sets a message that begins with the name of the text, the line of `at`, and the column, which
+ * is given from 0. Messages in the order of the text take linear time together. */
+void sheet_write_error(struct error *err, struct sheet *sheet, const char *at, int64_t column,
+                       const char *format, ...) __attribute__((format(printf, 5, 6)));
+#define sheet_error(...) (sheet_write_error(__VA_ARGS__), error_failure())
+
+#endif

@@ -1,0 +1,286 @@
+/* Writing a table: a vector or a matrix, a list of rows, or a record of columns. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/sizes.h"
+#include "io/blocks.h"
+#include "io/number/numeral.h"
+#include "io/table/entry.h"
+#include "io/table/table.h"
+
+enum {
+    CELL_ROOM = NUMERAL_ROOM + 1, /* twice for a complex number */
+    BLOCK_CELLS = 16 << 10,
+    DIRECT_COUNT = 4096 /* up to this many elements in memory are not worth the threads */
+};
+
+struct writer {
+    struct output *output;
+    const struct writing *writing;
+    char separator;
+};
+
+/* What follows an element depends on its index alone, so any thread can encode any run. */
+struct encoder {
+    struct sink sink;
+    struct output *output;
+    char separator;
+    enum dtype dtype;
+    int64_t width;
+};
+
+struct columns {
+    char separator;
+    int64_t count, rows, block_rows;
+    struct column {
+        const char *name, *elements;
+        enum dtype dtype;
+    } * each;
+};
+
+static size_t cell_room(enum dtype dtype)
+{
+    return dtype_is_complex(dtype) ? 2 * CELL_ROOM + strlen("(+j)") : CELL_ROOM;
+}
+
+/* Complex numbers are spelt as np.savetxt spells them. */
+static inline char *write_element(char *at, enum dtype dtype, const char *elements, int64_t index)
+{
+    const char *element = elements + (size_t)index * dtype_size(dtype);
+    if (!dtype_is_complex(dtype))
+        return numeral_write(at, dtype, element);
+    enum dtype real = dtype_real(dtype);
+    char *sign = numeral_write(stpcpy(at, "("), real, element);
+    at = numeral_write(sign + 1, real, element + dtype_size(real));
+    *sign = '+';
+    if (sign[1] == '-')
+        memmove(sign, sign + 1, (size_t)(--at - sign));
+    return stpcpy(at, "j)");
+}
+
+static size_t encode_run(const struct sink *sink, int64_t first, int64_t count,
+                         const void *elements, char *bytes)
+{
+    const struct encoder encoder = *(const struct encoder *)sink;
+    char *at = bytes;
+    for (int64_t i = 0, left = encoder.width - first % encoder.width; i < count; i++) {
+        at = write_element(at, encoder.dtype, elements, i);
+        *at++ = --left == 0 ? '\n' : encoder.separator;
+        left = left == 0 ? encoder.width : left;
+    }
+    return (size_t)(at - bytes);
+}
+
+static bool append_run(struct sink *sink, int64_t first, const void *bytes, size_t size,
+                       struct error *err)
+{
+    (void)first;
+    return output_write(((struct encoder *)sink)->output, bytes, size, err);
+}
+
+static bool write_rows(const struct writer *writer, const struct result *tensor, int64_t width,
+                       struct error *err)
+{
+    struct encoder encoder = {
+        {writer->output->name, .ordered = true, .encode = encode_run,
+         .encoded_size = cell_room(tensor->dtype), .write = append_run},
+        writer->output,
+        writer->separator,
+        tensor->dtype,
+        width,
+    };
+    int64_t count = shape_count(&tensor->shape);
+    struct producer *producer = writer->writing->producer;
+    if (count == 0)
+        return true;
+    if (!tensor->elements || count > DIRECT_COUNT)
+        return producer->pour(producer, tensor, &encoder.sink, err);
+    char *room = output_room(writer->output, (size_t)count * encoder.sink.encoded_size, err);
+    if (room)
+        output_advance(writer->output, encode_run(&encoder.sink, 0, count, tensor->elements, room));
+    return room != NULL;
+}
+
+/* `what` names the result or its part, which may have up to `rank` axes. */
+static bool check_tensor(const struct writer *writer, const struct result *result, const char *what,
+                         int rank, struct error *err)
+{
+    static const char *const kinds[] = {
+        [RESULT_RAGGED] = "ragged, or has missing values",
+        [RESULT_LIST] = "a list",
+        [RESULT_RECORD] = "a record",
+        [RESULT_STRING] = "a string",
+        [RESULT_NULL] = "null",
+    };
+    const char *name = writer->output->name;
+    if (result->kind == RESULT_TENSOR) {
+        if (result->shape.rank <= rank)
+            return true;
+        error_set(err, "%s: a table has two axes, and %s has the shape %s", name, what,
+                  shape_text(&result->shape).text);
+        return error_hint(err, rank > 1 ? "reshape it, as in reshape(x, [len(x), -1])"
+                                        : "to write one file for each item or field, put {} in "
+                                          "the path, as in -o 'part-{}.csv'");
+    }
+    error_set(err, "%s: a table holds rows of numbers, and %s is %s", name, what,
+              kinds[result->kind]);
+    return error_hint(err, result->kind == RESULT_RAGGED
+                               ? "dense(x) pads the lists, fill_none(x, nan) replaces what is "
+                                 "missing, and --to json keeps both"
+                               : "array(x) makes a tensor of a list, and --to json holds anything");
+}
+
+/* Takes a row of a list or a column of a record. All have the shape of the first. */
+static bool take_item(const struct writer *writer, const struct result *parent, int64_t index,
+                      struct shape *shape, struct result *item, struct error *err)
+{
+    struct producer *producer = writer->writing->producer;
+    char what[SHEET_EXCERPT_SIZE + sizeof "the field ''"];
+    if (!producer->item(producer, parent, index, item, err))
+        return false;
+    if (parent->kind == RESULT_RECORD)
+        snprintf(what, sizeof what, "the field '%s'",
+                 sheet_excerpt(item->key, item->key + strlen(item->key)).text);
+    else
+        snprintf(what, sizeof what, "item %" PRId64, index);
+    if (!check_tensor(writer, item, what, 1, err))
+        return false;
+    if (index == 0)
+        *shape = item->shape;
+    if (shape_equal(shape, &item->shape))
+        return true;
+    error_set(err, "%s: a table is rectangular, but %s has the shape %s, and the first %s",
+              writer->output->name, what, shape_text(&item->shape).text, shape_text(shape).text);
+    return error_hint(err, parent->kind == RESULT_RECORD
+                               ? "to write one file for each field, put {} in the path"
+                               : "dense(x) pads the items; {} in the path writes a file for each");
+}
+
+static bool write_list(const struct writer *writer, const struct result *list, struct error *err)
+{
+    struct shape shape;
+    struct result row;
+    for (int64_t i = 0; i < list->count; i++)
+        if (!take_item(writer, list, i, &shape, &row, err) ||
+            !write_rows(writer, &row, shape_count(&shape), err))
+            return false;
+    return true;
+}
+
+/* Whether a reader would take the bare name for a value, a comment, JSON or several cells. */
+static bool needs_quotes(const struct sheet_cell *name)
+{
+    return strpbrk(name->start, ",;\t\"\r\n#") || strchr(" [{\xef", *name->start) ||
+           name->end[-1] == ' ' || !entry_is_name(name, '.');
+}
+
+static bool write_name(struct output *output, const char *name, struct error *err)
+{
+    static const char padding[DECIMAL_WORD_DIGITS + 1];
+    struct buffer text = {.budget = output->arena->budget};
+    bool ok = buffer_append(&text, "'", entry_is_formula(name), err) &&
+              buffer_append(&text, name, strlen(name), err) &&
+              buffer_append(&text, padding, sizeof padding, err);
+    char *room = ok ? output_room(output, 2 * text.size, err) : NULL, *at = room;
+    if (room) {
+        struct sheet_cell cell = {.start = text.bytes, .end = text.bytes + strlen(text.bytes)};
+        const char *quote = needs_quotes(&cell) ? "\"" : "";
+        at = stpcpy(at, quote);
+        for (const char *each = cell.start; each < cell.end; each++)
+            at = mempcpy(stpcpy(at, *each == '"' ? "\"" : ""), each, 1);
+        output_advance(output, (size_t)(stpcpy(at, quote) - room));
+    }
+    buffer_free(&text);
+    return room != NULL;
+}
+
+static size_t encode_block(const void *context, int64_t number, char *bytes)
+{
+    const struct columns columns = *(const struct columns *)context;
+    int64_t first = number * columns.block_rows;
+    char *at = bytes;
+    for (int64_t row = first; row < size_min(first + columns.block_rows, columns.rows); row++) {
+        for (int64_t i = 0; i < columns.count; i++) {
+            at = write_element(at, columns.each[i].dtype, columns.each[i].elements, row);
+            *at++ = columns.separator;
+        }
+        at[-1] = '\n';
+    }
+    return (size_t)(at - bytes);
+}
+
+/* A row takes an element from each column, so they are all computed into memory first. */
+static bool take_column(const struct writer *writer, const struct result *field,
+                        struct arena *scratch, struct column *column, struct error *err)
+{
+    struct producer *producer = writer->writing->producer;
+    *column = (struct column){field->key, field->elements, field->dtype};
+    if (!*field->key) {
+        error_set(err, "%s: a column with an empty name would be read as an index",
+                  writer->output->name);
+        return error_hint(err, "give the field a name");
+    }
+    if (field->elements)
+        return true;
+    size_t size = (size_t)shape_count(&field->shape) * dtype_size(field->dtype);
+    struct sink sink = {"memory", .memory = budget_alloc(scratch->budget, size, err)};
+    column->elements = sink.memory;
+    return sink.memory && arena_adopt(scratch, sink.memory, err) &&
+           producer->pour(producer, field, &sink, err);
+}
+
+static bool write_record(const struct writer *writer, const struct result *record,
+                         struct arena *scratch, struct error *err)
+{
+    struct columns columns = {.separator = writer->separator, .count = record->count};
+    struct shape shape = {0};
+    size_t row_room = 0;
+    if (record->count == 0)
+        return true;
+    if (!(columns.each = arena_alloc(scratch, (size_t)record->count, sizeof *columns.each, err)))
+        return false;
+    for (int64_t i = 0; i < record->count; i++) {
+        struct result field;
+        if (!take_item(writer, record, i, &shape, &field, err) ||
+            !take_column(writer, &field, scratch, &columns.each[i], err))
+            return false;
+        row_room += cell_room(field.dtype);
+    }
+    for (int64_t i = 0; i < record->count; i++) {
+        char after = i + 1 < record->count ? writer->separator : '\n';
+        if (!write_name(writer->output, columns.each[i].name, err) ||
+            !output_write(writer->output, &after, 1, err))
+            return false;
+    }
+    columns.rows = shape_count(&shape);
+    columns.block_rows = size_clamp(BLOCK_CELLS / columns.count, 1, columns.rows);
+    struct block_text text = {size_divide_up(columns.rows, columns.block_rows),
+                              (size_t)columns.block_rows * row_room, encode_block, &columns};
+    return blocks_write(writer->output, &text, writer->writing->threads, err);
+}
+
+static bool write_table(const struct writer *writer, const struct result *result, struct error *err)
+{
+    if (result->kind == RESULT_LIST)
+        return write_list(writer, result, err);
+    if (result->kind != RESULT_RECORD)
+        return check_tensor(writer, result, "the result", 2, err) &&
+               write_rows(writer, result, result->shape.rank == 2 ? result->shape.extent[1] : 1,
+                          err);
+    struct arena scratch = {.budget = writer->output->arena->budget};
+    bool ok = write_record(writer, result, &scratch, err);
+    arena_release(&scratch);
+    return ok;
+}
+
+bool table_write_csv(struct output *output, const struct result *result,
+                     const struct writing *writing, struct error *err)
+{
+    return write_table(&(struct writer){output, writing, ','}, result, err);
+}
+
+bool table_write_tsv(struct output *output, const struct result *result,
+                     const struct writing *writing, struct error *err)
+{
+    return write_table(&(struct writer){output, writing, '\t'}, result, err);
+}
