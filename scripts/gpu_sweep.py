@@ -17,6 +17,7 @@ from gpu_sweep_case import Case, Size
 from gpu_sweep_data import INPUT_NAME, make_input
 from gpu_sweep_lists import list_cases
 from gpu_sweep_report import describe_arrays, describe_bytes, shortened, stage_that_stores
+from gpu_sweep_selection import selection_cases
 from gpu_sweep_shapes import shape_cases
 from gpu_sweep_values import silent_case, value_cases, warning_cases
 
@@ -34,7 +35,7 @@ class Verdict:
 
 def all_cases(size: Size) -> list[Case]:
     """The slowest come first."""
-    large = [*shape_cases(size), *list_cases(size), *value_cases()]
+    large = [*shape_cases(size), *list_cases(size), *selection_cases(size), *value_cases()]
     return [*large, silent_case(), *warning_cases(size)]
 
 

@@ -1,4 +1,4 @@
-"""The functions that select, repeat, pad and take diagonals. Each call is one text for both sides."""
+"""The functions that select, repeat, pad and take diagonals. NumPy evaluates the same texts."""
 
 import numpy as np
 import pytest
@@ -11,7 +11,8 @@ SHAPES = {"s": (), "v": (5,), "m": (4, 6), "t": (3, 2, 4), "one": (1, 3), "none"
 COPYING_MODES = ("constant", "edge", "reflect", "symmetric", "wrap")
 
 CALLS = """
-take(m, [5, -6, 0], axis=1) | take(t, [[1, 0], [2, 2]], 0) | take(m, [23, -1]) | take(m, 2, axis=-2)
+take(m, [5, -6, 0], axis=1) | take(t, [[1, 0], [2, 2]], 0) | take(m, [23, -1])
+take(m, 2, axis=-2)
 take(s, [0, -1]) | take(m, [], axis=1) | take(v, [True, False]) | take(none, [2], axis=1)
 take(v, [-7, 5, 12], mode='wrap') | take(m, [-7, 2, 12], axis=0, mode='clip')
 take_along_axis(m, array([[5], [0], [-1], [2]]), 1) | take_along_axis(m, array([[3, 0, 1]]))
@@ -24,9 +25,9 @@ roll(m, (1, 2), 1) | roll(m, (1, 4)) | roll(m, (1, 1), (0, -2)) | roll(none, 1, 
 roll(m.T, 2**62 + 1, 1) | roll(m, 2, 1)[1:, ::-2]
 tile(v, 3) | tile(m, (2, 1)) | tile(m, (2, 3)) | tile(v, (2, 1, 2)) | tile(t, (2, 2)) | tile(s, 2)
 tile(m, 0) | tile(none, (2, 2)) | tile(m, ()) | tile(m.T, (3, 2))[4:-1:3, 1:]
-repeat(v, 2) | repeat(m, 3) | repeat(t, 2, 1) | repeat(m, [2], axis=-1) | repeat(s, 3) | repeat(m, 0, 0)
+repeat(v, 2) | repeat(m, 3) | repeat(t, 2, 1) | repeat(m, [2], axis=-1) | repeat(s, 3)
 repeat(v, [2, 0, 0, 9, 1]) | repeat(m, [0, 3, 1, 2], axis=0) | repeat(t, [1, 0, 2, 2], 2)
-repeat(none, [1, 2, 0], 1) | repeat(m, [2, 2, 2, 2], 0) | m.repeat(2, axis=0)
+repeat(none, [1, 2, 0], 1) | repeat(m, [2, 2, 2, 2], 0) | m.repeat(2, axis=0) | repeat(m, 0, 0)
 pad(v, 2, constant_values=1) | pad(m, ((1, 2), (0, 3)), constant_values=((1, 0), (0, 1)))
 pad(m, [[1], [2]], constant_values=(0, 1)) | pad(none, 1) | pad(s, 1)
 pad(none, ((0, 0), (1, 2)), 'reflect')

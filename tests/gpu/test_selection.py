@@ -1,0 +1,29 @@
+"""Indices and masks on a device that is smaller than the tensor."""
+
+import numpy as np
+import pytest
+
+from .rig import assert_refused, floats
+
+SMALL_DEVICE = 256 << 10
+OUT = ("-o", "out/a.npy")
+
+
+def test_only_the_rows_that_are_picked_travel(rig):
+    x = floats(701, 1031)
+    run = rig.compare("(x * 2)[[3, -1, 400]]", *rig.save(x=x), *OUT)
+    assert run.log["uploaded"] < x.nbytes / 50
+
+
+@pytest.mark.parametrize("program", ["x[x > 0]", "argwhere(x > 2)", "x[x[:, 0] > 0]"])
+def test_a_mask_streams(rig, program):
+    x = floats(301, 517)
+    assert x.nbytes > 2 * SMALL_DEVICE
+    rig.compare(program, *rig.save(x=x), *OUT, memory=SMALL_DEVICE)
+
+
+def test_a_gather_from_more_than_the_device_holds_is_refused(rig):
+    x = floats(200_000)
+    inputs = rig.save(x=x, i=np.random.default_rng(0).permutation(len(x)))
+    run = rig.gpu("x[i]", *inputs, *OUT, memory=SMALL_DEVICE)
+    assert_refused(run, "out of GPU memory", "--device cpu")
