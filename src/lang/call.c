@@ -6,6 +6,7 @@
 #include "base/sizes.h"
 #include "base/spelling.h"
 #include "lang/convert.h"
+#include "lang/index.h"
 #include "lang/number.h"
 #include "lang/ragged/align.h"
 #include "lang/ragged/build.h"
@@ -228,6 +229,8 @@ static bool map_over_records(const struct call *call, const struct record *model
                              struct value *result)
 {
     struct record *mapped = record_create(call->cx, model->count, result);
+    if (mapped)
+        mapped->is_table = model->is_table;
     for (int i = 0; mapped && i < call->count; i++)
         if (call->arguments[i].kind == VALUE_RECORD &&
             call->arguments[i].record->count != model->count)
@@ -256,9 +259,23 @@ static bool invoke_strongly(struct call *call, struct value *result)
     return invoke(call, false, result);
 }
 
+/* Beside an operand with axes a table is its matrix, so that x - mean(x, axis=0) centres it. */
+static bool convert_tables(struct call *call)
+{
+    bool has_axes = false;
+    for (int i = 0; i < call->count; i++)
+        has_axes |= index_is_array(call->arguments[i]);
+    for (int i = 0; has_axes && i < call->count; i++)
+        if (value_is_table(call->arguments[i]) && !convert_to_array(call->cx, &call->arguments[i]))
+            return false;
+    return true;
+}
+
 static bool call_elementwise(struct call *call, struct value *result)
 {
     bool weak = true, ragged = false;
+    if (!convert_tables(call))
+        return false;
     for (int i = 0; i < call->count; i++) {
         struct value argument = call->arguments[i];
         if (argument.kind == VALUE_RECORD)

@@ -203,8 +203,7 @@ static bool parse_block(void *context, int64_t number)
     const struct row_block block = parse->rows.blocks[number];
     const char separator = sheet->separator, point = sheet->point, *at = block.start;
     for (int64_t row = block.first; at && row < block.first + block.count; row++) {
-        /* Digits and '-' lie between the marks that a blank row or a comment can begin with. */
-        if (*at < '-' || *at > '9')
+        if (!sheet_opens_row(*at))
             at = sheet_find_row(sheet, at, block.end);
         at = parse_row(parse, at, row, separator, point, &parse->flaws[number]);
     }

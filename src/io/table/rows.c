@@ -5,9 +5,11 @@
 #include "base/sizes.h"
 #include "io/blocks.h"
 
+typedef signed char lanes __attribute__((vector_size(16)));
+
 enum {
     BLOCK_SIZE = 128 << 10,
-    LANES = 128 /* bytes examined at once; a count of them must fit a byte */
+    STRETCH = 64 * sizeof(lanes) /* a count of the lines in one lane of it fits a byte */
 };
 
 struct count {
@@ -15,36 +17,38 @@ struct count {
     struct row_block *blocks;
 };
 
-static inline bool starts_line(const char *at)
+static inline lanes load(const char *at)
 {
-    return ((at[-1] == '\n') | (at[-1] == '\r')) & (at[0] != '\n') & (at[0] != '\r');
+    lanes bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return bytes;
 }
 
-static inline bool needs_care(const char *at)
-{
-    return (starts_line(at) & sheet_may_open_gap(*at)) | (*at == '"');
-}
-
-/* False unless each line that is not empty is plainly a row. The fixed count of the inner loop is
- * what lets the compiler vectorise it. */
+/* False unless each line that is not empty is plainly a row. A true comparison is -1 in a lane. */
 static bool count_plain_rows(const char *at, const char *end, int64_t *rows)
 {
-    uint8_t care = sheet_may_open_gap(*at);
-    int64_t count = !sheet_ends_line(*at++);
-    for (; end - at >= LANES && !care; at += LANES) {
-        uint8_t starts = 0;
-        for (int i = 0; i < LANES; i++) {
-            starts += starts_line(at + i);
-            care |= needs_care(at + i);
+    bool is_plain = sheet_opens_row(*at++);
+    *rows = 1;
+    while (is_plain && end - at >= STRETCH) {
+        lanes counts = {0}, doubts = {0};
+        for (const char *stop = at + STRETCH; at < stop; at += sizeof(lanes)) {
+            lanes before = load(at - 1), bytes = load(at);
+            lanes starts =
+                ((before == '\n') | (before == '\r')) & ~((bytes == '\n') | (bytes == '\r'));
+            counts -= starts;
+            doubts |= (starts & ((bytes < '-') | (bytes == ';'))) | (bytes == '"');
         }
-        count += starts;
+        for (size_t i = 0; i < sizeof(lanes); i++) {
+            *rows += counts[i];
+            is_plain &= !doubts[i];
+        }
     }
-    for (; at < end && !care; at++) {
-        count += starts_line(at);
-        care |= needs_care(at);
+    for (; is_plain && at < end; at++) {
+        bool starts = sheet_ends_line(at[-1]) && !sheet_ends_line(*at);
+        *rows += starts;
+        is_plain = *at != '"' && (!starts || sheet_opens_row(*at));
     }
-    *rows = count;
-    return !care;
+    return is_plain;
 }
 
 /* Moves the block's end to that of its last row. */

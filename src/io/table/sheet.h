@@ -47,10 +47,10 @@ static inline const char *sheet_skip_blanks(char separator, const char *at)
     return at;
 }
 
-/* Whether a line that begins with this may be a blank row or a comment. Branch-free. */
-static inline bool sheet_may_open_gap(char c)
+/* Whether a line that begins with this is sure to be neither a blank row nor a comment. */
+static inline bool sheet_opens_row(char c)
 {
-    return (c == ' ') | (c == '\t') | (c == ',') | (c == ';') | (c == '"') | (c == '#');
+    return (signed char)c >= '-' && c != ';';
 }
 
 /* The start of the line after the one that `at` is in, whatever quotes say. */
