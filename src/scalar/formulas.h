@@ -7,6 +7,7 @@
 #include "scalar/floating.h"
 #include "scalar/integer.h"
 #include "scalar/ops.h"
+#include "scalar/threefry.h"
 
 /* clang-format off */
 #define COMPARISON_FORMULA(name, relation, T) \

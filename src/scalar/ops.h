@@ -26,6 +26,7 @@
     K(BINARY, __VA_ARGS__, i8) K(BINARY, __VA_ARGS__, i16) K(BINARY, __VA_ARGS__, i32) \
     K(BINARY, __VA_ARGS__, u8) K(BINARY, __VA_ARGS__, u16) K(BINARY, __VA_ARGS__, u32) \
     K(FORM, __VA_ARGS__, i64) K(FORM, __VA_ARGS__, u64) EACH_FLOAT(K, FORM, __VA_ARGS__)
+#define ON_WORDS(K, FORM, ...) K(FORM, __VA_ARGS__, u64)
 #define ON_NOTHING(...)
 
 /* Calls X(argument, OP, name, operand count, group, form, group for complex, its form). */
@@ -91,6 +92,7 @@
     X(A, ATAN2,        atan2,        2, ON_FLOATS,     BINARY,     ON_NOTHING, _)              \
     X(A, HYPOT,        hypot,        2, ON_FLOATS,     BINARY,     ON_NOTHING, _)              \
     X(A, LOGADDEXP,    logaddexp,    2, ON_FLOATS,     BINARY,     ON_NOTHING, _)              \
+    X(A, THREEFRY,     threefry,     2, ON_WORDS,      BINARY,     ON_NOTHING, _)              \
     X(A, EQUAL,        equal,        2, ON_REALS,      COMPARISON, ON_NOTHING, _)              \
     X(A, NOT_EQUAL,    not_equal,    2, ON_REALS,      COMPARISON, ON_NOTHING, _)              \
     X(A, LESS,         less,         2, ON_REALS,      COMPARISON, ON_NOTHING, _)              \
@@ -115,6 +117,6 @@ enum { OP_OPERANDS_MAX = 3 };
 /* Whether an operation's formula is tens of instructions or more. */
 #define OP_IS_LONG(op)                                                              \
     (((op) >= OP_SQRT && (op) <= OP_SILU) || ((op) >= OP_POW && (op) <= OP_FMOD) || \
-     ((op) >= OP_ATAN2 && (op) <= OP_LOGADDEXP))
+     ((op) >= OP_ATAN2 && (op) <= OP_THREEFRY))
 
 #endif
