@@ -36,11 +36,9 @@ def selections(cut: Cutter, shape: tuple[int, int], dtype: str) -> list[str]:
 def selection_cases(size: Size) -> list[Case]:
     cut = Cutter(size)
     fields = [field for t in WIDTHS for shape in SHAPES for field in selections(cut, shape, t)]
-    outside = "tensq: error: index 7 at position 70000 is out of range"
     cases = [
         Case("indices and masks", fields),
         Case("indices and masks in tiny batches", selections(cut, (41, 19), "f32"), plan="tiny"),
-        Case("an index out of range", ["f32_plain[:7][arange(90000) // 10000]"], (outside,)),
     ]
     if size.long_pool:
         long = selections(cut, (1_500_001, 3), "f32") + selections(cut, (3001, 1999), "i16")

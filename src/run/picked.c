@@ -3,6 +3,8 @@
 
 #include "base/sizes.h"
 
+enum { DEPTH_MAX = 8 }; /* each level of reading is a call within the one before */
+
 struct picked {
     struct source source;
     struct source *whole;
@@ -28,6 +30,14 @@ static bool read_picked(struct source *source, int64_t first, int64_t count, voi
         count -= length;
     }
     return true;
+}
+
+bool picked_can_read(const struct source *whole)
+{
+    int depth = 0;
+    for (const struct source *source = whole; source->read == read_picked; depth++)
+        source = ((const struct picked *)source)->whole;
+    return !whole->memory && depth < DEPTH_MAX;
 }
 
 struct source *picked_source(struct arena *arena, struct source *whole, const int64_t *starts,

@@ -5,6 +5,9 @@
 #include "base/arena.h"
 #include "tensor/source.h"
 
+/* Whether runs of this source can be read: it is a file, or not yet picked many times over. */
+bool picked_can_read(const struct source *whole);
+
 /* A source of the `width` elements from each of `count` starts on, which lie within `whole`. A pipe
  * is spooled now. The starts outlive the arena. NULL with `err` set. */
 struct source *picked_source(struct arena *arena, struct source *whole, const int64_t *starts,

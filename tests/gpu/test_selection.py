@@ -22,6 +22,12 @@ def test_a_mask_streams(rig, program):
     rig.compare(program, *rig.save(x=x), *OUT, memory=SMALL_DEVICE)
 
 
+def test_the_first_index_out_of_range_is_named(rig):
+    program = "x[arange(900000) // 100000]"
+    run = rig.compare(program, *rig.save(x=floats(7)), *OUT, status=2, memory=SMALL_DEVICE)
+    assert_refused(run, "index 7 at position 700000", "length of 7")
+
+
 def test_a_gather_from_more_than_the_device_holds_is_refused(rig):
     x = floats(200_000)
     inputs = rig.save(x=x, i=np.random.default_rng(0).permutation(len(x)))

@@ -171,6 +171,12 @@ def test_tuples_are_several_subscripts_and_lists_one(tensq):
         assert_same(actual, cases[text], text)
 
 
+def test_a_long_chain_of_picks_from_a_file(tensq):
+    x = np.arange(3 * 512).reshape(3, 512)
+    tensq.bind(x=x)
+    assert_cases(tensq, {"x" + "[[1, 2, 0]]" * 301: x[[1, 2, 0]]})
+
+
 def test_what_is_not_selected_from_a_large_formula_is_not_computed(tensq):
     assert_cases(tensq, {"(6 // (arange(10**12) - 1))[[2, 4]]": np.array([6, 2])})
     assert tensq.warnings == set()

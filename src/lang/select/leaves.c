@@ -15,17 +15,18 @@ bool leaves_are_large(const struct context *cx, const struct node *x)
 
 struct survey {
     bool (*test)(const struct node *leaf); /* or NULL */
-    bool found;
+    struct node *found;                    /* a leaf for which it holds */
     int nodes;
 };
 
 /* False if the formula is long. */
-static bool survey_formula(struct survey *survey, const struct node *x)
+static bool survey_formula(struct survey *survey, struct node *x)
 {
     if (++survey->nodes > FORMULA_NODES_MAX)
         return false;
     if (x->source || (x->kind != NODE_MAP && x->kind != NODE_VIEW)) {
-        survey->found |= survey->test && survey->test(x);
+        if (survey->test && survey->test(x))
+            survey->found = x;
         return true;
     }
     for (size_t i = 0; i < x->input_count; i++)
@@ -34,7 +35,7 @@ static bool survey_formula(struct survey *survey, const struct node *x)
     return true;
 }
 
-bool leaves_include(const struct node *x, bool (*test)(const struct node *leaf))
+bool leaves_include(struct node *x, bool (*test)(const struct node *leaf))
 {
     struct survey survey = {.test = test};
     return survey_formula(&survey, x) && survey.found;
@@ -82,11 +83,21 @@ static bool is_dear(const struct node *leaf)
            leaf->kind != NODE_CONCAT;
 }
 
+/* A leaf comes before the whole, because other formulas may share it, as y does in y[y > 0]. */
 struct node *leaves_settle(struct context *cx, struct node *x)
 {
-    struct survey survey = {.test = is_dear};
-    if (!x || (survey_formula(&survey, x) && !survey.found) ||
-        (size_t)x->count * dtype_size(x->dtype) > budget_left(cx->arena->budget) / BUDGET_SHARE)
-        return x;
-    return vector_force(cx, x) ? x : NULL;
+    while (x) {
+        struct survey survey = {.test = is_dear};
+        struct node *dear = survey_formula(&survey, x) ? survey.found : x;
+        if (!dear)
+            return x;
+        if (dear->count > x->count)
+            dear = x;
+        if ((size_t)dear->count * dtype_size(dear->dtype) >
+            budget_left(cx->arena->budget) / BUDGET_SHARE)
+            return x;
+        if (!vector_force(cx, dear))
+            return NULL;
+    }
+    return NULL;
 }

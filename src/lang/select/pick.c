@@ -87,7 +87,7 @@ static bool is_worth_reading(const struct route *route, int64_t count)
 {
     const struct node *base = route->base;
     int64_t size = (int64_t)dtype_size(base->dtype);
-    return base->source && !base->source->memory &&
+    return base->source && picked_can_read(base->source) &&
            count / route->width <= size_max(base->count, count) * size / READ_COST;
 }
 
