@@ -301,6 +301,9 @@ bool call_function(struct context *cx, const char *name, const struct argument *
         return call_simply(cx, "astype", arguments[0].value,
                            &(struct value){VALUE_DTYPE, .dtype = dtype}, result);
     }
+    /* With one argument, NumPy's where is another function, and not an elementwise one. */
+    if (count == 1 && !arguments[0].keyword && strcmp(name, "where") == 0)
+        name = "nonzero";
     struct call call = {.cx = cx, .g = cx->graph, .is_method = is_method};
     const struct function_group *group;
     if (!graph_spend(cx->graph, 1) || !function_find(name, &call.function, &group, cx->err) ||

@@ -86,12 +86,12 @@ bool index_is_array(struct value value)
 bool index_value(struct context *cx, struct value base, const struct list *subscripts,
                  bool is_tuple, struct value *result)
 {
-    struct value first = subscripts->items[0];
-    if (base.kind == VALUE_RECORD)
-        return !is_tuple && first.kind == VALUE_STRING
-                   ? record_get(cx, base.record, first.string, result)
-                   : error_set(cx->err, "a record is indexed by one string, as in x[\"name\"]");
-    if (!is_tuple && first.kind == VALUE_LIST && first.list->items && first.list->count > 0 &&
+    struct value first = subscripts->count > 0 ? subscripts->items[0] : (struct value){0};
+    if (base.kind == VALUE_RECORD && !is_tuple && first.kind == VALUE_STRING)
+        return record_get(cx, base.record, first.string, result);
+    if (base.kind == VALUE_RECORD && !value_is_table(base))
+        return error_set(cx->err, "a record is indexed by one string, as in x[\"name\"]");
+    if (!is_tuple && first.kind == VALUE_LIST && first.list->items &&
         (first.list->is_tuple || first.list->is_several))
         return index_value(cx, base, first.list, true, result);
     if (base.kind == VALUE_LIST && !is_tuple && first.kind != VALUE_NONE &&

@@ -236,6 +236,7 @@ static bool parse_comprehension(struct parser *p, struct step *step)
 /* Appends a list, or its one expression if that had no comma to make it a list. */
 static bool append_group(struct parser *p, struct chain *chain, struct step list)
 {
+    list.is_tuple |= list.count == 0;
     if (list.count != 1 || list.is_tuple)
         return append(p, chain, list);
     *(chain->last ? &chain->last->next : &chain->first) = list.items->steps;

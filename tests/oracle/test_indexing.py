@@ -158,6 +158,8 @@ def test_tuples_are_several_subscripts_and_lists_one(tensq):
         "x[[1, 2]]": x[[1, 2]],
         "x[pair,]": x[(1, 2),],
         "x[[]]": x[[]],
+        "x[()]": x,
+        "x[where(x > 8)]": x[x > 8],
         "x[[], [9]]": x[[], [9]],
         "x[[[true, false, true][i] for i in arange(3)]]": x[[0, 2]],
         "x[meshgrid([0, 2], [1, 3])]": x[np.meshgrid([0, 2], [1, 3])],

@@ -174,7 +174,8 @@ static const struct function rows[] = {
      "logical_xor([0, 2], 1)", "[true,false]"},
     {"logical_not", "x", call_logical, 0, "not x.", "logical_not([0, 2])", "[true,false]"},
     {"where", "condition, x, y", call_where, 0,
-     "x where the condition is true, and y elsewhere. Both are computed, so both can warn.",
+     "x where the condition is true, and y elsewhere. Both are computed, so both can warn. "
+     "With the condition alone it is `nonzero`.",
      "where([true, false], 1, [8, 9])", "[1,9]"},
     {"isnan", "x", call_isnan, 0, "Whether x is NaN.", "isnan([1, nan])", "[false,true]"},
     {"isinf", "x", call_isinf, 0, "Whether x is infinite.", "isinf([nan, -inf])", "[false,true]"},
