@@ -32,7 +32,7 @@ C_OPTIONS := -std=c11 $(COMMON) -Wstrict-prototypes -Wmissing-prototypes
 CXX_OPTIONS := -std=c++17 -fno-exceptions $(COMMON)
 # Loading a shared libstdc++ would double the start-up time.
 LINK = $(CXX) -pthread -static-libstdc++ -static-libgcc -Wl,--gc-sections $(CHECKS) $(LDFLAGS)
-LIBRARIES := -lcjson -lzip -lpng -lm -ldl
+LIBRARIES := -lcjson -lzip -ldeflate -lz -lpng -lm -ldl
 
 # gcc 12 fuses complex multiplies when it vectorises straight-line code, whatever it is told.
 KERNEL_OPTIONS := $(KERNEL_LEVEL) -fno-tree-slp-vectorize

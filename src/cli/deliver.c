@@ -11,6 +11,7 @@
 #include "lang/convert.h"
 #include "lang/produce.h"
 #include "lang/ragged/build.h"
+#include "lang/record.h"
 
 enum {
     FILES_AT_ONCE = 256, /* binary files that are filled by one plan */
@@ -41,12 +42,10 @@ bool deliver_choose_format(const struct options *options, const struct format **
     const char *path = options->output ? options->output : "-";
     if ((*format = options->to ? options->to : format_by_path(path)))
         return true;
-    if (format_unsupported_by_path(path))
-        return error_set(err, "%s: the format %s is not supported in this version", path,
-                         format_unsupported_by_path(path));
     if (!is_in_place(path)) {
         error_set(err, "%s: the extension names no format", path);
-        return error_hint(err, "end it in .npy, .json or .jsonl, or add --to FORMAT");
+        return error_hint(err,
+                          "end it in .npy, .npz, .safetensors, .json or .csv, or add --to FORMAT");
     }
     *format = format_by_name(strcmp(path, "-") == 0 && isatty(STDOUT_FILENO) ? "table" : "json");
     return true;
@@ -223,6 +222,36 @@ static struct value as_drawn(const struct delivery *d, struct value value)
     return value;
 }
 
+static struct value stacked(struct context *cx, struct value value)
+{
+    if (value.kind == VALUE_LIST)
+        value_tensor(convert_to_tensor(cx, value), &value);
+    return value;
+}
+
+/* Stacks the lists in a record or list. One that makes no tensor is left for the writer to refuse.
+ */
+static bool stack_parts(struct context *cx, struct value *value)
+{
+    struct value whole = *value;
+    if (whole.kind == VALUE_RECORD) {
+        struct record *record = record_create(cx, whole.record->count, value);
+        for (size_t i = 0; record && i < whole.record->count; i++) {
+            const struct field *field = &whole.record->fields[i];
+            if (!record_add(cx, record, field->key, stacked(cx, field->value)))
+                return false;
+        }
+        return record != NULL;
+    }
+    if (whole.kind != VALUE_LIST || whole.list->is_plain || !whole.list->items)
+        return true;
+    struct list *list = list_create(cx, (size_t)whole.list->count, value);
+    for (int64_t i = 0; list && i < whole.list->count; i++)
+        if (!list_append(cx, list, stacked(cx, whole.list->items[i])))
+            return false;
+    return list != NULL;
+}
+
 static bool write_results(const struct delivery *d)
 {
     struct context *cx = &d->c->cx;
@@ -236,7 +265,7 @@ static bool write_results(const struct delivery *d)
         struct result result;
         struct output *output;
         const char *path;
-        if (!take_part(d, i, &value, &path) ||
+        if (!take_part(d, i, &value, &path) || (d->format->bundles && !stack_parts(cx, &value)) ||
             !produce_result(&producer, as_drawn(d, value), &result) ||
             !open_output(d, path, &output) ||
             !d->format->write(output, &result, &writing, cx->err) ||

@@ -6,7 +6,10 @@
 #include "base/sizes.h"
 #include "io/json/json.h"
 #include "io/npy/npy.h"
+#include "io/npz/npz.h"
 #include "io/plot/plot.h"
+#include "io/raw/raw.h"
+#include "io/safetensors/safetensors.h"
 #include "io/table/table.h"
 #include "io/terminal/terminal.h"
 
@@ -15,21 +18,29 @@ static const struct format formats[] = {
     {.name = "typed-json", .read = json_read, .write = json_write_typed},
     {.name = "jsonl", .extension = ".jsonl", .read = json_read_lines, .write = json_write_lines},
     {.name = "npy", .extension = ".npy", .binary = true, .read = npy_read, .begin = npy_begin},
+    {.name = "npz",
+     .extension = ".npz",
+     .binary = true,
+     .bundles = true,
+     .read = npz_read,
+     .write = npz_write},
+    {.name = "safetensors",
+     .extension = ".safetensors",
+     .binary = true,
+     .bundles = true,
+     .read = safetensors_read,
+     .write = safetensors_write},
+    {.name = "raw",
+     .extension = ".raw",
+     .other_extension = ".bin",
+     .binary = true,
+     .read = raw_read,
+     .begin = raw_begin},
     {.name = "csv", .extension = ".csv", .read = table_read, .write = table_write_csv},
     {.name = "tsv", .extension = ".tsv", .read = table_read, .write = table_write_tsv},
     {.name = "table", .write = terminal_write_table},
     {.name = "plot", .draws = true, .write = plot_write_text},
     {.name = "png", .extension = ".png", .binary = true, .draws = true, .write = plot_write_png},
-};
-
-/* Known by name, so that meeting one is not mistaken for a misspelling or for broken JSON. */
-static const struct {
-    const char *name, *extension;
-} unsupported[] = {
-    {"npz", ".npz"},
-    {"safetensors", ".safetensors"},
-    {"raw", ".raw"},
-    {"raw", ".bin"},
 };
 
 static bool has_extension(const char *path, const char *extension)
@@ -54,23 +65,14 @@ const struct format *format_by_name(const char *name)
 const struct format *format_by_path(const char *path)
 {
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (has_extension(path, formats[i].extension))
+        if (has_extension(path, formats[i].extension) ||
+            has_extension(path, formats[i].other_extension))
             return &formats[i];
     return NULL;
 }
 
 const char *format_unsupported_by_name(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(unsupported); i++)
-        if (strcmp(name, unsupported[i].name) == 0)
-            return unsupported[i].name;
-    return NULL;
-}
-
-const char *format_unsupported_by_path(const char *path)
-{
-    for (size_t i = 0; i < COUNT_OF(unsupported); i++)
-        if (has_extension(path, unsupported[i].extension))
-            return unsupported[i].name;
+    (void)name;
     return NULL;
 }

@@ -21,8 +21,10 @@ struct writing {
 struct format {
     const char *name;      /* as in --to and --from */
     const char *extension; /* with its dot, or NULL */
+    const char *other_extension;
     bool binary;
-    bool draws; /* it is given a list that can be one tensor as that tensor */
+    bool draws;   /* it is given a list that can be one tensor as that tensor */
+    bool bundles; /* the same for each field or item of the result */
 
     /* NULL if the format is only written. */
     bool (*read)(struct input *input, struct data *data, struct error *err);
@@ -48,6 +50,5 @@ const struct format *format_by_path(const char *path);
 /* The name of the format that a name or a path's extension stands for, if it is one that this
  * version neither reads nor writes. Otherwise NULL. */
 const char *format_unsupported_by_name(const char *name);
-const char *format_unsupported_by_path(const char *path);
 
 #endif

@@ -15,6 +15,7 @@ enum {
     SMALL_FILE_SIZE = 8 << 10, /* read whole and closed: that is cheaper than a descriptor */
     PIPE_SIZE = 1 << 20,       /* the most that Linux grants by default */
     STEP_SIZE = 64 << 10,      /* of copies through the stack */
+    SHORT_READ_SIZE = 2 << 10, /* less is copied from the mapping, if there is one */
     SLICE_SIZE = 4 << 20       /* the least that is worth a thread when loading */
 };
 
@@ -35,18 +36,17 @@ static bool fail_changed(const struct input *input, struct error *err)
 
 static bool fail_short_pipe(const struct input *input, struct error *err)
 {
-    return error_set(err,
-                     "%s: truncated: it ends at byte %" PRId64 " of the %" PRId64
-                     " that its header promises",
-                     input->name, input->position, input->promised);
+    return error_set(
+        err, "%s: truncated: it ends at byte %" PRId64 " of the %" PRId64 " that %s promises",
+        input->name, input->position, input->promise.size, input->promise.maker);
 }
 
 static bool fail_long_pipe(const struct input *input, struct error *err)
 {
-    error_set(err, "%s: more bytes follow the array, which ends at byte %" PRId64, input->name,
-              input->promised);
-    return error_hint(err, "a long pipe is streamed as one array; to read several as a list, "
-                           "save them to a file first");
+    const struct promise *promise = &input->promise;
+    error_set(err, "%s: more bytes follow the %" PRId64 " that %s promises", input->name,
+              promise->size, promise->maker);
+    return promise->hint && error_hint(err, "%s", promise->hint);
 }
 
 static bool is_unchanged(const struct input *input, const struct stat *now)
@@ -116,6 +116,28 @@ bool input_open(struct input *input, struct error *err)
     return true;
 }
 
+bool input_open_other(struct input *input, const char *path, struct input **other,
+                      struct error *err)
+{
+    struct input model = {.name = path,
+                          .request = input->request,
+                          .arena = input->arena,
+                          .share = input->share,
+                          .spill = input->spill,
+                          .threads = input->threads,
+                          .held.budget = input->held.budget,
+                          .next = input->next};
+    model.request.path = path;
+    if (!input_status(path, path, &model.status, err))
+        return false;
+    if (!S_ISREG(model.status.st_mode))
+        return error_set(err, "%s: is not a regular file", path);
+    if (!(*other = arena_copy(input->arena, &model, sizeof model, err)) || !input_open(*other, err))
+        return false;
+    input->next = *other;
+    return true;
+}
+
 /* Gives the file's descriptor, opening it again if need be. Pair it with end_use. */
 static bool begin_use(struct input *input, int *fd, struct error *err)
 {
@@ -175,6 +197,11 @@ static bool skip_pipe_to(struct input *input, int64_t offset, struct error *err)
 static bool read_pipe(struct input *input, int64_t offset, void *bytes, size_t size,
                       struct error *err)
 {
+    int64_t held = size_clamp((int64_t)input->held.size - offset, 0, (int64_t)size);
+    if (held > 0) {
+        memcpy(bytes, input->held.bytes + offset, (size_t)held);
+        return input_read(input, offset + held, (char *)bytes + held, size - (size_t)held, err);
+    }
     if (offset < input->position)
         return error_set(err, "%s: a pipe cannot be read twice", input->name);
     size_t got;
@@ -187,11 +214,14 @@ bool input_read(struct input *input, int64_t offset, void *bytes, size_t size, s
 {
     if (size == 0)
         return true;
-    if (input->backing == INPUT_FILE)
-        return read_file(input, offset, bytes, size, err);
     if (input->backing == INPUT_PIPE)
         return read_pipe(input, offset, bytes, size, err);
-    memcpy(bytes, input->held.bytes + offset, size);
+    if (input->backing == INPUT_MEMORY)
+        memcpy(bytes, input->held.bytes + offset, size);
+    else if (size < SHORT_READ_SIZE && input->mapping)
+        memcpy(bytes, (const char *)input->mapping + input->start + offset, size);
+    else
+        return read_file(input, offset, bytes, size, err);
     return true;
 }
 
@@ -278,10 +308,10 @@ void input_unload(struct input *input)
 
 static bool check_promise(const struct input *input, struct error *err)
 {
-    if (input->promised == 0 || input->position == input->promised)
+    if (input->promise.size == 0 || input->position == input->promise.size)
         return true;
-    return input->position < input->promised ? fail_short_pipe(input, err)
-                                             : fail_long_pipe(input, err);
+    return input->position < input->promise.size ? fail_short_pipe(input, err)
+                                                 : fail_long_pipe(input, err);
 }
 
 static bool copy_pipe(struct input *input, int scratch, struct error *err)
@@ -293,7 +323,7 @@ static bool copy_pipe(struct input *input, int scratch, struct error *err)
     for (size_t got = sizeof bytes; got == sizeof bytes;) {
         if (!take_from_pipe(input, bytes, sizeof bytes, &got, err))
             return false;
-        if (input->promised && input->position > input->promised)
+        if (input->promise.size && input->position > input->promise.size)
             break;
         if (!file_write(scratch, folder, FILE_IN_ORDER, bytes, got, err))
             return error_hint(err, "%s is a pipe, which is copied to $TMPDIR", input->name);
@@ -346,8 +376,8 @@ const char *input_map(struct input *input)
 
 bool input_verify(struct input *input, struct error *err)
 {
-    if (input->backing == INPUT_PIPE && input->promised)
-        return skip_pipe_to(input, input->promised + 1, err) && check_promise(input, err);
+    if (input->backing == INPUT_PIPE && input->promise.size)
+        return skip_pipe_to(input, input->promise.size + 1, err) && check_promise(input, err);
     if (!input->watched)
         return true;
     struct stat now;

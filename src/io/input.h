@@ -7,6 +7,7 @@
 #include "io/buffer.h"
 #include "io/descriptors.h"
 #include "io/inputs.h"
+#include "io/spill.h"
 
 /* Loaded text is followed by this many NUL bytes, so that a scanner may read whole words. */
 enum { INPUT_PADDING = 64 };
@@ -17,12 +18,20 @@ enum input_backing {
     INPUT_PIPE    /* its first bytes are in `held`, and `size` is unknown */
 };
 
+/* The length that a pipe must turn out to have. */
+struct promise {
+    int64_t size;      /* 0 if nothing is promised */
+    const char *maker; /* such as "its header" */
+    const char *hint;  /* for a pipe that is longer, or NULL */
+};
+
 /* Set the first group and `held.budget`, leave the rest zero, and call input_open. */
 struct input {
     const char *name; /* for messages */
     struct input_request request;
     struct arena *arena;
     struct descriptors *share;
+    struct spill *spill;
     int threads;
 
     enum input_backing backing;
@@ -37,11 +46,12 @@ struct input {
     bool watched; /* it is a regular file, which must stay as `status` describes it */
     struct stat status;
 
-    /* INPUT_PIPE: the bytes taken from it, and the length that its reader expects of it. */
-    int64_t position, promised;
+    /* INPUT_PIPE: the bytes taken from it, and what its reader expects of it. */
+    int64_t position;
+    struct promise promise;
     bool spooled; /* it was a pipe, and is a scratch file now */
 
-    struct input *next;
+    struct input *next; /* while it is being opened, the files that it has led to */
 };
 
 /* The status of the file that a request's path names, without opening it. */
@@ -49,6 +59,11 @@ bool input_status(const char *path, const char *name, struct stat *status, struc
 
 /* The arena closes it. */
 bool input_open(struct input *input, struct error *err);
+
+/* Opens a regular file that `input` names, with the same request but for the path, which the arena
+ * owns. It is verified together with `input`. */
+bool input_open_other(struct input *input, const char *path, struct input **other,
+                      struct error *err);
 
 /* Copies up to `size` bytes and says how many there were. A pipe keeps all that it has given so
  * far, so this is for headers, before any input_read. */
@@ -68,7 +83,7 @@ void input_unload(struct input *input);
  * into a scratch file. Fails if it breaks its promise. */
 bool input_spool(struct input *input, size_t memory_limit, struct error *err);
 
-/* All the bytes as a read-only mapping, or NULL. */
+/* All the bytes as a read-only mapping, or NULL. Short reads use it from then on. */
 const char *input_map(struct input *input);
 
 /* As inputs_verify, for one. */

@@ -14,6 +14,7 @@ struct inputs {
     struct arena *arena;
     int threads;
     struct descriptors share;
+    struct spill spill;
     struct table pipes; /* of struct input, by device and inode */
     struct input *first, **last;
 };
@@ -27,7 +28,7 @@ struct inputs *inputs_create(struct arena *arena, int threads, struct error *err
     inputs->threads = (int)size_clamp(threads, 1, THREADS_MAX);
     inputs->last = &inputs->first;
     descriptors_init(&inputs->share);
-    return inputs;
+    return spill_init(&inputs->spill, arena, err) ? inputs : NULL;
 }
 
 static struct input *new_input(struct inputs *inputs, const struct input_request *request,
@@ -43,6 +44,7 @@ static struct input *new_input(struct inputs *inputs, const struct input_request
     input->request.path = path;
     input->arena = inputs->arena;
     input->share = &inputs->share;
+    input->spill = &inputs->spill;
     input->threads = inputs->threads;
     input->held.budget = inputs->arena->budget;
     return input;
@@ -158,8 +160,8 @@ bool inputs_open(struct inputs *inputs, const struct input_request *request, str
         return false;
     if (request->has_shape && !apply_shape(input, &found, err))
         return false;
-    *inputs->last = input;
-    inputs->last = &input->next;
+    for (*inputs->last = input; *inputs->last;)
+        inputs->last = &(*inputs->last)->next;
     *data = found;
     return true;
 }

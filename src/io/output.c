@@ -69,9 +69,20 @@ bool output_write(struct output *output, const void *bytes, size_t size, struct 
     return output_room(output, size, err) && buffer_append(&output->pending, bytes, size, err);
 }
 
+bool output_skip(struct output *output, int64_t size, int64_t *offset, struct error *err)
+{
+    if (!flush(output, err))
+        return false;
+    *offset = output->flushed;
+    output->flushed += size;
+    return true;
+}
+
 bool output_allocate(struct output *output, int64_t size, struct error *err)
 {
     int fd;
+    if (output_is_in_place(output))
+        return true;
     if (!begin_use(output, &fd, err))
         return false;
     return end_use(output, fd, file_reserve(fd, output->name, size, err), err);

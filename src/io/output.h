@@ -1,5 +1,5 @@
-/* One output as a writer sees it. A writer either appends, through a buffer, or, unless the output
- * is written in place, writes at offsets. */
+/* One output as a writer sees it. A writer appends, through a buffer. Unless the output is written
+ * in place, it may also skip bytes and write them at their offsets. */
 #ifndef TENSQ_IO_OUTPUT_H
 #define TENSQ_IO_OUTPUT_H
 
@@ -58,8 +58,12 @@ static inline void output_advance(struct output *output, size_t size)
     output->pending.size += size;
 }
 
-/* Claims the disk space for the whole file, so that a lack of it shows before any work. */
+/* Claims the disk space for the whole file, so that a lack of it shows before any work. Does
+ * nothing for an output that is written in place. */
 bool output_allocate(struct output *output, int64_t size, struct error *err);
+
+/* Leaves the next `size` bytes to output_write_at, and says where they are. */
+bool output_skip(struct output *output, int64_t size, int64_t *offset, struct error *err);
 
 /* Any thread may call it at any time. */
 bool output_write_at(struct output *output, int64_t offset, const void *bytes, size_t size,

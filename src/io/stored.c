@@ -1,6 +1,8 @@
 /* Sources for elements in a binary input, converted where they land. */
 #include "io/stored.h"
 
+#include "io/request.h"
+#include "io/strided.h"
 #include "scalar/half.h"
 
 /* Conversions work on whole blocks in local arrays: a fixed count and no aliasing are what lets
@@ -11,8 +13,9 @@ enum { FLOAT8_SIGN = 0x80, FLOAT8_MAGNITUDE = 0x7f, E4M3_SHIFT = 7, E5M2_SHIFT =
 
 struct stored {
     struct source source;
-    struct input *input;
+    struct medium medium;
     int64_t offset;
+    const struct layout *apart; /* NULL if the elements follow one another */
     struct storage storage;
 
     /* A pipe cannot go back, so the last element that it gave is kept. */
@@ -83,6 +86,20 @@ static bool needs_conversion(struct storage storage)
     return storage.float8 || storage.dtype == DTYPE_BOOL || (foreign && storage_size(storage) > 1);
 }
 
+static bool fetch(const struct stored *stored, int64_t first, int64_t count, void *buffer,
+                  struct error *err)
+{
+    const struct medium *medium = &stored->medium;
+    int64_t size = (int64_t)storage_size(stored->storage);
+    if (!stored->apart)
+        return medium_read(medium, stored->offset + first * size, buffer, (size_t)(count * size),
+                           err);
+    /* Each field makes a pass of its own. */
+    struct member *member = medium->member;
+    return (!member || !member->unpack || member->unpack(member, err)) &&
+           strided_read(medium, stored->apart, size, first, count, buffer, err);
+}
+
 static bool read_anywhere(struct source *source, int64_t first, int64_t count, void *buffer,
                           struct error *err)
 {
@@ -91,8 +108,7 @@ static bool read_anywhere(struct source *source, int64_t first, int64_t count, v
     int64_t size = (int64_t)storage_size(storage);
     if (count == 0)
         return true;
-    if (!input_read(stored->input, stored->offset + first * size, buffer, (size_t)(count * size),
-                    err))
+    if (!fetch(stored, first, count, buffer, err))
         return false;
     if (storage.float8)
         widen_float8(buffer, (size_t)count, storage.float8);
@@ -122,50 +138,84 @@ static bool read_forward(struct source *source, int64_t first, int64_t count, vo
 static bool is_usable_in_place(const struct stored *stored)
 {
     /* Both memory and mappings begin on a boundary that suits any dtype. */
-    const struct input *input = stored->input;
+    const struct input *input = stored->medium.input;
     int64_t offset = stored->offset + (input->backing == INPUT_FILE ? input->start : 0);
-    return !needs_conversion(stored->storage) &&
+    return !stored->medium.member && !stored->apart && !needs_conversion(stored->storage) &&
            offset % (int64_t)dtype_size(stored->storage.dtype) == 0;
 }
 
+/* The input is mapped in any case, because that spares short reads their system calls. */
 static const void *map(struct source *source)
 {
     struct stored *stored = (struct stored *)source;
-    const char *bytes = is_usable_in_place(stored) ? input_map(stored->input) : NULL;
-    return bytes ? bytes + stored->offset : NULL;
+    const char *bytes = input_map(stored->medium.input);
+    return bytes && is_usable_in_place(stored) ? bytes + stored->offset : NULL;
 }
 
 static bool spool(struct source *source, struct error *err)
 {
-    if (!input_spool(((struct stored *)source)->input, 0, err))
+    const struct medium *medium = &((struct stored *)source)->medium;
+    if (medium->member ? !medium->member->unpack(medium->member, err)
+                       : !input_spool(medium->input, 0, err))
         return false;
     source->sequential = false;
     source->read = read_anywhere;
     return true;
 }
 
-struct source *stored_source(struct input *input, int64_t offset, struct storage storage,
-                             int64_t count, struct error *err)
+static bool make_tensor(struct stored model, const struct shape *shape, struct data *data,
+                        struct error *err)
 {
-    struct stored *stored = arena_alloc(input->arena, 1, sizeof *stored, err);
-    if (!stored)
-        return NULL;
-    bool sequential = input->backing == INPUT_PIPE;
-    *stored = (struct stored){
-        .source = {.name = input->name,
-                   .dtype = storage.dtype,
-                   .count = count,
-                   .read = sequential ? read_forward : read_anywhere,
-                   .map = map,
-                   .sequential = sequential,
-                   .was_spooled = input->spooled,
-                   .spool = spool},
-        .input = input,
-        .offset = offset,
-        .storage = storage,
-        .last = -1,
+    struct input *input = model.medium.input;
+    struct storage storage = model.storage;
+    bool packed = model.medium.member && model.medium.member->unpack && !model.apart;
+    bool sequential = packed || input->backing == INPUT_PIPE;
+    model.last = -1;
+    model.source = (struct source){
+        .name = model.medium.name,
+        .dtype = storage.dtype,
+        .count = shape_count(shape),
+        .float8_name = storage.float8 ? request_type_name(storage.dtype, storage.float8) : NULL,
+        .read = sequential ? read_forward : read_anywhere,
+        .map = map,
+        .sequential = sequential,
+        .compressed = packed,
+        .was_spooled = input->spooled,
+        .spool = spool,
     };
-    if (input->backing == INPUT_MEMORY && is_usable_in_place(stored))
-        stored->source.memory = input->held.bytes + offset;
-    return &stored->source;
+    if (input->backing == INPUT_MEMORY && is_usable_in_place(&model))
+        model.source.memory = input->held.bytes + model.offset;
+    struct stored *stored = arena_copy(input->arena, &model, sizeof model, err);
+    if (!stored || !(shape = arena_copy(input->arena, shape, sizeof *shape, err)))
+        return false;
+    *data = (struct data){DATA_DENSE, data->key, .source = &stored->source, .shape = shape};
+    return true;
+}
+
+bool stored_tensor(const struct medium *medium, int64_t offset, struct storage storage,
+                   const struct shape *shape, struct data *data, struct error *err)
+{
+    struct stored model = {.medium = *medium, .offset = offset, .storage = storage};
+    return make_tensor(model, shape, data, err);
+}
+
+bool stored_tensor_at(const struct medium *medium, const struct layout *layout, bool fortran_order,
+                      struct storage storage, struct data *data, struct error *err)
+{
+    struct stored model = {.medium = *medium, .offset = layout->access.offset, .storage = storage};
+    struct layout order = *layout;
+    for (int axis = 0, rank = layout->shape.rank; fortran_order && axis < rank; axis++) {
+        order.shape.extent[axis] = layout->shape.extent[rank - 1 - axis];
+        order.access.stride[axis] = layout->access.stride[rank - 1 - axis];
+    }
+    if (shape_count(&layout->shape) > 1) {
+        order = layout_merged(&order);
+        if ((order.shape.rank > 1 || order.access.stride[0] != (int64_t)storage_size(storage)) &&
+            !(model.apart = arena_copy(medium->input->arena, &order, sizeof order, err)))
+            return false;
+    }
+    if (!make_tensor(model, &layout->shape, data, err))
+        return false;
+    data->fortran_order = fortran_order && layout->shape.rank > 1;
+    return true;
 }

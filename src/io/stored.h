@@ -1,8 +1,12 @@
-/* Sources for elements that lie one after another in a binary input. */
+/* Tensors whose elements lie in a binary input. */
 #ifndef TENSQ_IO_STORED_H
 #define TENSQ_IO_STORED_H
 
-#include "io/input.h"
+#include "io/medium.h"
+#include "tensor/layout.h"
+
+/* A pipe with up to this many bytes of elements is held in memory, and is never streamed. */
+enum { SHORT_PIPE_SIZE = 4 << 20 };
 
 /* How an element is written in the file. */
 struct storage {
@@ -16,9 +20,14 @@ static inline size_t storage_size(struct storage storage)
     return storage.float8 ? 1 : dtype_size(storage.dtype);
 }
 
-/* A source in the input's arena, or NULL with `err` set. The caller has checked that the input
- * holds the elements or, if it is a pipe, has set what it promises. */
-struct source *stored_source(struct input *input, int64_t offset, struct storage storage,
-                             int64_t count, struct error *err);
+/* A tensor, in the input's arena, whose elements follow one another from `offset` on. The caller
+ * has checked that the medium holds them or, if it is a pipe, has set what it promises. */
+bool stored_tensor(const struct medium *medium, int64_t offset, struct storage storage,
+                   const struct shape *shape, struct data *data, struct error *err);
+
+/* The same for elements wherever a layout of bytes puts them. If they lie apart, the medium is no
+ * pipe. `fortran_order` says that the first axis is the one to read along. */
+bool stored_tensor_at(const struct medium *medium, const struct layout *layout, bool fortran_order,
+                      struct storage storage, struct data *data, struct error *err);
 
 #endif

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/sizes.h"
+#include "base/utf8.h"
 
 struct lexer {
     struct arena *arena;
@@ -132,16 +133,6 @@ static bool lex_number(struct lexer *lexer, struct token *token)
            error_set(lexer->err, "'%.*s' is not a number", length, start);
 }
 
-static char *put_utf8(char *to, unsigned long code)
-{
-    int tail = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    static const unsigned char lead[] = {0x00, 0xc0, 0xe0, 0xf0};
-    *to++ = (char)(lead[tail] | code >> 6 * tail);
-    while (tail-- > 0)
-        *to++ = (char)(0x80 | (code >> 6 * tail & 0x3f));
-    return to;
-}
-
 /* After a backslash. */
 static bool lex_escape(struct lexer *lexer, char **to)
 {
@@ -156,11 +147,11 @@ static bool lex_escape(struct lexer *lexer, char **to)
     char digits[9] = {0};
     if (strspn(lexer->at, "0123456789abcdefABCDEF") >= count)
         memcpy(digits, lexer->at, count);
-    unsigned long code = strtoul(digits, NULL, 16);
-    if (code == 0 || code > 0x10ffff || (code >= 0xd800 && code < 0xe000))
+    uint32_t code = (uint32_t)strtoul(digits, NULL, 16);
+    if (code == 0 || !utf8_is_character(code))
         return error_set(lexer->err, "this string has an escape that is not valid: \\%c", letter);
     lexer->at += count;
-    *to = put_utf8(*to, code);
+    *to = utf8_put(*to, code);
     return true;
 }
 

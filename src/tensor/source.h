@@ -29,6 +29,7 @@ struct source {
 
     /* Set for a pipe. `spool` copies it, before any read, to a scratch file and clears this. */
     bool sequential;
+    bool compressed;  /* it is sequential but no pipe: it may be read again, from its start */
     bool was_spooled; /* a pipe that its reader has copied already */
     bool (*spool)(struct source *source, struct error *err);
 };

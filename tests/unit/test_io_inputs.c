@@ -53,9 +53,9 @@ static const struct {
     {"a", BYTES(""), "a: the input is empty"},
     {"a", BYTES("\r\n"), "a: the input is empty"},
     {"a.CSV", BYTES("1"), "[1]"},
-    {"a", BYTES("PK\3\4"), "npz"},
-    {"a", BYTES("\2\0\0\0\0\0\0\0{}"), "safetensors"},
-    {"a", BYTES("\1\0\2\0"), "raw"},
+    {"a", BYTES("PK\3\4"), "zip archive"},
+    {"a", BYTES("\2\0\0\0\0\0\0\0{}"), "{}"},
+    {"a", BYTES("\1\0\2\0"), "neither UTF-8 text nor"},
     {"a.json", BYTES("\xff\xfe[\0]\0"), "UTF-16"},
     {"a.json", BYTES("[\0]\0"), "NUL byte"},
 };

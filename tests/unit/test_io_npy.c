@@ -4,6 +4,9 @@
 #define HEADER(descr, shape) \
     "{'descr': '" descr "', 'fortran_order': False, 'shape': (" shape "), }"
 
+#define FIELDS(fields) "{'descr': [" fields "], 'fortran_order': False, 'shape': ()}"
+#define TEN_DEEP "(((((((((("
+
 enum { ALIGNED_SIZE = 128, LONG_COUNT = 1200000 };
 
 struct bytes {
@@ -87,7 +90,11 @@ static const struct {
     {HEADER("<i4", "99999999999999999999,"), "", "too large"},
     {HEADER("<i4", "1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1"), "", "32"},
     {HEADER("<i4", "") " x", "", "only padding"},
-    {"{'descr': [('a', '<i4')], 'fortran_order': False, 'shape': ()}", "", "structured"},
+    {FIELDS("('a', '<i2'), ('a', '<i2')"), "", "the field 'a' is repeated"},
+    {FIELDS("('a', '<i2') ('b', '<i2')"), "", "expected ',' or ']'"},
+    {FIELDS("('a', '<i4', (4294967296, 4294967296))"), "", "too large"},
+    {FIELDS("('a\\x00', '<i4')"), "", "other than NUL"},
+    {FIELDS("('a', " TEN_DEEP TEN_DEEP TEN_DEEP TEN_DEEP), "", "nested deeper"},
     {"{'descr': '<i4', 'shape': ()}", "", "'fortran_order' is missing"},
     {"{'descr': '<i4', 'descr': '<i4'}", "", "repeated"},
     {"{'descr': '|u1', 'fortran_order': True, 'shape': (2, 2)}", ":u8:4", "Fortran"},

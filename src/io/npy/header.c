@@ -1,229 +1,159 @@
 /* Reading and writing the header of an .npy array. */
 #include "io/npy/header.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "base/sizes.h"
 #include "io/npy/npy.h"
-#include "io/request.h"
 
 enum {
-    WORD_SIZE = 32,    /* more than any key or simple descr */
-    PREFIX_SIZE = 10,  /* magic, version and length, in version 1 */
+    MAGIC_SIZE = sizeof NPY_MAGIC - 1,
+    LENGTH_OFFSET = MAGIC_SIZE + 2,
+    PREFIX_SIZE = LENGTH_OFFSET + sizeof(uint16_t), /* magic, version and length, in version 1 */
+    PREFIX_MAX = LENGTH_OFFSET + sizeof(uint32_t),
+    VERSION_UTF8 = 3, /* the latest; headers before it are Latin-1 */
+    HEADER_LIMIT = 1 << 20,
     ALIGNMENT = 64,    /* NumPy's ARRAY_ALIGN */
     GROWTH_DIGITS = 21 /* NumPy's GROWTH_AXIS_MAX_DIGITS: room to append along the first axis */
 };
 
-/* Without the byte order. NumPy has no bfloat16, and saves that of ml_dtypes as two void bytes. */
-static const char *const codes[DTYPE_COUNT] = {
-    [DTYPE_BOOL] = "b1", [DTYPE_I8] = "i1",  [DTYPE_I16] = "i2",   [DTYPE_I32] = "i4",
-    [DTYPE_I64] = "i8",  [DTYPE_U8] = "u1",  [DTYPE_U16] = "u2",   [DTYPE_U32] = "u4",
-    [DTYPE_U64] = "u8",  [DTYPE_F16] = "f2", [DTYPE_BF16] = "V2",  [DTYPE_F32] = "f4",
-    [DTYPE_F64] = "f8",  [DTYPE_C64] = "c8", [DTYPE_C128] = "c16",
-};
-
-/* By how the code begins. */
-static const struct {
-    const char *code, *what;
-} refused[] = {
-    {"O", "pickled Python objects"},
-    {"U", "strings"},
-    {"S", "strings"},
-    {"a", "strings"},
-    {"M", "dates (datetime64)"},
-    {"m", "dates (timedelta64)"},
-    {"f12", "long doubles"},
-    {"f16", "long doubles"},
-    {"c24", "complex long doubles"},
-    {"c32", "complex long doubles"},
-};
-
-struct parser {
-    const struct input *input;
-    int64_t offset;
-    const char *text, *at;
-};
-
-static bool fail_expected(const struct parser *parser, const char *what, struct error *err)
+static bool parse_descr(struct literal *literal, struct npy_header *header, struct error *err)
 {
-    return error_set(err, "%s: bad .npy header at byte %" PRId64 ": expected %s",
-                     parser->input->name, parser->offset + (parser->at - parser->text), what);
-}
-
-static void skip_blanks(struct parser *parser)
-{
-    parser->at += strspn(parser->at, " \t\r\n");
-}
-
-static bool accept(struct parser *parser, const char *token)
-{
-    skip_blanks(parser);
-    if (strncmp(parser->at, token, strlen(token)) != 0)
-        return false;
-    parser->at += strlen(token);
-    return true;
-}
-
-/* string = ["u"] ("'" characters "'" | '"' characters '"') */
-static bool parse_string(struct parser *parser, char word[WORD_SIZE], struct error *err)
-{
-    accept(parser, "u");
-    char quote = *parser->at;
-    const char *end = quote == '\'' || quote == '"' ? strchr(parser->at + 1, quote) : NULL;
-    if (!end || end - parser->at > WORD_SIZE)
-        return fail_expected(parser, "a short quoted string", err);
-    snprintf(word, WORD_SIZE, "%.*s", (int)(end - parser->at - 1), parser->at + 1);
-    parser->at = end + 1;
-    return true;
-}
-
-static bool name_void_bytes(const struct input *input, const char *code, struct storage *storage,
-                            struct error *err)
-{
-    const struct input_request *request = &input->request;
-    if (!request->has_dtype) {
-        error_set(err, "%s: the elements are void bytes (%s), whose type the file does not state",
-                  input->name, code);
-        return error_hint(err, "name it with :DTYPE, as in %s:%s", request->path,
-                          strcmp(code, "V1") == 0 ? "float8_e4m3fn" : "f32");
-    }
-    storage->dtype = request->dtype;
-    storage->float8 = request->float8;
-    char fitting[WORD_SIZE];
-    snprintf(fitting, sizeof fitting, "V%zu", storage_size(*storage));
-    return strcmp(code, fitting) == 0 ||
-           error_set(err, "%s: the elements are void bytes (%s), but %s needs %s", input->name,
-                     code, request_type_name(request->dtype, request->float8), fitting);
-}
-
-static bool interpret_descr(const struct input *input, const char *descr, struct storage *storage,
-                            struct error *err)
-{
-    const char *code = descr + (*descr && strchr("<>|=", *descr));
-    *storage = (struct storage){.big_endian = *descr == '>'};
-    if (*code == 'V' && (input->request.has_dtype || strcmp(code, codes[DTYPE_BF16]) != 0))
-        return name_void_bytes(input, code, storage, err);
-    if (strcmp(code, "f1") == 0) {
-        *storage = (struct storage){.dtype = DTYPE_F32, .float8 = FLOAT8_E5M2};
-        return request_check_type(&input->request, input->name, DTYPE_F32, FLOAT8_E5M2, err);
-    }
-    if (strcmp(code, "?") == 0)
-        code = codes[DTYPE_BOOL];
-    for (enum dtype each = 0; each < DTYPE_COUNT; each++) {
-        if (strcmp(code, codes[each]) == 0) {
-            storage->dtype = each;
-            return request_check_type(&input->request, input->name, each, FLOAT8_NONE, err);
-        }
-    }
-    for (size_t i = 0; i < COUNT_OF(refused); i++)
-        if (strncmp(code, refused[i].code, strlen(refused[i].code)) == 0)
-            return error_set(err, "%s: the array holds %s ('%s'), which are not read", input->name,
-                             refused[i].what, descr);
-    return error_set(err, "%s: unknown dtype '%s' in the .npy header", input->name, descr);
-}
-
-/* descr = string | "[" fields "]" */
-static bool parse_descr(struct parser *parser, struct npy_header *header, struct error *err)
-{
-    if (accept(parser, "["))
-        return error_set(err, "%s: structured .npy files are not supported in this version",
-                         parser->input->name);
-    char descr[WORD_SIZE];
-    return parse_string(parser, descr, err) &&
-           interpret_descr(parser->input, descr, &header->storage, err);
+    return descr_parse(literal, &header->descr, err);
 }
 
 /* order = "True" | "False" */
-static bool parse_order(struct parser *parser, struct npy_header *header, struct error *err)
+static bool parse_order(struct literal *literal, struct npy_header *header, struct error *err)
 {
-    header->fortran_order = accept(parser, "True");
-    return header->fortran_order || accept(parser, "False") ||
-           fail_expected(parser, "True or False", err);
+    header->fortran_order = literal_accept(literal, "True");
+    return header->fortran_order || literal_accept(literal, "False") ||
+           literal_expected(literal, "True or False", err);
 }
 
-/* shape = "(" [extent {"," extent} [","]] ")"      extent = digits ["L"] */
-static bool parse_shape(struct parser *parser, struct npy_header *header, struct error *err)
+static bool parse_shape(struct literal *literal, struct npy_header *header, struct error *err)
 {
-    struct shape *shape = &header->shape;
-    if (!accept(parser, "("))
-        return fail_expected(parser, "a shape in parentheses", err);
-    for (shape->rank = 0; !accept(parser, ")");) {
-        if (*parser->at < '0' || *parser->at > '9')
-            return fail_expected(parser, "an extent of 0 or more", err);
-        if (shape->rank == RANK_MAX)
-            return error_set(err, "%s: the rank is over the limit of %d", parser->input->name,
-                             RANK_MAX);
-        char *end;
-        errno = 0;
-        shape->extent[shape->rank++] = strtoll(parser->at, &end, 10);
-        if (errno != 0)
-            return error_set(err, "%s: the shape in the header is too large", parser->input->name);
-        parser->at = end + (*end == 'L');
-        if (!accept(parser, ",") && *parser->at != ')')
-            return fail_expected(parser, "',' or ')'", err);
-    }
-    return true;
+    header->shape.rank = 0;
+    return literal_shape(literal, &header->shape, err);
 }
 
 static const struct {
     const char *key;
-    bool (*parse)(struct parser *parser, struct npy_header *header, struct error *err);
+    bool (*parse)(struct literal *literal, struct npy_header *header, struct error *err);
 } entries[] = {{"descr", parse_descr}, {"fortran_order", parse_order}, {"shape", parse_shape}};
 
 /* entry = string ":" (descr | order | shape) */
-static bool parse_entry(struct parser *parser, bool seen[], struct npy_header *header,
+static bool parse_entry(struct literal *literal, bool seen[], struct npy_header *header,
                         struct error *err)
 {
-    char key[WORD_SIZE];
-    if (!parse_string(parser, key, err))
+    const char *key;
+    if (!literal_string(literal, &key, err))
         return false;
-    if (!accept(parser, ":"))
-        return fail_expected(parser, "':'", err);
+    if (!literal_accept(literal, ":"))
+        return literal_expected(literal, "':'", err);
     for (size_t i = 0; i < COUNT_OF(entries); i++) {
         if (strcmp(key, entries[i].key) == 0 && !seen[i]) {
             seen[i] = true;
-            return entries[i].parse(parser, header, err);
+            return entries[i].parse(literal, header, err);
         }
     }
-    return error_set(err, "%s: bad .npy header: the key '%s' is unknown or repeated",
-                     parser->input->name, key);
+    return error_set(err, "%s: bad .npy header: the key '%.40s' is unknown or repeated",
+                     literal->name, key);
 }
 
 /* header = "{" [entry {"," entry} [","]] "}" */
-bool npy_header_parse(const struct input *input, int64_t offset, const char *text, size_t size,
-                      struct npy_header *header, struct error *err)
+static bool parse_header(struct literal *literal, size_t size, struct npy_header *header,
+                         struct error *err)
 {
-    struct parser parser = {input, offset, text, text};
     bool seen[COUNT_OF(entries)] = {false};
-    if (!accept(&parser, "{"))
-        return fail_expected(&parser, "'{'", err);
-    while (!accept(&parser, "}")) {
-        if (!parse_entry(&parser, seen, header, err))
+    if (!literal_accept(literal, "{"))
+        return literal_expected(literal, "'{'", err);
+    while (!literal_accept(literal, "}"))
+        if (!parse_entry(literal, seen, header, err) || !literal_end_item(literal, '}', err))
             return false;
-        if (!accept(&parser, ",") && *parser.at != '}')
-            return fail_expected(&parser, "',' or '}'", err);
-    }
-    skip_blanks(&parser);
-    if (parser.at != text + size)
-        return fail_expected(&parser, "only padding after '}'", err);
+    literal_accept(literal, "");
+    if (literal->at != literal->text + size)
+        return literal_expected(literal, "only padding after '}'", err);
     for (size_t i = 0; i < COUNT_OF(entries); i++)
         if (!seen[i])
-            return error_set(err, "%s: bad .npy header: the key '%s' is missing", input->name,
+            return error_set(err, "%s: bad .npy header: the key '%s' is missing", literal->name,
                              entries[i].key);
     return true;
+}
+
+static bool fail_in_header(const struct medium *medium, struct error *err)
+{
+    return error_set(err, "%s: truncated: it ends at byte %" PRId64 ", inside an .npy header",
+                     medium->name, medium_size(medium));
+}
+
+/* Moves the literal's offset from the magic string to the dictionary, and gives its length. */
+static bool read_prefix(const struct medium *medium, struct literal *literal, size_t *length,
+                        struct error *err)
+{
+    unsigned char prefix[PREFIX_MAX];
+    size_t got;
+    if (!medium_peek(medium, literal->offset, prefix, sizeof prefix, &got, err))
+        return false;
+    if (memcmp(prefix, NPY_MAGIC, got < MAGIC_SIZE ? got : MAGIC_SIZE) != 0) {
+        if (literal->offset == 0)
+            return error_set(err, "%s: not an .npy file: it does not begin with \\x93NUMPY",
+                             medium->name);
+        return npy_fail_trailing(medium, literal->offset, err);
+    }
+    if (got < sizeof prefix)
+        return fail_in_header(medium, err);
+    int major = prefix[MAGIC_SIZE], minor = prefix[MAGIC_SIZE + 1];
+    if (major < 1 || major > VERSION_UTF8 || minor != 0)
+        return error_set(err, "%s: unknown .npy version %d.%d", medium->name, major, minor);
+    size_t end = major == 1 ? PREFIX_SIZE : PREFIX_MAX;
+    *length = 0;
+    for (size_t i = end; i-- > LENGTH_OFFSET;)
+        *length = *length << 8 | prefix[i];
+    literal->offset += (int64_t)end;
+    literal->is_utf8 = major == VERSION_UTF8;
+    if (*length > HEADER_LIMIT)
+        return error_set(err, "%s: the .npy header claims %zu bytes, over the limit of 1 MiB",
+                         medium->name, *length);
+    return (int64_t)*length <= medium_size(medium) - literal->offset || fail_in_header(medium, err);
+}
+
+bool npy_fail_trailing(const struct medium *medium, int64_t end, struct error *err)
+{
+    return error_set(err, "%s: %" PRId64 " trailing bytes follow the array, at byte %" PRId64,
+                     medium->name, medium_size(medium) - end, end);
+}
+
+bool npy_header_read(const struct medium *medium, int64_t offset, struct arena *scratch,
+                     struct npy_header *header, struct error *err)
+{
+    struct literal literal = {.name = medium->name, .offset = offset, .arena = scratch};
+    size_t length, got;
+    char *text;
+    if (!read_prefix(medium, &literal, &length, err) ||
+        !(literal.text = literal.at = text = arena_alloc(scratch, length + 1, 1, err)) ||
+        !medium_peek(medium, literal.offset, text, length, &got, err) ||
+        !(got == length || fail_in_header(medium, err)) ||
+        !parse_header(&literal, length, header, err))
+        return false;
+
+    const struct descr *descr = &header->descr;
+    int64_t item_size;
+    header->offset = literal.offset + (int64_t)length;
+    return (descr_bytes(descr->item_size, &descr->shape, &item_size) &&
+            descr_bytes(item_size, &header->shape, &header->size) &&
+            header->size < INT64_MAX - header->offset) ||
+           error_set(err, "%s: the shape in the header is too large", medium->name);
 }
 
 size_t npy_header_format(enum dtype dtype, const struct shape *shape, char bytes[NPY_HEADER_ROOM])
 {
     _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "elements are written as they are");
     size_t used = PREFIX_SIZE;
-    used +=
-        (size_t)snprintf(bytes + used, NPY_HEADER_ROOM - used,
-                         "{'descr': '%c%s', 'fortran_order': False, 'shape': %s, }",
-                         dtype_size(dtype) == 1 ? '|' : '<', codes[dtype], shape_text(shape).text);
+    used += (size_t)snprintf(bytes + used, NPY_HEADER_ROOM - used,
+                             "{'descr': '%c%s', 'fortran_order': False, 'shape': %s, }",
+                             dtype_size(dtype) == 1 ? '|' : '<', descr_code(dtype),
+                             shape_text(shape).text);
     size_t size = used + 1;
     if (shape->rank > 0)
         size += (size_t)(GROWTH_DIGITS - snprintf(NULL, 0, "%" PRId64, shape->extent[0]));

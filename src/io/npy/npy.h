@@ -11,4 +11,10 @@ bool npy_read(struct input *input, struct data *data, struct error *err);
 bool npy_begin(struct output *output, enum dtype dtype, const struct shape *shape,
                struct sink **sink, struct error *err);
 
+struct medium;
+
+/* Reads a member of an archive, which holds exactly one array. A type that cannot be read gives
+ * DATA_UNUSABLE. Keeps the key of `data`. */
+bool npy_read_member(const struct medium *medium, struct data *data, struct error *err);
+
 #endif

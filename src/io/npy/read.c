@@ -1,136 +1,167 @@
-/* Reading .npy: finding each array of an input, and checking that the input holds it. */
+/* Reading .npy: finding each array of an input, and making a tensor or a record of it. */
 #include <inttypes.h>
 
+#include "io/archive.h"
 #include "io/npy/header.h"
 #include "io/npy/npy.h"
 
-enum {
-    MAGIC_SIZE = sizeof NPY_MAGIC - 1,
-    LENGTH_OFFSET = MAGIC_SIZE + 2,
-    PREFIX_MAX = LENGTH_OFFSET + sizeof(uint32_t),
-    VERSION_MAX = 3,
-    HEADER_LIMIT = 1 << 20,
-    SHORT_PIPE_SIZE = 4 << 20 /* an array up to this size may be followed by others in a pipe */
-};
-
-struct array {
-    struct npy_header header;
-    int64_t offset, size; /* of its elements */
-};
-
-static bool fail_in_header(const struct input *input, struct error *err)
+/* Adds the axes of items that follow one another. */
+static void add_axes(struct layout *layout, const struct shape *shape, int64_t item_size,
+                     bool fortran_order)
 {
-    return error_set(err, "%s: truncated: it ends at byte %" PRId64 ", inside an .npy header",
-                     input->name, input->size);
-}
-
-/* Moves `offset` from the magic string to the dictionary, and gives the length of that. */
-static bool read_prefix(struct input *input, int64_t *offset, size_t *length, struct error *err)
-{
-    unsigned char prefix[PREFIX_MAX];
-    size_t got;
-    if (!input_peek(input, *offset, prefix, sizeof prefix, &got, err))
-        return false;
-    if (memcmp(prefix, NPY_MAGIC, got < MAGIC_SIZE ? got : MAGIC_SIZE) != 0) {
-        if (*offset == 0)
-            return error_set(err, "%s: not an .npy file: it does not begin with \\x93NUMPY",
-                             input->name);
-        return error_set(err, "%s: %" PRId64 " trailing bytes follow the array, at byte %" PRId64,
-                         input->name, input->size - *offset, *offset);
+    int first = layout->shape.rank;
+    layout->shape.rank += shape->rank;
+    for (int i = 0; i < shape->rank; i++) {
+        int axis = fortran_order ? i : shape->rank - 1 - i;
+        layout->shape.extent[first + axis] = shape->extent[axis];
+        layout->access.stride[first + axis] = item_size;
+        item_size *= shape->extent[axis];
     }
-    if (got < sizeof prefix)
-        return fail_in_header(input, err);
-    int major = prefix[MAGIC_SIZE], minor = prefix[MAGIC_SIZE + 1];
-    if (major < 1 || major > VERSION_MAX || minor != 0)
-        return error_set(err, "%s: unknown .npy version %d.%d", input->name, major, minor);
-    size_t end = major == 1 ? LENGTH_OFFSET + sizeof(uint16_t) : PREFIX_MAX;
-    *length = 0;
-    for (size_t i = end; i-- > LENGTH_OFFSET;)
-        *length = *length << 8 | prefix[i];
-    *offset += (int64_t)end;
-    return *length <= HEADER_LIMIT ||
-           error_set(err, "%s: the .npy header claims %zu bytes, over the limit of 1 MiB",
-                     input->name, *length);
 }
 
-static bool read_header(struct input *input, int64_t offset, struct array *array, struct error *err)
-{
-    size_t length, got;
-    if (!read_prefix(input, &offset, &length, err))
-        return false;
-    if (input->backing != INPUT_PIPE && (int64_t)length > input->size - offset)
-        return fail_in_header(input, err);
-    char *text = budget_alloc(input->arena->budget, length + 1, err);
-    if (!text)
-        return false;
-    text[length] = '\0';
-    bool ok = input_peek(input, offset, text, length, &got, err) &&
-              (got == length || fail_in_header(input, err)) &&
-              npy_header_parse(input, offset, text, length, &array->header, err);
-    budget_free(input->arena->budget, text);
-    if (!ok)
-        return false;
+static bool make_part(const struct medium *medium, const struct descr *descr, struct layout layout,
+                      bool fortran_order, struct data *data, struct error *err);
 
-    const struct npy_header *header = &array->header;
-    int64_t bytes;
-    array->offset = offset + (int64_t)length;
-    if (!shape_bytes(&header->shape, header->storage.dtype, &bytes) ||
-        bytes >= INT64_MAX - array->offset)
-        return error_set(err, "%s: the shape in the header is too large", input->name);
-    array->size = shape_count(&header->shape) * (int64_t)storage_size(header->storage);
+static bool make_record(const struct medium *medium, const struct descr *descr,
+                        const struct layout *layout, bool fortran_order, struct data *data,
+                        struct error *err)
+{
+    struct arena *arena = medium->input->arena;
+    struct archive archive;
+    if (!archive_begin(&archive, medium->input, descr->field_count, err))
+        return false;
+    for (const struct descr *field = descr->fields; field; field = field->next) {
+        if (archive_find(&archive, field->name))
+            return error_set(err, "%s: bad .npy header: the field '%s' is repeated", medium->name,
+                             field->name);
+        struct medium part = *medium;
+        struct layout place = *layout;
+        struct data *item = archive_add(&archive, field->name, err);
+        if (!item || !(part.name = archive_name(arena, medium->name, field->name, err)))
+            return false;
+        place.access.offset += shape_count(&layout->shape) > 0 ? field->offset : 0;
+        if (!make_part(&part, field, place, fortran_order, item, err) &&
+            !archive_refuse(arena, item, REFUSED_TYPE, err))
+            return false;
+    }
+    archive.record.key = data->key;
+    *data = archive.record;
     return true;
 }
 
-static bool make_tensor(struct input *input, const struct array *array, struct data *data,
-                        struct error *err)
+/* The layout says at which bytes the array or field lies, not counting its own subarray. */
+static bool make_part(const struct medium *medium, const struct descr *descr, struct layout layout,
+                      bool fortran_order, struct data *data, struct error *err)
 {
-    const struct npy_header *header = &array->header;
-    if (input->backing != INPUT_PIPE && array->size > input->size - array->offset)
-        return error_set(
-            err, "%s: truncated: the header promises %" PRId64 " bytes of data, %" PRId64 " follow",
-            input->name, array->size, input->size - array->offset);
-    struct shape *shape = arena_copy(input->arena, &header->shape, sizeof *shape, err);
-    if (!shape)
+    struct storage storage = {.dtype = DTYPE_U8};
+    int64_t bytes;
+    if (descr->code &&
+        !descr_interpret(&medium->input->request, medium->name, descr->code, &storage, err))
         return false;
-    *data = (struct data){
-        .kind = DATA_DENSE,
-        .source = stored_source(input, array->offset, header->storage, shape_count(shape), err),
-        .shape = shape,
-        .fortran_order = header->fortran_order && shape->rank > 1,
-    };
-    return data->source != NULL;
+    if (layout.shape.rank + descr->shape.rank > RANK_MAX)
+        return error_set(err, "%s: the rank is over the limit of %d", medium->name, RANK_MAX);
+    add_axes(&layout, &descr->shape, descr->item_size, false);
+    if (!shape_bytes(&layout.shape, storage.dtype, &bytes))
+        return error_set(err, "%s: the shape in the header is too large", medium->name);
+    return descr->code ? stored_tensor_at(medium, &layout, fortran_order, storage, data, err)
+                       : make_record(medium, descr, &layout, fortran_order, data, err);
 }
 
-/* `array` is the first. */
-static bool read_list(struct input *input, struct array *array, struct data *data,
-                      struct error *err)
+/* A field whose type cannot be read is refused only when it is used. */
+static bool check_type(const struct medium *medium, const struct descr *descr, struct error *err)
+{
+    struct storage storage;
+    if (descr->is_pickled)
+        return error_set(err, "%s: the array holds pickled Python objects, which are never loaded",
+                         medium->name);
+    return !descr->code ||
+           descr_interpret(&medium->input->request, medium->name, descr->code, &storage, err);
+}
+
+static bool make_array(const struct medium *medium, const struct npy_header *header,
+                       struct data *data, struct error *err)
+{
+    int64_t available = medium_size(medium) - header->offset;
+    if (header->size > available)
+        return error_set(
+            err, "%s: truncated: the header promises %" PRId64 " bytes of data, %" PRId64 " follow",
+            medium->name, header->size, available);
+    const struct descr *descr = &header->descr;
+    struct layout layout = {.access.offset = header->offset};
+    add_axes(&layout, &header->shape, descr->item_size * shape_count(&descr->shape),
+             header->fortran_order);
+    return make_part(medium, descr, layout, header->fortran_order && header->shape.rank > 1, data,
+                     err);
+}
+
+/* `header` is that of the first array. */
+static bool read_list(const struct medium *medium, struct arena *scratch, struct npy_header *header,
+                      struct data *data, struct error *err)
 {
     struct data list = {.kind = DATA_LIST};
     for (;;) {
-        list.items = arena_grow(input->arena, list.items, list.count, sizeof *list.items, err);
-        if (!list.items || !make_tensor(input, array, &list.items[list.count++], err))
+        list.items =
+            arena_grow(medium->input->arena, list.items, list.count, sizeof *list.items, err);
+        if (!list.items || !make_array(medium, header, &list.items[list.count++], err))
             return false;
-        int64_t end = array->offset + array->size;
-        if (end == input->size)
+        int64_t end = header->offset + header->size;
+        if (end == medium_size(medium))
             break;
-        if (!read_header(input, end, array, err))
+        arena_release(scratch);
+        if (!npy_header_read(medium, end, scratch, header, err) ||
+            !check_type(medium, &header->descr, err))
             return false;
     }
     *data = list;
     return true;
 }
 
-bool npy_read(struct input *input, struct data *data, struct error *err)
+static bool read_arrays(struct input *input, struct arena *scratch, struct data *data,
+                        struct error *err)
 {
-    struct array array;
-    if (!read_header(input, 0, &array, err))
+    struct medium medium = {input->name, input, NULL};
+    struct npy_header header;
+    if (!npy_header_read(&medium, 0, scratch, &header, err) ||
+        !check_type(&medium, &header.descr, err))
         return false;
-    int64_t end = array.offset + array.size;
-    if (input->backing == INPUT_PIPE && array.size > SHORT_PIPE_SIZE && !input->request.may_be_list)
-        input->promised = end;
-    else if (!input_spool(input, (size_t)array.offset + SHORT_PIPE_SIZE, err))
+    int64_t end = header.offset + header.size;
+    if (input->backing == INPUT_PIPE && header.size > SHORT_PIPE_SIZE && header.descr.code &&
+        header.descr.shape.rank == 0 && !input->request.may_be_list)
+        input->promise = (struct promise){end, "its header",
+                                          "a long pipe is streamed as one array; to read several "
+                                          "as a list, save them to a file first"};
+    else if (!input_spool(input, (size_t)header.offset + SHORT_PIPE_SIZE, err))
         return false;
     if (input->backing != INPUT_PIPE && end < input->size)
-        return read_list(input, &array, data, err);
-    return make_tensor(input, &array, data, err);
+        return read_list(&medium, scratch, &header, data, err);
+    return make_array(&medium, &header, data, err);
+}
+
+bool npy_read(struct input *input, struct data *data, struct error *err)
+{
+    struct arena scratch = {.budget = input->arena->budget};
+    bool read = read_arrays(input, &scratch, data, err);
+    arena_release(&scratch);
+    return read;
+}
+
+static bool read_member(const struct medium *medium, struct arena *scratch, struct data *data,
+                        struct error *err)
+{
+    struct npy_header header;
+    if (!npy_header_read(medium, 0, scratch, &header, err))
+        return false;
+    if (!check_type(medium, &header.descr, err))
+        return archive_refuse(medium->input->arena, data, REFUSED_TYPE, err);
+    int64_t end = header.offset + header.size;
+    return end < medium_size(medium) ? npy_fail_trailing(medium, end, err)
+                                     : make_array(medium, &header, data, err);
+}
+
+bool npy_read_member(const struct medium *medium, struct data *data, struct error *err)
+{
+    struct arena scratch = {.budget = medium->input->arena->budget};
+    bool read = read_member(medium, &scratch, data, err);
+    arena_release(&scratch);
+    return read;
 }

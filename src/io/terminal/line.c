@@ -5,8 +5,7 @@
 #include <stdio.h>
 
 #include "base/sizes.h"
-
-enum { SURROGATES_FIRST = 0xd800, SURROGATES_LAST = 0xdfff, CODE_POINT_LAST = 0x10ffff };
+#include "base/utf8.h"
 
 struct range {
     uint32_t first, last;
@@ -38,29 +37,11 @@ static bool is_among(uint32_t code, const struct range *ranges, size_t count)
     return false;
 }
 
-/* The length of the UTF-8 character at `at`, or 0 if it is not one. */
-static int decode(const unsigned char *at, uint32_t *code)
-{
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    *code = *at;
-    if (*at < 0x80)
-        return 1;
-    int length = *at < 0xc0 || *at >= 0xf8 ? 0 : *at < 0xe0 ? 2 : *at < 0xf0 ? 3 : 4;
-    *code &= 0x7fU >> length;
-    for (int i = 1; i < length; i++) {
-        if ((at[i] & 0xc0) != 0x80)
-            return 0;
-        *code = *code << 6 | (at[i] & 0x3f);
-    }
-    bool is_surrogate = *code >= SURROGATES_FIRST && *code <= SURROGATES_LAST;
-    return *code < least[length] || *code > CODE_POINT_LAST || is_surrogate ? 0 : length;
-}
-
 static struct glyph next_glyph(const char **at)
 {
     struct glyph glyph = {0};
     uint32_t code;
-    int length = decode((const unsigned char *)*at, &code);
+    int length = utf8_decode(*at, &code);
     if (length > 0 && !is_among(code, hidden, COUNT_OF(hidden))) {
         memcpy(glyph.text, *at, (size_t)length);
         glyph.width = is_among(code, wide, COUNT_OF(wide)) ? 2 : 1;

@@ -1,0 +1,19 @@
+/* Characters in UTF-8. */
+#ifndef TENSQ_BASE_UTF8_H
+#define TENSQ_BASE_UTF8_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Whether a code point is in range and no surrogate. */
+bool utf8_is_character(uint32_t code);
+
+/* Writes a character, in up to 4 bytes, and returns its end. */
+char *utf8_put(char *to, uint32_t code);
+
+/* The length of the character at `at`, or 0 if it is not one. */
+int utf8_decode(const char *at, uint32_t *code);
+
+bool utf8_is_valid(const char *text);
+
+#endif

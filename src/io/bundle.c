@@ -1,0 +1,61 @@
+/* Naming the tensors of a result, and refusing what an archive cannot hold. */
+#include "io/bundle.h"
+
+#include <stdio.h>
+
+#include "base/utf8.h"
+
+#define TOTAL_SIZE_MAX (INT64_C(1) << 62)
+
+static const struct {
+    const char *what, *hint;
+} refusals[] = {
+    [RESULT_RAGGED] = {"is ragged or has missing values",
+                       "dense(x) pads the lists, and fill_none(x, 0) replaces what is missing"},
+    [RESULT_LIST] = {"is a list whose items make no such tensor",
+                     "dense(x) pads unequal items, and fill_none(x, 0) replaces nulls; or give "
+                     "each item a name of its own"},
+    [RESULT_RECORD] = {"is a record", "give its fields names of their own, as in {\"a.b\": x.a.b}, "
+                                      "or put {} in the path for one file each"},
+    [RESULT_STRING] = {"is a string", "--to json keeps strings"},
+    [RESULT_NULL] = {"is null", "fill_none(x, 0) replaces it, and --to json keeps it"},
+};
+
+static bool check_part(const char *name, const char *format, const struct result *part,
+                       struct error *err)
+{
+    const char *key = part->key;
+    if (part->kind != RESULT_TENSOR) {
+        error_set(err, "%s: the format %s holds dense tensors, and '%s' %s", name, format, key,
+                  refusals[part->kind].what);
+        return error_hint(err, "%s", refusals[part->kind].hint);
+    }
+    return utf8_is_valid(key) ||
+           error_set(err, "%s: the format %s needs names in UTF-8, and '%s' is not", name, format,
+                     key);
+}
+
+bool bundle_collect(const struct output *output, const struct result *result,
+                    struct producer *producer, const char *format, struct arena *arena,
+                    struct bundle *bundle, struct error *err)
+{
+    bool has_parts = result->kind == RESULT_LIST || result->kind == RESULT_RECORD;
+    *bundle = (struct bundle){.count = has_parts ? (size_t)result->count : 1};
+    if (!(bundle->tensors = arena_alloc(arena, bundle->count, sizeof *bundle->tensors, err)))
+        return false;
+    for (size_t i = 0; i < bundle->count; i++) {
+        struct result *part = &bundle->tensors[i];
+        char name[sizeof "arr_18446744073709551615"];
+        *part = *result;
+        if (has_parts && !producer->item(producer, result, (int64_t)i, part, err))
+            return false;
+        if (result->kind != RESULT_RECORD)
+            part->key = arena_copy(arena, name, (size_t)sprintf(name, "arr_%zu", i), err);
+        if (!part->key || !check_part(output->name, format, part, err))
+            return false;
+        if (dump_size(part) >= TOTAL_SIZE_MAX - bundle->size)
+            return error_set(err, "%s: the tensors are too large for a file", output->name);
+        bundle->size += dump_size(part);
+    }
+    return true;
+}

@@ -1,0 +1,51 @@
+/* A medium: the bytes in which a reader finds elements, those of an input or of one member of it.
+ */
+#ifndef TENSQ_IO_MEDIUM_H
+#define TENSQ_IO_MEDIUM_H
+
+#include "io/input.h"
+
+/* A member that has to be checked or unpacked. An implementation embeds this as its first member.
+ */
+struct member {
+    int64_t size;
+
+    /* As input_peek and input_read. Any thread may read anywhere. */
+    bool (*peek)(struct member *member, int64_t offset, void *bytes, size_t size, size_t *got,
+                 struct error *err);
+    bool (*read)(struct member *member, int64_t offset, void *bytes, size_t size,
+                 struct error *err);
+
+    /* Set if going back is dear until this has been called. Any thread may call it, again too. */
+    bool (*unpack)(struct member *member, struct error *err);
+};
+
+struct medium {
+    const char *name; /* for messages and plans */
+    struct input *input;
+    struct member *member; /* NULL for the input's own bytes */
+};
+
+/* INT64_MAX for a pipe whose end has not been seen. */
+static inline int64_t medium_size(const struct medium *medium)
+{
+    if (medium->member)
+        return medium->member->size;
+    return medium->input->backing == INPUT_PIPE ? INT64_MAX : medium->input->size;
+}
+
+static inline bool medium_peek(const struct medium *medium, int64_t offset, void *bytes,
+                               size_t size, size_t *got, struct error *err)
+{
+    return medium->member ? medium->member->peek(medium->member, offset, bytes, size, got, err)
+                          : input_peek(medium->input, offset, bytes, size, got, err);
+}
+
+static inline bool medium_read(const struct medium *medium, int64_t offset, void *bytes,
+                               size_t size, struct error *err)
+{
+    return medium->member ? medium->member->read(medium->member, offset, bytes, size, err)
+                          : input_read(medium->input, offset, bytes, size, err);
+}
+
+#endif

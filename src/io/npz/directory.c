@@ -1,0 +1,206 @@
+/* libzip on an input. It only lists the members and finds them: it could read their bytes neither
+ * on several threads nor out of order. */
+#include "io/npz/directory.h"
+
+#include <inttypes.h>
+#include <zip.h>
+
+#include "base/sizes.h"
+#include "io/npz/entry.h"
+#include "io/npz/npz.h"
+
+enum {
+    /* libzip allocates outside the budget: about this much for each byte of the directory. */
+    COST_PER_BYTE = 6,
+    DEFLATE_RATIO_MAX = 1032 /* 258 bytes in 2 bits */
+};
+
+struct directory {
+    struct input *input;
+    zip_t *zip; /* NULL while it is being opened */
+    size_t charged;
+    int64_t position, last_read;
+
+    zip_error_t error;
+    struct error cause; /* of a read that failed; otherwise empty */
+};
+
+static zip_int64_t read_bytes(struct directory *directory, void *bytes, zip_uint64_t wanted)
+{
+    struct input *input = directory->input;
+    size_t size = (size_t)size_min((int64_t)wanted, input->size - directory->position);
+    size_t cost = directory->zip ? 0 : size * COST_PER_BYTE;
+    if (budget_charge(input->arena->budget, cost, &directory->cause)) {
+        directory->charged += cost;
+        directory->last_read = directory->position;
+        directory->position += (int64_t)size;
+        if (input_read(input, directory->last_read, bytes, size, &directory->cause))
+            return (zip_int64_t)size;
+    }
+    zip_error_set(&directory->error, ZIP_ER_READ, 0);
+    return -1;
+}
+
+/* The zip_source_callback. */
+static zip_int64_t serve(void *context, void *data, zip_uint64_t length, zip_source_cmd_t command)
+{
+    struct directory *directory = context;
+    zip_uint64_t size = (zip_uint64_t)directory->input->size;
+    switch (command) {
+    case ZIP_SOURCE_SUPPORTS:
+        return ZIP_SOURCE_SUPPORTS_SEEKABLE;
+    case ZIP_SOURCE_STAT:
+        zip_stat_init(data);
+        ((zip_stat_t *)data)->size = size;
+        ((zip_stat_t *)data)->valid = ZIP_STAT_SIZE;
+        return sizeof(zip_stat_t);
+    case ZIP_SOURCE_READ:
+        return read_bytes(directory, data, length);
+    case ZIP_SOURCE_SEEK: {
+        zip_int64_t position = zip_source_seek_compute_offset(
+            (zip_uint64_t)directory->position, size, data, length, &directory->error);
+        if (position < 0)
+            return -1;
+        directory->position = position;
+        return 0;
+    }
+    case ZIP_SOURCE_TELL:
+        return directory->position;
+    case ZIP_SOURCE_ERROR:
+        return zip_error_to_data(&directory->error, data, length);
+    default:
+        return 0;
+    }
+}
+
+static bool fail_in_libzip(struct directory *directory, const char *name, zip_error_t *error,
+                           struct error *err)
+{
+    int code = zip_error_code_zip(error);
+    if (*directory->cause.message)
+        *err = directory->cause;
+    else if (code == ZIP_ER_INVAL || code == ZIP_ER_SEEK || code == ZIP_ER_EOF)
+        error_set(err, "%s: corrupt: the zip directory points outside the file", name);
+    else
+        error_set(err, "%s: the zip archive cannot be read: %s", name, zip_error_strerror(error));
+    *directory->cause.message = '\0';
+    return false;
+}
+
+static void explain_no_directory(struct input *input, struct error *err)
+{
+    char head[sizeof NPZ_MAGIC - 1];
+    size_t got;
+    if (!input_peek(input, 0, head, sizeof head, &got, err))
+        return;
+    if (memcmp(head, NPZ_MAGIC, got) != 0 && memcmp(head, NPZ_EMPTY_MAGIC, got) != 0)
+        error_set(err, "%s: not an .npz file: it is no zip archive", input->name);
+    else
+        error_set(err,
+                  "%s: truncated or corrupt: the zip archive ends at byte %" PRId64
+                  " without its directory",
+                  input->name, input->size);
+}
+
+static void release(void *object)
+{
+    struct directory *directory = object;
+    if (directory->zip)
+        zip_discard(directory->zip);
+    budget_refund(directory->input->arena->budget, directory->charged);
+}
+
+struct directory *directory_open(struct input *input, struct arena *scratch, struct error *err)
+{
+    struct directory *directory = arena_alloc(scratch, 1, sizeof *directory, err);
+    if (!directory)
+        return NULL;
+    directory->input = input;
+    if (!arena_defer(scratch, release, directory, err))
+        return NULL;
+    zip_error_t error;
+    zip_error_init(&error);
+    zip_error_init(&directory->error);
+    zip_source_t *source = zip_source_function_create(serve, directory, &error);
+    if (!source || !(directory->zip = zip_open_from_source(source, ZIP_RDONLY, &error))) {
+        zip_source_free(source);
+        if (zip_error_code_zip(&error) == ZIP_ER_NOZIP && !*directory->cause.message)
+            explain_no_directory(input, err);
+        else
+            fail_in_libzip(directory, input->name, &error, err);
+    }
+    zip_error_fini(&error);
+    return directory->zip ? directory : NULL;
+}
+
+size_t directory_count(const struct directory *directory)
+{
+    return (size_t)zip_get_num_entries(directory->zip, 0);
+}
+
+const char *directory_name(struct directory *directory, size_t index, struct error *err)
+{
+    const char *name = zip_get_name(directory->zip, index, ZIP_FL_ENC_GUESS);
+    if (!name)
+        fail_in_libzip(directory, directory->input->name, zip_get_error(directory->zip), err);
+    return name;
+}
+
+static bool check_status(const struct medium *medium, const zip_stat_t *status, struct error *err)
+{
+    bool deflated = status->comp_method == ZIP_CM_DEFLATE;
+    if (status->encryption_method != ZIP_EM_NONE)
+        return error_set(err, "%s: the member is encrypted", medium->name);
+    if (!deflated && status->comp_method != ZIP_CM_STORE) {
+        error_set(err,
+                  "%s: the member is compressed by zip method %d, and only stored and "
+                  "deflated ones are read",
+                  medium->name, status->comp_method);
+        return error_hint(err, "save it again with np.savez or np.savez_compressed");
+    }
+    if (status->size == 0)
+        return error_set(err, "%s: the member is empty", medium->name);
+    if (status->comp_size > (zip_uint64_t)medium->input->size ||
+        (deflated ? status->size / DEFLATE_RATIO_MAX >= status->comp_size
+                  : status->size != status->comp_size))
+        return error_set(err,
+                         "%s: corrupt: the archive has %" PRId64 " bytes, and claims to hold the "
+                         "member's %" PRIu64 " in %" PRIu64 " of them",
+                         medium->name, medium->input->size, status->size, status->comp_size);
+    return true;
+}
+
+/* libzip does not say where a member's bytes start, but shows it by reading the first. */
+static bool find_start(struct directory *directory, size_t index, struct entry *entry,
+                       struct error *err)
+{
+    char first;
+    zip_file_t *file = zip_fopen_index(directory->zip, index, ZIP_FL_COMPRESSED);
+    if (!file)
+        return fail_in_libzip(directory, entry->name, zip_get_error(directory->zip), err);
+    bool found = zip_fread(file, &first, 1) == 1 ||
+                 fail_in_libzip(directory, entry->name, zip_file_get_error(file), err);
+    zip_fclose(file);
+    entry->start = directory->last_read;
+    return found && (entry->packed_size <= entry->input->size - entry->start ||
+                     error_set(err, "%s: corrupt: the member runs past the end of the archive",
+                               entry->name));
+}
+
+bool directory_open_member(struct directory *directory, size_t index, struct medium *medium,
+                           struct error *err)
+{
+    zip_stat_t status;
+    if (zip_stat_index(directory->zip, index, 0, &status) != 0)
+        return fail_in_libzip(directory, medium->name, zip_get_error(directory->zip), err);
+    struct entry entry = {.name = medium->name,
+                          .input = medium->input,
+                          .packed_size = (int64_t)status.comp_size,
+                          .size = (int64_t)status.size,
+                          .crc = status.crc};
+    if (!check_status(medium, &status, err) || !find_start(directory, index, &entry, err))
+        return false;
+    medium->member = status.comp_method == ZIP_CM_DEFLATE ? entry_open_deflated(&entry, err)
+                                                          : entry_open_plain(&entry, err);
+    return medium->member != NULL;
+}

@@ -1,0 +1,30 @@
+/* What the readers and the writer of safetensors share. */
+#ifndef TENSQ_IO_SAFETENSORS_HEADER_H
+#define TENSQ_IO_SAFETENSORS_HEADER_H
+
+#include <cjson/cJSON.h>
+
+#include "io/archive.h"
+#include "io/stored.h"
+
+enum { HEADER_START = sizeof(uint64_t), HEADER_SIZE_MAX = 100000000 };
+
+/* The key that names no tensor. */
+#define HEADER_METADATA "__metadata__"
+
+/* NULL if the format lacks the dtype. */
+const char *header_dtype_name(enum dtype dtype);
+
+/* False if the name is that of no type that can be read. */
+bool header_storage(const char *name, struct storage *storage);
+
+/* Parses a JSON object, which lies at `offset` in the file `name` and has a NUL after it. The tree
+ * is counted by the budget, and lasts as long as `scratch`. NULL with `err` set. */
+const cJSON *header_parse(const char *name, int64_t offset, const char *text, size_t size,
+                          struct arena *scratch, struct error *err);
+
+/* The tensors of one file, and of the shards of an index. */
+bool header_read_file(struct input *input, struct archive *archive, struct error *err);
+bool header_read_index(struct input *input, struct archive *archive, struct error *err);
+
+#endif

@@ -1,0 +1,138 @@
+/* Reading an index: one record of the tensors in the shards that lie beside it. */
+#include <strings.h>
+
+#include "io/safetensors/header.h"
+#include "io/safetensors/safetensors.h"
+
+#define INDEX_ENDING ".index.json"
+#define WEIGHT_MAP "weight_map"
+
+struct shard {
+    const char *name;
+    struct archive archive;
+    struct data fault; /* DATA_UNUSABLE if it cannot be read */
+};
+
+struct index {
+    struct input *input;
+    struct arena scratch;
+    struct table shards;
+};
+
+bool safetensors_is_index(struct input *input, bool *is_index, struct error *err)
+{
+    const char *path = input->request.path;
+    size_t length = strlen(path), rest = strlen(INDEX_ENDING);
+    *is_index = false;
+    if (length < rest || strcasecmp(path + length - rest, INDEX_ENDING) != 0)
+        return true;
+    if (!input_load(input, err))
+        return false;
+    *is_index = strstr(input->held.bytes, "\"" WEIGHT_MAP "\"") != NULL;
+    return true;
+}
+
+/* In the folder of the path as typed, since a model cache links each file to a blob elsewhere. A
+ * pipe has no folder but the current one. */
+static const char *shard_path(const struct input *input, const char *name, struct error *err)
+{
+    const char *path = input->request.path, *slash = strrchr(path, '/');
+    bool has_folder = slash && descriptors_named_by(path) == DESCRIPTOR_NONE;
+    size_t length = has_folder ? (size_t)(slash + 1 - path) : 0;
+    char *joined = arena_alloc(input->arena, length + sizeof "./" + strlen(name), 1, err);
+    if (joined)
+        stpcpy(stpcpy(mempcpy(joined, path, length), strcmp(name, "-") == 0 ? "./" : ""), name);
+    return joined;
+}
+
+static bool read_shard(struct input *input, struct shard *shard, struct error *err)
+{
+    const char *path = shard_path(input, shard->name, err), *dot = strrchr(shard->name, '.');
+    struct input *file;
+    if (!path || !input_open_other(input, path, &file, err))
+        return false;
+    if (header_read_file(file, &shard->archive, err))
+        return true;
+    return dot && strcmp(dot, ".bin") == 0 &&
+           error_hint(err, "PyTorch's .bin shards are pickles, which are never loaded");
+}
+
+static bool has_name(const void *shard, const void *name)
+{
+    return strcmp(((const struct shard *)shard)->name, name) == 0;
+}
+
+/* Reads it the first time. NULL with `err` set. */
+static const struct shard *find_shard(struct index *index, const char *name, struct error *err)
+{
+    uint64_t hash = table_hash(0, name, strlen(name));
+    struct shard *shard = table_find(&index->shards, hash, has_name, name);
+    if (shard || !(shard = arena_alloc(&index->scratch, 1, sizeof *shard, err)))
+        return shard;
+    shard->name = name;
+    return table_add(&index->shards, &index->scratch, hash, shard, err) &&
+                   (read_shard(index->input, shard, err) ||
+                    archive_refuse(index->input->arena, &shard->fault, REFUSED_DAMAGE, err))
+               ? shard
+               : NULL;
+}
+
+static bool add_tensor(struct index *index, const cJSON *entry, struct archive *archive,
+                       struct error *err)
+{
+    const struct input *input = index->input;
+    const char *key = entry->string, *name = cJSON_GetStringValue(entry);
+    if (!name || !*name)
+        return error_set(err, "%s: the " WEIGHT_MAP " names no shard for '%s'", input->name, key);
+    if (strchr(name, '/'))
+        return error_set(err, "%s: the shard '%s' has a '/', but must lie beside the index",
+                         input->name, name);
+    if (archive_find(archive, key))
+        return error_set(err, "%s: duplicate key '%s' in the " WEIGHT_MAP, input->name, key);
+    struct data *item = archive_add(archive, key, err);
+    if (!item || !archive_wants(archive, key))
+        return item != NULL;
+    const struct shard *shard = find_shard(index, name, err);
+    if (!shard)
+        return false;
+    const struct data *found =
+        shard->fault.kind == DATA_UNUSABLE ? &shard->fault : archive_find(&shard->archive, key);
+    if (!found) {
+        error_set(err, "%s: the shard %s lacks the tensor '%s'", input->name, name, key);
+        return archive_refuse(input->arena, item, REFUSED_DAMAGE, err);
+    }
+    key = item->key;
+    *item = *found;
+    item->key = key;
+    return true;
+}
+
+static bool read_map(struct index *index, struct archive *archive, struct error *err)
+{
+    struct input *input = index->input;
+    const cJSON *root =
+        header_parse(input->name, 0, input->held.bytes, input->held.size, &index->scratch, err);
+    if (!root)
+        return false;
+    const cJSON *map = cJSON_GetObjectItemCaseSensitive(root, WEIGHT_MAP);
+    if (!cJSON_IsObject(map)) {
+        error_set(err, "%s: not a safetensors index: it needs an object '" WEIGHT_MAP "'",
+                  input->name);
+        return error_hint(err, "to read it as JSON, add --from json");
+    }
+    if (!archive_begin(archive, input, (size_t)cJSON_GetArraySize(map), err))
+        return false;
+    for (const cJSON *entry = map->child; entry; entry = entry->next)
+        if (!add_tensor(index, entry, archive, err))
+            return false;
+    return true;
+}
+
+bool header_read_index(struct input *input, struct archive *archive, struct error *err)
+{
+    struct index index = {.input = input, .scratch.budget = input->arena->budget};
+    bool read = input_load(input, err) && read_map(&index, archive, err);
+    arena_release(&index.scratch);
+    input_unload(input);
+    return read;
+}

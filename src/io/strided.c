@@ -1,0 +1,84 @@
+/* Gathering elements that lie apart, through a window on the medium. */
+#include "io/strided.h"
+
+#include "base/sizes.h"
+
+enum {
+    WINDOW_SIZE = 64 << 10,
+    FAR_APART = 4 << 10 /* a gap that costs more to read than one more system call does */
+};
+
+struct window {
+    int64_t start, end;
+    char bytes[WINDOW_SIZE];
+};
+
+static int64_t offset_of(const struct layout *layout, int64_t number)
+{
+    int64_t offset = layout->access.offset;
+    for (int axis = layout->shape.rank; axis-- > 0; number /= layout->shape.extent[axis])
+        offset += number % layout->shape.extent[axis] * layout->access.stride[axis];
+    return offset;
+}
+
+static inline void gather(char *to, const char *from, size_t size, int64_t stride, int64_t count)
+{
+    for (int64_t i = 0; i < count; i++)
+        memcpy(to + (size_t)i * size, from + i * stride, size);
+}
+
+/* With a constant size the copy is one instruction. */
+static void gather_any(char *to, const char *from, int64_t size, int64_t stride, int64_t count)
+{
+    if (stride == size)
+        memcpy(to, from, (size_t)(count * size));
+    else if (size == sizeof(uint8_t))
+        gather(to, from, sizeof(uint8_t), stride, count);
+    else if (size == sizeof(uint16_t))
+        gather(to, from, sizeof(uint16_t), stride, count);
+    else if (size == sizeof(uint32_t))
+        gather(to, from, sizeof(uint32_t), stride, count);
+    else if (size == sizeof(uint64_t))
+        gather(to, from, sizeof(uint64_t), stride, count);
+    else
+        gather(to, from, (size_t)size, stride, count);
+}
+
+/* Where a window that starts with element `first`, at `offset`, should end: before a long gap, and
+ * with the last element that is wanted. */
+static int64_t window_end(const struct layout *layout, int64_t size, int64_t offset, int64_t first,
+                          int64_t last)
+{
+    int64_t block = 1, span = size;
+    for (int axis = layout->shape.rank; axis-- > 0;) {
+        int64_t extent = layout->shape.extent[axis], stride = layout->access.stride[axis];
+        if (stride < span || stride - span >= FAR_APART)
+            break;
+        block *= extent;
+        span += (extent - 1) * stride;
+    }
+    last = size_min(last, first - first % block + block - 1);
+    return offset + size_min(offset_of(layout, last) + size - offset, WINDOW_SIZE);
+}
+
+bool strided_read(const struct medium *medium, const struct layout *layout, int64_t size,
+                  int64_t first, int64_t count, char *to, struct error *err)
+{
+    int inner = layout->shape.rank - 1;
+    int64_t extent = layout->shape.extent[inner], stride = layout->access.stride[inner];
+    struct window window;
+    window.start = window.end = 0;
+    for (int64_t end = first + count, run; first < end; first += run, to += run * size) {
+        int64_t offset = offset_of(layout, first);
+        if (offset < window.start || offset + size > window.end) {
+            window.start = offset;
+            window.end = window_end(layout, size, offset, first, end - 1);
+            if (!medium_read(medium, offset, window.bytes, (size_t)(window.end - offset), err))
+                return false;
+        }
+        run = size_min(size_min(end - first, extent - first % extent),
+                       (window.end - offset - size) / stride + 1);
+        gather_any(to, window.bytes + (offset - window.start), size, stride, run);
+    }
+    return true;
+}
