@@ -53,7 +53,8 @@ static struct trial try_separator(struct sheet sheet, const char *at, char separ
         at = sheet_read_cell(&sheet, at, &cell);
         trial.cells += cell.end > cell.start;
         if (entry_kind(&cell, '.') < ENTRY_EMPTY ||
-            (separator != ',' && entry_kind(&cell, ',') < ENTRY_EMPTY)) {
+            (separator != ',' &&
+             (entry_kind(&cell, ',') < ENTRY_EMPTY || entry_is_grouped(&cell, '.')))) {
             trial.values++;
             trial.value_bytes += cell.end - cell.start;
         }
@@ -90,19 +91,22 @@ static int choose_mark(const struct sheet *sheet, const struct sample *sample, c
 static bool tabs_are_spaces(const struct sheet *sheet, const struct sample *sample)
 {
     bool all_indented = true;
-    for (int i = 0; i < sample->count; i++)
-        all_indented &= *sample->lines[i].start == '\t';
-    const char *last = sample->lines[sample->count - 1].start;
-    struct trial tabs = try_separator(*sheet, last, '\t');
-    struct trial spaces = try_separator(*sheet, last, SHEET_SPACES);
-    return spaces.values == spaces.cells && (all_indented || tabs.values < tabs.cells);
+    for (int i = 0; i < sample->count; i++) {
+        const char *line = sample->lines[i].start;
+        struct trial tabs = try_separator(*sheet, line, '\t');
+        struct trial spaces = try_separator(*sheet, line, SHEET_SPACES);
+        if (spaces.values == spaces.cells && tabs.values < tabs.cells)
+            return true;
+        all_indented &= *line == '\t';
+    }
+    return all_indented && sample->count > 1;
 }
 
 static const char *read_separator_line(struct sheet *sheet)
 {
     size_t length = strlen("sep=");
     const char *at = sheet->start + length;
-    if (strncmp(sheet->start, "sep=", length) != 0 || !*at || !strchr("\t;,|", *at) ||
+    if (strncmp(sheet->start, "sep=", length) != 0 || !*at || !strchr("\t;,", *at) ||
         !sheet_ends_line(at[1]))
         return NULL;
     sheet->separator = *at;
@@ -197,15 +201,16 @@ bool dialect_find_point(struct sheet *sheet, const char *at, int64_t width, bool
                         struct arena *scratch, struct error *err)
 {
     size_t size = (size_t)(sheet->end - at);
-    bool may_have_comma = memchr(at, ',', size);
-    if (!may_have_comma && !memchr(at, '.', size))
+    if (!memchr(at, ',', size) && !memchr(at, '.', size))
         return true;
     struct evidence evidence = {0};
     struct column_evidence *columns = arena_alloc(scratch, (size_t)width, sizeof *columns, err);
     if (!columns)
         return false;
-    while (!evidence.sure_comma && (may_have_comma || !evidence.sure_point) &&
-           (at = sheet_find_row(sheet, at, sheet->end)) < sheet->end)
+    /* A point may belong to a label such as 1.2, so it does not end the search at once. */
+    for (int64_t row = 0; !evidence.sure_comma && (row < SAMPLE_LINES || !evidence.sure_point) &&
+                          (at = sheet_find_row(sheet, at, sheet->end)) < sheet->end;
+         row++)
         weigh_row(sheet, &at, columns, width, &evidence);
     if (evidence.sure_comma || (evidence.comma && !evidence.sure_point))
         sheet->point = ',';

@@ -152,8 +152,8 @@ static void explain(struct body *body, const struct refusal *refusal, struct err
                     found.text);
         error_hint(why, "%s",
                    hint  ? hint
-                   : key ? "pick the other columns by name, or correct the cell; a row of units or "
-                           "notes needs '#' before it"
+                   : key ? "pick the other columns by name, or correct the cell; a title or a row "
+                           "of units needs '#' before it"
                          : "correct the cell, or give the table a row of names, with --header if "
                            "they look like values, and pick the other columns");
     }
@@ -263,7 +263,7 @@ static bool read_sheet(struct input *input, struct sheet *sheet, struct arena *s
         (header.names && !check_comments(&body, err)) || !describe_all(&body, items, &count, err))
         return false;
     *data = header.names
-                ? (struct data){DATA_RECORD, .items = items, .count = count, .is_table = true}
+                ? (struct data){DATA_RECORD, .items = items, .count = count, .is_table = count > 0}
                 : items[0];
     if (header.names && request->member)
         match_member(request, data);

@@ -110,7 +110,8 @@ static const char *read_quoted(const struct sheet *sheet, struct sheet_cell *cel
         return after;
     }
     /* With text after them, the quotes are part of the text, and may not swallow other rows. */
-    if (close && close < open + strcspn(open, "\r\n"))
+    if (close && !memchr(open, '\n', (size_t)(close - open)) &&
+        !memchr(open, '\r', (size_t)(close - open)))
         return read_bare(separator, close, cell);
     cell->unclosed = true;
     while (!sheet_ends_line(*cell->end))

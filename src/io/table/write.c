@@ -29,13 +29,22 @@ struct encoder {
     int64_t width;
 };
 
+/* A tensor, or else a list of scalars, each in its own dtype. */
+struct column {
+    const char *name, *elements;
+    enum dtype dtype;
+    struct column *items;
+};
+
 struct columns {
     char separator;
     int64_t count, rows, block_rows;
-    struct column {
-        const char *name, *elements;
-        enum dtype dtype;
-    } * each;
+    struct column *each;
+};
+
+/* A field or an item, for messages. */
+struct label {
+    char text[SHEET_EXCERPT_SIZE + sizeof "the field ''"];
 };
 
 static size_t cell_room(enum dtype dtype)
@@ -78,6 +87,7 @@ static bool append_run(struct sink *sink, int64_t first, const void *bytes, size
     return output_write(((struct encoder *)sink)->output, bytes, size, err);
 }
 
+/* A line ends after every `width` elements. */
 static bool write_rows(const struct writer *writer, const struct result *tensor, int64_t width,
                        struct error *err)
 {
@@ -99,6 +109,17 @@ static bool write_rows(const struct writer *writer, const struct result *tensor,
     if (room)
         output_advance(writer->output, encode_run(&encoder.sink, 0, count, tensor->elements, room));
     return room != NULL;
+}
+
+static struct label label_of(const char *key, int64_t index)
+{
+    struct label label;
+    if (key)
+        snprintf(label.text, sizeof label.text, "the field '%s'",
+                 sheet_excerpt(key, key + strlen(key)).text);
+    else
+        snprintf(label.text, sizeof label.text, "item %" PRId64, index);
+    return label;
 }
 
 /* `what` names the result or its part, which may have up to `rank` axes. */
@@ -124,36 +145,57 @@ static bool check_tensor(const struct writer *writer, const struct result *resul
     }
     error_set(err, "%s: a table holds rows of numbers, and %s is %s", name, what,
               kinds[result->kind]);
-    return error_hint(err, result->kind == RESULT_RAGGED
+    return error_hint(err, result->kind == RESULT_RAGGED || result->kind == RESULT_NULL
                                ? "dense(x) pads the lists, fill_none(x, nan) replaces what is "
                                  "missing, and --to json keeps both"
-                               : "array(x) makes a tensor of a list, and --to json holds anything");
+                               : "--to json holds anything");
 }
 
-/* Takes a row of a list or a column of a record. All have the shape of the first. */
+/* Takes a row of a list or a column of a record. One that is a list is given a shape too. All have
+ * the shape of the first. */
 static bool take_item(const struct writer *writer, const struct result *parent, int64_t index,
                       struct shape *shape, struct result *item, struct error *err)
 {
     struct producer *producer = writer->writing->producer;
-    char what[SHEET_EXCERPT_SIZE + sizeof "the field ''"];
     if (!producer->item(producer, parent, index, item, err))
         return false;
-    if (parent->kind == RESULT_RECORD)
-        snprintf(what, sizeof what, "the field '%s'",
-                 sheet_excerpt(item->key, item->key + strlen(item->key)).text);
-    else
-        snprintf(what, sizeof what, "item %" PRId64, index);
-    if (!check_tensor(writer, item, what, 1, err))
+    struct label label = label_of(parent->kind == RESULT_RECORD ? item->key : NULL, index);
+    if (item->kind == RESULT_LIST)
+        item->shape = (struct shape){1, {item->count}};
+    else if (!check_tensor(writer, item, label.text, 1, err))
         return false;
     if (index == 0)
         *shape = item->shape;
     if (shape_equal(shape, &item->shape))
         return true;
     error_set(err, "%s: a table is rectangular, but %s has the shape %s, and the first %s",
-              writer->output->name, what, shape_text(&item->shape).text, shape_text(shape).text);
+              writer->output->name, label.text, shape_text(&item->shape).text,
+              shape_text(shape).text);
     return error_hint(err, parent->kind == RESULT_RECORD
                                ? "to write one file for each field, put {} in the path"
                                : "dense(x) pads the items; {} in the path writes a file for each");
+}
+
+static bool take_scalar(const struct writer *writer, const struct result *list, int64_t index,
+                        struct result *item, struct error *err)
+{
+    struct producer *producer = writer->writing->producer;
+    char what[sizeof(struct label) + sizeof "a part of "];
+    snprintf(what, sizeof what, "a part of %s", list->key ? label_of(list->key, 0).text : "a row");
+    return producer->item(producer, list, index, item, err) &&
+           check_tensor(writer, item, what, 0, err);
+}
+
+static bool write_row(const struct writer *writer, const struct result *row, struct error *err)
+{
+    if (row->kind == RESULT_TENSOR)
+        return write_rows(writer, row, shape_count(&row->shape), err);
+    struct result item;
+    for (int64_t i = 0; i < row->count; i++)
+        if (!take_scalar(writer, row, i, &item, err) ||
+            !write_rows(writer, &item, row->count - i, err))
+            return false;
+    return true;
 }
 
 static bool write_list(const struct writer *writer, const struct result *list, struct error *err)
@@ -161,8 +203,7 @@ static bool write_list(const struct writer *writer, const struct result *list, s
     struct shape shape;
     struct result row;
     for (int64_t i = 0; i < list->count; i++)
-        if (!take_item(writer, list, i, &shape, &row, err) ||
-            !write_rows(writer, &row, shape_count(&shape), err))
+        if (!take_item(writer, list, i, &shape, &row, err) || !write_row(writer, &row, err))
             return false;
     return true;
 }
@@ -201,7 +242,10 @@ static size_t encode_block(const void *context, int64_t number, char *bytes)
     char *at = bytes;
     for (int64_t row = first; row < size_min(first + columns.block_rows, columns.rows); row++) {
         for (int64_t i = 0; i < columns.count; i++) {
-            at = write_element(at, columns.each[i].dtype, columns.each[i].elements, row);
+            const struct column *column = &columns.each[i];
+            at = column->items
+                     ? write_element(at, column->items[row].dtype, column->items[row].elements, 0)
+                     : write_element(at, column->dtype, column->elements, row);
             *at++ = columns.separator;
         }
         at[-1] = '\n';
@@ -210,23 +254,39 @@ static size_t encode_block(const void *context, int64_t number, char *bytes)
 }
 
 /* A row takes an element from each column, so they are all computed into memory first. */
-static bool take_column(const struct writer *writer, const struct result *field,
+static bool hold_tensor(const struct writer *writer, const struct result *tensor,
                         struct arena *scratch, struct column *column, struct error *err)
 {
     struct producer *producer = writer->writing->producer;
-    *column = (struct column){field->key, field->elements, field->dtype};
+    *column = (struct column){tensor->key, tensor->elements, tensor->dtype, NULL};
+    if (tensor->elements)
+        return true;
+    size_t count = (size_t)shape_count(&tensor->shape);
+    struct sink sink = {"memory",
+                        .memory = arena_alloc(scratch, count, dtype_size(tensor->dtype), err)};
+    column->elements = sink.memory;
+    return sink.memory && producer->pour(producer, tensor, &sink, err);
+}
+
+static bool take_column(const struct writer *writer, const struct result *field,
+                        struct arena *scratch, struct column *column, struct error *err)
+{
     if (!*field->key) {
         error_set(err, "%s: a column with an empty name would be read as an index",
                   writer->output->name);
         return error_hint(err, "give the field a name");
     }
-    if (field->elements)
-        return true;
-    size_t size = (size_t)shape_count(&field->shape) * dtype_size(field->dtype);
-    struct sink sink = {"memory", .memory = budget_alloc(scratch->budget, size, err)};
-    column->elements = sink.memory;
-    return sink.memory && arena_adopt(scratch, sink.memory, err) &&
-           producer->pour(producer, field, &sink, err);
+    if (field->kind == RESULT_TENSOR)
+        return hold_tensor(writer, field, scratch, column, err);
+    /* The widest dtype has room for any item. */
+    *column = (struct column){field->key, .dtype = DTYPE_C128};
+    column->items = arena_alloc(scratch, (size_t)field->count, sizeof *column->items, err);
+    struct result item;
+    for (int64_t i = 0; column->items && i < field->count; i++)
+        if (!take_scalar(writer, field, i, &item, err) ||
+            !hold_tensor(writer, &item, scratch, &column->items[i], err))
+            return false;
+    return column->items != NULL;
 }
 
 static bool write_record(const struct writer *writer, const struct result *record,
@@ -244,7 +304,7 @@ static bool write_record(const struct writer *writer, const struct result *recor
         if (!take_item(writer, record, i, &shape, &field, err) ||
             !take_column(writer, &field, scratch, &columns.each[i], err))
             return false;
-        row_room += cell_room(field.dtype);
+        row_room += cell_room(columns.each[i].dtype);
     }
     for (int64_t i = 0; i < record->count; i++) {
         char after = i + 1 < record->count ? writer->separator : '\n';

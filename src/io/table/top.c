@@ -1,0 +1,164 @@
+/* The first rows of a table. One is dropped as a title only if it cannot belong to the table. */
+#include "io/table/top.h"
+
+#include <inttypes.h>
+
+enum entry_kind top_read_entry(const struct sheet *sheet, const struct sheet_cell *cell,
+                               struct entry *entry)
+{
+    entry_read(cell, sheet->point, entry);
+    if (entry->kind == ENTRY_TEXT && sheet->separator == ';')
+        entry_read(cell, ',', entry);
+    return entry->kind;
+}
+
+struct row row_read(const struct sheet *sheet, const char *at)
+{
+    struct row row = {.start = at};
+    for (struct sheet_cell cell = {0}; !cell.last; row.cells++) {
+        struct entry entry;
+        at = sheet_read_cell(sheet, at, &cell);
+        top_read_entry(sheet, &cell, &entry);
+        bool is_name = entry.kind == ENTRY_TEXT && entry_is_name(&cell, sheet->point);
+        if (row.cells == 0) {
+            row.first = cell;
+            row.opens_with_name = is_name;
+        }
+        row.used += entry.kind != ENTRY_EMPTY;
+        row.reach = entry.kind != ENTRY_EMPTY ? row.cells + 1 : row.reach;
+        row.names += is_name;
+        row.values += entry.kind < ENTRY_EMPTY;
+        row.numerals += entry_is_numeral(&entry);
+        row.has_bare_value |= entry.kind < ENTRY_EMPTY && !cell.quoted;
+    }
+    row.end = at;
+    return row;
+}
+
+static bool may_be_title(const struct row *row)
+{
+    return row->opens_with_name || row->values <= row->names;
+}
+
+void top_read(struct top *top, const char *at)
+{
+    const struct sheet *sheet = top->sheet;
+    while (top->count < TOP_ROWS && (top->count < 2 || may_be_title(&top->rows[top->count - 2]))) {
+        const char *start = sheet_find_row(sheet, at, sheet->end);
+        if (start >= sheet->end)
+            break;
+        struct row *row = &top->rows[top->count++];
+        *row = row_read(sheet, start);
+        row->is_set_off = start != at;
+        at = row->end;
+    }
+}
+
+const struct row *top_row_after(const struct top *top, int index)
+{
+    return index + 1 < top->count ? &top->rows[index + 1] : NULL;
+}
+
+bool row_opens_empty(const struct row *row)
+{
+    return row->first.start == row->first.end;
+}
+
+int64_t row_breadth(const struct row *row)
+{
+    return row->used + (row_opens_empty(row) && row->used == row->reach - 1);
+}
+
+bool row_omits_index(const struct sheet *sheet, const struct row *row, const struct row *below)
+{
+    if (!below || below->cells != row->cells + 1 || row->has_bare_value)
+        return false;
+    if (row->first.quoted && below->first.quoted)
+        return below->has_bare_value;
+    return sheet->separator == SHEET_SPACES && *row->start == ' ' &&
+           strncmp(below->start, "0 ", strlen("0 ")) == 0;
+}
+
+static bool fits(const struct sheet *sheet, const struct row *row, const struct row *below)
+{
+    return (below->cells >= row->reach && below->reach <= row->cells) ||
+           row_omits_index(sheet, row, below);
+}
+
+/* Whether the rows before number `index` differ enough from it to be no part of its table. */
+static bool follows_titles(const struct top *top, int index)
+{
+    const struct row *row = &top->rows[index], *below = top_row_after(top, index);
+    bool is_set_off = false;
+    for (int i = index; i-- > 0;) {
+        const struct row *title = &top->rows[i];
+        is_set_off |= title[1].is_set_off;
+        if (!may_be_title(title) || (!below && title->values > 0))
+            return false;
+        if (row_breadth(title) < row_breadth(row))
+            continue;
+        bool is_wider = title->reach > row->cells;
+        if (!below || below->values == 0 ||
+            (is_wider ? !is_set_off && top->sheet->separator != SHEET_SPACES
+                      : !is_set_off || (title->values > 0 && i > 0)))
+            return false;
+    }
+    return true;
+}
+
+int top_find_titled_header(const struct top *top)
+{
+    for (int i = top->count; i-- > 1;) {
+        const struct row *row = &top->rows[i], *below = top_row_after(top, i);
+        bool heads = below ? row_omits_index(top->sheet, row, below) ||
+                                 (fits(top->sheet, row, below) && row_breadth(row) >= below->used)
+                           : top->count < TOP_ROWS;
+        if (row->names > 0 && row->numerals == 0 && heads && follows_titles(top, i))
+            return i;
+    }
+    return 0;
+}
+
+int top_find_titled_values(const struct top *top)
+{
+    bool spaces = top->sheet->separator == SHEET_SPACES;
+    int index = 0;
+    while (index < top->count && top->rows[index].names > 0 &&
+           (spaces
+                ? top->rows[index].opens_with_name && (index == 0 || top->rows[index].numerals == 0)
+                : top->rows[index].used == 1))
+        index++;
+    if (index == 0 || index == top->count || top->rows[index].numerals == 0)
+        return 0;
+    const struct row *row = &top->rows[index];
+    for (const struct row *title = top->rows; title < row; title++)
+        if (fits(top->sheet, title, row) &&
+            (spaces || title->reach >= row->reach || title->cells < row->cells ||
+             top->choice == HEADER_YES))
+            return 0;
+    return spaces || row->reach > 1 ? index : 0;
+}
+
+static bool refuse_title(struct top *top, const struct row *row, bool may_be_one, struct error *err)
+{
+    const struct row *title = row - 1;
+    const char *end = title->start + strcspn(title->start, "\r\n");
+    sheet_error(err, top->sheet, title->start, 0,
+                "'%s' could be a title, or a header that does not fit the %" PRId64
+                " columns below it",
+                sheet_excerpt(title->start, end).text, row->reach);
+    return error_hint(err, "add --no-header if it is a title, or give each column one name%s",
+                      may_be_one ? "; for one column with decimal commas, put a line sep=; first"
+                                 : "");
+}
+
+bool top_check_title(struct top *top, int index, bool has_names, struct error *err)
+{
+    const struct row *row = &top->rows[index];
+    bool may_be_one = top->sheet->separator == ',' && row[-1].cells == 1 && row->cells == 2 &&
+                      row->numerals == 2 &&
+                      !memchr(row->start, '.', (size_t)(row->end - row->start));
+    bool is_clear = row->is_set_off || (has_names && top->sheet->separator != SHEET_SPACES);
+    return top->choice == HEADER_NO || (is_clear && !may_be_one) ||
+           refuse_title(top, row, may_be_one, err);
+}

@@ -1,0 +1,111 @@
+# Text that is not JSON is a table, from a pipe too.
+$ seq 4 | tensq 'prod(x)'; tensq 'x + y' <(printf '1 2\n') <(printf '1\n2\n')
+$ echo 5 | tensq x; echo 5 | tensq x --from csv
+24
+[[2,4]]
+5
+[5]
+
+# A column is found by its exact name, then as an attribute, then by a unique likeness.
+$ printf 'Temp,"Volt ",T,t,Shape\n1,2,3,4,5\n' > t.csv
+$ tensq '[x.temp, x[" VOLT"], x.T, x.t, x.shape, x["shape"]]' t.csv; tensq x 't.csv#TEMP'
+[[1],[2],[3],[4],[1,5],[5]]
+[1]
+
+$ printf 'Temp,TEMP\n1,2\n' | tensq x.temp
+? 2 "'Temp' or 'TEMP'" 'exact name'
+
+$ echo '{"Temp": 1}' | tensq x.temp
+? 2 'no field'
+
+# Where a tensor is needed, a table is its matrix.
+$ printf 'a,b\n1,0.5\n3,1.5\n' > t.csv
+$ tensq '[sum(x, axis=0), x.T, concat([x, x]).shape, array([x, x]).shape]' t.csv
+$ tensq x t.csv -o t.npy; tensq x t.npy
+[[4.0,2.0],[[1.0,3.0],[0.5,1.5]],[4,2],[2,2,2]]
+[[1.0,0.5],[3.0,1.5]]
+
+$ printf 'a,b\n1,2\n3,4\n' | tensq '[x[1], x[:, 1], x[x.a > 1]]'
+[[3,4],[2,4],[[3,4]]]
+
+$ tensq 'sum([x, y], axis=1)' <(printf 'a,b\n1,2\n3,4\n') <(printf 'a,b\n5,6\n')
+[[4,6],[5,6]]
+
+# Elementwise work keeps the columns, unless an operand has axes.
+$ printf 'a,b\n1,2\n3,6\n' > t.csv
+$ tensq '[x * 2, sum(x + x), f32(x).A, x - mean(x, axis=0), x * [1, 10], len(x)]' t.csv
+[{"a":[2,6],"b":[4,12]},24,[1.0,3.0],[[-1.0,-2.0],[1.0,2.0]],[[1,20],[3,60]],2]
+
+$ printf 'a,b\n1,2\n3,6\n' | tensq 'sum(x + {a: [[1], [2]], b: 0})'
+? 2 'found a record'
+
+$ printf 'a,b\n' | tensq '[x.shape, sum(x)]'
+[[0,2],0.0]
+
+# Text is an error only when it is used.
+$ printf 'who,v\nAda,1\nBo,2\n' > t.csv; tensq '[keys(x), sum(x.v)]' t.csv; tensq 'sum(x)' t.csv
+[["who","v"],3]
+? 2 't.csv: line 2, column 1' "'who'" "'Ada'"
+
+$ printf 'n,v\n1,0.5\n' > t.csv; tensq '[x.n, x.n.dtype]' t.csv:u8; tensq x.v t.csv:u8
+[[1],"uint8"]
+? 2 'line 2, column 2' 0.5 uint8
+
+$ printf 'a\0,\0b\0\n\0' > t.csv; tensq x t.csv
+? 2 UTF-16
+
+# Writing
+$ tensq '[1.5, nan, -inf]' --to csv; tensq 'sum(arange(4))' --to csv; tensq '[1+2j, 1-2j]' --to csv
+$ tensq '{mean: 1.5, n: 2}' --to tsv | tr '\t' '|'; tensq 'chunk(arange(4), 2)' --to csv
+1.5
+NaN
+-Infinity
+6
+(1.0+2.0j)
+(1.0-2.0j)
+mean|n
+1.5|2
+0,1
+2,3
+
+$ tensq '{"=cmd()": [true], "a,b": [1], "7": [2]}' -o t.CSV; cat t.CSV; tensq x t.CSV
+'=cmd(),"a,b","7"
+true,1,2
+{"=cmd()":[true],"a,b":[1],"7":[2]}
+
+$ tensq 'x = arange(3); {a: [sum(x), mean(x)], b: [1, 2]}' --to csv
+$ tensq '[[min(c), mean(c)] for c in chunk(arange(4), 2)]' --to csv
+a,b
+3,1
+1.0,2
+0,0.5
+2,2.5
+
+$ tensq '{a: zeros(0), b: zeros(0)}' --to csv; tensq 'zeros([0, 3])' --to csv
+a,b
+
+$ tensq '{a: eye(2), b: [1]}' -o '{}.csv'; cat a.csv b.csv
+1.0,0.0
+0.0,1.0
+1
+
+$ tensq 'zeros([2, 2, 2])' -o t.csv || { status=$?; ls; exit $status; }
+? 2 '(2, 2, 2)' reshape
+
+$ tensq '{a: [1, 2], b: [1]}' --to csv
+? 2 "'b'" '(1,)' '(2,)'
+
+$ tensq '{a: eye(2)}' --to csv
+? 2 "'a'" '(2, 2)' '{}'
+
+$ tensq '{a: [1, null]}' --to csv
+? 2 "'a'" fill_none
+
+$ tensq '[[1], [2, 3]]' --to csv
+? 2 dense
+
+$ tensq 'chunk(arange(3), 2)' --to csv
+? 2 'item 1' dense
+
+$ tensq '{"": [1]}' --to csv
+? 2 'empty name'
