@@ -43,8 +43,9 @@ static const struct signature *find_signature(const char *head, size_t size)
 {
     for (size_t i = 0; i < COUNT_OF(signatures); i++) {
         const struct signature *each = &signatures[i];
-        if (each->offset + each->size <= size &&
-            memcmp(head + each->offset, each->bytes, each->size) == 0)
+        /* An input that ends inside the signature of a format is a truncated one of that format. */
+        size_t length = each->format && each->offset == 0 && size < each->size ? size : each->size;
+        if (each->offset + length <= size && memcmp(head + each->offset, each->bytes, length) == 0)
             return each;
     }
     return NULL;
@@ -60,7 +61,7 @@ static bool is_raw(const struct input_request *request, const char *head, size_t
         return request->has_dtype && request->format == raw;
     if (request->member || (named && named != raw))
         return false;
-    if (signature &&
+    if (signature && size >= signature->size &&
         (signature->problem ? !named : signature->offset == 0 || safetensors_recognise(head, size)))
         return false;
     return named || request->float8 || raw_recognise(head, size);

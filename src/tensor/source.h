@@ -32,6 +32,10 @@ struct source {
     bool compressed;  /* it is sequential but no pipe: it may be read again, from its start */
     bool was_spooled; /* a pipe that its reader has copied already */
     bool (*spool)(struct source *source, struct error *err);
+
+    /* Set if other sources take their elements from the same stream, so that only one of them all
+     * can stream. They have this counter in common, for the driver's use. */
+    int *shared_readers;
 };
 
 /* As `read`, for a source of either kind. */
