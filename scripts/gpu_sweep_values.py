@@ -21,7 +21,7 @@ from gpu_sweep_case import (
 
 COMPLEX_UNARY = "negative abs sign sqrt reciprocal exp log sin cos tan sinh cosh tanh real imag"
 FLOAT_UNARY = f"""{COMPLEX_UNARY} floor ceil trunc rint rsqrt cbrt exp2 expm1 log2 log10 log1p asin
-    acos atan asinh acosh atanh deg2rad rad2deg erf sigmoid gelu silu signbit"""
+    acos atan asinh acosh atanh deg2rad rad2deg erf sigmoid gelu silu signbit float_bits"""
 ORDER = "minimum maximum equal not_equal less less_equal"
 DIVISIONS = "floor_divide remainder fmod"
 COMPLEX_BINARY = "add subtract multiply divide pow equal"

@@ -31,17 +31,11 @@ static bool bind_once(struct calculation *c, const char *name, struct value valu
 static bool open_input(struct calculation *c, const char *text, bool list_wanted,
                        struct value *value)
 {
-    struct context *cx = &c->cx;
     struct input_request request;
-    struct data *data = arena_alloc(cx->arena, 1, sizeof *data, cx->err);
-    if (!data || !input_request_parse(cx->arena, text, &request, cx->err))
+    if (!calculation_request(c, text, &request))
         return false;
-    request.format = c->options->from;
-    request.header = c->options->header      ? HEADER_YES
-                     : c->options->no_header ? HEADER_NO
-                                             : HEADER_GUESS;
     request.may_be_list = list_wanted;
-    return inputs_open(c->inputs, &request, data, cx->err) && value_from_data(cx, data, value);
+    return calculation_read(c, c->inputs, &request, value);
 }
 
 static bool read_standard_input(void *context, struct value *value)

@@ -22,6 +22,21 @@ struct calculation {
     struct outputs *outputs;
     const char **unnamed; /* the arguments that gave the unnamed inputs */
     size_t unnamed_count;
+    const char *golden; /* a path that no output may name, or NULL */
 };
+
+bool calculation_set_up(struct calculation *c, struct arena *arena, const struct options *options,
+                        struct error *err);
+
+bool calculation_open_executors(struct calculation *c);
+
+/* Drops the outputs that have not been committed, and begins a new set. */
+bool calculation_renew_outputs(struct calculation *c);
+
+/* What PATH[#MEMBER][:DTYPE[:SHAPE]] asks for, under the options. */
+bool calculation_request(struct calculation *c, const char *text, struct input_request *request);
+
+bool calculation_read(struct calculation *c, struct inputs *inputs,
+                      const struct input_request *request, struct value *value);
 
 #endif

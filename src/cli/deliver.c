@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/sizes.h"
+#include "cli/check/golden.h"
 #include "cli/report.h"
 #include "lang/convert.h"
 #include "lang/produce.h"
@@ -133,7 +134,8 @@ static struct node *single_tensor(const struct delivery *d, struct value value, 
 static bool open_output(const struct delivery *d, const char *path, struct output **output)
 {
     struct error *err = d->c->cx.err;
-    if (!outputs_open(d->c->outputs, path, output, err))
+    if (!golden_is_spared(d->c->golden, path, d->c->cx.err) ||
+        !outputs_open(d->c->outputs, path, output, err))
         return false;
     if (d->format->binary && output_is_terminal(*output)) {
         error_set(err, "the binary format %s is refused on a terminal", d->format->name);
@@ -275,6 +277,17 @@ static bool write_results(const struct delivery *d)
     return true;
 }
 
+static bool write_all(const struct delivery *d)
+{
+    return d->format->begin ? write_tensors(d) : write_results(d);
+}
+
+bool deliver_uncommitted(struct calculation *c, const struct format *format, const char *path,
+                         struct value value)
+{
+    return write_all(&(struct delivery){c, format, path, value, false, 1});
+}
+
 bool deliver(struct calculation *c, const struct format *format, struct value value)
 {
     struct error *err = c->cx.err;
@@ -287,8 +300,7 @@ bool deliver(struct calculation *c, const struct format *format, struct value va
     }
     if (d.in_parts)
         d.count = value.kind == VALUE_LIST ? value.list->count : (int64_t)value.record->count;
-    if (!graph_spend(&c->graph, (size_t)d.count) ||
-        !(format->begin ? write_tensors(&d) : write_results(&d)))
+    if (!graph_spend(&c->graph, (size_t)d.count) || !write_all(&d))
         return false;
     return c->runner.explains || ((d.count > 0 || settle(c)) && outputs_commit(c->outputs, err));
 }

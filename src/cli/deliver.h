@@ -12,4 +12,8 @@ bool deliver_choose_format(const struct options *options, const struct format **
  * If the runner only explains, nothing is opened. */
 bool deliver(struct calculation *c, const struct format *format, struct value value);
 
+/* Writes one file, and leaves it to the caller to commit the outputs. */
+bool deliver_uncommitted(struct calculation *c, const struct format *format, const char *path,
+                         struct value value);
+
 #endif

@@ -1,24 +1,11 @@
 /* Listing the CPU and the GPUs, as text or JSON Lines. */
 #include "cli/devices.h"
 
-#include <cjson/cJSON.h>
-
+#include "cli/object.h"
 #include "cli/report.h"
 #include "gpu/device.h"
 
 enum { GIBIBYTE = 1 << 30, VERSION_MAJOR = 1000, VERSION_MINOR = 10 };
-
-/* Frees the object. `complete` says whether all of it could be allocated. */
-static bool print_object(cJSON *object, bool complete, struct error *err)
-{
-    char *text = complete ? cJSON_PrintUnformatted(object) : NULL;
-    cJSON_Delete(object);
-    if (!text)
-        return error_set(err, "out of memory");
-    puts(text);
-    cJSON_free(text);
-    return true;
-}
 
 static bool print_cpu(const struct options *options, struct error *err)
 {
@@ -30,11 +17,11 @@ static bool print_cpu(const struct options *options, struct error *err)
         return true;
     }
     cJSON *object = cJSON_CreateObject();
-    return print_object(object,
-                        cJSON_AddStringToObject(object, "device", "cpu") &&
-                            cJSON_AddStringToObject(object, "name", isa_name(cpu.isa)) &&
-                            cJSON_AddNumberToObject(object, "threads", options->threads),
-                        err);
+    return object_print_line(object,
+                             cJSON_AddStringToObject(object, "device", "cpu") &&
+                                 cJSON_AddStringToObject(object, "name", isa_name(cpu.isa)) &&
+                                 cJSON_AddNumberToObject(object, "threads", options->threads),
+                             err);
 }
 
 static bool print_gpu(int ordinal, const struct device_facts *facts, bool json, struct error *err)
@@ -52,7 +39,7 @@ static bool print_gpu(int ordinal, const struct device_facts *facts, bool json, 
         return true;
     }
     cJSON *object = cJSON_CreateObject();
-    return print_object(
+    return object_print_line(
         object,
         cJSON_AddStringToObject(object, "device", device) &&
             cJSON_AddStringToObject(object, "name", facts->name) &&

@@ -59,9 +59,11 @@ static void print_functions(void)
 
 static void print_overview(void)
 {
-    puts("tensq evaluates a NumPy-style program on tensors from JSON and .npy files.\n\n"
+    puts("tensq evaluates a NumPy-style program on tensors from files and pipes.\n\n"
          "Usage: tensq [OPTIONS] PROGRAM [[NAME=]PATH[#MEMBER][:DTYPE[:SHAPE]]...]\n"
          "       tensq [OPTIONS] -f FILE [INPUT...]\n"
+         "       tensq diff [OPTIONS] ACTUAL EXPECTED\n"
+         "       tensq info|stats [--json] INPUT...\n"
          "       tensq devices [--json]\n"
          "       tensq help [NAME | functions | options]\n\n"
          "  tensq 'a*b + c' a=a.npy b=b.npy c=c.json -o out.npy\n"

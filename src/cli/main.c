@@ -4,11 +4,12 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/sizes.h"
 #include "cli/bind.h"
+#include "cli/check/check.h"
 #include "cli/deliver.h"
 #include "cli/devices.h"
 #include "cli/help.h"
+#include "cli/inspect.h"
 #include "cli/report.h"
 #include "cli/signals.h"
 #include "cli/status.h"
@@ -37,7 +38,6 @@ static bool read_program(struct arena *arena, const char *path, struct program_t
 static bool take_program(struct arena *arena, struct options *options, struct program_text *program,
                          struct error *err)
 {
-    static const char *const reserved[] = {"diff", "info", "stats"};
     if (options->program_file)
         return read_program(arena, options->program_file, program, err);
     if (options->word_count == 0) {
@@ -47,61 +47,38 @@ static bool take_program(struct arena *arena, struct options *options, struct pr
     const char *text = *options->words++;
     options->word_count--;
     *program = (struct program_text){.text = text, .length = strlen(text)};
-    for (size_t i = 0; i < COUNT_OF(reserved); i++)
-        if (strcmp(text, reserved[i]) == 0)
-            return error_set(err, "the command '%s' is not supported in this version", text);
     return true;
 }
 
-static bool set_up(struct calculation *c, struct arena *arena, const struct options *options,
-                   struct error *err)
+static bool conclude(struct calculation *c, const struct format *format, struct value value,
+                     bool *holds)
 {
-    *c = (struct calculation){
-        .options = options, .graph = {.arena = arena, .err = err}, .scope.cx = &c->cx};
-    c->runner =
-        (struct runner){&c->graph, .threads = options->threads, .observer = &c->monitor.observer};
-    c->cx = (struct context){&c->graph, &c->runner, arena, .err = err};
-    if (!(c->inputs = inputs_create(arena, options->threads, err)) ||
-        !(c->outputs = outputs_create(arena, options->fsync, err)))
-        return false;
-    signals_guard(c->outputs);
-    monitor_init(&c->monitor, options, &c->runner);
-    return true;
+    if (!c->options->exit_status)
+        return deliver(c, format, value);
+    return verdict_reach(&c->cx, value, holds) &&
+           (c->options->explain || inputs_verify(c->inputs, c->cx.err));
 }
 
-static bool open_executors(struct calculation *c)
-{
-    if (!executors_open(&c->executors, c->cx.arena, c->options, &c->runner, c->cx.err))
-        return false;
-    if (c->options->device == DEVICE_GPU)
-        monitor_mark(&c->monitor, "opening the GPU");
-    return true;
-}
-
-static bool calculate(struct calculation *c, const struct program_text *program, bool *holds)
+/* `check` is NULL without --expect. */
+static bool calculate(struct calculation *c, const struct program_text *program,
+                      struct check *check, bool *holds)
 {
     const struct options *options = c->options;
     struct error *err = c->cx.err;
     const struct format *format;
     struct value value;
-    if (options->exit_status && options->output)
-        return error_set(err, "-e prints no result, so it cannot go with -o");
+    if (options->exit_status && (options->output || check))
+        return error_set(err, "-e prints no result, so it cannot go with %s",
+                         check ? "--expect" : "-o");
     if (!deliver_choose_format(options, &format, err) ||
         !syntax_parse(c->cx.arena, program->text, program->length, &c->tree, err) ||
-        !open_executors(c) || !bind_inputs(c, options->words, options->word_count))
+        !calculation_open_executors(c) || !bind_inputs(c, options->words, options->word_count))
         return false;
     monitor_mark(&c->monitor, "opening the inputs");
     if (!evaluate(&c->scope, &c->tree, &value) || !bind_check_used(c))
         return false;
     c->runner.explains = options->explain;
-    if (options->exit_status ? !(verdict_reach(&c->cx, value, holds) &&
-                                 (options->explain || inputs_verify(c->inputs, err)))
-                             : !deliver(c, format, value))
-        return false;
-    if (options->explain && c->monitor.stage_count == 0)
-        puts("no stages: the result needs no computing");
-    monitor_finish(&c->monitor);
-    return report_warnings(c->runner.flags, options->warnings, err);
+    return check ? check_result(check, format, value) : conclude(c, format, value, holds);
 }
 
 static bool is_file_name(const char *word)
@@ -113,6 +90,48 @@ static bool is_command(const struct options *options, const char *name)
 {
     return !options->program_file && options->word_count > 0 &&
            strcmp(options->words[0], name) == 0;
+}
+
+static bool run_program(struct calculation *c, struct options *options,
+                        struct program_text *program, struct check *check, bool *holds)
+{
+    if (take_program(c->cx.arena, options, program, c->cx.err) &&
+        calculate(c, program, check, holds))
+        return true;
+    return program->text && !program->file && is_file_name(program->text) &&
+           error_hint(c->cx.err, "the program comes first: to show this file, write tensq x %s",
+                      program->text);
+}
+
+static bool finish(struct calculation *c)
+{
+    if (c->options->explain && c->monitor.stage_count == 0)
+        puts("no stages: the result needs no computing");
+    monitor_finish(&c->monitor);
+    return report_warnings(c->runner.flags, c->options->warnings, c->cx.err);
+}
+
+static bool run_calculation(struct calculation *c, struct options *options,
+                            struct program_text *program, bool *holds)
+{
+    bool is_diff = is_command(options, "diff"), is_stats = is_command(options, "stats");
+    struct check check;
+    if (is_diff || options->expect) {
+        bool done =
+            check_begin(&check, c, is_diff) &&
+            (is_diff ? check_files(&check) : run_program(c, options, program, &check, holds));
+        return check_report(&check, done && finish(c), holds);
+    }
+    if (options->check.last_given)
+        return error_set(c->cx.err, "%s goes with `tensq diff` or --expect",
+                         options->check.last_given);
+    if (is_stats || is_command(options, "info"))
+        return inspect_files(c, is_stats) && finish(c);
+    if (options->json) {
+        error_set(c->cx.err, "--json goes with diff, --expect, info, stats and devices");
+        return error_hint(c->cx.err, "to write a result as JSON, use --to json");
+    }
+    return run_program(c, options, program, NULL, holds) && finish(c);
 }
 
 static bool run_command(struct arena *arena, int count, char **arguments,
@@ -131,19 +150,11 @@ static bool run_command(struct arena *arena, int count, char **arguments,
         return puts("tensq " TENSQ_VERSION) >= 0;
     if (is_command(&options, "devices"))
         return devices_print(&options, err);
-    if (options.json) {
-        error_set(err, "--json goes with `tensq devices`");
-        return error_hint(err, "to write a result as JSON, use --to json");
-    }
     struct calculation calculation;
-    if (!take_program(arena, &options, program, err) || !set_up(&calculation, arena, &options, err))
-        return false;
-    bool done = calculate(&calculation, program, holds);
+    bool done = calculation_set_up(&calculation, arena, &options, err) &&
+                run_calculation(&calculation, &options, program, holds);
     progress_stop(&calculation.monitor.progress);
-    if (!done && !program->file && is_file_name(program->text))
-        error_hint(err, "the program comes first: to show this file, write tensq x %s",
-                   program->text);
-    if (!done)
+    if (!done && calculation.outputs)
         outputs_abandon(calculation.outputs);
     signals_guard(NULL);
     return done;

@@ -8,13 +8,12 @@
 #include "base/sizes.h"
 #include "base/spelling.h"
 #include "base/threads.h"
+#include "cli/check/options.h"
 
 static bool find_format(const char *name, const struct format **format, struct error *err)
 {
     if ((*format = format_by_name(name)))
         return true;
-    if (format_unsupported_by_name(name))
-        return error_set(err, "the format %s is not supported in this version", name);
     struct spelling spelling = {.word = name};
     for (size_t i = 0; format_at(i); i++)
         spelling_offer(&spelling, format_at(i)->name);
@@ -100,8 +99,6 @@ static bool set_test_plan(struct options *options, const char *value, struct err
     return unfused || tiny || error_set(err, "it must name unfused, tiny or both, not '%s'", value);
 }
 
-#define FIELD(name) .field = offsetof(struct options, name)
-
 static const struct option table[] = {
     {"--output", "-o", "PATH",
      "Write there, in the format of its extension. With {} in PATH, write one file for each record "
@@ -117,6 +114,8 @@ static const struct option table[] = {
     {"--exit-status", "-e", NULL,
      "Print no result; exit 1 unless every element is true, and say where it is false.",
      FIELD(exit_status)},
+    {"--expect", NULL, "GOLDEN",
+     "Compare the result with GOLDEN instead of printing it. -o is still written.", FIELD(expect)},
     {"--device", NULL, "DEVICE",
      "cpu (the default), gpu, gpu:N, or auto to pick by estimated cost. All give the same bytes.",
      .set = set_device},
@@ -127,7 +126,8 @@ static const struct option table[] = {
     {"--header", NULL, NULL, "The first row of a table holds names.", FIELD(header)},
     {"--no-header", NULL, NULL, "The first row of a table holds values.", FIELD(no_header)},
     {"--strict-json", NULL, NULL, "Write NaN and the infinities as strings.", FIELD(strict_json)},
-    {"--json", NULL, NULL, "Make `tensq devices` print JSON, one object a line.", FIELD(json)},
+    {"--json", NULL, NULL, "Make diff, --expect, info, stats and devices report in JSON.",
+     FIELD(json)},
     {"--explain", NULL, NULL, "Print the fused plan and stop.", FIELD(explain)},
     {"--time", NULL, NULL, "Print each stage's time and throughput on standard error.",
      FIELD(time)},
@@ -138,32 +138,24 @@ static const struct option table[] = {
 
 const struct option *option_at(size_t index)
 {
-    return index < COUNT_OF(table) ? &table[index] : NULL;
+    return index < COUNT_OF(table) ? &table[index] : check_option_at(index - COUNT_OF(table));
 }
 
 static const struct option *find_option(const char *word, size_t length)
 {
-    for (size_t i = 0; i < COUNT_OF(table); i++)
-        if ((strlen(table[i].name) == length && strncmp(word, table[i].name, length) == 0) ||
-            (table[i].short_name && strcmp(word, table[i].short_name) == 0))
-            return &table[i];
-    return NULL;
+    const struct option *each;
+    for (size_t i = 0; (each = option_at(i)); i++)
+        if ((strlen(each->name) == length && strncmp(word, each->name, length) == 0) ||
+            (each->short_name && strcmp(word, each->short_name) == 0))
+            break;
+    return each;
 }
 
 static bool refuse_option(const char *word, struct error *err)
 {
-    static const char *const unsupported[] = {
-        "-q",        "--expect",       "--header", "--no-header", "--ignore-dtype",
-        "--no-nan",  "--bits",         "--rtol",   "--atol",      "--ulp",
-        "--rel-l2",  "--max-mismatch", "--close",  "--tol",       "--only",
-        "--exclude", "--strip-prefix", "--update", "--junit",     "--plot"};
-    size_t length = strcspn(word, "=");
-    for (size_t i = 0; i < COUNT_OF(unsupported); i++)
-        if (strlen(unsupported[i]) == length && strncmp(word, unsupported[i], length) == 0)
-            return error_set(err, "the option %s is not supported in this version", unsupported[i]);
     struct spelling spelling = {.word = word};
-    for (size_t i = 0; i < COUNT_OF(table); i++)
-        spelling_offer(&spelling, table[i].name);
+    for (size_t i = 0; option_at(i); i++)
+        spelling_offer(&spelling, option_at(i)->name);
     error_set(err, "unknown option '%s'", word);
     error_hint(err,
                "`tensq --help` lists the options; put -- before a program that looks like one");
@@ -176,10 +168,12 @@ static bool read_option(struct options *options, const struct option *option, ch
 {
     const char *value = strchr(**at, '=');
     void *field = (char *)options + option->field;
-    if (!option->value) {
-        *(bool *)field = true;
-        return !value || error_set(err, "%s takes no value", option->name);
-    }
+    if (option->is_for_checks)
+        options->check.last_given = option->name;
+    if (!option->value && value)
+        return error_set(err, "%s takes no value", option->name);
+    if (!option->value)
+        return option->set ? option->set(options, NULL, err) : (*(bool *)field = true);
     if (!value && *at + 1 == end)
         return error_set(err, "%s needs a value: %s", **at, option->value);
     value = value ? value + 1 : *++*at;
@@ -208,6 +202,7 @@ bool options_parse(struct arena *arena, int count, char **arguments, struct opti
     *options = (struct options){.isa = ISA_AVX512, .plan = plan_default_options()};
     options->words = arena_alloc(arena, (size_t)count, sizeof *options->words, err);
     options->bindings = arena_alloc(arena, (size_t)count, sizeof *options->bindings, err);
+    options->check.arena = arena;
     if (!options->words || !options->bindings)
         return false;
     bool ended = false, has_device = false;
@@ -220,7 +215,7 @@ bool options_parse(struct arena *arena, int count, char **arguments, struct opti
             continue;
         if (!ended && strcmp(*at, "--") == 0)
             ended = true;
-        else if (!ended && (strncmp(*at, "--", 2) == 0 || strcmp(*at, "-q") == 0))
+        else if (!ended && strncmp(*at, "--", 2) == 0)
             return refuse_option(*at, err);
         else
             options->words[options->word_count++] = *at;

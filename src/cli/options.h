@@ -2,6 +2,7 @@
 #ifndef TENSQ_CLI_OPTIONS_H
 #define TENSQ_CLI_OPTIONS_H
 
+#include "compare/selection.h"
 #include "cpu/cpu.h"
 #include "io/format.h"
 #include "plan/plan.h"
@@ -10,12 +11,23 @@ enum warning_policy { WARNINGS_PRINT, WARNINGS_ERROR, WARNINGS_IGNORE };
 
 enum device_choice { DEVICE_CPU, DEVICE_GPU, DEVICE_AUTO };
 
+/* Those of diff and --expect. */
+struct check_options {
+    struct arena *arena;
+    const char *last_given; /* the name of one, or NULL */
+    struct tolerance tolerance;
+    struct selection selection;
+    const char *junit, *plot;
+    bool ignore_dtype, no_nan, bits, update, quiet;
+};
+
 struct options {
     const char **words; /* the arguments that are not options */
     size_t word_count;
     const char **bindings; /* of --arg */
     size_t binding_count;
-    const char *output, *program_file;
+    const char *output, *program_file, *expect;
+    struct check_options check;
     const struct format *to, *from;
     int threads; /* 0 until chosen */
     enum warning_policy warnings;
@@ -34,7 +46,10 @@ struct option {
     const char *summary;
     bool (*set)(struct options *options, const char *value, struct error *err);
     size_t field; /* without `set`: the offset of the bool or the text in struct options */
+    bool is_for_checks;
 };
+
+#define FIELD(name) .field = offsetof(struct options, name)
 
 /* Option number `index`, or NULL past the last. */
 const struct option *option_at(size_t index);

@@ -2,6 +2,7 @@
 #include "cli/report.h"
 
 #include "base/sizes.h"
+#include "io/terminal/glyph.h"
 
 /* Bytes of a long line that are shown on either side of the caret. */
 enum { CONTEXT = 48 };
@@ -18,15 +19,16 @@ static bool is_control(char byte)
 
 void report_text(FILE *stream, const char *text)
 {
-    for (; *text; text++) {
-        /* U+0080 to U+009F are controls too. */
-        if (text[0] == '\xc2' && ((unsigned char)text[1] & 0xe0) == 0x80)
-            fprintf(stream, "\\u%04x", (unsigned char)*++text);
-        else if (is_control(*text))
-            fprintf(stream, "\\x%02x", (unsigned char)*text);
-        else
-            fputc(*text, stream);
-    }
+    while (*text)
+        fputs(glyph_next(&text).text, stream);
+}
+
+int report_width(const char *text)
+{
+    int width = 0;
+    while (*text)
+        width += glyph_next(&text).width;
+    return width;
 }
 
 static void show_place(const struct program_text *program, size_t place)

@@ -15,6 +15,9 @@ struct program_text {
 /* Writes text that may come from a file so that it cannot drive a terminal. */
 void report_text(FILE *stream, const char *text);
 
+/* The columns that report_text gives it. */
+int report_width(const char *text);
+
 void report_error(const struct error *err, const struct program_text *program);
 
 /* Prints one line for each kind of flag, or makes the first an error. */

@@ -8,7 +8,7 @@
 #include "cli/spell.h"
 #include "lang/convert.h"
 #include "lang/number.h"
-#include "lang/ragged/ragged.h"
+#include "lang/position.h"
 #include "lang/record.h"
 #include "tensor/dtypes.h"
 
@@ -24,28 +24,6 @@ static struct node *element_of(struct context *cx, struct value operand, const s
 {
     struct node *whole = graph_broadcast(cx->graph, convert_to_tensor(cx, operand), shape);
     return graph_view(cx->graph, whole, &(struct layout){.access.offset = number});
-}
-
-static void print_position(const struct shape *shape, int64_t number)
-{
-    for (int axis = 0; axis < shape->rank; axis++)
-        fprintf(stderr, "%s%" PRId64, axis ? ", " : "[",
-                number / shape_count_between(shape, axis + 1, shape->rank) % shape->extent[axis]);
-    fputc(']', stderr);
-}
-
-static void print_nested_position(const struct ragged *r, int axis, int64_t entry)
-{
-    const struct level *level = &r->levels[axis];
-    const int64_t *offsets = level->offsets ? offsets_array(level->offsets) : NULL;
-    int64_t list = offsets ? 0 : entry / level->length;
-    while (offsets && offsets[list + 1] <= entry)
-        list++;
-    if (axis > 0)
-        print_nested_position(r, axis - 1, list);
-    fprintf(stderr, "%s%" PRId64 "%s", axis ? ", " : "[",
-            entry - (offsets ? offsets[list] : list * level->length),
-            axis + 1 == r->rank ? "]" : "");
 }
 
 /* The elements of the two operands that met at one place of a test. */
@@ -81,12 +59,11 @@ static bool describe(struct context *cx, const struct comparison *why, const str
         return false;
     fputs("tensq: false", stderr);
     if (test->shape->rank > 0) {
-        fprintf(stderr, " for %" PRId64 " of %" PRId64 " elements, first at ", false_count,
-                test->count);
-        if (why && why->ragged)
-            print_nested_position(why->ragged, why->ragged->rank - 1, first);
-        else
-            print_position(test->shape, first);
+        struct position where = why && why->ragged
+                                    ? position_in_lists(why->ragged, why->ragged->rank - 1, first)
+                                    : position_in_shape(test->shape, first);
+        fprintf(stderr, " for %" PRId64 " of %" PRId64 " elements, first at %s", false_count,
+                test->count, position_text(&where).text);
     }
     if (has_sides)
         fprintf(stderr, ": %s %s %s", spell_element(sides[0]->dtype, sides[0]->source->memory).text,

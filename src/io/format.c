@@ -70,9 +70,3 @@ const struct format *format_by_path(const char *path)
             return &formats[i];
     return NULL;
 }
-
-const char *format_unsupported_by_name(const char *name)
-{
-    (void)name;
-    return NULL;
-}

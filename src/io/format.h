@@ -47,8 +47,4 @@ const struct format *format_by_name(const char *name);
 /* By the extension, in any letter case. NULL if there is none. */
 const struct format *format_by_path(const char *path);
 
-/* The name of the format that a name or a path's extension stands for, if it is one that this
- * version neither reads nor writes. Otherwise NULL. */
-const char *format_unsupported_by_name(const char *name);
-
 #endif

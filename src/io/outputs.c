@@ -233,6 +233,12 @@ bool outputs_open(struct outputs *outputs, const char *path, struct output **out
     return true;
 }
 
+const char *outputs_temporary(const struct outputs *outputs)
+{
+    const struct output *first = outputs->first;
+    return first ? first->temporary : NULL;
+}
+
 static bool rename_all(struct outputs *outputs, struct error *err)
 {
     for (struct output *output = outputs->first; output; output = output->next)

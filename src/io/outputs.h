@@ -20,6 +20,9 @@ bool output_is_terminal(const struct output *output);
 /* Flushes an output and gives back its descriptor and buffers. */
 bool output_close(struct output *output, struct error *err);
 
+/* Where the first output lies until it is committed. NULL if it is written in place. */
+const char *outputs_temporary(const struct outputs *outputs);
+
 /* Gives every output, all closed by now, its name. Signals wait until that is done. */
 bool outputs_commit(struct outputs *outputs, struct error *err);
 

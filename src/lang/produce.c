@@ -12,7 +12,7 @@ enum { SMALL_RESULTS_SIZE = 4 << 20 };
 
 struct survey {
     struct context *cx;
-    bool explain;
+    bool explain, is_written;
     struct node **small;
     size_t small_count;
     int64_t small_size, later_runs;
@@ -77,7 +77,8 @@ static bool survey_value(struct survey *survey, struct value value)
     case VALUE_SLICE:
     case VALUE_ELLIPSIS:
     case VALUE_UNUSABLE:
-        return value_refuse(survey->cx, value, "a value that can be written");
+        return !survey->is_written ||
+               value_refuse(survey->cx, value, "a value that can be written");
     default:
         return true;
     }
@@ -221,14 +222,25 @@ static bool produce_edges(struct producer *base, const struct result *tensor,
     return root.node && run_roots(producer->cx->runner, &root, 1, RUN_AGAIN, err);
 }
 
+static bool force_small(const struct survey *survey)
+{
+    return run_force(survey->cx->runner, survey->small, survey->small_count,
+                     survey->later_runs > 0 ? RUN_AGAIN : RUN_LAST, survey->cx->err);
+}
+
+bool produce_early(struct context *cx, struct value value)
+{
+    struct survey survey = {.cx = cx};
+    return survey_value(&survey, value) && force_small(&survey);
+}
+
 bool produce_prepare(struct value_producer *producer, struct context *cx, struct value value)
 {
-    struct survey survey = {.cx = cx, .explain = cx->runner->explains};
+    struct survey survey = {.cx = cx, .explain = cx->runner->explains, .is_written = true};
     if (!survey_value(&survey, value))
         return false;
     *producer = (struct value_producer){{produce_item, produce_elements, produce_edges, false},
                                         cx,
                                         survey.later_runs > 1 ? RUN_AGAIN : RUN_LAST};
-    return run_force(cx->runner, survey.small, survey.small_count,
-                     survey.later_runs > 0 ? RUN_AGAIN : RUN_LAST, cx->err);
+    return force_small(&survey);
 }

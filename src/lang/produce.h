@@ -11,8 +11,11 @@ struct value_producer {
     enum run_mode mode; /* for the tensors that are left to compute */
 };
 
-/* Checks that the whole value can be written, and computes its small tensors together, so that
- * they share their passes over the inputs. If the runner only explains, all are planned. */
+/* Computes a value's small tensors together, so that they share their passes over the inputs. */
+bool produce_early(struct context *cx, struct value value);
+
+/* The same, after checking that the whole value can be written. If the runner only explains, all
+ * tensors are planned. */
 bool produce_prepare(struct value_producer *producer, struct context *cx, struct value value);
 
 /* For the prepared value, or any part of it. */

@@ -128,3 +128,10 @@ def test_long_work_shows_progress(terminal):
         assert terminal.read_until("%").startswith("\rtensq: stage 1, 0%")
         process.send_signal(signal.SIGTERM)
         assert process.wait(PATIENCE) == -signal.SIGTERM
+
+
+def test_stats_draws_a_histogram_in_which_an_outlier_shows(terminal):
+    program = "concat([zeros([999]), [8, 16, nan]])"
+    status, shown = terminal.run(f"tensq '{program}' -o a.npy; tensq stats a.npy")
+    assert status == 0
+    assert shown.splitlines()[1].endswith("█       ▁      ▁")

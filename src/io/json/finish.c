@@ -98,6 +98,7 @@ static bool finish_numbers(struct columns *columns, struct column *column, struc
         return false;
     source->name = columns->text->name;
     source->dtype = column->length > 0 || column->type.stated ? column->type.dtype : DTYPE_F64;
+    source->untyped = !column->type.stated;
     source->count = column_count(column);
     source->memory = spread_values(columns, column, dtype_size(source->dtype), err);
     if (!source->memory)

@@ -112,6 +112,15 @@ static bool call_signbit(struct call *call, struct value *result)
                              result);
 }
 
+static bool call_float_bits(struct call *call, struct value *result)
+{
+    struct node *x = argument_tensor(call, 0);
+    return x && value_tensor(dtype_is_float(x->dtype)
+                                 ? graph_unary(call->g, OP_BITS, x)
+                                 : graph_refuse_dtype(call->g, "float_bits", x->dtype),
+                             result);
+}
+
 static double largest_finite(enum dtype dtype)
 {
     return dtype == DTYPE_F16    ? f16_to_f32(F16_INFINITY - 1)
@@ -183,6 +192,9 @@ static const struct function rows[] = {
      "isfinite([1, inf])", "[true,false]"},
     {"signbit", "x", call_signbit, 0, "Whether the sign bit is set.", "signbit([0.0, -0.0])",
      "[false,true]"},
+    {"float_bits", "x", call_float_bits, 0,
+     "The bits of a float, as an unsigned integer of its width.", "float_bits(f16([1, -0.0]))",
+     "[15360,32768]"},
     {"nan_to_num", "x, *, nan=0.0, posinf=None, neginf=None", call_nan_to_num, 0,
      "Replace NaN and the infinities; those by default with the largest finite values.",
      "nan_to_num([nan, inf], posinf=9)", "[0.0,9.0]"},

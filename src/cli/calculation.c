@@ -1,0 +1,55 @@
+/* What every command that computes begins with. */
+#include "cli/calculation.h"
+
+#include "cli/signals.h"
+
+bool calculation_set_up(struct calculation *c, struct arena *arena, const struct options *options,
+                        struct error *err)
+{
+    *c = (struct calculation){
+        .options = options, .graph = {.arena = arena, .err = err}, .scope.cx = &c->cx};
+    c->runner =
+        (struct runner){&c->graph, .threads = options->threads, .observer = &c->monitor.observer};
+    c->cx = (struct context){&c->graph, &c->runner, arena, .err = err};
+    monitor_init(&c->monitor, options, &c->runner);
+    return (c->inputs = inputs_create(arena, options->threads, err)) &&
+           calculation_renew_outputs(c);
+}
+
+bool calculation_open_executors(struct calculation *c)
+{
+    if (!executors_open(&c->executors, c->cx.arena, c->options, &c->runner, c->cx.err))
+        return false;
+    if (c->options->device == DEVICE_GPU)
+        monitor_mark(&c->monitor, "opening the GPU");
+    return true;
+}
+
+bool calculation_renew_outputs(struct calculation *c)
+{
+    struct outputs *outputs = outputs_create(c->cx.arena, c->options->fsync, c->cx.err);
+    if (!outputs)
+        return false;
+    if (c->outputs)
+        outputs_abandon(c->outputs);
+    signals_guard(c->outputs = outputs);
+    return true;
+}
+
+bool calculation_request(struct calculation *c, const char *text, struct input_request *request)
+{
+    const struct options *options = c->options;
+    if (!input_request_parse(c->cx.arena, text, request, c->cx.err))
+        return false;
+    request->format = options->from;
+    request->header = options->header ? HEADER_YES : options->no_header ? HEADER_NO : HEADER_GUESS;
+    return true;
+}
+
+bool calculation_read(struct calculation *c, struct inputs *inputs,
+                      const struct input_request *request, struct value *value)
+{
+    struct data *data = arena_alloc(c->cx.arena, 1, sizeof *data, c->cx.err);
+    return data && inputs_open(inputs, request, data, c->cx.err) &&
+           value_from_data(&c->cx, data, value);
+}

@@ -1,0 +1,163 @@
+/* The steps of a comparison, up to its findings. */
+#include "cli/check/check.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "cli/check/folders.h"
+#include "cli/check/golden.h"
+#include "cli/check/options.h"
+#include "cli/check/update.h"
+#include "cli/deliver.h"
+#include "io/folder.h"
+#include "lang/produce.h"
+
+static bool check_diff_usage(const struct options *options, struct error *err)
+{
+    if (options->word_count != 1 + SIDES)
+        return error_set(err, "diff takes two inputs, ACTUAL and EXPECTED, not %zu",
+                         options->word_count - 1);
+    if (options->output || options->expect || options->exit_status || options->binding_count > 0)
+        return error_set(err,
+                         "diff has no program, so it takes none of -o, -e, --arg and --expect");
+    return true;
+}
+
+bool check_begin(struct check *check, struct calculation *c, bool is_diff)
+{
+    const struct options *options = c->options;
+    const struct check_options *own = &options->check;
+    struct error *err = c->cx.err;
+    struct measuring how = {options->json, is_diff && !own->update && !own->plot};
+    *check =
+        (struct check){c, own, "tensq diff",
+                       .matcher = {&c->cx,
+                                   {own->tolerance, own->ignore_dtype, own->no_nan, own->bits, how},
+                                   .selection = own->selection}};
+    if (is_diff && !check_diff_usage(options, err))
+        return false;
+    check->title = is_diff ? options->words[1 + EXPECTED] : options->expect;
+    if (!calculation_request(c, check->title, &check->golden))
+        return false;
+    c->golden = check->golden.path;
+    if (!is_diff && format_by_path(c->golden))
+        check->golden.format = NULL;
+    return check_options_agree(own, err) && golden_is_spared(c->golden, options->output, err) &&
+           golden_is_spared(c->golden, own->junit, err) &&
+           golden_is_spared(c->golden, own->plot, err) &&
+           (!own->update || update_is_possible(check));
+}
+
+/* Of the tensors that could be measured, the one that is furthest off. */
+static const struct finding *furthest(const struct matcher *matcher)
+{
+    const struct finding *worst = NULL;
+    for (size_t i = 0; i < matcher->count; i++) {
+        const struct finding *each = matcher->findings[i];
+        if (finding_has_figures(each) && each->size > 0 &&
+            (!worst || finding_is_worse(each, worst)))
+            worst = each;
+    }
+    return worst;
+}
+
+static bool draw(struct check *check)
+{
+    struct calculation *c = check->c;
+    const struct finding *worst = furthest(&check->matcher);
+    if (!worst) {
+        if (!check->options->quiet)
+            fputs("tensq: warning: no plot is drawn, as no elements could be paired\n", stderr);
+        return true;
+    }
+    struct node *gaps = measure_picture(&c->graph, &worst->pair, worst->values_pass);
+    if (!gaps)
+        return false;
+    int rank = gaps->shape->rank;
+    int64_t columns = rank > 1 ? gaps->shape->extent[rank - 1] : gaps->count;
+    struct shape shape = rank > 1 ? (struct shape){2, {gaps->count / columns, columns}}
+                                  : (struct shape){1, {columns}};
+    struct value picture;
+    return value_tensor(graph_reshape(&c->graph, gaps, &shape), &picture) &&
+           calculation_renew_outputs(c) &&
+           deliver_uncommitted(c, format_by_name("png"), check->options->plot, picture) &&
+           outputs_commit(c->outputs, c->cx.err);
+}
+
+/* The errors that make a comparison void. */
+static bool validate(struct check *check)
+{
+    const struct matcher *matcher = &check->matcher;
+    struct error *err = check->c->cx.err;
+    for (size_t i = 0; i < matcher->count; i++) {
+        const struct finding *each = matcher->findings[i];
+        if (each->outcome != OUTCOME_ERROR)
+            continue;
+        check->error_is_listed = true;
+        error_set(err, "%s%s%s", strstr(each->problem, each->name) ? "" : each->name,
+                  strstr(each->problem, each->name) ? "" : ": ", each->problem);
+        return error_hint(err, "%s",
+                          *each->hint || !*each->name ? each->hint
+                                                      : "--exclude GLOB leaves a key out");
+    }
+    if (!selection_check(&matcher->selection, err))
+        return false;
+    if (matcher->count == 0)
+        return error_set(err, "there is nothing to compare: %s",
+                         selection_has(&matcher->selection, PATTERN_EXCLUDE)
+                             ? "no tensor is left after --exclude"
+                             : "neither side holds a tensor");
+    return true;
+}
+
+static bool conclude(struct check *check)
+{
+    struct calculation *c = check->c;
+    return validate(check) && (c->runner.explains || (inputs_verify(c->inputs, c->cx.err) &&
+                                                      (!check->options->plot || draw(check))));
+}
+
+/* `format` is that of -o, or NULL. */
+static bool compare(struct check *check, struct value actual, const struct format *format)
+{
+    struct calculation *c = check->c;
+    struct value expected = {0};
+    bool is_missing =
+        strcmp(c->golden, "-") != 0 && access(c->golden, F_OK) != 0 && errno == ENOENT;
+    if (is_missing && !check->options->update) {
+        error_set(c->cx.err, "%s: the golden does not exist", c->golden);
+        return error_hint(c->cx.err, "--update writes it");
+    }
+    c->runner.revisits = format || check->options->update || check->options->plot;
+    if (!is_missing && !(calculation_read(c, c->inputs, &check->golden, &expected) &&
+                         match_values(&check->matcher, selection_root(&check->matcher.selection),
+                                      &actual, &expected)))
+        return false;
+    if ((format && !deliver(c, format, actual)) || (!is_missing && !conclude(check)))
+        return false;
+    return !check->options->update || c->runner.explains ||
+           (!is_missing && match_all_equal(&check->matcher)) ||
+           update_golden(check, actual, is_missing ? NULL : &expected);
+}
+
+bool check_result(struct check *check, const struct format *format, struct value value)
+{
+    struct calculation *c = check->c;
+    return (c->runner.explains || produce_early(&c->cx, value)) &&
+           compare(check, value, c->options->output ? format : NULL);
+}
+
+bool check_files(struct check *check)
+{
+    struct calculation *c = check->c;
+    struct input_request request;
+    struct value actual;
+    if (!calculation_request(c, c->options->words[1 + ACTUAL], &request) ||
+        !calculation_open_executors(c))
+        return false;
+    c->runner.explains = c->options->explain;
+    if (folder_is(request.path) && folder_is(c->golden))
+        return folders_compare(check, &request) && conclude(check);
+    return calculation_read(c, c->inputs, &request, &actual) && compare(check, actual, NULL);
+}

@@ -1,0 +1,54 @@
+/* Pairing files by their paths below the two folders. */
+#include "cli/check/folders.h"
+
+#include "io/folder.h"
+
+/* Whether --only could pick a key within the file. */
+static bool may_have_members(const char *name)
+{
+    const struct format *format = format_by_path(name);
+    return format && format->read && !format->begin;
+}
+
+/* One of the files may be NULL. */
+static bool compare_file(struct check *check, const struct input_request *const requests[SIDES],
+                         const struct folder_file *const files[SIDES])
+{
+    struct matcher *matcher = &check->matcher;
+    struct key key = selection_root(&matcher->selection);
+    enum side first = files[ACTUAL] ? ACTUAL : EXPECTED;
+    key.name = files[first]->name;
+    selection_apply(&matcher->selection, &key);
+    key.in_file = strlen(key.name) + strlen("#");
+    if (key.excluded || (!key.selected && !may_have_members(key.name)))
+        return true;
+    if (key.selected && !(files[ACTUAL] && files[EXPECTED]))
+        return match_lone(matcher, key, first);
+    struct value values[SIDES];
+    for (enum side side = 0; side < SIDES; side++) {
+        struct input_request request = *requests[side];
+        request.path = files[side] ? files[side]->path : NULL;
+        if (request.path && !calculation_read(check->c, check->c->inputs, &request, &values[side]))
+            return match_error(matcher, key);
+    }
+    return match_values(matcher, key, files[ACTUAL] ? &values[ACTUAL] : NULL,
+                        files[EXPECTED] ? &values[EXPECTED] : NULL);
+}
+
+bool folders_compare(struct check *check, const struct input_request *actual)
+{
+    struct context *cx = &check->c->cx;
+    const struct input_request *requests[SIDES] = {actual, &check->golden};
+    struct folder a, e;
+    if (!folder_list(cx->arena, actual->path, &a, cx->err) ||
+        !folder_list(cx->arena, check->golden.path, &e, cx->err))
+        return false;
+    for (size_t i = 0, j = 0; i < a.count || j < e.count;) {
+        int order = i == a.count ? 1 : j == e.count ? -1 : strcmp(a.files[i].name, e.files[j].name);
+        const struct folder_file *files[SIDES] = {order <= 0 ? &a.files[i++] : NULL,
+                                                  order >= 0 ? &e.files[j++] : NULL};
+        if (!compare_file(check, requests, files))
+            return false;
+    }
+    return true;
+}

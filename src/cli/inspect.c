@@ -1,0 +1,156 @@
+/* Walking the inputs, and making a row of each tensor. */
+#include "cli/inspect.h"
+
+#include <unistd.h>
+
+#include "cli/listing.h"
+#include "cli/report.h"
+#include "compare/selection.h"
+#include "io/folder.h"
+#include "lang/ragged/ragged.h"
+#include "tensor/dtypes.h"
+
+struct inspection {
+    struct calculation *c;
+    struct listing listing;
+    bool has_failed;
+    struct error failure; /* the latest, which is left for the caller to report */
+};
+
+static void note_failure(struct inspection *in)
+{
+    progress_pause(&in->c->monitor.progress);
+    if (in->has_failed)
+        report_error(&in->failure, &(struct program_text){0});
+    in->failure = *in->c->cx.err;
+    in->has_failed = true;
+}
+
+static bool summarise(struct inspection *in, const struct data *data, struct summary *summary)
+{
+    struct context *cx = &in->c->cx;
+    struct value value;
+    if (!value_from_data(cx, data, &value))
+        return false;
+    struct node *x = value.kind == VALUE_TENSOR ? value.node : value.ragged->values;
+    struct node *present =
+        value.kind == VALUE_TENSOR ? NULL : value.ragged->levels[value.ragged->rank - 1].present;
+    return (!present || (x = vector_filter(cx, x, present))) &&
+           summary_compute(cx, x, in->listing.with_bins, summary);
+}
+
+static bool describe(struct inspection *in, const struct data *data, struct listing_row *row)
+{
+    struct context *cx = &in->c->cx;
+    if (data->kind == DATA_UNUSABLE && data->is_damaged) {
+        error_set(cx->err, "%s", data->reason);
+        return data->hint && error_hint(cx->err, "%s", data->hint);
+    }
+    if (data->kind == DATA_UNUSABLE || data->kind == DATA_NULL) {
+        row->problem = data->kind == DATA_NULL ? "null" : data->reason;
+        return true;
+    }
+    const struct source *source = data->source;
+    struct shape lists = {.rank = data->kind == DATA_RAGGED ? data->nesting->rank : 0};
+    for (int axis = 0; axis < lists.rank; axis++)
+        lists.extent[axis] = data->nesting->axes[axis].length;
+    row->shape = lists.rank ? arena_copy(cx->arena, &lists, sizeof lists, cx->err) : data->shape;
+    row->dtype = source->float8_name ? source->float8_name : dtype_name(source->dtype);
+    row->bytes = source->count * (int64_t)(source->float8_name ? 1 : dtype_size(source->dtype));
+    return row->shape && (!in->listing.with_stats || summarise(in, data, &row->summary));
+}
+
+static bool visit(struct inspection *in, const char *file, const char *name,
+                  const struct data *data)
+{
+    struct context *cx = &in->c->cx;
+    struct listing *listing = &in->listing;
+    if (data->kind == DATA_LIST || data->kind == DATA_RECORD) {
+        for (size_t i = 0; i < data->count; i++) {
+            const char *field = data->kind == DATA_RECORD ? data->items[i].key : NULL;
+            const char *below =
+                key_name_below(cx->arena, &(struct key){.name = name}, field, (int64_t)i, cx->err);
+            if (!below || !visit(in, file, below, &data->items[i]))
+                return false;
+        }
+        return true;
+    }
+    struct listing_row row = {file, .name = name};
+    if (!describe(in, data, &row)) {
+        note_failure(in);
+        return true;
+    }
+    struct listing_row **rows =
+        arena_grow(cx->arena, listing->rows, listing->count, sizeof(struct listing_row *), cx->err);
+    if (!rows || !(rows[listing->count] = arena_copy(cx->arena, &row, sizeof row, cx->err)))
+        return false;
+    listing->rows = rows;
+    listing->count++;
+    return true;
+}
+
+static bool inspect_file(struct inspection *in, const struct input_request *request)
+{
+    struct calculation *c = in->c;
+    struct listing *listing = &in->listing;
+    size_t before = listing->count;
+    struct data *data = arena_alloc(c->cx.arena, 1, sizeof *data, c->cx.err);
+    if (!data)
+        return false;
+    if (!inputs_open(c->inputs, request, data, c->cx.err) ||
+        !visit(in, request->path, request->member ? request->member : "", data))
+        note_failure(in);
+    progress_pause(&c->monitor.progress);
+    for (size_t i = before; c->options->json && !c->options->explain && i < listing->count; i++)
+        if (!listing_print_json(listing, listing->rows[i], c->cx.err))
+            return false;
+    return true;
+}
+
+static bool inspect_word(struct inspection *in, const char *word)
+{
+    struct context *cx = &in->c->cx;
+    struct input_request request;
+    struct folder folder;
+    if (!calculation_request(in->c, word, &request))
+        return false;
+    if (!folder_is(request.path))
+        return inspect_file(in, &request);
+    if (!folder_list(cx->arena, request.path, &folder, cx->err))
+        return false;
+    if (folder.count == 0)
+        return error_set(cx->err, "%s: the folder holds no files", request.path);
+    for (size_t i = 0; i < folder.count; i++) {
+        request.path = folder.files[i].path;
+        if (!inspect_file(in, &request))
+            return false;
+    }
+    return true;
+}
+
+bool inspect_files(struct calculation *c, bool with_stats)
+{
+    const struct options *options = c->options;
+    bool with_bins = with_stats && !options->json && isatty(STDOUT_FILENO);
+    struct inspection in = {c, .listing = {.with_stats = with_stats, .with_bins = with_bins}};
+    if (options->output || options->to || options->exit_status || options->binding_count > 0)
+        return error_set(c->cx.err, "%s has no program, so it takes none of -o, --to, -e and --arg",
+                         options->words[0]);
+    if (options->word_count == 1 && isatty(STDIN_FILENO))
+        return error_set(c->cx.err, "%s needs a file, or a pipe", options->words[0]);
+    if (with_stats && !calculation_open_executors(c))
+        return false;
+    c->runner.explains = options->explain;
+    if (options->word_count == 1 && !inspect_word(&in, "-"))
+        note_failure(&in);
+    for (size_t i = 1; i < options->word_count; i++)
+        if (!inspect_word(&in, options->words[i]))
+            note_failure(&in);
+    if (!in.has_failed && !inputs_verify(c->inputs, c->cx.err))
+        note_failure(&in);
+    if (!options->json && !options->explain)
+        listing_print_text(&in.listing);
+    fflush(stdout);
+    *c->cx.err = in.failure;
+    return !in.has_failed;
+}

@@ -1,0 +1,162 @@
+/* Laying the listing out. */
+#include "cli/listing.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/sizes.h"
+#include "cli/object.h"
+#include "cli/report.h"
+#include "cli/spell.h"
+
+enum column {
+    COLUMN_FILE,
+    COLUMN_NAME,
+    COLUMN_DTYPE,
+    COLUMN_SHAPE,
+    COLUMN_BYTES,
+    COLUMN_MIN,
+    COLUMN_MAX,
+    COLUMN_MEAN,
+    COLUMN_STD,
+    COLUMN_NAN,
+    COLUMN_INF,
+    COLUMN_ZEROS,
+    COLUMN_HISTOGRAM,
+    COLUMN_COUNT
+};
+
+/* A name that is wider does not push the other rows along. */
+enum { ALIGNED_WIDTH_MAX = 80 };
+
+static const char *const titles[COLUMN_COUNT] = {"file", "name",  "dtype",    "shape", "bytes",
+                                                 "min",  "max",   "mean",     "std",   "nan",
+                                                 "inf",  "zeros", "histogram"};
+
+/* The element in a column of numbers, or NULL if the row has none there. */
+static const void *number_in(const struct listing_row *row, enum column column, enum dtype *dtype)
+{
+    const struct summary *s = &row->summary;
+    const void *numbers[COLUMN_COUNT] = {[COLUMN_BYTES] = &row->bytes,
+                                         s->min,
+                                         s->max,
+                                         &s->mean,
+                                         &s->std,
+                                         &s->nan,
+                                         &s->inf,
+                                         &s->zeros};
+    bool of_finite = column >= COLUMN_MIN && column <= COLUMN_STD;
+    *dtype = !of_finite ? DTYPE_I64 : column <= COLUMN_MAX ? s->dtype : DTYPE_F64;
+    return row->problem || (of_finite && s->finite == 0) ? NULL : numbers[column];
+}
+
+static enum column end_of(const struct listing *listing)
+{
+    return listing->with_bins ? COLUMN_COUNT : listing->with_stats ? COLUMN_HISTOGRAM : COLUMN_MIN;
+}
+
+bool listing_print_json(const struct listing *listing, const struct listing_row *row,
+                        struct error *err)
+{
+    cJSON *object = cJSON_CreateObject();
+    bool complete =
+        object_add_text(object, titles[COLUMN_FILE], row->file) &&
+        object_add_text(object, titles[COLUMN_NAME], row->name) &&
+        object_add_text(object, titles[COLUMN_DTYPE], row->dtype) &&
+        object_add_integers(object, titles[COLUMN_SHAPE], row->shape ? row->shape->extent : NULL,
+                            row->shape ? row->shape->rank : 0);
+    for (enum column column = COLUMN_BYTES; complete && column < end_of(listing); column++) {
+        enum dtype dtype;
+        const void *number = number_in(row, column, &dtype);
+        complete = object_add_element(object, titles[column], dtype, number);
+    }
+    return object_print_line(
+        object, complete && (!row->problem || object_add_text(object, "problem", row->problem)),
+        err);
+}
+
+static void write_shape(char *at, const struct shape *shape)
+{
+    at = stpcpy(at, "(");
+    for (int axis = 0; axis < shape->rank; axis++) {
+        at = stpcpy(at, axis > 0 ? ", " : "");
+        at += shape->extent[axis] == LENGTH_VARIES ? sprintf(at, "var")
+                                                   : sprintf(at, "%" PRId64, shape->extent[axis]);
+    }
+    stpcpy(at, shape->rank == 1 ? ",)" : ")");
+}
+
+/* A bin that holds anything shows, however small it is beside the highest. */
+static void write_bins(char *at, const int64_t *bins)
+{
+    static const char *const bars[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    int64_t highest = 1, tallest = COUNT_OF(bars) - 1;
+    for (int i = 0; i < SUMMARY_BINS; i++)
+        highest = size_max(highest, bins[i]);
+    for (int i = 0; i < SUMMARY_BINS; i++)
+        at = stpcpy(at, bars[(int)ceil((double)bins[i] / (double)highest * (double)tallest)]);
+}
+
+/* `row` is NULL for the titles. */
+static const char *cell(const struct listing_row *row, enum column column, struct shape_text *room)
+{
+    if (!row)
+        return titles[column];
+    if (column <= COLUMN_NAME)
+        return column == COLUMN_FILE ? row->file : row->name;
+    if (row->problem || column == COLUMN_DTYPE)
+        return row->problem ? "" : row->dtype;
+    enum dtype dtype;
+    const void *number = number_in(row, column, &dtype);
+    if (column == COLUMN_SHAPE)
+        write_shape(room->text, row->shape);
+    else if (column == COLUMN_HISTOGRAM)
+        write_bins(room->text, row->summary.bins);
+    else if (number && dtype_is_float(dtype))
+        snprintf(room->text, sizeof room->text, "%g",
+                 strtod(spell_element(dtype, number).text, NULL));
+    else
+        snprintf(room->text, sizeof room->text, "%s",
+                 number ? spell_element(dtype, number).text : "-");
+    return room->text;
+}
+
+static void print_row(const struct listing_row *row, const int *widths, enum column end)
+{
+    int owed = 0;
+    for (enum column column = 0; column < end; column++) {
+        struct shape_text room;
+        bool ends = row && row->problem && column == COLUMN_DTYPE;
+        const char *text = ends ? row->problem : cell(row, column, &room);
+        int slack = (int)size_max(widths[column] - report_width(text), 0);
+        bool is_number = column >= COLUMN_BYTES && column <= COLUMN_ZEROS;
+        if (widths[column] == 0)
+            continue;
+        printf("%*s", owed + (is_number ? slack : 0), "");
+        report_text(stdout, text);
+        owed = (is_number ? 0 : slack) + 2;
+        if (ends)
+            break;
+    }
+    putchar('\n');
+}
+
+void listing_print_text(const struct listing *listing)
+{
+    int widths[COLUMN_COUNT] = {0};
+    bool several_files = false;
+    for (size_t i = 0; i < listing->count; i++) {
+        several_files |= listing->rows[i]->file != listing->rows[0]->file;
+        for (enum column column = 0; column < end_of(listing); column++) {
+            int width = report_width(cell(listing->rows[i], column, &(struct shape_text){0}));
+            if (width > 0 || column > COLUMN_NAME)
+                widths[column] = (int)size_clamp(size_max(width, widths[column]),
+                                                 report_width(titles[column]), ALIGNED_WIDTH_MAX);
+        }
+    }
+    widths[COLUMN_FILE] *= several_files || widths[COLUMN_NAME] == 0;
+    if (listing->count > 0)
+        print_row(NULL, widths, end_of(listing));
+    for (size_t i = 0; i < listing->count; i++)
+        print_row(listing->rows[i], widths, end_of(listing));
+}

@@ -1,0 +1,28 @@
+/* The rows of `tensq info` and `tensq stats`, as JSON or as aligned text. */
+#ifndef TENSQ_CLI_LISTING_H
+#define TENSQ_CLI_LISTING_H
+
+#include "compare/summary.h"
+
+struct listing_row {
+    const char *file, *name;
+    const char *problem; /* why it is no tensor; the rest is then unset */
+    const char *dtype;
+    const struct shape *shape; /* with LENGTH_VARIES for a ragged axis */
+    int64_t bytes;
+    struct summary summary;
+};
+
+struct listing {
+    struct listing_row **rows;
+    size_t count;
+    bool with_stats, with_bins;
+};
+
+bool listing_print_json(const struct listing *listing, const struct listing_row *row,
+                        struct error *err);
+
+/* Leaves out the columns of files and names where they would say nothing. */
+void listing_print_text(const struct listing *listing);
+
+#endif

@@ -1,0 +1,64 @@
+/* cJSON rounds numbers, so they go in as raw text. */
+#include "cli/object.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "io/json/element.h"
+#include "io/terminal/glyph.h"
+
+bool object_add_element(cJSON *object, const char *key, enum dtype dtype, const void *element)
+{
+    char text[3 * NUMERAL_ROOM] = "null";
+    if (element)
+        *json_element_write(text, dtype, element, true) = '\0';
+    return cJSON_AddRawToObject(object, key, text) != NULL;
+}
+
+bool object_add_text(cJSON *object, const char *key, const char *text)
+{
+    if (!text)
+        return cJSON_AddNullToObject(object, key) != NULL;
+    char *valid = calloc(strlen(text) + 1, strlen("\\xNN")), *to = valid;
+    while (valid && *text) {
+        const char *from = text;
+        struct glyph glyph = glyph_next(&text);
+        bool is_stray = text - from == 1 && (unsigned char)*from > INT8_MAX;
+        to = is_stray ? stpcpy(to, glyph.text) : mempcpy(to, from, (size_t)(text - from));
+    }
+    bool added = valid && cJSON_AddStringToObject(object, key, valid);
+    free(valid);
+    return added;
+}
+
+bool object_add_integers(cJSON *object, const char *key, const int64_t *integers, int count)
+{
+    cJSON *list = (integers ? cJSON_AddArrayToObject : cJSON_AddNullToObject)(object, key);
+    for (int i = 0; list && integers && i < count; i++) {
+        char text[NUMERAL_ROOM];
+        snprintf(text, sizeof text, "%" PRId64, integers[i]);
+        if (!cJSON_AddItemToArray(list, cJSON_CreateRaw(integers[i] < 0 ? "null" : text)))
+            return false;
+    }
+    return list != NULL;
+}
+
+bool object_print(cJSON *object, bool complete, struct error *err)
+{
+    char *text = complete ? cJSON_PrintUnformatted(object) : NULL;
+    cJSON_Delete(object);
+    if (!text)
+        return error_set(err, "out of memory");
+    fputs(text, stdout);
+    cJSON_free(text);
+    return true;
+}
+
+bool object_print_line(cJSON *object, bool complete, struct error *err)
+{
+    if (!object_print(object, complete, err))
+        return false;
+    putchar('\n');
+    return true;
+}

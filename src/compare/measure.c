@@ -1,0 +1,241 @@
+/* Most checks pass, so a cheap screen comes first. Only if it fails does one fused pass gather all
+ * the figures. A pipe cannot be read twice, so it goes through that pass a slab at a time. */
+#include "compare/measure.h"
+
+#include <stdlib.h>
+
+#include "base/sizes.h"
+#include "compare/harvest.h"
+#include "compare/scratch.h"
+#include "lang/ragged/vector.h"
+#include "scalar/half.h"
+
+enum {
+    /* A power of two, so that each slab is a subtree of the whole sums. */
+    SLAB_ELEMENTS = 1 << 18,
+    SLAB_LEVELS = 64,
+    /* Magnitudes beyond 2^±SAFE_EXPONENT are scaled before they are squared. */
+    SAFE_EXPONENT = 400,
+    SCALE_EXPONENT = 600
+};
+
+_Static_assert(WORST_COUNT *(SIDES + WORST_COUNT) <= HARVEST_MAX, "the look-up must fit");
+
+static struct node *count_false(struct graph *g, struct node *truths)
+{
+    return harvest_fold(g, REDUCE_SUM, graph_unary(g, OP_INVERT, truths));
+}
+
+/* The float that is so many steps above zero. */
+static double float_at(enum dtype unit, uint64_t steps)
+{
+    double value = INFINITY;
+    if (unit == DTYPE_F64 && steps <= INT64_MAX)
+        value = f64_from_bits(steps);
+    else if (unit == DTYPE_F32 && steps <= INT32_MAX)
+        value = f32_from_bits((uint32_t)steps);
+    else if (steps <= INT16_MAX)
+        value = (unit == DTYPE_F16 ? f16_to_f32 : bf16_to_f32)((uint16_t)steps);
+    return isnan(value) ? INFINITY : value;
+}
+
+/* The largest magnitude in place of which a zero passes. */
+static double zero_limit(const struct pair *pair)
+{
+    const struct tolerance *t = &pair->tolerance;
+    if (t->rtol >= 1 || !tolerance_judges_elements(t))
+        return INFINITY;
+    return fmax(t->atol / (1 - t->rtol), float_at(pair->unit, t->ulp));
+}
+
+/* Unless mismatches are allowed, it matters only whether there is one, and the peak tells that. */
+static void want_zero_figures(struct graph *g, const struct pair *pair, struct harvest *harvest,
+                              struct figures *figures)
+{
+    double limit = zero_limit(pair);
+    struct node *e = graph_widen(g, pair->sides[EXPECTED]);
+    if (!e || (limit == 0 && pair->tolerance.mismatch == 0))
+        return;
+    struct node *size =
+        graph_unary(g, OP_ABS, e->dtype < DTYPE_F32 ? graph_cast(g, e, DTYPE_F64) : e);
+    struct node *peak = harvest_fold(g, REDUCE_MAX, size);
+    harvest_add(harvest, graph_cast(g, peak, DTYPE_F64), &figures->peak);
+    harvest_add(harvest,
+                count_false(g, graph_with(g, OP_LESS_EQUAL,
+                                          pair->tolerance.mismatch > 0 ? size : peak, limit)),
+                &figures->counts[COUNT_NOT_ZERO]);
+}
+
+static bool screen(struct context *cx, const struct pair *pair, struct figures *figures,
+                   bool *passes)
+{
+    struct harvest harvest = {0};
+    *passes = true;
+    harvest_add(&harvest, harvest_fold(cx->graph, REDUCE_MIN, difference_screen(cx->graph, pair)),
+                passes);
+    want_zero_figures(cx->graph, pair, &harvest, figures);
+    return harvest_reap(cx, &harvest, RUN_AGAIN);
+}
+
+static struct node *sum_of_squares(struct graph *g, struct node *x)
+{
+    return harvest_fold(g, REDUCE_SUM, graph_binary(g, OP_MULTIPLY, x, x));
+}
+
+/* Sums again, scaled, what may have overflowed or underflowed. */
+static void want_rescaled(struct graph *g, struct node *x, double largest, struct harvest *harvest,
+                          struct squares *squares)
+{
+    if (largest == 0 || abs(ilogb(largest)) <= SAFE_EXPONENT)
+        return;
+    squares->exponent = largest > 1 ? SCALE_EXPONENT : -SCALE_EXPONENT;
+    harvest_add(harvest,
+                sum_of_squares(g, graph_with(g, OP_MULTIPLY, x, ldexp(1, -squares->exponent))),
+                &squares->sum);
+}
+
+static struct node *element_at(struct graph *g, struct node *x, int64_t number)
+{
+    return graph_view(g, x, &(struct layout){.access.offset = number});
+}
+
+static bool look_up_worst(struct context *cx, const struct pair *pair, struct node *const *errors,
+                          struct figures *figures)
+{
+    struct graph *g = cx->graph;
+    struct harvest harvest = {0};
+    for (enum worst which = 0; which < WORST_COUNT; which++) {
+        struct spot *spot = &figures->worst[which];
+        void *places[WORST_COUNT] = {&spot->gap, &spot->relative, &spot->steps, &spot->badness};
+        for (enum side side = 0; side < SIDES; side++)
+            harvest_add(&harvest, element_at(g, pair->sides[side], spot->number),
+                        spot->values[side]);
+        for (enum worst error = 0; error < WORST_COUNT; error++)
+            harvest_add(&harvest, element_at(g, errors[error], spot->number), places[error]);
+    }
+    return harvest_reap(cx, &harvest, RUN_AGAIN);
+}
+
+static bool gather(struct context *cx, const struct pair *pair, struct figures *figures)
+{
+    struct graph *g = cx->graph;
+    struct difference d;
+    if (!difference_build(g, pair, &d))
+        return false;
+    struct tolerance close =
+        tolerance_for_dtype((struct tolerance){.given = BOUND_CLOSE}, pair->unit);
+    struct node *passes = difference_passes(g, &d, &pair->tolerance);
+    struct node *errors[WORST_COUNT] = {
+        d.gap,
+        graph_select(g, graph_with(g, OP_EQUAL, d.gap, 0), d.gap,
+                     graph_binary(g, OP_DIVIDE, d.gap, d.size)),
+        d.steps,
+        graph_select(g, d.wild, graph_number(g, DTYPE_F64, INFINITY),
+                     graph_select(g, passes, graph_number(g, DTYPE_F64, -1), d.gap))};
+    struct harvest first = {0}, again = {0};
+    double largest_size = 0;
+    harvest_add(&first, count_false(g, passes), &figures->counts[COUNT_MISMATCHES]);
+    harvest_add(&first, harvest_fold(g, REDUCE_SUM, d.wild), &figures->counts[COUNT_WILD]);
+    harvest_add(&first, harvest_fold(g, REDUCE_SUM, d.nan), &figures->counts[COUNT_NAN]);
+    harvest_add(&first, count_false(g, difference_passes(g, &d, &close)),
+                &figures->counts[COUNT_NOT_CLOSE]);
+    for (enum worst which = 0; which < WORST_COUNT; which++)
+        harvest_add(&first, harvest_fold(g, REDUCE_ARGMAX, errors[which]),
+                    &figures->worst[which].number);
+    harvest_add(&first, sum_of_squares(g, d.gap), &figures->gaps.sum);
+    harvest_add(&first, sum_of_squares(g, d.size), &figures->sizes.sum);
+    harvest_add(&first, harvest_fold(g, REDUCE_MAX, d.size), &largest_size);
+    want_zero_figures(g, pair, &first, figures);
+    if (!harvest_reap(cx, &first, RUN_AGAIN))
+        return false;
+    if (cx->runner->explains)
+        return true;
+    if (!look_up_worst(cx, pair, errors, figures))
+        return false;
+    want_rescaled(g, d.gap, figures->worst[WORST_GAP].gap, &again, &figures->gaps);
+    want_rescaled(g, d.size, largest_size, &again, &figures->sizes);
+    return harvest_reap(cx, &again, RUN_AGAIN);
+}
+
+static bool gather_slab(struct context *cx, struct pair pair, int64_t first,
+                        struct figures *figures)
+{
+    struct scratch scratch;
+    int64_t count = size_min(SLAB_ELEMENTS, pair.sides[ACTUAL]->count - first);
+    bool done = scratch_open(&scratch, cx, pair.sides, SIDES);
+    for (enum side side = 0; done && side < SIDES; side++) {
+        struct node *x = pair.sides[side];
+        void *elements = arena_alloc(cx->arena, (size_t)count, dtype_size(x->dtype), cx->err);
+        done = elements && source_read(x->source, first, count, elements, cx->err) &&
+               (pair.sides[side] = vector_in_memory(cx->graph, x->dtype, count, elements));
+    }
+    *figures = (struct figures){0};
+    done = done && gather(cx, &pair, figures);
+    scratch_close(&scratch);
+    for (enum worst which = 0; which < WORST_COUNT; which++)
+        figures->worst[which].number += first;
+    return done;
+}
+
+/* Slabs merge as the adjacent-pair tree does, so the sums have the bits that a file would give. */
+static bool gather_slabs(struct context *cx, const struct pair *pair, struct figures *figures)
+{
+    struct figures stack[SLAB_LEVELS];
+    int64_t slabs = (pair->sides[ACTUAL]->count - 1) / SLAB_ELEMENTS + 1;
+    int depth = 0;
+    for (int64_t slab = 0; slab < slabs; slab++) {
+        if (!gather_slab(cx, *pair, slab * SLAB_ELEMENTS, &stack[depth++]))
+            return false;
+        for (int64_t done = slab + 1; depth > 1 && (done % 2 == 0 || slab + 1 == slabs);
+             done /= 2) {
+            depth--;
+            figures_merge(&stack[depth - 1], &stack[depth]);
+        }
+    }
+    *figures = stack[0];
+    return true;
+}
+
+static bool has_pipe(const struct pair *pair)
+{
+    const struct source *a = pair->sides[ACTUAL]->source, *e = pair->sides[EXPECTED]->source;
+    return a && e && (source_is_own_pipe(a) || source_is_own_pipe(e)) && !a->shared_readers &&
+           !e->shared_readers;
+}
+
+static bool measure_whole(struct context *cx, const struct pair *pair, bool all_figures,
+                          struct figures *figures)
+{
+    bool passes = false;
+    if (!all_figures && pair->sides[ACTUAL]->dtype == pair->sides[EXPECTED]->dtype &&
+        !screen(cx, pair, figures, &passes))
+        return false;
+    return passes || gather(cx, pair, figures);
+}
+
+bool measure(struct context *cx, const struct pair *pair, struct measuring how,
+             struct figures *figures)
+{
+    *figures = (struct figures){0};
+    if (pair->sides[ACTUAL]->count == 0)
+        return true;
+    if (how.read_once && has_pipe(pair) && !cx->runner->explains)
+        return gather_slabs(cx, pair, figures);
+    struct pair copy = *pair;
+    struct scratch scratch;
+    bool done = scratch_open(&scratch, cx, copy.sides, SIDES) &&
+                measure_whole(cx, &copy, how.all_figures, figures);
+    scratch_close(&scratch);
+    return done;
+}
+
+struct node *measure_picture(struct graph *g, const struct pair *pair, bool all)
+{
+    struct difference d;
+    if (!difference_build(g, pair, &d))
+        return NULL;
+    struct node *shown = all ? d.gap
+                             : graph_select(g, difference_passes(g, &d, &pair->tolerance),
+                                            graph_number(g, DTYPE_F64, 0), d.gap);
+    return graph_select(g, d.wild, graph_number(g, DTYPE_F64, NAN), shown);
+}

@@ -1,0 +1,22 @@
+/* The files in a folder. */
+#ifndef TENSQ_IO_FOLDER_H
+#define TENSQ_IO_FOLDER_H
+
+#include "base/arena.h"
+
+struct folder_file {
+    const char *path;
+    const char *name; /* the part of the path below the folder */
+};
+
+struct folder {
+    struct folder_file *files; /* in the byte order of their names */
+    size_t count;
+};
+
+bool folder_is(const char *path);
+
+/* Those at any depth, following links, but without the names that begin with a dot. */
+bool folder_list(struct arena *arena, const char *path, struct folder *folder, struct error *err);
+
+#endif
