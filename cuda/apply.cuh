@@ -3,37 +3,8 @@
 #ifndef TENSQ_CUDA_APPLY_CUH
 #define TENSQ_CUDA_APPLY_CUH
 
-#include "bytecode/batch.h"
-#include "scalar/order.h"
+#include "order.cuh"
 #include "scalar/scan.h"
-#include "tile.cuh"
-
-template <class T> INLINE T *array_at(uint64_t address)
-{
-    return reinterpret_cast<T *>(address);
-}
-
-struct range {
-    int64_t first, length;
-};
-
-INLINE range list_of(const batch_launch &work, int64_t list)
-{
-    const int64_t *offsets = array_at<int64_t>(work.offsets);
-    return {offsets[list] - offsets[0], offsets[list + 1] - offsets[list]};
-}
-
-/* The list that holds an element. */
-INLINE int64_t owner_of(const batch_launch &work, int64_t element)
-{
-    const int64_t *offsets = array_at<int64_t>(work.offsets);
-    int64_t low = 0, high = work.lists;
-    while (high - low > 1) {
-        int64_t middle = low + (high - low) / 2;
-        (offsets[middle] - offsets[0] <= element ? low : high) = middle;
-    }
-    return low;
-}
 
 /* Calls keep(place in the result, number of the value) for each truth in a run of FILTER_RUN. */
 template <class KEEP>
@@ -124,16 +95,45 @@ template <state JOIN_STATES(state, state)> INLINE state merge_short(state *state
     return states[0];
 }
 
-/* Turns the total of each run of a list into that of the runs before it. A scan's states have three
- * words at most, so the fourth can say whether there are any. */
-template <state JOIN_STATES(state, state)> INLINE void carry(state *states, int64_t count)
+/* Turns the total of each run of a list into that of the runs before it. */
+template <state CARRY(state, state)> INLINE void carry(const batch_launch &work, range list)
 {
-    state before = {};
-    for (int64_t i = 0; i < count; i++) {
+    state *states = array_at<state>(work.from) + list.first, *relayed = array_at<state>(work.to);
+    state before = relayed ? *relayed : state{};
+    for (int64_t i = 0; i < list.length; i++) {
         state total = states[i];
-        states[i] = state_of(before.a, before.b, before.c, i > 0);
-        before = i > 0 ? JOIN_STATES(before, total) : total;
+        states[i] = before;
+        before = CARRY(before, total);
     }
+    if (relayed)
+        *relayed = before;
+}
+
+template <class T> INLINE T scanned_value(const batch_launch &work, int64_t i)
+{
+    return widened<T>(work.values, work.dtype, i);
+}
+
+template <> __device__ __forceinline__ complex128 scanned_value(const batch_launch &work, int64_t i)
+{
+    return array_at<complex128>(work.values)[i];
+}
+
+template <class R> INLINE void put_prefix(const batch_launch &work, int64_t i, R prefix)
+{
+    array_at<R>(work.result)[i] = prefix;
+}
+
+/* Floats go back to the dtype that they had. */
+INLINE void put_prefix(const batch_launch &work, int64_t i, double prefix)
+{
+    if (work.dtype == DTYPE_F64)
+        array_at<double>(work.result)[i] = prefix;
+    else if (work.dtype == DTYPE_F32)
+        array_at<float>(work.result)[i] = cast_f32_f64(prefix, nullptr);
+    else
+        array_at<uint16_t>(work.result)[i] =
+            work.dtype == DTYPE_F16 ? f16_from_f64(prefix) : bf16_from_f64(prefix);
 }
 
 /* clang-format off */
@@ -165,22 +165,21 @@ template <state JOIN_STATES(state, state)> INLINE void carry(state *states, int6
         return (unsigned)flags;                                                      \
     }
 
-#define DEFINE_LIST_SCAN(REDUCER, name, T, R, how)                                   \
+#define DEFINE_LIST_SCAN(REDUCER, name, T, R, words, how)                            \
     ROUTINE unsigned scan_list_##name##_##T(const batch_launch &work, int64_t item) { \
         range list = list_of(work, item);                                            \
         if (work.job == JOB_CARRY) {                                                 \
-            carry<combine_##how>(array_at<state>(work.from) + list.first, list.length); \
+            carry<name##_carry_##T>(work, list);                                     \
             return 0;                                                                \
         }                                                                            \
         state before = work.from ? array_at<state>(work.from)[item] : state{}, run = {}; \
         word_u64 flags = 0;                                                          \
         _Pragma("unroll 1")                                                          \
         for (int64_t i = list.first; i < list.first + list.length; i++) {            \
-            state next = name##_lift_##T(array_at<scalar_##T>(work.values)[i]);      \
+            state next = name##_lift_##T(scanned_value<scalar_##T>(work, i));        \
             run = i == list.first ? next : combine_##how(run, next);                 \
             if (!work.to)                                                            \
-                array_at<scalar_##R>(work.result)[i] =                               \
-                    name##_prefix_##T(before.d ? combine_##how(before, run) : run, &flags); \
+                put_prefix(work, i, name##_prefix_##T(name##_carry_##T(before, run), &flags)); \
         }                                                                            \
         if (work.to)                                                                 \
             array_at<state>(work.to)[item] = run;                                    \
@@ -191,8 +190,6 @@ template <state JOIN_STATES(state, state)> INLINE void carry(state *states, int6
     case FOLD_ROUTINE(REDUCE_##REDUCER, DTYPE_OF_##T): return fold_list_##name##_##T(work, item);
 #define LIST_SCAN_CASE(REDUCER, name, T, ...) \
     case FOLD_ROUTINE(REDUCE_##REDUCER, DTYPE_OF_##T): return scan_list_##name##_##T(work, item);
-#define KEY_CASE(T) \
-    case DTYPE_OF_##T: return T##_sort_key(array_at<scalar_##T>(work.values)[element], work.descending);
 
 EACH_REDUCTION(DEFINE_LIST_FOLD)
 EACH_SCAN(DEFINE_LIST_SCAN)
@@ -204,65 +201,11 @@ INLINE unsigned fold_list(const batch_launch &work, int64_t item)
 
 INLINE unsigned scan_list(const batch_launch &work, int64_t item)
 {
-    switch (FOLD_ROUTINE(work.reducer, work.dtype)) { EACH_SCAN(LIST_SCAN_CASE) default: return 0; }
-}
-
-INLINE int64_t key_of(const batch_launch &work, int64_t element)
-{
-    switch (work.dtype) { EACH_SORTED(KEY_CASE) default: return 0; }
+    switch (FOLD_ROUTINE(work.reducer, scan_dtype((dtype)work.dtype))) {
+        EACH_SCAN(LIST_SCAN_CASE) default: return 0;
+    }
 }
 /* clang-format on */
-
-/* Sorts each run of `width` elements, by counting those that go before each. */
-INLINE void rank_element(const batch_launch &work, int64_t element, range list)
-{
-    int64_t position = element - list.first, first = position - position % work.width;
-    int64_t end = first + work.width < list.length ? first + work.width : list.length;
-    int64_t key = key_of(work, element), place = first;
-    for (int64_t i = first; i < end; i++) {
-        int64_t other = key_of(work, list.first + i);
-        place += other < key || (other == key && i < position);
-    }
-    array_at<sort_item>(work.to)[list.first + place] = {key, position};
-}
-
-/* Merges each two sorted runs of `width`, by a search in the other run for each element. */
-INLINE void merge_element(const batch_launch &work, int64_t element, range list)
-{
-    const sort_item *items = array_at<sort_item>(work.from) + list.first;
-    int64_t position = element - list.first, pair = position & -(2 * work.width);
-    bool is_left = position - pair < work.width;
-    int64_t other = is_left ? pair + work.width : pair;
-    int64_t low = other, high = other + work.width < list.length ? other + work.width : list.length;
-    sort_item item = items[position];
-    while (low < high) {
-        int64_t middle = low + (high - low) / 2, key = items[middle].key;
-        if (key < item.key || (key == item.key && !is_left))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    int64_t place = position - (is_left ? 0 : work.width) + low - other;
-    array_at<sort_item>(work.to)[list.first + place] = item;
-}
-
-INLINE void sort_element(const batch_launch &work, int64_t element)
-{
-    range list = list_of(work, owner_of(work, element));
-    if (work.job == JOB_RANK)
-        return rank_element(work, element, list);
-    if (work.job == JOB_MERGE_RUNS)
-        return merge_element(work, element, list);
-    int64_t position = array_at<sort_item>(work.from)[element].position;
-    if (work.job == JOB_TELL_POSITIONS)
-        array_at<int64_t>(work.result)[element] = position;
-    else if (work.dtype == DTYPE_F32)
-        array_at<uint32_t>(work.result)[element] =
-            array_at<uint32_t>(work.values)[list.first + position];
-    else
-        array_at<uint64_t>(work.result)[element] =
-            array_at<uint64_t>(work.values)[list.first + position];
-}
 
 extern "C" __global__ void __launch_bounds__(BLOCK_THREADS_MAX, 2)
     tensq_apply(const __grid_constant__ struct batch_launch work)
@@ -280,7 +223,7 @@ extern "C" __global__ void __launch_bounds__(BLOCK_THREADS_MAX, 2)
     else if (work.job <= JOB_CARRY)
         flags = scan_list(work, item);
     else
-        sort_element(work, item);
+        order_item(work, item);
     if (flags)
         atomicOr(array_at<unsigned>(work.flags), flags);
 }

@@ -6,7 +6,8 @@ i64_offsets_STRUCTURE.
 
 from itertools import product
 
-from gpu_sweep_case import OVERFLOW, Case, Size
+from gpu_sweep_case import OVERFLOW, SMALL, Case, Size
+from gpu_sweep_order import long_fields
 from gpu_sweep_shapes import WIDTHS, Cutter, some
 
 SORTED = ("i64", "u64", "f32", "f64")
@@ -148,4 +149,5 @@ def sanitized_list_case() -> Case:
     pools = (("sum", "f32_plain"), ("sum", "i64_plain"), ("prod", "c128_unit"))
     fields = totals("compact", pools) + extremes("compact", "spiked")[-3:] + moves("compact")
     fields += sorts("compact", ("f32_spiked", "i64_plain"))[::3] + compositions("compact")
+    fields += long_fields(SMALL, 5001)
     return Case("lists", fields + totals("empty", pools[:1]) + moves("sparse", ("u8",)))

@@ -8,6 +8,7 @@
 #include "scalar/reducers.h"
 
 struct error;
+struct state;
 
 enum primitive_kind {
     PRIMITIVE_GATHER, /* the run of `width` values from each pick on, or zeros if there is none */
@@ -16,34 +17,76 @@ enum primitive_kind {
     PRIMITIVE_REPEAT, /* value i for every element of list i */
     PRIMITIVE_REDUCE, /* one result for each list; for an empty one 0, or 1 for a product */
     PRIMITIVE_SCAN,   /* the running sum or product of each list */
-    PRIMITIVE_SORT,   /* each list in the stable order of scalar/order.h */
-    PRIMITIVE_ARGSORT /* the positions in its list that would sort it */
+    PRIMITIVE_SEARCH, /* an answer for each pick, from values that are sorted */
+    PRIMITIVE_COUNT,  /* how many picks are in each of `width` bins. The values are their edges, as
+                         in scalar/bins.h; without any, a pick is the number of its bin */
+
+    /* These follow the stable order of scalar/order.h. */
+    PRIMITIVE_SORT,    /* each list in order */
+    PRIMITIVE_ARGSORT, /* the positions in its list that would sort it */
+    PRIMITIVE_TOP,     /* the first `width` of those positions */
+    PRIMITIVE_SELECT   /* of lists of one length: what the keys at the `width` picks stand for */
 };
+
+/* The number of values that go before a pick, on the left of its equals or on their right; or
+ * whether it has an equal. */
+enum search_answer { SEARCH_LEFT, SEARCH_RIGHT, SEARCH_FOUND };
 
 enum { FILTER_RUN = 256 };
 
+/* Equal primitives have equal bytes, so there is no padding. */
 struct primitive {
     enum primitive_kind kind;
-    enum dtype dtype, result; /* of the values, and of what comes of them */
+    enum dtype dtype, picks, result; /* of the three arrays */
     enum reducer reducer;
-    int descending;
-    int width;
+    union {
+        int descending;
+        enum search_answer answer;
+    };
+    int64_t width;
 };
 
-/* Picks are int64 for a gather, and bool for a filter. */
 enum batch_array { BATCH_VALUES, BATCH_PICKS, BATCH_RESULT, BATCH_ARRAYS };
+
+/* Batches are cut between *units*: lists, or picks for a primitive without lists. This is what of
+ * an array goes with each. */
+enum batch_share {
+    SHARE_NONE,
+    SHARE_WHOLE, /* every batch has all of it; a batch adds to such a result */
+    SHARE_ONE,
+    SHARE_WIDTH,
+    SHARE_RUN, /* FILTER_RUN elements */
+    SHARE_LIST
+};
+
+struct primitive_facts {
+    const char *name;
+    bool has_lists;
+    enum batch_share shares[BATCH_ARRAYS];
+};
+
+const struct primitive_facts *primitive_facts_of(enum primitive_kind kind);
 
 struct batch_extent {
     int64_t counts[BATCH_ARRAYS];
     int64_t lists, longest;
 };
 
-/* A batch has whole lists. All batches of a gather have all its values. */
+/* Links a piece of a list that is scanned to the pieces around it. The lane calls both, in this
+ * order, with states as in scalar/scan.h. */
+struct relay {
+    void (*receive)(struct relay *relay, struct state *before); /* waits for it */
+    void (*pass)(struct relay *relay, const struct state *after);
+};
+
+/* A batch has whole lists; or for a scan one piece of a list, which starts at a run. */
 struct batch {
     struct batch_extent extent;
     void *arrays[BATCH_ARRAYS];
     const int64_t *offsets; /* in the host's memory; the first is that of the arrays' start */
     int64_t first_value;    /* its number among all the values */
+    struct relay *relay;    /* for a piece; otherwise NULL */
+    bool is_last; /* a device, which has one lane for it, hands back a whole result only then */
 };
 
 /* What all the batches of a stage have in common. */
@@ -51,6 +94,7 @@ struct batch_load {
     const struct primitive *primitive;
     struct batch_extent largest;
     bool on_device[BATCH_ARRAYS]; /* in memory that the executor holds */
+    int threads;                  /* that each lane may use */
 };
 
 /* One thread's state for one such stage. An implementation embeds this as its first member. */
@@ -63,9 +107,20 @@ struct batch_lane {
 
 SCALAR_INLINE size_t batch_element_size(const struct primitive *primitive, enum batch_array array)
 {
-    if (array == BATCH_PICKS)
-        return primitive->kind == PRIMITIVE_GATHER ? sizeof(int64_t) : sizeof(bool);
-    return dtype_size(array == BATCH_VALUES ? primitive->dtype : primitive->result);
+    return dtype_size(array == BATCH_VALUES  ? primitive->dtype
+                      : array == BATCH_PICKS ? primitive->picks
+                                             : primitive->result);
+}
+
+SCALAR_INLINE bool primitive_orders(enum primitive_kind kind)
+{
+    return kind >= PRIMITIVE_SORT;
+}
+
+/* Whether a search for `key` goes past a value with the key `met`. */
+SCALAR_INLINE bool search_passes(enum search_answer answer, int64_t met, int64_t key)
+{
+    return (met < key) | ((met == key) & (answer == SEARCH_RIGHT));
 }
 
 #endif

@@ -94,20 +94,44 @@ enum batch_job {
     JOB_FOLD,  /* of at most SHORT_LIST values */
     JOB_MERGE, /* of as many states in `from` */
     JOB_SCAN,  /* of values, after the state in `from` if that is set */
-    JOB_CARRY, /* of the states of runs, in `from`; each becomes that of the runs before it */
+    JOB_CARRY, /* of the states of runs, in `from`; each becomes that of the runs before it. For a
+                  piece, `to` has the state before it, and gets that after it */
 
-    /* The item is a value to sort, and `from` and `to` hold sort items. */
+    JOB_CLEAR,  /* the item is a word of `to` */
+    JOB_SEARCH, /* a pick */
+    JOB_COUNT,  /* a pick */
+
+    /* `to` holds a struct hunt for each list and rank, which starts as zeros. */
+    JOB_TALLY,  /* the item is one of a hunt's `runs` */
+    JOB_NARROW, /* a hunt */
+
+    /* `from` and `to` hold sort items. The item is a value to sort; or if `runs` is set, one of the
+     * `kept` first of a run. */
     JOB_RANK,
     JOB_MERGE_RUNS,
     JOB_TELL_VALUES,
-    JOB_TELL_POSITIONS
+    JOB_TELL_POSITIONS,
+    JOB_TELL_TOP,  /* the item is an element of the result */
+    JOB_TELL_RANKS /* likewise */
+};
+
+enum { HUNT_BITS = 4, HUNT_DIGITS = 1 << HUNT_BITS, HUNT_RUN = 128 };
+
+/* The search for the key at a rank, a digit at a time from the top, among keys made unsigned. */
+struct hunt {
+    uint64_t prefix;
+    int64_t below; /* keys with a lower prefix */
+    unsigned long long tallies[HUNT_DIGITS];
 };
 
 struct batch_launch {
     uint64_t values, picks, result, offsets, from, to, flags; /* device addresses */
     int64_t items, lists, value_count, first_value;
-    int64_t width; /* of the runs of a gather; or of a sort, and then a power of two */
-    uint32_t job, dtype, reducer, descending;
+    int64_t width;      /* the primitive's */
+    int64_t run_length; /* of a sort; a power of two */
+    int64_t runs, kept; /* runs in the longest list, and the items of each that matter */
+    uint32_t shift;     /* of the digit that is hunted */
+    uint32_t job, dtype, pick_dtype, reducer, descending, answer;
 };
 
 #endif

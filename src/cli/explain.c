@@ -64,16 +64,12 @@ static void print_result(FILE *stream, const struct program *program, int index)
 
 static void explain_primitive(FILE *stream, const struct stage *stage)
 {
-    static const char *const names[] = {
-        [PRIMITIVE_GATHER] = "gather", [PRIMITIVE_FILTER] = "filter",
-        [PRIMITIVE_LOCATE] = "locate", [PRIMITIVE_REPEAT] = "repeat",
-        [PRIMITIVE_REDUCE] = "reduce", [PRIMITIVE_SCAN] = "scan",
-        [PRIMITIVE_SORT] = "sort",     [PRIMITIVE_ARGSORT] = "argsort"};
     const struct primitive *primitive = stage->primitive;
-    fprintf(stream, "  %s ", names[primitive->kind]);
+    fprintf(stream, "  %s ", primitive_facts_of(primitive->kind)->name);
     if (primitive->kind == PRIMITIVE_REDUCE || primitive->kind == PRIMITIVE_SCAN)
         fprintf(stream, "%s ", reduction_signature(primitive->reducer, primitive->dtype)->name);
-    fprintf(stream, "%" PRId64 " %s", stage->value_count, dtype_short_name(primitive->dtype));
+    fprintf(stream, "%" PRId64 " %s", stage->counts[BATCH_VALUES],
+            dtype_short_name(primitive->dtype));
     for (int i = 0; i < stage->program.load_count; i++) {
         if (stage->loads[i].storage) {
             fputs(i == BATCH_VALUES ? " of " : " by ", stream);
@@ -81,10 +77,10 @@ static void explain_primitive(FILE *stream, const struct stage *stage)
         }
     }
     if (primitive->kind == PRIMITIVE_GATHER && primitive->width > 1)
-        fprintf(stream, " in runs of %d", primitive->width);
+        fprintf(stream, " in runs of %" PRId64, primitive->width);
     if (stage->offsets && primitive->kind != PRIMITIVE_FILTER &&
         primitive->kind != PRIMITIVE_LOCATE)
-        fprintf(stream, " in %" PRId64 " lists", stage->list_count);
+        fprintf(stream, " in %" PRId64 " lists", stage->unit_count);
     fputs("\n  store to ", stream);
     print_storage(stream, stage->stores[0].storage, false);
     fputc('\n', stream);

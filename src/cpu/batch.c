@@ -4,33 +4,33 @@
 #include "cpu/lists.h"
 #include "cpu/move.h"
 #include "cpu/scan.h"
+#include "cpu/search.h"
 #include "cpu/sort.h"
 
 struct cpu_batch_lane {
     struct batch_lane lane;
     const struct kernels *kernels;
-    const struct primitive *primitive;
+    const struct batch_load *load;
     struct budget *budget;
-    struct sort_item items[]; /* twice the longest list, for a sort */
+    _Alignas(BUDGET_ALIGNMENT) char room[]; /* for a sort or a scan to work in */
 };
-
-static bool sorts(const struct primitive *primitive)
-{
-    return primitive->kind == PRIMITIVE_SORT || primitive->kind == PRIMITIVE_ARGSORT;
-}
 
 static bool run_batch(struct batch_lane *base, const struct batch *batch, unsigned *flags,
                       struct error *err)
 {
     (void)err;
     struct cpu_batch_lane *lane = (struct cpu_batch_lane *)base;
-    const struct primitive *primitive = lane->primitive;
+    const struct primitive *primitive = lane->load->primitive;
     if (primitive->kind == PRIMITIVE_REDUCE)
         *flags |= lists_reduce(lane->kernels, primitive, batch);
     else if (primitive->kind == PRIMITIVE_SCAN)
-        *flags |= scan_lists(primitive, batch);
-    else if (sorts(primitive))
-        sort_lists(primitive, batch, lane->items);
+        *flags |= scan_lists(lane->kernels, primitive, batch, lane->room);
+    else if (primitive->kind == PRIMITIVE_SEARCH)
+        search_picks(primitive, batch);
+    else if (primitive->kind == PRIMITIVE_COUNT)
+        search_and_count(lane->kernels, primitive, batch);
+    else if (primitive_orders(primitive->kind))
+        sort_lists(lane->kernels->sorts, lane->load, batch, lane->room);
     else
         move_elements(primitive, batch);
     return true;
@@ -44,12 +44,14 @@ static void close_lane(struct batch_lane *lane)
 bool cpu_batch_lane_open(const struct kernels *kernels, const struct batch_load *load,
                          struct budget *budget, struct batch_lane **opened, struct error *err)
 {
-    size_t items = sorts(load->primitive) ? 2 * (size_t)load->largest.longest : 0;
-    struct cpu_batch_lane *lane =
-        budget_alloc(budget, sizeof *lane + items * sizeof lane->items[0], err);
+    enum primitive_kind kind = load->primitive->kind;
+    size_t room = primitive_orders(kind)   ? sort_room(load)
+                  : kind == PRIMITIVE_SCAN ? scan_room(load)
+                                           : 0;
+    struct cpu_batch_lane *lane = budget_alloc(budget, sizeof *lane + room, err);
     if (!lane)
         return false;
-    *lane = (struct cpu_batch_lane){{run_batch, close_lane}, kernels, load->primitive, budget};
+    *lane = (struct cpu_batch_lane){{run_batch, close_lane}, kernels, load, budget};
     *opened = &lane->lane;
     return true;
 }

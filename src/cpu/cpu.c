@@ -3,10 +3,12 @@
 
 #include "cpu/batch.h"
 #include "cpu/lane.h"
+#include "cpu/order_kernels.h"
 
-#define EXECUTOR(isa, ISA)                                                               \
-    ((struct cpu_executor){{"cpu (" #isa ")", open_lane, .open_batches = open_batches},  \
-                           {&map_kernels_##isa, &fold_table_##isa, &copy_kernels_##isa}, \
+#define EXECUTOR(isa, ISA)                                                              \
+    ((struct cpu_executor){{"cpu (" #isa ")", open_lane, .open_batches = open_batches}, \
+                           {&map_kernels_##isa, &fold_table_##isa, &copy_kernels_##isa, \
+                            &sort_kernels_##isa, &scan_table_##isa},                    \
                            ISA})
 
 const char *isa_name(enum isa isa)

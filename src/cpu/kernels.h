@@ -53,6 +53,8 @@ struct kernels {
     const struct map_kernels *maps;
     const struct fold_table *folds;
     const struct copy_kernels *copies;
+    const struct sort_kernels *sorts; /* see cpu/order_kernels.h */
+    const struct scan_table *scans;
 };
 
 #define DECLARE_KERNELS(isa)                           \

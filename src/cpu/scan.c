@@ -1,36 +1,112 @@
-/* One loop for each row of the scans, in the order that scalar/scan.h sets. */
+/* A scan in two passes: the states within each run, which need nothing from other batches, and then
+ * the results. */
 #include "cpu/scan.h"
 
+#include "base/sizes.h"
 #include "scalar/scan.h"
 
-/* clang-format off */
-#define DEFINE_SCAN(REDUCER, name, T, R, how)                                        \
-    static unsigned scan_##name##_##T(const struct batch *batch) {                   \
-        const scalar_##T *values = batch->arrays[BATCH_VALUES];                      \
-        scalar_##R *result = batch->arrays[BATCH_RESULT];                            \
-        word_u64 flags = 0;                                                          \
-        for (int64_t i = 0; i < batch->extent.lists; i++) {                          \
-            int64_t length = batch->offsets[i + 1] - batch->offsets[i];              \
-            struct state before = {0}, run = {0}, all = {0};                         \
-            for (int64_t at = 0; at < length; at++) {                                \
-                struct state next = name##_lift_##T(*values++);                      \
-                before = at % SCAN_RUN == 0 ? all : before;                          \
-                run = at % SCAN_RUN == 0 ? next : combine_##how(run, next);          \
-                all = at < SCAN_RUN ? run : combine_##how(before, run);              \
-                *result++ = name##_prefix_##T(all, &flags);                          \
-            }                                                                        \
-        }                                                                            \
-        return (unsigned)flags;                                                      \
-    }
+struct scan {
+    const struct scan_kernels *loops;
+    map_kernel *narrow; /* or NULL, if the results are as the loops give them */
+    size_t result_size, pitch;
+    const uint64_t *states;
+    char *results;
+    unsigned flags;
+};
 
-#define SCAN_ENTRY(REDUCER, name, T, ...) [REDUCE_##REDUCER][DTYPE_OF_##T] = scan_##name##_##T,
-
-EACH_SCAN(DEFINE_SCAN)
-/* clang-format on */
-
-unsigned scan_lists(const struct primitive *primitive, const struct batch *batch)
+static size_t state_words(const struct primitive *primitive)
 {
-    static unsigned (*const loops[REDUCER_COUNT][DTYPE_COUNT])(const struct batch *) = {
-        EACH_SCAN(SCAN_ENTRY)};
-    return loops[primitive->reducer][primitive->dtype](batch);
+    return (size_t)reduction_signature(primitive->reducer, scan_dtype(primitive->dtype))->words;
+}
+
+/* Room is the states, then the values if they must be widened. */
+size_t scan_room(const struct batch_load *load)
+{
+    return (size_t)load->largest.counts[BATCH_VALUES] * (state_words(load->primitive) + 1) *
+           sizeof(uint64_t);
+}
+
+/* Gives the results of the elements from `first` to `end`, which all follow one state. */
+static void finish(struct scan *scan, struct state before, size_t first, size_t end)
+{
+    double wide[SCAN_RUN];
+    for (size_t at = first; at < end; at += SCAN_RUN) {
+        size_t count = end - at < SCAN_RUN ? end - at : SCAN_RUN;
+        char *results = scan->results + at * scan->result_size;
+        scan->flags |= scan->loops->finish(scan->narrow ? (char *)wide : results, before,
+                                           scan->states + at, scan->pitch, count);
+        if (scan->narrow)
+            scan->narrow((struct planes){.re = results}, &(struct planes){.re = wide}, count);
+    }
+}
+
+/* Returns the state after these runs of one list. */
+static struct state follow_runs(struct scan *scan, struct state before, size_t first, size_t end,
+                                bool finishes)
+{
+    for (size_t at = first; at < end; at += SCAN_RUN) {
+        size_t run_end = end - at < SCAN_RUN ? end : at + SCAN_RUN;
+        if (finishes)
+            finish(scan, before, at, run_end);
+        before = scan->loops->carry(before, scan->states + run_end - 1, scan->pitch);
+    }
+    return before;
+}
+
+/* The next piece need not wait for this one's results. */
+static void finish_piece(struct scan *scan, struct relay *relay, size_t count)
+{
+    struct state before;
+    relay->receive(relay, &before);
+    struct state after = follow_runs(scan, before, 0, count, false);
+    relay->pass(relay, &after);
+    follow_runs(scan, before, 0, count, true);
+}
+
+/* Lists of one run follow nothing, so neighbouring ones are finished together. */
+static void finish_lists(struct scan *scan, const struct batch *batch)
+{
+    const struct state nothing = {0};
+    size_t done = 0, end = 0;
+    for (int64_t i = 0; i < batch->extent.lists; i++) {
+        size_t first = end;
+        end = (size_t)(batch->offsets[i + 1] - batch->offsets[0]);
+        if (end - first > SCAN_RUN) {
+            finish(scan, nothing, done, first);
+            follow_runs(scan, nothing, first, done = end, true);
+        }
+    }
+    finish(scan, nothing, done, end);
+}
+
+unsigned scan_lists(const struct kernels *kernels, const struct primitive *primitive,
+                    const struct batch *batch, void *room)
+{
+    enum dtype dtype = scan_dtype(primitive->dtype);
+    enum dtype wide = reduction_signature(primitive->reducer, dtype)->result;
+    size_t count = (size_t)batch->extent.counts[BATCH_VALUES];
+    uint64_t *states = room;
+    struct planes values = {.re = batch->arrays[BATCH_VALUES]};
+    if (dtype != primitive->dtype) {
+        struct planes widened = {.re = states + state_words(primitive) * count};
+        kernels->maps->casts[dtype][primitive->dtype](widened, &values, count);
+        values = widened;
+    }
+    struct scan scan = {&kernels->scans->of[primitive->reducer][dtype],
+                        wide == primitive->result ? NULL
+                                                  : kernels->maps->casts[primitive->result][wide],
+                        dtype_size(primitive->result),
+                        count,
+                        states,
+                        .results = batch->arrays[BATCH_RESULT]};
+    for (int64_t i = 0; i < batch->extent.lists; i++) {
+        size_t first = (size_t)(batch->offsets[i] - batch->offsets[0]);
+        scan.loops->runs(states + first, count, (char *)values.re + first * dtype_size(dtype),
+                         (size_t)(batch->offsets[i + 1] - batch->offsets[i]));
+    }
+    if (batch->relay)
+        finish_piece(&scan, batch->relay, count);
+    else
+        finish_lists(&scan, batch);
+    return scan.flags;
 }

@@ -3,8 +3,13 @@
 #define TENSQ_CPU_SCAN_H
 
 #include "bytecode/batch.h"
+#include "cpu/order_kernels.h"
+
+/* The bytes that scan_lists needs to work in. */
+size_t scan_room(const struct batch_load *load);
 
 /* Returns the flags that were raised. */
-unsigned scan_lists(const struct primitive *primitive, const struct batch *batch);
+unsigned scan_lists(const struct kernels *kernels, const struct primitive *primitive,
+                    const struct batch *batch, void *room);
 
 #endif

@@ -1,146 +1,130 @@
-/* Stable sorts, chosen by the length of the list: ranking, merging, radix and counting. */
+/* The values of a batch become keys all at once, and each list's keys go to a kernel. */
 #include "cpu/sort.h"
 
+#include <stdatomic.h>
+
 #include "base/sizes.h"
+#include "base/threads.h"
+#include "scalar/order.h"
 
-enum { RANKED_RUN = 16, RADIX_LENGTH = 1024, DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
+enum { SHARED_COUNT = 1 << 18 /* values to turn into keys that are worth a thread */ };
 
-/* Counting the items that go before each one takes no branch that the data decides. */
-static void rank(struct sort_item *to, const struct sort_item *from, int64_t count)
+struct coding_job {
+    const struct key_coding *coding;
+    const struct primitive *primitive;
+    char *keys, *values;
+    int64_t count, threads;
+    bool encodes;
+    atomic_bool loses_bits;
+};
+
+static void code_share(void *context, int index)
 {
-    for (int64_t i = 0; i < count; i++) {
-        int64_t place = 0;
-        for (int64_t j = 0; j < count; j++)
-            place += (from[j].key < from[i].key) | ((from[j].key == from[i].key) & (j < i));
-        to[place] = from[i];
+    struct coding_job *job = context;
+    int64_t share = size_divide_up(job->count, job->threads), first = share * index;
+    size_t count = (size_t)size_min(share, job->count - first);
+    char *keys = job->keys + (size_t)first * sort_key_size(job->primitive->dtype);
+    char *values = job->values + (size_t)first * dtype_size(job->primitive->dtype);
+    if (!job->encodes)
+        job->coding->decode(values, keys, count, job->primitive->descending);
+    else if (job->coding->encode(keys, values, count, job->primitive->descending))
+        job->loses_bits = true;
+}
+
+static void code(struct coding_job *job, bool encodes, void *values)
+{
+    job->encodes = encodes;
+    job->values = values;
+    if (job->threads == 1)
+        code_share(job, 0);
+    else
+        threads_run((int)job->threads, code_share, job);
+}
+
+/* The keys of a sort lie in its result if they fit. */
+static bool sorts_in_result(const struct primitive *primitive)
+{
+    return primitive->kind == PRIMITIVE_SORT &&
+           dtype_size(primitive->dtype) == sort_key_size(primitive->dtype);
+}
+
+/* Room is the keys of a batch, then what its longest list needs. */
+static size_t keys_room(const struct batch_load *load)
+{
+    size_t size =
+        (size_t)load->largest.counts[BATCH_VALUES] * sort_key_size(load->primitive->dtype);
+    return sorts_in_result(load->primitive) ? 0 : size + size % sizeof(int64_t);
+}
+
+size_t sort_room(const struct batch_load *load)
+{
+    enum primitive_kind kind = load->primitive->kind;
+    size_t each = kind == PRIMITIVE_TOP       ? 2 * sizeof(int64_t)
+                  : kind == PRIMITIVE_ARGSORT ? sizeof(int64_t)
+                                              : sort_key_size(load->primitive->dtype);
+    return keys_room(load) + (size_t)load->largest.longest * each;
+}
+
+static void select_ranks(const struct sort_kernels *kernels, const struct primitive *primitive,
+                         const struct key_list *list, const int64_t *ranks, char *result)
+{
+    size_t key_size = sort_key_size(primitive->dtype), size = dtype_size(primitive->dtype);
+    const struct key_kernels *keyed =
+        key_size == sizeof(int64_t) ? &kernels->wide : &kernels->narrow;
+    keyed->arrange(list, ranks, (size_t)primitive->width);
+    for (size_t i = 0; i < (size_t)primitive->width; i++)
+        kernels->coding[primitive->dtype].decode(
+            result + i * size, (char *)list->keys + (size_t)ranks[i] * key_size, 1, false);
+}
+
+static void order_lists(const struct sort_kernels *kernels, const struct batch_load *load,
+                        const struct batch *batch, char *keys, void *spare)
+{
+    const struct primitive *primitive = load->primitive;
+    size_t key_size = sort_key_size(primitive->dtype), width = (size_t)primitive->width;
+    const struct key_kernels *keyed =
+        key_size == sizeof(int64_t) ? &kernels->wide : &kernels->narrow;
+    char *result = batch->arrays[BATCH_RESULT];
+    int64_t *positions = batch->arrays[BATCH_RESULT];
+    for (size_t i = 0; i < (size_t)batch->extent.lists; i++) {
+        size_t first = (size_t)(batch->offsets[i] - batch->offsets[0]);
+        struct key_list list = {keys + first * key_size,
+                                (size_t)(batch->offsets[i + 1] - batch->offsets[i]), spare,
+                                load->threads};
+        if (primitive->kind == PRIMITIVE_SORT) {
+            keyed->arrange(&list, NULL, 0);
+        } else if (primitive->kind == PRIMITIVE_ARGSORT) {
+            keyed->order(&list, positions + first);
+        } else if (primitive->kind == PRIMITIVE_TOP) {
+            int64_t *candidates = (int64_t *)spare + list.count;
+            keyed->order_first(&list, width, candidates);
+            memcpy(positions + i * width, candidates, width * sizeof *candidates);
+        } else {
+            select_ranks(kernels, primitive, &list, batch->arrays[BATCH_PICKS],
+                         result + i * width * dtype_size(primitive->dtype));
+        }
     }
 }
 
-static void merge(struct sort_item *to, const struct sort_item *from, int64_t middle, int64_t end)
+void sort_lists(const struct sort_kernels *kernels, const struct batch_load *load,
+                const struct batch *batch, void *room)
 {
-    int64_t left = 0, right = middle;
-    while (left < middle && right < end) {
-        bool takes_right = from[right].key < from[left].key;
-        *to++ = from[takes_right ? right : left];
-        right += takes_right;
-        left += !takes_right;
+    const struct primitive *primitive = load->primitive;
+    char *values = batch->arrays[BATCH_VALUES], *result = batch->arrays[BATCH_RESULT];
+    int64_t count = batch->extent.counts[BATCH_VALUES];
+    struct coding_job job = {&kernels->coding[primitive->dtype], primitive,
+                             sorts_in_result(primitive) ? result : room, .count = count,
+                             .threads = size_clamp(count / SHARED_COUNT, 1, load->threads)};
+    code(&job, true, values);
+    order_lists(kernels, load, batch, job.keys, (char *)room + keys_room(load));
+    if (primitive->kind != PRIMITIVE_SORT)
+        return;
+    code(&job, false, result);
+    for (int64_t i = 0; job.loses_bits && i < batch->extent.lists; i++) {
+        size_t start =
+            (size_t)(batch->offsets[i] - batch->offsets[0]) * dtype_size(primitive->dtype);
+        job.coding->restore(result + start, values + start,
+                            (size_t)(batch->offsets[i + 1] - batch->offsets[i]),
+                            primitive->descending);
     }
-    to = mempcpy(to, from + left, (size_t)(middle - left) * sizeof *to);
-    memcpy(to, from + right, (size_t)(end - right) * sizeof *to);
-}
-
-static void exchange(struct sort_item **a, struct sort_item **b)
-{
-    struct sort_item *kept = *a;
-    *a = *b;
-    *b = kept;
-}
-
-/* These two return whichever of the buffers holds the result. */
-static struct sort_item *merge_sort(struct sort_item *from, struct sort_item *to, int64_t count)
-{
-    for (int64_t at = 0; at < count; at += RANKED_RUN)
-        rank(to + at, from + at, size_min(RANKED_RUN, count - at));
-    for (int64_t width = RANKED_RUN; width < count; width *= 2) {
-        exchange(&from, &to);
-        for (int64_t at = 0; at < count; at += 2 * width)
-            merge(to + at, from + at, size_min(width, count - at), size_min(2 * width, count - at));
-    }
-    return to;
-}
-
-static void counts_to_starts(int64_t *counts, int64_t length)
-{
-    for (int64_t i = 0, end = 0; i < length; i++) {
-        end += counts[i];
-        counts[i] = end - counts[i];
-    }
-}
-
-/* Only the digits in which the keys differ get a pass. */
-static struct sort_item *radix_sort(struct sort_item *from, struct sort_item *to, int64_t count)
-{
-    int64_t lowest = from[0].key;
-    uint64_t varying = 0;
-    for (int64_t i = 1; i < count; i++)
-        lowest = size_min(lowest, from[i].key);
-    for (int64_t i = 0; i < count; i++)
-        varying |= (uint64_t)from[i].key - (uint64_t)lowest;
-    for (int shift = 0; shift < 64 && varying >> shift; shift += DIGIT_BITS) {
-        shift += __builtin_ctzll(varying >> shift);
-        int64_t starts[DIGITS] = {0};
-        for (int64_t i = 0; i < count; i++)
-            starts[((uint64_t)from[i].key - (uint64_t)lowest) >> shift & (DIGITS - 1)]++;
-        counts_to_starts(starts, DIGITS);
-        for (int64_t i = 0; i < count; i++)
-            to[starts[((uint64_t)from[i].key - (uint64_t)lowest) >> shift & (DIGITS - 1)]++] =
-                from[i];
-        exchange(&from, &to);
-    }
-    return from;
-}
-
-static const struct sort_item *sort_items(struct sort_item *items, int64_t count)
-{
-    return (count < RADIX_LENGTH ? merge_sort : radix_sort)(items, items + count, count);
-}
-
-/* Orders a long list of integers within DIGITS of the first in two passes, without items.
- * Returns false, having done nothing, for any other list. */
-static bool count_positions(const int64_t *values, int64_t count, int64_t *positions)
-{
-    if (count < RADIX_LENGTH)
-        return false;
-    int64_t starts[2 * DIGITS] = {0};
-    uint64_t lowest = (uint64_t)values[0] - DIGITS;
-    if (values[0] < INT64_MIN + DIGITS || values[0] > INT64_MAX - DIGITS)
-        return false;
-    for (int64_t i = 0; i < count; i++) {
-        if ((uint64_t)values[i] - lowest >= COUNT_OF(starts))
-            return false;
-        starts[(uint64_t)values[i] - lowest]++;
-    }
-    counts_to_starts(starts, COUNT_OF(starts));
-    for (int64_t i = 0; i < count; i++)
-        positions[starts[(uint64_t)values[i] - lowest]++] = i;
-    return true;
-}
-
-/* clang-format off */
-#define DEFINE_SORT(T)                                                               \
-    static void sort_##T(const struct primitive *primitive, const struct batch *batch, \
-                         struct sort_item *items) {                                  \
-        const scalar_##T *values = batch->arrays[BATCH_VALUES];                      \
-        scalar_##T *sorted = batch->arrays[BATCH_RESULT];                            \
-        int64_t *positions = batch->arrays[BATCH_RESULT];                            \
-        for (int64_t list = 0; list < batch->extent.lists; list++) {                 \
-            int64_t first = batch->offsets[list] - batch->offsets[0];                \
-            int64_t count = batch->offsets[list + 1] - batch->offsets[list];         \
-            if (primitive->kind == PRIMITIVE_ARGSORT && primitive->dtype == DTYPE_I64 && \
-                !primitive->descending &&                                            \
-                count_positions((const int64_t *)batch->arrays[BATCH_VALUES] + first, count, \
-                                positions + first))                                  \
-                continue;                                                            \
-            for (int64_t i = 0; i < count; i++)                                      \
-                items[i] = (struct sort_item){T##_sort_key(values[first + i], primitive->descending), i}; \
-            const struct sort_item *order = sort_items(items, count);                \
-            for (int64_t i = 0; i < count; i++) {                                    \
-                if (primitive->kind == PRIMITIVE_SORT)                               \
-                    sorted[first + i] = values[first + order[i].position];           \
-                else                                                                 \
-                    positions[first + i] = order[i].position;                        \
-            }                                                                        \
-        }                                                                            \
-    }
-
-#define SORT_IF_IT_IS(T) \
-    if (primitive->dtype == (enum dtype)DTYPE_OF_##T) sort_##T(primitive, batch, items);
-
-EACH_SORTED(DEFINE_SORT)
-/* clang-format on */
-
-void sort_lists(const struct primitive *primitive, const struct batch *batch,
-                struct sort_item *items)
-{
-    EACH_SORTED(SORT_IF_IT_IS)
 }

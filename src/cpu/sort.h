@@ -1,12 +1,14 @@
-/* Sorting the lists of a batch. */
+/* Sorting the lists of a batch, and selecting from them. */
 #ifndef TENSQ_CPU_SORT_H
 #define TENSQ_CPU_SORT_H
 
 #include "bytecode/batch.h"
-#include "scalar/order.h"
+#include "cpu/order_kernels.h"
 
-/* `items` has room for twice the longest list. */
-void sort_lists(const struct primitive *primitive, const struct batch *batch,
-                struct sort_item *items);
+/* The bytes that sort_lists needs to work in. */
+size_t sort_room(const struct batch_load *load);
+
+void sort_lists(const struct sort_kernels *kernels, const struct batch_load *load,
+                const struct batch *batch, void *room);
 
 #endif

@@ -58,7 +58,8 @@ static bool take(struct gpu_batch_lane *lane, char **block, int64_t count, size_
     return count == 0 || (*block = pool_take(lane->pool, POOL_DEVICE, (size_t)count * size, err));
 }
 
-/* Only a list of two runs or more adds to their number. */
+/* Only a list of two runs or more adds to their number. The states of a scan have one more, for its
+ * relay. */
 static bool equip_for_runs(struct gpu_batch_lane *lane, const struct batch_extent *largest,
                            struct error *err)
 {
@@ -67,15 +68,30 @@ static bool equip_for_runs(struct gpu_batch_lane *lane, const struct batch_exten
     int64_t runs = largest->lists + largest->counts[BATCH_VALUES] / run;
     if (!take(lane, &lane->tables[0], runs + 1, sizeof(int64_t), err))
         return false;
-    if (largest->longest <= run)
+    if (!scans && largest->longest <= run)
         return true;
     return (lane->runs = budget_alloc(lane->budget, (size_t)(runs + 1) * sizeof(int64_t), err)) &&
            (lane->firsts =
                 budget_alloc(lane->budget, (size_t)(largest->lists + 1) * sizeof(int64_t), err)) &&
-           take(lane, &lane->work[0], runs, sizeof(struct state), err) &&
+           take(lane, &lane->work[0], runs + scans, sizeof(struct state), err) &&
            (scans ? take(lane, &lane->tables[1], largest->lists + 1, sizeof(int64_t), err)
                   : take(lane, &lane->work[1], largest->lists + runs / run, sizeof(struct state),
                          err));
+}
+
+/* Hunting passes over a list several times for each rank, so it pays for a few ranks of long lists.
+ */
+static bool equip_for_order(struct gpu_batch_lane *lane, const struct batch_extent *largest,
+                            struct error *err)
+{
+    enum { HUNTED_RANKS_MAX = 64, LENGTH_FOR_EACH = 64 };
+    int64_t count = largest->counts[BATCH_VALUES], ranks = lane->primitive->width;
+    lane->hunts = lane->primitive->kind == PRIMITIVE_SELECT && ranks <= HUNTED_RANKS_MAX &&
+                  count / largest->lists >= ranks * LENGTH_FOR_EACH;
+    if (lane->hunts)
+        return take(lane, &lane->work[0], largest->counts[BATCH_RESULT], sizeof(struct hunt), err);
+    return take(lane, &lane->work[0], count, sizeof(struct sort_item), err) &&
+           take(lane, &lane->work[1], count, sizeof(struct sort_item), err);
 }
 
 static bool equip(struct gpu_batch_lane *lane, const struct batch_load *load, struct error *err)
@@ -90,11 +106,8 @@ static bool equip(struct gpu_batch_lane *lane, const struct batch_load *load, st
         if (!take(lane, &lane->arrays[array], count, size, err))
             return false;
     }
-    bool sorts = kind == PRIMITIVE_SORT || kind == PRIMITIVE_ARGSORT;
-    for (size_t i = 0; sorts && i < COUNT_OF(lane->work); i++)
-        if (!take(lane, &lane->work[i], largest->counts[BATCH_VALUES], sizeof(struct sort_item),
-                  err))
-            return false;
+    if (primitive_orders(kind) && !equip_for_order(lane, largest, err))
+        return false;
     lane->staging_size = (size_t)size_min(staged + largest->longest, STAGING_SIZE_MAX);
     return (kind == PRIMITIVE_REDUCE || kind == PRIMITIVE_SCAN
                 ? equip_for_runs(lane, largest, err)

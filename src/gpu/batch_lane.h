@@ -13,12 +13,13 @@ struct gpu_batch_lane {
     driver_stream stream;
     char *staging; /* pinned; a list may be of any length, so copies go through it in pieces */
     size_t staging_size;
-    bool has_values; /* of a gather, from an earlier batch */
+    bool has_begun; /* and so has the arrays that all batches share */
+    bool hunts;     /* a selection finds each rank by its digits, and does not sort */
 
     /* On the device. */
     char *arrays[BATCH_ARRAYS]; /* NULL for those that are there already */
     char *tables[2];            /* of offsets */
-    char *work[2];              /* states, or the items of a sort */
+    char *work[2];              /* states, hunts, or the items of a sort */
     char *flags;
 
     int64_t *runs, *firsts; /* room to cut lists into runs */

@@ -5,6 +5,7 @@
 #include "base/sizes.h"
 #include "bytecode/launch.h"
 #include "gpu/batch_lane.h"
+#include "scalar/order.h"
 #include "scalar/scan.h"
 
 enum { THREADS = 128, RANKED_RUN = 16 };
@@ -71,59 +72,131 @@ static bool reduce(struct errand *e)
            start(e, from ? JOB_MERGE : JOB_FOLD, lists, from, NULL);
 }
 
+/* The state goes by way of the slot after those of the runs. */
+static bool carry_piece(struct errand *e, char *states, int64_t runs)
+{
+    struct relay *relay = e->batch->relay;
+    struct state state;
+    char *slot = states + (size_t)runs * sizeof state;
+    relay->receive(relay, &state);
+    if (!batch_lane_send(e->lane, slot, &state, sizeof state, e->err) ||
+        !start(e, JOB_CARRY, 1, states, slot) ||
+        !batch_lane_fetch(e->lane, &state, slot, sizeof state, e->err))
+        return false;
+    relay->pass(relay, &state);
+    return true;
+}
+
 static bool scan(struct errand *e)
 {
     int64_t lists = e->batch->extent.lists;
-    if (e->batch->extent.longest <= SCAN_RUN)
+    if (e->batch->extent.longest <= SCAN_RUN && !e->batch->relay)
         return use_lists(e, 0, e->batch->offsets, lists) && start(e, JOB_SCAN, lists, NULL, NULL);
-    const char *states = e->lane->work[0];
+    char *states = e->lane->work[0];
     if (!use_runs(e, e->batch->offsets, SCAN_RUN))
         return false;
     struct errand runs = *e;
     return start(&runs, JOB_SCAN, runs.launch.lists, NULL, states) &&
-           use_lists(e, 1, e->lane->firsts, lists) && start(e, JOB_CARRY, lists, states, NULL) &&
+           use_lists(e, 1, e->lane->firsts, lists) &&
+           (e->batch->relay ? carry_piece(e, states, runs.launch.lists)
+                            : start(e, JOB_CARRY, lists, states, NULL)) &&
            start(&runs, JOB_SCAN, runs.launch.lists, states, NULL);
 }
 
-static bool sort(struct errand *e, enum batch_job ending)
+/* Only the first `wanted` of each list must end in order, so no more of a run are merged. */
+static bool sort(struct errand *e, enum batch_job ending, int64_t wanted)
 {
+    const struct batch_extent *extent = &e->batch->extent;
+    struct batch_launch *launch = &e->launch;
     char *const *work = e->lane->work;
-    int64_t count = e->batch->extent.counts[BATCH_VALUES];
+    int64_t count = extent->counts[BATCH_VALUES];
     int side = 0;
-    e->launch.width = RANKED_RUN;
+    launch->run_length = RANKED_RUN;
     if (!start(e, JOB_RANK, count, NULL, work[side]))
         return false;
-    for (; e->launch.width < e->batch->extent.longest; e->launch.width *= 2, side = !side)
+    for (; launch->run_length < extent->longest; launch->run_length *= 2, side = !side) {
+        launch->kept = size_min(wanted, launch->run_length);
+        if (launch->kept < launch->run_length) {
+            launch->runs = size_divide_up(extent->longest, launch->run_length);
+            count = extent->lists * launch->runs * launch->kept;
+        }
         if (!start(e, JOB_MERGE_RUNS, count, work[side], work[!side]))
             return false;
-    return start(e, ending, count, work[side], NULL);
+    }
+    return start(e, ending, extent->counts[BATCH_RESULT], work[side], NULL);
+}
+
+static bool hunt(struct errand *e)
+{
+    const char *hunts = e->lane->work[0];
+    int64_t count = e->batch->extent.counts[BATCH_RESULT];
+    e->launch.runs = size_divide_up(e->batch->extent.longest, HUNT_RUN);
+    if (!start(e, JOB_CLEAR, count * (int64_t)(sizeof(struct hunt) / sizeof(uint64_t)), NULL,
+               hunts))
+        return false;
+    for (e->launch.shift = 8 * (uint32_t)sort_key_size(e->launch.dtype); e->launch.shift > 0;) {
+        e->launch.shift -= HUNT_BITS;
+        if (!start(e, JOB_TALLY, count * e->launch.runs, NULL, hunts) ||
+            !start(e, JOB_NARROW, count, NULL, hunts))
+            return false;
+    }
+    return true;
+}
+
+static char *array_of(const struct gpu_batch_lane *lane, const struct batch *batch,
+                      enum batch_array array)
+{
+    return lane->arrays[array] ? lane->arrays[array] : batch->arrays[array];
+}
+
+static bool count_picks(struct errand *e)
+{
+    const int64_t *counts = e->batch->extent.counts;
+    return (e->lane->has_begun || start(e, JOB_CLEAR, counts[BATCH_RESULT], NULL,
+                                        array_of(e->lane, e->batch, BATCH_RESULT))) &&
+           start(e, JOB_COUNT, counts[BATCH_PICKS], NULL, NULL);
 }
 
 static bool apply(struct errand *e)
 {
     const struct batch_extent *extent = &e->batch->extent;
     enum primitive_kind kind = e->lane->primitive->kind;
-    if (kind == PRIMITIVE_GATHER) {
-        e->launch.width = e->lane->primitive->width;
-        return start(e, JOB_GATHER, extent->counts[BATCH_RESULT], NULL, NULL);
-    }
     if (kind == PRIMITIVE_REDUCE || kind == PRIMITIVE_SCAN)
         return kind == PRIMITIVE_SCAN ? scan(e) : reduce(e);
-    if (!use_lists(e, 0, e->batch->offsets, extent->lists))
+    if (e->batch->offsets && !use_lists(e, 0, e->batch->offsets, extent->lists))
         return false;
-    if (kind == PRIMITIVE_FILTER || kind == PRIMITIVE_LOCATE)
-        return start(e, kind == PRIMITIVE_FILTER ? JOB_FILTER : JOB_LOCATE, extent->lists, NULL,
-                     NULL);
-    if (kind == PRIMITIVE_REPEAT)
+    switch (kind) {
+    case PRIMITIVE_GATHER:
+        return start(e, JOB_GATHER, extent->counts[BATCH_RESULT], NULL, NULL);
+    case PRIMITIVE_FILTER:
+        return start(e, JOB_FILTER, extent->lists, NULL, NULL);
+    case PRIMITIVE_LOCATE:
+        return start(e, JOB_LOCATE, extent->lists, NULL, NULL);
+    case PRIMITIVE_REPEAT:
         return start(e, JOB_REPEAT, extent->counts[BATCH_RESULT], NULL, NULL);
-    return sort(e, kind == PRIMITIVE_SORT ? JOB_TELL_VALUES : JOB_TELL_POSITIONS);
+    case PRIMITIVE_SEARCH:
+        return start(e, JOB_SEARCH, extent->counts[BATCH_RESULT], NULL, NULL);
+    case PRIMITIVE_COUNT:
+        return count_picks(e);
+    case PRIMITIVE_TOP:
+        return sort(e, JOB_TELL_TOP, e->launch.width);
+    case PRIMITIVE_SELECT:
+        return e->lane->hunts ? hunt(e) : sort(e, JOB_TELL_RANKS, extent->longest);
+    default:
+        return sort(e, kind == PRIMITIVE_SORT ? JOB_TELL_VALUES : JOB_TELL_POSITIONS,
+                    extent->longest);
+    }
 }
 
-static size_t size_of(const struct errand *e, enum batch_array array)
+/* The bytes of an array to copy for this batch. One that all batches share is copied only once. */
+static size_t copied_size(const struct errand *e, enum batch_array array)
 {
-    return e->lane->arrays[array] ? (size_t)e->batch->extent.counts[array] *
-                                        batch_element_size(e->lane->primitive, array)
-                                  : 0;
+    const struct primitive *primitive = e->lane->primitive;
+    bool is_due = primitive_facts_of(primitive->kind)->shares[array] != SHARE_WHOLE ||
+                  (array == BATCH_RESULT ? e->batch->is_last : !e->lane->has_begun);
+    return is_due && e->lane->arrays[array]
+               ? (size_t)e->batch->extent.counts[array] * batch_element_size(primitive, array)
+               : 0;
 }
 
 bool gpu_batch_run(struct batch_lane *base, const struct batch *batch, unsigned *flags,
@@ -131,31 +204,30 @@ bool gpu_batch_run(struct batch_lane *base, const struct batch *batch, unsigned 
 {
     struct gpu_batch_lane *lane = (struct gpu_batch_lane *)base;
     const struct primitive *primitive = lane->primitive;
-    device_address arrays[BATCH_ARRAYS];
-    for (enum batch_array array = 0; array < BATCH_ARRAYS; array++)
-        arrays[array] =
-            device_address_of(lane->arrays[array] ? lane->arrays[array] : batch->arrays[array]);
-    struct errand e = {lane,
-                       batch,
-                       {arrays[BATCH_VALUES], arrays[BATCH_PICKS], arrays[BATCH_RESULT],
-                        .flags = device_address_of(lane->flags),
-                        .value_count = batch->extent.counts[BATCH_VALUES],
-                        .first_value = batch->first_value, .dtype = primitive->dtype,
-                        .reducer = primitive->reducer, .descending = primitive->descending},
-                       err};
-    size_t new_values = lane->has_values ? 0 : size_of(&e, BATCH_VALUES);
-    lane->has_values = primitive->kind == PRIMITIVE_GATHER;
+    bool searches = primitive->kind == PRIMITIVE_SEARCH;
+    struct errand e = {
+        lane,
+        batch,
+        {device_address_of(array_of(lane, batch, BATCH_VALUES)),
+         device_address_of(array_of(lane, batch, BATCH_PICKS)),
+         device_address_of(array_of(lane, batch, BATCH_RESULT)),
+         .flags = device_address_of(lane->flags), .value_count = batch->extent.counts[BATCH_VALUES],
+         .first_value = batch->first_value, .width = primitive->width, .dtype = primitive->dtype,
+         .pick_dtype = primitive->picks, .reducer = primitive->reducer,
+         .descending = !searches && primitive->descending, .answer = primitive->answer},
+        err};
     unsigned raised;
     if (!device_enter(lane->pool->device, err) ||
-        !batch_lane_send(lane, lane->arrays[BATCH_VALUES], batch->arrays[BATCH_VALUES], new_values,
-                         err) ||
+        !batch_lane_send(lane, lane->arrays[BATCH_VALUES], batch->arrays[BATCH_VALUES],
+                         copied_size(&e, BATCH_VALUES), err) ||
         !batch_lane_send(lane, lane->arrays[BATCH_PICKS], batch->arrays[BATCH_PICKS],
-                         size_of(&e, BATCH_PICKS), err) ||
+                         copied_size(&e, BATCH_PICKS), err) ||
         !apply(&e) ||
         !batch_lane_fetch(lane, batch->arrays[BATCH_RESULT], lane->arrays[BATCH_RESULT],
-                          size_of(&e, BATCH_RESULT), err) ||
+                          copied_size(&e, BATCH_RESULT), err) ||
         !batch_lane_fetch(lane, &raised, lane->flags, sizeof raised, err))
         return false;
+    lane->has_begun = true;
     *flags |= raised;
     return true;
 }

@@ -50,7 +50,8 @@ struct node *graph_reduce(struct graph *g, enum reducer reducer, struct node *x,
 struct node *graph_reduce_lists(struct graph *g, enum reducer reducer, struct node *x,
                                 struct node *offsets);
 
-/* The running sum or product of each list, in the dtype that the reduction has. */
+/* The running sum or product of each list. Real floats keep their dtype, and the rest have that of
+ * the reduction. */
 struct node *graph_scan_lists(struct graph *g, enum reducer reducer, struct node *x,
                               struct node *offsets);
 

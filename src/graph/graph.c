@@ -1,6 +1,7 @@
 /* Making nodes, each only once. */
 #include "graph/graph.h"
 
+#include "scalar/scan.h"
 #include "tensor/dtypes.h"
 
 bool graph_spend(struct graph *g, size_t operations)
@@ -209,19 +210,27 @@ struct node *graph_map(struct graph *g, enum op op, enum dtype dtype, struct nod
                                    .op = op});
 }
 
-struct node *graph_fold(struct graph *g, enum reducer reducer, struct node *x, uint32_t axes)
+struct node *graph_axes_last(struct graph *g, struct node *x, uint32_t axes)
 {
     if (!x)
         return NULL;
-    /* The input is viewed with the folded axes last, which makes every fold one of runs. */
     struct layout plain = layout_contiguous(x->shape), moved = {0};
+    for (int pass = 0; pass < 2; pass++)
+        for (int axis = 0; axis < x->shape->rank; axis++)
+            if ((int)(axes >> axis & 1) == pass)
+                layout_insert_axis(&moved, moved.shape.rank, x->shape->extent[axis],
+                                   plain.access.stride[axis]);
+    return graph_view(g, x, &moved);
+}
+
+struct node *graph_fold(struct graph *g, enum reducer reducer, struct node *x, uint32_t axes)
+{
+    /* With the folded axes last, every fold is one of runs. */
+    struct node *input = graph_axes_last(g, x, axes);
+    if (!input)
+        return NULL;
     struct shape shape = *x->shape;
     struct row row = {1, 1};
-    for (int pass = 0; pass < 2; pass++)
-        for (int axis = 0; axis < shape.rank; axis++)
-            if ((int)(axes >> axis & 1) == pass)
-                layout_insert_axis(&moved, moved.shape.rank, shape.extent[axis],
-                                   plain.access.stride[axis]);
     for (int axis = 0; axis < shape.rank; axis++) {
         if (axes >> axis & 1) {
             row.length *= shape.extent[axis];
@@ -230,9 +239,6 @@ struct node *graph_fold(struct graph *g, enum reducer reducer, struct node *x, u
             row.inner *= shape.extent[axis];
         }
     }
-    struct node *input = graph_view(g, x, &moved);
-    if (!input)
-        return NULL;
     return intern(g, (struct node){.kind = NODE_REDUCE,
                                    .dtype = reduction_signature(reducer, x->dtype)->result,
                                    .shape = &shape,
@@ -267,31 +273,59 @@ struct node *graph_concat(struct graph *g, struct node **parts, size_t count, in
                                    .axis = axis});
 }
 
+static enum dtype result_dtype(const struct primitive *primitive)
+{
+    switch (primitive->kind) {
+    case PRIMITIVE_REDUCE:
+        return reduction_signature(primitive->reducer, primitive->dtype)->result;
+    case PRIMITIVE_SCAN:
+        return primitive->dtype < DTYPE_F16 ? scan_dtype(primitive->dtype) : primitive->dtype;
+    case PRIMITIVE_SEARCH:
+        return primitive->answer == SEARCH_FOUND ? DTYPE_BOOL : DTYPE_I64;
+    case PRIMITIVE_LOCATE:
+    case PRIMITIVE_COUNT:
+    case PRIMITIVE_ARGSORT:
+    case PRIMITIVE_TOP:
+        return DTYPE_I64;
+    default:
+        return primitive->dtype;
+    }
+}
+
+/* `last` is the last input: the offsets, or else the picks. */
+static int64_t result_count(const struct primitive *primitive, const struct node *last)
+{
+    const struct primitive_facts *facts = primitive_facts_of(primitive->kind);
+    int64_t units = last->count - facts->has_lists, count;
+    switch (facts->shares[BATCH_RESULT]) {
+    case SHARE_WHOLE:
+        return primitive->width;
+    case SHARE_WIDTH:
+        return __builtin_mul_overflow(units, primitive->width, &count) ? INT64_MAX : count;
+    case SHARE_LIST:
+        return ((const int64_t *)last->source->memory)[units];
+    default:
+        return units;
+    }
+}
+
 struct node *graph_primitive(struct graph *g, struct primitive primitive, struct node *values,
                              struct node *picks, struct node *offsets)
 {
-    enum primitive_kind kind = primitive.kind;
+    const struct primitive_facts *facts = primitive_facts_of(primitive.kind);
     struct node *inputs[3] = {values};
     size_t count = 1;
-    if (kind == PRIMITIVE_GATHER || kind == PRIMITIVE_FILTER)
+    if (facts->shares[BATCH_PICKS] != SHARE_NONE)
         inputs[count++] = picks;
-    if (kind != PRIMITIVE_GATHER)
+    if (facts->has_lists)
         inputs[count++] = offsets;
     for (size_t i = 0; i < count; i++)
         if (!inputs[i])
             return NULL;
-    struct shape shape = {1, {values->count}};
-    if (kind == PRIMITIVE_GATHER)
-        shape.extent[0] = picks->count * primitive.width;
-    if (kind == PRIMITIVE_REDUCE)
-        shape.extent[0] = offsets->count - 1;
-    if (kind == PRIMITIVE_FILTER || kind == PRIMITIVE_LOCATE || kind == PRIMITIVE_REPEAT)
-        shape.extent[0] = ((const int64_t *)offsets->source->memory)[offsets->count - 1];
-    primitive.dtype = primitive.result = values->dtype;
-    if (kind == PRIMITIVE_REDUCE || kind == PRIMITIVE_SCAN)
-        primitive.result = reduction_signature(primitive.reducer, values->dtype)->result;
-    if (kind == PRIMITIVE_ARGSORT || kind == PRIMITIVE_LOCATE)
-        primitive.result = DTYPE_I64;
+    struct shape shape = {1, {result_count(&primitive, inputs[count - 1])}};
+    primitive.dtype = values->dtype;
+    primitive.picks = picks ? picks->dtype : DTYPE_BOOL;
+    primitive.result = result_dtype(&primitive);
     return intern(g, (struct node){.kind = NODE_PRIMITIVE,
                                    .dtype = primitive.result,
                                    .shape = &shape,

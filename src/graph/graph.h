@@ -88,6 +88,9 @@ struct node *graph_view(struct graph *g, struct node *x, const struct layout *la
  * `dtype` is the target; it is otherwise the operation's result. */
 struct node *graph_map(struct graph *g, enum op op, enum dtype dtype, struct node **operands);
 
+/* A view with the axes whose bits are set after the others. */
+struct node *graph_axes_last(struct graph *g, struct node *x, uint32_t axes);
+
 /* Folds the axes whose bits are set, leaving each with an extent of 1. They must not be empty,
  * unless the result is, and the reducer must take x's dtype. */
 struct node *graph_fold(struct graph *g, enum reducer reducer, struct node *x, uint32_t axes);

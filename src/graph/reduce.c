@@ -1,4 +1,4 @@
-/* Lowering reductions, scans and sorts to the dtypes that have kernels. */
+/* Lowering reductions and scans to the dtypes that have kernels. */
 #include "graph/formula.h"
 
 #include "tensor/dtypes.h"
@@ -55,8 +55,8 @@ static struct node *fold(struct graph *g, const struct fold *how, struct node *x
     enum reducer reducer = how->reducer;
     if (dtype_is_complex(x->dtype) && reducer != REDUCE_PROD)
         return fold_parts(g, how, x);
-    bool counts = how->kind == PRIMITIVE_SCAN && x->dtype == DTYPE_BOOL;
-    enum dtype dtype = counts ? DTYPE_I64 : folding_dtype(reducer, x->dtype);
+    bool scans_reals = how->kind == PRIMITIVE_SCAN && !dtype_is_complex(x->dtype);
+    enum dtype dtype = scans_reals ? x->dtype : folding_dtype(reducer, x->dtype);
     struct node *wide = graph_cast(g, x, dtype), *folded;
     if (how->offsets)
         folded = graph_primitive(g, (struct primitive){how->kind, .reducer = reducer}, wide, NULL,
@@ -84,15 +84,4 @@ struct node *graph_scan_lists(struct graph *g, enum reducer reducer, struct node
                               struct node *offsets)
 {
     return offsets ? fold(g, &(struct fold){reducer, 0, offsets, PRIMITIVE_SCAN}, x) : NULL;
-}
-
-struct node *graph_sort_lists(struct graph *g, enum primitive_kind kind, struct node *x,
-                              struct node *offsets, bool descending)
-{
-    if (!x || dtype_is_complex(x->dtype))
-        return x ? graph_refuse_dtype(g, "ordering", x->dtype) : NULL;
-    struct node *wide = graph_cast(g, x, folding_dtype(REDUCE_ARGMAX, x->dtype));
-    struct node *sorted =
-        graph_primitive(g, (struct primitive){kind, .descending = descending}, wide, NULL, offsets);
-    return kind == PRIMITIVE_SORT ? graph_cast(g, sorted, x->dtype) : sorted;
 }

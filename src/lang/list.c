@@ -44,6 +44,21 @@ bool list_of_pieces(struct context *cx, const struct pieces *pieces, int64_t cou
     return value->list != NULL;
 }
 
+bool list_of_results(struct context *cx, struct node *const *nodes, size_t count,
+                     struct value *value)
+{
+    struct list *list = list_create(cx, count, value);
+    if (!list)
+        return false;
+    list->is_several = true;
+    for (size_t i = 0; i < count; i++) {
+        struct value item;
+        if (!value_tensor(nodes[i], &item) || !list_append(cx, list, item))
+            return false;
+    }
+    return true;
+}
+
 bool list_of_shape(struct context *cx, const struct shape *shape, struct value *value)
 {
     struct list *list = list_create(cx, (size_t)shape->rank, value);

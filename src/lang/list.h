@@ -33,6 +33,10 @@ bool list_append(struct context *cx, struct list *list, struct value item);
 bool list_of_pieces(struct context *cx, const struct pieces *pieces, int64_t count,
                     struct value *value);
 
+/* The several results of a call, of which any may have failed. */
+bool list_of_results(struct context *cx, struct node *const *nodes, size_t count,
+                     struct value *value);
+
 bool list_of_shape(struct context *cx, const struct shape *shape, struct value *value);
 
 /* The index is in range. */

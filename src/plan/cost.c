@@ -5,7 +5,7 @@
 static const double short_price = 0.15, long_price = 1.5, complex_price = 5;
 
 /* The same for each value and result of a sort. Other primitives pay the long price. */
-static const double sort_price = 15;
+static const double sort_price = 3;
 
 static double price_of(const struct program *program, const struct instruction *instruction)
 {
@@ -20,9 +20,9 @@ static double price_of(const struct program *program, const struct instruction *
 double cost_port_bytes(const struct stage *stage, const struct port *port)
 {
     double bytes = port->storage ? (double)dtype_size(port->dtype) : 0;
-    if (stage->primitive && port != stage->stores &&
-        (port == stage->loads || stage->primitive->kind == PRIMITIVE_FILTER))
-        return bytes * (double)stage->value_count;
+    if (stage->primitive)
+        return bytes *
+               (double)stage->counts[port == stage->stores ? BATCH_RESULT : port - stage->loads];
     for (int axis = 0; axis < stage->domain.rank; axis++)
         bytes *= port->access.stride[axis] != 0 ? (double)stage->domain.extent[axis] : 1;
     return bytes;
@@ -50,9 +50,10 @@ struct cost cost_of_plan(const struct stage *plan)
             cost.seconds += (wide ? all : kept) * price_of(program, instruction) * 1e-9;
         }
         if (stage->primitive) {
-            bool sorts = stage->primitive->kind >= PRIMITIVE_SORT;
-            cost.seconds +=
-                (kept + (double)stage->value_count) * (sorts ? sort_price : long_price) * 1e-9;
+            enum primitive_kind kind = stage->primitive->kind;
+            double taken = (double)(stage->counts[BATCH_VALUES] + stage->counts[BATCH_PICKS]);
+            bool sorts = kind == PRIMITIVE_SORT || kind == PRIMITIVE_ARGSORT;
+            cost.seconds += (kept + taken) * (sorts ? sort_price : long_price) * 1e-9;
         }
         cost.bytes += outside_bytes(stage, stage->loads, program->load_count) +
                       outside_bytes(stage, stage->stores, program->store_count);

@@ -98,8 +98,8 @@ static bool is_stored_by_primitive(const struct target *target)
 static bool add_primitive_stage(struct planner *planner, const struct target *target)
 {
     const struct node *node = target->node;
-    const struct node *offsets =
-        node->primitive->kind == PRIMITIVE_GATHER ? NULL : node->inputs[node->input_count - 1];
+    const struct node *last = node->inputs[node->input_count - 1];
+    bool has_lists = primitive_facts_of(node->primitive->kind)->has_lists;
     struct stage *stage = arena_alloc(planner->arena, 1, sizeof *stage, planner->err);
     struct port *ports = arena_alloc(planner->arena, BATCH_ARRAYS, sizeof *ports, planner->err);
     if (!stage || !ports)
@@ -109,15 +109,15 @@ static bool add_primitive_stage(struct planner *planner, const struct target *ta
                             .loads = ports,
                             .stores = &ports[BATCH_RESULT],
                             .primitive = node->primitive,
-                            .offsets = offsets ? offsets->source->memory : NULL,
-                            .list_count = offsets ? offsets->count - 1 : 0,
-                            .value_count = node->inputs[0]->count,
+                            .offsets = has_lists ? last->source->memory : NULL,
+                            .unit_count = last->count - has_lists,
+                            .counts[BATCH_RESULT] = node->count,
                             .next = planner->first};
     planner->first = stage;
     *stage->stores = (struct port){target->storage, node->dtype, {target->offset, {1}}};
     planner_take(planner, target);
-    for (size_t i = 0; i < node->input_count - (offsets != NULL); i++)
-        if (node->inputs[i]->count > 0 &&
+    for (size_t i = 0; i < node->input_count - has_lists; i++)
+        if ((stage->counts[i] = node->inputs[i]->count) > 0 &&
             !planner_read_run(planner, node->inputs[i], stage, &ports[i]))
             return false;
     return true;

@@ -72,7 +72,7 @@ struct stage {
     struct port *loads, *stores;
     const struct primitive *primitive;
     const int64_t *offsets; /* of its lists, or NULL */
-    int64_t list_count, value_count;
+    int64_t unit_count, counts[BATCH_ARRAYS];
     struct stage *next;
 };
 

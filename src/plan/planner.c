@@ -150,6 +150,14 @@ static int64_t find_run(struct node **node)
     return offset;
 }
 
+/* What a view only gives another shape, or else the node itself. */
+static struct node *unshaped(struct node *node)
+{
+    bool reshapes = node->kind == NODE_VIEW && !node->source &&
+                    node->count == node->inputs[0]->count && layout_is_run(node->view);
+    return reshapes ? node->inputs[0] : node;
+}
+
 /* Constants, runs of a source and a padded concatenation are read where they lie; other parts are
  * computed first. */
 static struct storage *joined_storage(struct planner *planner, struct node *node,
@@ -188,6 +196,7 @@ bool planner_read_run(struct planner *planner, struct node *node, const struct s
                       struct port *port)
 {
     *port = (struct port){.dtype = node->dtype, .access.stride = {1}};
+    node = unshaped(node);
     port->access.offset = find_run(&node);
     return (port->storage = planner_read(planner, node, stage)) != NULL;
 }
@@ -198,10 +207,12 @@ void planner_take(struct planner *planner, const struct target *target)
         find_awaited(planner, target->storage->node)->storage = NULL;
 }
 
-/* The parts of a concatenation along the outermost axis go straight to their places. */
+/* A primitive stores its own result, in whatever shape. The parts of a concatenation along the
+ * outermost axis go straight to their places. */
 bool planner_add_root(struct planner *planner, const struct root *root)
 {
-    struct node *node = root->node;
+    struct node *node =
+        unshaped(root->node)->kind == NODE_PRIMITIVE ? unshaped(root->node) : root->node;
     struct storage *storage =
         new_storage(planner, (struct storage){.node = node, .sink = root->sink});
     if (!storage)

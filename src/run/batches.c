@@ -1,9 +1,13 @@
-/* Batches are cut so that their lists and elements together come to about one buffer. Workers take
- * them in any order. */
+/* Workers take the batches in order, and each reads, runs and writes its own. */
 #include "run/batches.h"
+
+#include <inttypes.h>
 
 #include "base/sizes.h"
 #include "base/threads.h"
+#include "run/cuts.h"
+#include "run/relay.h"
+#include "scalar/order.h"
 
 /* A source whose batches would need larger buffers than this is mapped. */
 enum { BUFFER_SIZE_MAX = 8 << 20 };
@@ -21,101 +25,17 @@ struct gang {
     struct batch_load load;
     const struct port *ports[BATCH_ARRAYS]; /* NULL for an array without elements */
     char *direct[BATCH_ARRAYS];             /* the whole array, if it needs no buffer */
-    int64_t *cuts; /* where each batch starts, in lists or for a gather in picks; then the end */
-    int64_t batch_count;
+    struct cuts cuts;
+    struct relay_track *track; /* for a scan */
     struct hand *hands;
     _Atomic int64_t next;
     atomic_bool failed;
     struct error *err;
 };
 
-/* The number of an array's first element in a batch that starts at `cut`. */
-static int64_t start_of(const struct gang *gang, enum batch_array array, int64_t cut)
+static bool is_whole(const struct stage *stage, enum batch_array array)
 {
-    const struct stage *stage = gang->stage;
-    switch (stage->primitive->kind) {
-    case PRIMITIVE_GATHER:
-        return array == BATCH_VALUES  ? 0
-               : array == BATCH_PICKS ? cut
-                                      : cut * stage->primitive->width;
-    case PRIMITIVE_LOCATE:
-        return array == BATCH_RESULT   ? stage->offsets[cut]
-               : array == BATCH_VALUES ? size_min(cut * FILTER_RUN, stage->value_count)
-                                       : 0;
-    case PRIMITIVE_FILTER:
-        return array == BATCH_RESULT ? stage->offsets[cut]
-                                     : size_min(cut * FILTER_RUN, stage->value_count);
-    case PRIMITIVE_REPEAT:
-        return array == BATCH_VALUES ? cut : array == BATCH_RESULT ? stage->offsets[cut] : 0;
-    case PRIMITIVE_REDUCE:
-        return array == BATCH_RESULT ? cut : array == BATCH_VALUES ? stage->offsets[cut] : 0;
-    default:
-        return array == BATCH_PICKS ? 0 : stage->offsets[cut];
-    }
-}
-
-static struct batch_extent extent_of(const struct gang *gang, int64_t first, int64_t end)
-{
-    struct batch_extent extent = {.lists = gang->stage->offsets ? end - first : 0};
-    for (enum batch_array array = 0; array < BATCH_ARRAYS; array++)
-        extent.counts[array] = start_of(gang, array, end) - start_of(gang, array, first);
-    if (gang->stage->primitive->kind == PRIMITIVE_GATHER)
-        extent.counts[BATCH_VALUES] = gang->stage->value_count;
-    return extent;
-}
-
-static int64_t weight_before(const struct gang *gang, int64_t cut)
-{
-    return start_of(gang, BATCH_VALUES, cut) + start_of(gang, BATCH_RESULT, cut);
-}
-
-static int64_t longest_list(const struct gang *gang, int64_t first, int64_t end)
-{
-    const int64_t *offsets = gang->stage->offsets;
-    int64_t longest = 0;
-    for (int64_t i = first; offsets && i < end; i++)
-        longest = size_max(longest, offsets[i + 1] - offsets[i]);
-    return longest;
-}
-
-/* The furthest cut after `first` that keeps the batch within its weight, or else the next. */
-static int64_t next_cut(const struct gang *gang, int64_t first, int64_t end)
-{
-    int64_t most = gang->runner->options.buffer_size / (int64_t)sizeof(int64_t);
-    int64_t low = first + 1, high = size_min(end, first + most);
-    most += weight_before(gang, first);
-    while (low < high) {
-        int64_t middle = high - (high - low) / 2;
-        if (weight_before(gang, middle) <= most)
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    return low;
-}
-
-static bool cut_batches(struct gang *gang)
-{
-    const struct stage *stage = gang->stage;
-    struct batch_extent *largest = &gang->load.largest;
-    int64_t end =
-        stage->offsets ? stage->list_count : stage->domain.extent[0] / stage->primitive->width;
-    for (int64_t first = 0, cut;; first = cut) {
-        gang->cuts = arena_grow(&gang->arena, gang->cuts, (size_t)gang->batch_count,
-                                sizeof *gang->cuts, gang->err);
-        if (!gang->cuts)
-            return false;
-        if ((gang->cuts[gang->batch_count] = first) == end)
-            return true;
-        gang->batch_count++;
-        struct batch_extent extent = extent_of(gang, first, cut = next_cut(gang, first, end));
-        for (enum batch_array array = 0; array < BATCH_ARRAYS; array++)
-            largest->counts[array] = size_max(largest->counts[array], extent.counts[array]);
-        largest->lists = size_max(largest->lists, extent.lists);
-        /* A bound is enough, and spares a pass over the offsets. */
-        largest->longest = size_max(
-            largest->longest, stage->offsets ? stage->offsets[cut] - stage->offsets[first] : 0);
-    }
+    return primitive_facts_of(stage->primitive->kind)->shares[array] == SHARE_WHOLE;
 }
 
 static size_t largest_size(const struct gang *gang, enum batch_array array)
@@ -130,12 +50,14 @@ static char *allocate(struct gang *gang, size_t size, struct error *err)
     return block && arena_adopt(&gang->arena, block, err) ? block : NULL;
 }
 
-/* A gather needs all its values at hand, so if they cannot be mapped they are read once. */
+/* An array that every batch needs whole is read once, if it cannot be mapped. */
 static bool reach_array(struct gang *gang, enum batch_array array)
 {
     const struct port *port = gang->ports[array];
     struct storage *storage = port->storage;
-    bool whole = array == BATCH_VALUES && gang->stage->primitive->kind == PRIMITIVE_GATHER;
+    bool whole = is_whole(gang->stage, array);
+    if (whole && array == BATCH_RESULT && !storage->on_device)
+        return true;
     const void *start = storage->on_device      ? storage->address
                         : array == BATCH_RESULT ? storage->sink->memory
                                                 : storage->source->memory;
@@ -147,7 +69,7 @@ static bool reach_array(struct gang *gang, enum batch_array array)
         gang->direct[array] = (char *)start + (size_t)port->access.offset * dtype_size(port->dtype);
     return start || !whole ||
            ((gang->direct[array] = allocate(gang, largest_size(gang, array), gang->err)) &&
-            source_read(storage->source, port->access.offset, gang->stage->value_count,
+            source_read(storage->source, port->access.offset, gang->stage->counts[array],
                         gang->direct[array], gang->err));
 }
 
@@ -163,39 +85,65 @@ static bool hire(struct gang *gang, struct hand *hand, struct error *err)
         if (!gang->direct[array] &&
             !(hand->buffers[array] = allocate(gang, largest_size(gang, array), err)))
             return false;
+    if (is_whole(gang->stage, BATCH_RESULT) && hand->buffers[BATCH_RESULT])
+        memset(hand->buffers[BATCH_RESULT], 0, largest_size(gang, BATCH_RESULT));
     return executor->open_batches(executor, &gang->load, gang->arena.budget, &hand->lane, err) &&
            arena_defer(&gang->arena, close_lane, hand->lane, err);
 }
 
-static bool run_batch(const struct gang *gang, struct hand *hand, int64_t first, int64_t end,
-                      struct error *err)
+static bool read_batch(const struct gang *gang, struct hand *hand, struct cut first,
+                       struct batch *batch, struct error *err)
 {
-    const struct stage *stage = gang->stage;
-    struct batch batch = {extent_of(gang, first, end),
-                          .offsets = stage->offsets ? stage->offsets + first : NULL,
-                          .first_value = start_of(gang, BATCH_VALUES, first)};
-    if (batch.extent.counts[BATCH_RESULT] == 0)
-        return true;
-    if (executor_has_device(gang->runner->executor))
-        batch.extent.longest = longest_list(gang, first, end);
     for (enum batch_array array = 0; array < BATCH_ARRAYS; array++) {
         const struct port *port = gang->ports[array];
-        int64_t start = start_of(gang, array, first), count = batch.extent.counts[array];
-        batch.arrays[array] = gang->direct[array]
-                                  ? gang->direct[array] + (size_t)start * dtype_size(port->dtype)
-                                  : hand->buffers[array];
+        int64_t start = cut_start(gang->stage, array, first), count = batch->extent.counts[array];
+        batch->arrays[array] = gang->direct[array]
+                                   ? gang->direct[array] + (size_t)start * dtype_size(port->dtype)
+                                   : hand->buffers[array];
         if (array != BATCH_RESULT && count > 0 && !gang->direct[array] &&
             !source_read(port->storage->source, port->access.offset + start, count,
                          hand->buffers[array], err))
             return false;
     }
+    return true;
+}
+
+static bool write_result(const struct gang *gang, const char *elements, int64_t first,
+                         int64_t count, struct error *err)
+{
     const struct port *store = gang->ports[BATCH_RESULT];
     struct sink *sink = store->storage->sink;
-    return hand->lane->run(hand->lane, &batch, &hand->flags, err) &&
-           (gang->direct[BATCH_RESULT] ||
-            sink->write(sink, store->access.offset + start_of(gang, BATCH_RESULT, first),
-                        hand->buffers[BATCH_RESULT],
-                        (size_t)batch.extent.counts[BATCH_RESULT] * dtype_size(store->dtype), err));
+    size_t size = dtype_size(store->dtype);
+    first += store->access.offset;
+    if (!sink->memory)
+        return sink->write(sink, first, elements, (size_t)count * size, err);
+    memcpy((char *)sink->memory + (size_t)first * size, elements, (size_t)count * size);
+    return true;
+}
+
+static bool run_batch(const struct gang *gang, struct hand *hand, int64_t index, struct error *err)
+{
+    const struct stage *stage = gang->stage;
+    struct cut first = gang->cuts.places[index], end = gang->cuts.places[index + 1];
+    struct batch batch = {cut_extent(stage, first, end),
+                          .offsets = stage->offsets ? stage->offsets + first.unit : NULL,
+                          .first_value = cut_start(stage, BATCH_VALUES, first),
+                          .is_last = index + 1 == gang->cuts.count};
+    int64_t piece[] = {0, batch.extent.longest}, count = batch.extent.counts[BATCH_RESULT];
+    struct relay_leg leg = relay_leg(gang->track, index, first.within == 0);
+    if (count == 0)
+        return true;
+    if (first.within > 0 || end.within > 0) {
+        batch.offsets = piece;
+        batch.relay = &leg.relay;
+    }
+    if (executor_has_device(gang->runner->executor))
+        batch.extent.longest = cut_longest_list(stage, first, end);
+    return read_batch(gang, hand, first, &batch, err) &&
+           hand->lane->run(hand->lane, &batch, &hand->flags, err) &&
+           (gang->direct[BATCH_RESULT] || is_whole(stage, BATCH_RESULT) ||
+            write_result(gang, hand->buffers[BATCH_RESULT], cut_start(stage, BATCH_RESULT, first),
+                         count, err));
 }
 
 static void work(void *context, int index)
@@ -203,28 +151,49 @@ static void work(void *context, int index)
     struct gang *gang = context;
     struct observer *observer = index == 0 ? gang->runner->observer : NULL;
     struct error err;
-    for (int64_t i; !gang->failed && (i = gang->next++) < gang->batch_count;) {
-        if (!run_batch(gang, &gang->hands[index], gang->cuts[i], gang->cuts[i + 1], &err) &&
-            !atomic_exchange(&gang->failed, true))
+    for (int64_t i; !gang->failed && (i = gang->next++) < gang->cuts.count;) {
+        if (!run_batch(gang, &gang->hands[index], i, &err) &&
+            !atomic_exchange(&gang->failed, true)) {
             *gang->err = err;
+            if (gang->track)
+                relay_abandon(gang->track);
+        }
         if (observer && observer->progress)
-            observer->progress(observer, (double)(i + 1) / (double)gang->batch_count);
+            observer->progress(observer, (double)(i + 1) / (double)gang->cuts.count);
     }
 }
 
-/* Every lane of a device would need its own copy of a gather's values. */
+/* Every lane of a device would need its own copy of whole values. Each hand has its own counts,
+ * which must be few beside what it counts. */
 static int64_t hands_wanted(const struct gang *gang)
 {
-    bool copies_values = executor_has_device(gang->runner->executor) &&
-                         gang->stage->primitive->kind == PRIMITIVE_GATHER &&
-                         !gang->load.on_device[BATCH_VALUES];
-    return copies_values ? 1 : size_min(runner_threads(gang->runner), gang->batch_count);
+    const struct stage *stage = gang->stage;
+    bool counts = is_whole(stage, BATCH_RESULT);
+    if (executor_has_device(gang->runner->executor) &&
+        (counts || (is_whole(stage, BATCH_VALUES) && !gang->load.on_device[BATCH_VALUES])))
+        return 1;
+    int64_t most = size_min(runner_threads(gang->runner), gang->cuts.count);
+    return counts ? size_clamp(stage->unit_count / stage->counts[BATCH_RESULT], 1, most) : most;
+}
+
+static bool write_counts(const struct gang *gang, int hands)
+{
+    int64_t *total = (int64_t *)gang->hands[0].buffers[BATCH_RESULT];
+    int64_t count = gang->stage->counts[BATCH_RESULT];
+    for (int hand = 1; hand < hands; hand++)
+        for (int64_t i = 0; i < count; i++)
+            total[i] += ((const int64_t *)gang->hands[hand].buffers[BATCH_RESULT])[i];
+    return write_result(gang, (const char *)total, 0, count, gang->err);
 }
 
 static bool run_in(struct gang *gang, int *threads)
 {
     const struct stage *stage = gang->stage;
-    if (!cut_batches(gang))
+    if (!cuts_make(&gang->arena, stage, gang->runner->options.buffer_size, &gang->cuts, gang->err))
+        return false;
+    gang->load.largest = gang->cuts.largest;
+    if (stage->primitive->kind == PRIMITIVE_SCAN &&
+        !(gang->track = relay_open(&gang->arena, gang->cuts.count, gang->err)))
         return false;
     for (enum batch_array array = 0; array < BATCH_ARRAYS; array++) {
         const struct port *port = array == BATCH_RESULT ? stage->stores : &stage->loads[array];
@@ -239,11 +208,49 @@ static bool run_in(struct gang *gang, int *threads)
     struct error ignored;
     while (hired < wanted && hire(gang, &gang->hands[hired], &ignored))
         hired++;
+    gang->load.threads = gang->runner->threads / hired;
     threads_run(hired, work, gang);
     for (int i = 0; i < hired; i++)
         gang->runner->flags |= gang->hands[i].flags;
     *threads = hired;
-    return !gang->failed;
+    return !gang->failed && (!is_whole(stage, BATCH_RESULT) || gang->direct[BATCH_RESULT] ||
+                             write_counts(gang, hired));
+}
+
+static bool refuse_size(const char *what, int64_t count, double needed, const char *memory,
+                        double room, struct error *err)
+{
+    const double mebibyte = 1 << 20;
+    return error_set(err,
+                     "out of %s: %s %" PRId64
+                     " values needs at least %.0f MiB, and there is room for %.6g MiB",
+                     memory, what, count, ceil(needed / mebibyte), floor(room / mebibyte));
+}
+
+/* The sizes are the least that the executors need. */
+bool batches_fit(const struct runner *runner, const struct stage *stage, struct error *err)
+{
+    const struct primitive *primitive = stage->primitive;
+    bool counts = primitive->kind == PRIMITIVE_COUNT;
+    if (!counts && !primitive_orders(primitive->kind))
+        return true;
+    const char *what = counts ? "counting each of" : "ordering a list of";
+    int64_t count =
+        counts ? primitive->width
+               : cut_longest_list(stage, (struct cut){0}, (struct cut){stage->unit_count, 0});
+    size_t on_host = counts ? sizeof(int64_t) : 2 * sort_key_size(primitive->dtype);
+    size_t on_device = counts || primitive->kind == PRIMITIVE_SELECT ? dtype_size(primitive->result)
+                                                                     : 2 * sizeof(struct sort_item);
+    double left = (double)budget_left(runner->graph->arena->budget);
+    double device = (double)runner->options.device_size;
+    if ((double)count * (double)on_host > left)
+        return refuse_size(what, count, (double)count * (double)on_host, "memory", left, err) ||
+               error_hint(err, "the budget is the memory available, or $TENSQ_MEMORY if set");
+    if (device > 0 && (double)count * (double)on_device > device)
+        return refuse_size(what, count, (double)count * (double)on_device, "GPU memory", device,
+                           err) ||
+               error_hint(err, "use --device cpu");
+    return true;
 }
 
 bool batches_run(struct runner *runner, const struct stage *stage, int *threads, struct error *err)

@@ -7,7 +7,8 @@
 #include "run/joined.h"
 #include "run/temporary.h"
 
-/* Reductions are small and dear, so up to this many bytes of them outlive their plan. */
+/* Reductions, selections and counts are small and dear, so up to this many bytes of them outlive
+ * their plan. */
 enum { KEPT_SIZE_MAX = 8 << 20 };
 
 static struct storage *unpadded(struct storage *storage)
@@ -71,9 +72,12 @@ static bool is_worth_keeping(const struct runner *runner, const struct storage *
                              enum run_mode mode)
 {
     const struct node *node = storage->node;
+    bool condenses = node->row.length > 0 ||
+                     (node->kind == NODE_PRIMITIVE && (node->primitive->kind == PRIMITIVE_COUNT ||
+                                                       node->primitive->kind >= PRIMITIVE_TOP));
     /* A concatenation may not be whole until a later stage. */
-    return mode == RUN_AGAIN && node->row.length > 0 && node->kind != NODE_CONCAT &&
-           !node->source && size_of(storage) <= KEPT_SIZE_MAX - runner->kept_size;
+    return mode == RUN_AGAIN && condenses && node->kind != NODE_CONCAT && !node->source &&
+           size_of(storage) <= KEPT_SIZE_MAX - runner->kept_size;
 }
 
 static bool open_temporary(struct runner *runner, struct arena *arena, struct storage *storage,
@@ -168,6 +172,8 @@ bool run_roots(struct runner *runner, const struct root *roots, size_t count, en
         runner->dispatcher->dispatch(runner->dispatcher, runner, stage);
     if (runner->executor != usual)
         ran = plan_build(&arena, &runner->options, roots, count, &stage, err);
+    for (const struct stage *each = stage; ran && each && !runner->explains; each = each->next)
+        ran = !each->primitive || batches_fit(runner, each, err);
     for (; ran && stage; stage = stage->next)
         ran = run_stage(runner, &arena, stage, mode, err);
     arena_release(&arena);

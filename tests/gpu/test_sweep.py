@@ -18,6 +18,7 @@ sys.path.insert(0, str(ROOT / "scripts"))
 from gpu_sweep import Sweep, all_cases  # noqa: E402
 from gpu_sweep_case import SMALL, bits_of  # noqa: E402
 from gpu_sweep_lists import every_primitive, sanitized_list_case  # noqa: E402
+from gpu_sweep_order import every_order  # noqa: E402
 from gpu_sweep_values import value_cases  # noqa: E402
 
 HANG_SECONDS = 1800
@@ -36,11 +37,14 @@ EACH_KERNEL(KERNEL) EACH_CAST(CAST) EACH_REDUCTION(REDUCTION)
 
 LIST_TABLES = """
 #include "scalar/scan.h"
-#include "scalar/order.h"
 #define REDUCTION(REDUCER, name, T, ...) ROW reduce name T;
 #define SCAN(REDUCER, name, T, ...) ROW scan name T;
-#define SORTED(T) ROW sort T; ROW argsort T;
-EACH_REDUCTION(REDUCTION) EACH_SCAN(SCAN) EACH_SORTED(SORTED)
+EACH_REDUCTION(REDUCTION) EACH_SCAN(SCAN)
+"""
+ORDER_TABLES = """
+#include "scalar/order.h"
+#define SORTED(_, T) ROW sort T; ROW argsort T; ROW top T; ROW select T; ROW search T;
+EACH_SORTED(SORTED, _)
 """
 MOVES = ("gather", "filter", "repeat")  # these know only the size of an element
 
@@ -95,7 +99,16 @@ def test_every_primitive_meets_short_and_long_lists(structure, tmp_path):
     (case,) = (case for case in CASES if case.fields == every_primitive(structure))
     sweep.write_inputs([case])
     wanted = rows_of_tables(LIST_TABLES)
-    assert {("reduce", "max", "bool"), ("scan", "prod", "c128"), ("argsort", "u64")} <= wanted
+    assert {("reduce", "max", "bool"), ("scan", "prod", "c128")} <= wanted
     wanted.remove(("reduce", "nan_deviation", "f64"))  # nanvar refuses ragged tensors
     wanted |= {(name, bits) for name in MOVES for bits in (8, 16, 32, 64, 128)}
+    assert sorted(wanted - primitives_of_plan(sweep.explain(case))) == []
+
+
+def test_every_dtype_meets_each_use_of_its_keys(tmp_path):
+    sweep = Sweep(BINARY, "cpu", SMALL, tmp_path, HANG_SECONDS)
+    (case,) = (case for case in CASES if case.fields == every_order(SMALL))
+    sweep.write_inputs([case])
+    wanted = rows_of_tables(ORDER_TABLES)
+    assert {("top", "bf16"), ("search", "bool")} <= wanted
     assert sorted(wanted - primitives_of_plan(sweep.explain(case))) == []

@@ -1,52 +1,8 @@
-/* Sorts and scans, which run along each list of one axis. */
-#include "lang/library/folding.h"
+/* Sorts, and the top of each row. */
+#include <inttypes.h>
 
-/* The lists to run along. A dense tensor has its axis exchanged with the last. */
-struct lanes {
-    struct ragged r;
-    struct node *offsets;
-    int axis;
-};
-
-static struct node *swap_last(struct graph *g, struct node *x, int axis)
-{
-    struct layout plain = layout_contiguous(x->shape), swapped = plain;
-    const int from[] = {axis, x->shape->rank - 1};
-    for (int i = 0; i < 2; i++) {
-        swapped.shape.extent[from[i]] = plain.shape.extent[from[!i]];
-        swapped.access.stride[from[i]] = plain.access.stride[from[!i]];
-    }
-    return graph_view(g, x, &swapped);
-}
-
-static bool begin_lanes(struct call *call, struct lanes *lanes)
-{
-    struct context *cx = call->cx;
-    struct value *x = call->arguments;
-    struct ragged *r = &lanes->r;
-    bool flattens = argument_is_none(call, 1);
-    lanes->axis = 0;
-    if (!convert_to_array(cx, x) ||
-        (flattens && x->kind == VALUE_TENSOR && !value_tensor(vector_flat(call->g, x->node), x)) ||
-        !ragged_of(cx, *x, r) || (!flattens && !argument_axis(call, 1, r->rank, &lanes->axis)))
-        return false;
-    while (flattens && r->rank > 1)
-        if (!ragged_flatten(cx, r, 1))
-            return false;
-    if (lanes->axis < r->rank - 1 && x->kind == VALUE_RAGGED)
-        return folding_refuse_axis(call);
-    if (lanes->axis < r->rank - 1 &&
-        !(value_tensor(swap_last(call->g, x->node, lanes->axis), x) && ragged_of(cx, *x, r)))
-        return false;
-    return (lanes->offsets = ragged_offsets(cx, r, r->rank - 1)) != NULL;
-}
-
-static bool end_lanes(struct call *call, const struct lanes *lanes, struct value *result)
-{
-    return ragged_value(call->cx, &lanes->r, result) &&
-           (result->kind != VALUE_TENSOR ||
-            value_tensor(swap_last(call->g, result->node, lanes->axis), result));
-}
+#include "base/sizes.h"
+#include "lang/library/lanes.h"
 
 /* A second stable sort puts the missing values last. Gives positions among all values. */
 static struct node *order_with_missing(struct graph *g, const struct lanes *lanes,
@@ -73,40 +29,92 @@ static bool call_sort(struct call *call, struct value *result)
                           "write sort(x, axis=...) for the values, and argsort for the indices");
     }
     if (!argument_flag(call, 2, &descending) || !argument_flag(call, 3, &stable) ||
-        !begin_lanes(call, &lanes))
+        !lanes_begin(call, &lanes))
         return false;
     struct level *last = ragged_last(&lanes.r);
     if (!last->present) {
         lanes.r.values = graph_sort_lists(g, kind, lanes.r.values, lanes.offsets, descending);
-        return end_lanes(call, &lanes, result);
+        return lanes_end(call, &lanes, result);
     }
     struct node *starts = vector_repeat(g, offsets_starts(g, lanes.offsets), lanes.offsets);
     struct node *order = order_with_missing(g, &lanes, last->present, starts, descending);
     if (kind == PRIMITIVE_SORT)
         return ragged_take(call->cx, &lanes.r, lanes.r.rank - 1, order, lanes.offsets, last->length,
                            false) &&
-               end_lanes(call, &lanes, result);
+               lanes_end(call, &lanes, result);
     last->present = NULL;
     lanes.r.values = graph_binary(g, OP_SUBTRACT, order, starts);
-    return end_lanes(call, &lanes, result);
+    return lanes_end(call, &lanes, result);
 }
 
-static bool call_scan(struct call *call, struct value *result)
+/* Rows of the same length, each cut into `pieces` whose lengths differ by at most 1. */
+static struct node *piece_offsets(struct context *cx, int64_t rows, int64_t length, int64_t pieces)
+{
+    int64_t *array;
+    struct node *offsets = offsets_create(cx, rows * pieces, &array);
+    for (int64_t i = 0; offsets && i <= rows * pieces; i++)
+        array[i] = i / pieces * length + i % pieces * (length / pieces) +
+                   size_min(i % pieces, length % pieces);
+    return offsets;
+}
+
+/* Positions in lists, `k` for each, as positions among all their values. */
+static struct node *among_all(struct graph *g, struct node *positions, struct node *offsets,
+                              int64_t k)
+{
+    if (!positions)
+        return NULL;
+    struct layout starts = {{2, {offsets->count - 1, k}}, {0, {1, 0}}};
+    return vector_flat(g, graph_binary(g, OP_ADD, graph_reshape(g, positions, &starts.shape),
+                                       graph_view(g, offsets, &starts)));
+}
+
+/* The positions, among all of x, of the top k of each row. A long row is cut into pieces, which
+ * stream and share the threads, and their tops compete. These stay in order, and so do ties. */
+static struct node *top_of_rows(struct context *cx, struct node *x, int64_t rows, int64_t k,
+                                bool largest)
+{
+    enum { PIECE_LENGTH = 1 << 16, PIECE_FOR_EACH = 16 };
+    struct graph *g = cx->graph;
+    int64_t length = x->count / rows;
+    int64_t pieces = size_max(size_min(length / PIECE_LENGTH, length / k / PIECE_FOR_EACH), 1);
+    struct node *offsets = piece_offsets(cx, rows, length, pieces);
+    struct node *top = among_all(g, graph_top_of_lists(g, x, offsets, k, largest), offsets, k);
+    if (pieces == 1)
+        return top;
+    struct node *rivals = vector_gather(g, x, top);
+    return rivals ? vector_gather(g, top, top_of_rows(cx, rivals, rows, k, largest)) : NULL;
+}
+
+static bool call_topk(struct call *call, struct value *result)
 {
     struct graph *g = call->g;
-    enum reducer reducer = (enum reducer)call->function->detail;
-    enum dtype dtype = DTYPE_COUNT;
-    struct lanes lanes;
-    if (!argument_dtype(call, 2, &dtype) || !begin_lanes(call, &lanes))
+    struct node *x = argument_tensor(call, 0);
+    int64_t k;
+    int axis;
+    bool largest;
+    if (!x || !argument_integer(call, 1, &k) || !argument_axis(call, 2, x->shape->rank, &axis) ||
+        !argument_flag(call, 3, &largest))
         return false;
-    struct node *x = lanes.r.values, *present = ragged_last(&lanes.r)->present;
-    /* Adding -0 changes nothing, not even the sign of a zero. */
-    if (present)
-        x = graph_select(g, present, x, graph_number_like(g, x, reducer == REDUCE_PROD ? 1 : -0.0));
-    struct node *totals = graph_scan_lists(
-        g, reducer, dtype == DTYPE_COUNT ? x : graph_cast(g, x, dtype), lanes.offsets);
-    lanes.r.values = folding_total(call->cx, totals, lanes.r.values->dtype, dtype);
-    return end_lanes(call, &lanes, result);
+    int64_t length = x->shape->extent[axis];
+    if (k < 0 || k > length)
+        return error_set(call->cx->err,
+                         "topk needs a k from 0 to %" PRId64
+                         ", the length of axis %d, not %" PRId64,
+                         length, axis, k);
+    if (!(x = graph_ordered(g, lanes_swap(g, x, axis))))
+        return false;
+    struct shape shape = *x->shape;
+    shape.extent[shape.rank - 1] = k;
+    x = vector_flat(g, x);
+    struct node *top = !x || shape_count(&shape) == 0
+                           ? vector_iota(g, 0)
+                           : top_of_rows(call->cx, x, x->count / length, k, largest);
+    struct node *both[] = {vector_gather(g, x, top),
+                           graph_binary(g, OP_REMAINDER, top, graph_integer(g, length))};
+    for (size_t i = 0; i < COUNT_OF(both); i++)
+        both[i] = lanes_swap(g, graph_reshape(g, both[i], &shape), axis);
+    return list_of_results(call->cx, both, COUNT_OF(both), result);
 }
 
 #define SORT_PARAMETERS "x, axis=-1, *, descending=false, stable=true"
@@ -117,12 +125,9 @@ static const struct function rows[] = {
      "sort([[3, 1, 2], [5, 4]])", "[[1,2,3],[4,5]]"},
     {"argsort", SORT_PARAMETERS, call_sort, PRIMITIVE_ARGSORT, "The positions that would sort x.",
      "argsort([3, 1, 2], descending=true)", "[0,2,1]"},
-    {"cumsum cumulative_sum", "x, axis=None, dtype=None", call_scan, REDUCE_SUM,
-     "The running sum, taken in 64 bits. Without an axis, x is flattened.",
-     "cumsum([[1, 2], [3]], axis=1)", "[[1,3],[3]]"},
-    {"cumprod cumulative_prod", "x, axis=None, dtype=None", call_scan, REDUCE_PROD,
-     "The running product. Floats overflow only where the true product does.", "cumprod([2, 3, 4])",
-     "[2,6,24]"},
+    {"topk", "x, k, axis=-1, largest=true", call_topk, 0,
+     "The k largest values in order, and their indices. Ties go to the lowest index.",
+     "topk([5, 9, 1, 9], 3)", "[[9,9,5],[1,3,0]]"},
 };
 
-const struct function_group order_functions = FUNCTION_GROUP("Sorts and scans", rows, false);
+const struct function_group order_functions = FUNCTION_GROUP("Sorts", rows, false);

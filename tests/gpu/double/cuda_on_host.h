@@ -31,6 +31,11 @@ static inline unsigned atomicOr(unsigned *word, unsigned bits)
     return __atomic_fetch_or(word, bits, __ATOMIC_RELAXED);
 }
 
+static inline unsigned long long atomicAdd(unsigned long long *word, unsigned long long step)
+{
+    return __atomic_fetch_add(word, step, __ATOMIC_RELAXED);
+}
+
 static inline unsigned __umulhi(unsigned a, unsigned b)
 {
     return (unsigned)((uint64_t)a * b >> 32);

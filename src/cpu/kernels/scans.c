@@ -1,0 +1,66 @@
+/* The loops of each row of the scans. */
+#include "cpu/order_kernels.h"
+#include "scalar/scan.h"
+
+/* Each step of a run waits for the one before, so several runs go side by side. */
+enum { ABREAST = 4, GROUP = ABREAST * SCAN_RUN };
+
+SCALAR_INLINE struct state state_at(const uint64_t *state, size_t pitch, int words)
+{
+    return state_of(state[0], words > 1 ? state[pitch] : 0, words > 2 ? state[2 * pitch] : 0, 0);
+}
+
+SCALAR_INLINE void put_state(uint64_t *state, size_t pitch, int words, struct state s)
+{
+    state[0] = s.a;
+    if (words > 1)
+        state[pitch] = s.b;
+    if (words > 2)
+        state[2 * pitch] = s.c;
+}
+
+/* clang-format off */
+#define DEFINE_SCAN(REDUCER, name, T, R, words, how)                                 \
+    SCALAR_INLINE void abreast_##name##_##T(uint64_t *restrict states, size_t pitch, \
+                                            const scalar_##T *values, size_t length, size_t runs) { \
+        struct state run[ABREAST];                                                   \
+        for (size_t j = 0; j < runs; j++)                                            \
+            put_state(states + j * SCAN_RUN, pitch, words, run[j] = name##_lift_##T(values[j * SCAN_RUN])); \
+        for (size_t i = 1; i < length; i++) {                                        \
+            _Pragma("GCC unroll 4")                                                  \
+            for (size_t j = 0; j < runs; j++) {                                      \
+                run[j] = combine_##how(run[j], name##_lift_##T(values[j * SCAN_RUN + i])); \
+                put_state(states + j * SCAN_RUN + i, pitch, words, run[j]);          \
+            }                                                                        \
+        }                                                                            \
+    }                                                                                \
+    static void runs_##name##_##T(uint64_t *states, size_t pitch, const void *from, size_t count) { \
+        const scalar_##T *values = from;                                             \
+        size_t at = 0;                                                               \
+        for (; at + GROUP <= count; at += GROUP)                                     \
+            abreast_##name##_##T(states + at, pitch, values + at, SCAN_RUN, ABREAST); \
+        for (; at < count; at += SCAN_RUN)                                           \
+            abreast_##name##_##T(states + at, pitch, values + at,                    \
+                                 count - at < SCAN_RUN ? count - at : SCAN_RUN, 1);  \
+    }                                                                                \
+    static struct state carry_##name##_##T(struct state before, const uint64_t *state, size_t pitch) { \
+        return name##_carry_##T(before, state_at(state, pitch, words));              \
+    }                                                                                \
+    static unsigned finish_##name##_##T(void *to, struct state before, const uint64_t *states, \
+                                        size_t pitch, size_t count) {                \
+        scalar_##R *restrict results = to;                                           \
+        word_u64 flags = 0;                                                          \
+        for (size_t i = 0; !before.d && i < count; i++)                              \
+            results[i] = name##_prefix_##T(state_at(states + i, pitch, words), &flags); \
+        for (size_t i = 0; before.d && i < count; i++)                               \
+            results[i] = name##_prefix_##T(combine_##how(before, state_at(states + i, pitch, words)), &flags); \
+        return (unsigned)flags;                                                      \
+    }
+
+#define SCAN_ENTRY(REDUCER, name, T, ...) \
+    [REDUCE_##REDUCER][DTYPE_OF_##T] = {runs_##name##_##T, carry_##name##_##T, finish_##name##_##T},
+
+EACH_SCAN(DEFINE_SCAN)
+
+const struct scan_table KERNEL_TABLE(scan_table) = {{EACH_SCAN(SCAN_ENTRY)}};
+/* clang-format on */

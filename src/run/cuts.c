@@ -1,0 +1,118 @@
+/* A batch takes units until its arrays together come to two buffers. */
+#include "run/cuts.h"
+
+#include "base/sizes.h"
+#include "scalar/scan.h"
+
+enum {
+    BUFFERS = 2,
+    LEAST_ELEMENT_SIZE = 4 /* as which narrower ones count, because lanes widen them */
+};
+
+int64_t cut_start(const struct stage *stage, enum batch_array array, struct cut cut)
+{
+    switch (primitive_facts_of(stage->primitive->kind)->shares[array]) {
+    case SHARE_ONE:
+        return cut.unit;
+    case SHARE_WIDTH:
+        return cut.unit * stage->primitive->width;
+    case SHARE_RUN:
+        return size_min(cut.unit * FILTER_RUN, stage->counts[array]);
+    case SHARE_LIST:
+        return stage->offsets[cut.unit] + cut.within;
+    default:
+        return 0;
+    }
+}
+
+struct batch_extent cut_extent(const struct stage *stage, struct cut first, struct cut end)
+{
+    const struct primitive_facts *facts = primitive_facts_of(stage->primitive->kind);
+    struct batch_extent extent = {0};
+    for (enum batch_array array = 0; array < BATCH_ARRAYS; array++)
+        extent.counts[array] = facts->shares[array] == SHARE_WHOLE
+                                   ? stage->counts[array]
+                                   : cut_start(stage, array, end) - cut_start(stage, array, first);
+    if (facts->has_lists) {
+        extent.lists = size_max(end.unit - first.unit, 1);
+        extent.longest =
+            stage->offsets[end.unit] + end.within - stage->offsets[first.unit] - first.within;
+    }
+    return extent;
+}
+
+int64_t cut_longest_list(const struct stage *stage, struct cut first, struct cut end)
+{
+    const int64_t *offsets = stage->offsets;
+    if (first.within > 0 || end.within > 0)
+        return cut_extent(stage, first, end).longest;
+    int64_t longest = 0;
+    for (int64_t i = first.unit; offsets && i < end.unit; i++)
+        longest = size_max(longest, offsets[i + 1] - offsets[i]);
+    return longest;
+}
+
+static int64_t element_weight(const struct stage *stage, enum batch_array array)
+{
+    return size_max((int64_t)batch_element_size(stage->primitive, array), LEAST_ELEMENT_SIZE);
+}
+
+static double weight_between(const struct stage *stage, struct cut first, struct cut end)
+{
+    double weight = 0;
+    for (enum batch_array array = 0; array < BATCH_ARRAYS; array++)
+        weight += (double)(cut_start(stage, array, end) - cut_start(stage, array, first)) *
+                  (double)element_weight(stage, array);
+    return weight;
+}
+
+/* A long list of a scan goes in pieces of whole runs. */
+static int64_t piece_length(const struct stage *stage, int64_t buffer_size)
+{
+    int64_t length = buffer_size / element_weight(stage, BATCH_RESULT);
+    return size_max(length - length % SCAN_RUN, SCAN_RUN);
+}
+
+/* The furthest cut after `first` that keeps the batch within its weight, or else the next. */
+static struct cut next_cut(const struct stage *stage, struct cut first, int64_t buffer_size)
+{
+    if (stage->primitive->kind == PRIMITIVE_SCAN) {
+        int64_t within = first.within + piece_length(stage, buffer_size);
+        if (within < stage->offsets[first.unit + 1] - stage->offsets[first.unit])
+            return (struct cut){first.unit, within};
+        if (first.within > 0)
+            return (struct cut){first.unit + 1, 0};
+    }
+    int64_t most = buffer_size / (stage->offsets ? (int64_t)sizeof *stage->offsets : 1);
+    int64_t low = first.unit + 1, high = size_min(stage->unit_count, first.unit + most);
+    while (low < high) {
+        int64_t middle = high - (high - low) / 2;
+        if (weight_between(stage, first, (struct cut){middle, 0}) <= BUFFERS * (double)buffer_size)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return (struct cut){low, 0};
+}
+
+bool cuts_make(struct arena *arena, const struct stage *stage, int64_t buffer_size,
+               struct cuts *cuts, struct error *err)
+{
+    *cuts = (struct cuts){0};
+    struct batch_extent *largest = &cuts->largest;
+    for (struct cut first = {0}, end;; first = end) {
+        cuts->places = arena_grow(arena, cuts->places, (size_t)cuts->count, sizeof first, err);
+        if (!cuts->places)
+            return false;
+        cuts->places[cuts->count] = first;
+        if (first.unit == stage->unit_count)
+            return true;
+        cuts->count++;
+        end = next_cut(stage, first, buffer_size);
+        struct batch_extent extent = cut_extent(stage, first, end);
+        for (enum batch_array array = 0; array < BATCH_ARRAYS; array++)
+            largest->counts[array] = size_max(largest->counts[array], extent.counts[array]);
+        largest->lists = size_max(largest->lists, extent.lists);
+        largest->longest = size_max(largest->longest, extent.longest);
+    }
+}
