@@ -5,6 +5,7 @@ docs/performance.md describes the method. Nothing here passes or fails on a time
 
 import argparse
 import json
+import re
 import shutil
 import statistics
 import subprocess
@@ -13,10 +14,12 @@ import time
 import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import awkward as ak
 import numpy as np
-from bench_jobs import INPUTS, Job, all_jobs
+from bench_jobs import INPUTS, REPORT, REPORTED, Job, all_jobs
+from numpy.typing import NDArray
 
 ROWS, COLUMNS = 8003, 7999
 LISTS = 10_000_000
@@ -37,6 +40,7 @@ print(time.perf_counter() - start, computed - loaded)
 class Contender:
     name: str
     command: list[str]
+    reports: bool = False  # its standard output is its result, and not its times
     seconds: list[float] = field(default_factory=list)
     without_imports: list[float] = field(default_factory=list)
     computing: list[float] = field(default_factory=list)
@@ -54,6 +58,8 @@ def make_input(path: Path, scale: int) -> None:
     partial = path.with_name("partial" + path.suffix)
     if path.suffix == ".json":
         partial.write_text(json.dumps(array.tolist()))
+    elif path.suffix == ".csv":
+        np.savetxt(partial, array, delimiter=",")
     else:
         np.save(partial, array)
     partial.rename(path)
@@ -63,6 +69,7 @@ def make_input(path: Path, scale: int) -> None:
 def peer_command(job: Job, work: str) -> list[str]:
     from_json = "ak.from_json(open({}, 'rb'))" if "ak." in work else "np.array(json.load(open({})))"
     readers = {".json": from_json, ".npy": "np.load({}, mmap_mode='r')"}
+    readers[".csv"] = "np.loadtxt({}, delimiter=',')"
     loads = [
         f"{name} = " + readers[Path(file).suffix].format(f"'../{file}'")
         for name, file in job.inputs.items()
@@ -70,6 +77,11 @@ def peer_command(job: Job, work: str) -> list[str]:
     save = f"np.save('{job.output}', result)"
     if job.output.endswith(".json"):
         save = f"open('{job.output}', 'w').write(json.dumps(result.tolist()))"
+    elif job.output.endswith(".csv"):
+        save = f"np.savetxt('{job.output}', result, delimiter=',')"
+    elif job.output == REPORT:
+        line = f"json.dumps(dict(zip({REPORTED}, map(float, result)))) * bool(result)"
+        save = f"open('{REPORT}', 'w').write({line})"
     elif "{}" in job.output:
         save = f"[np.save('{job.output}'.format(i), part) for i, part in enumerate(result)]"
     imports = ", numexpr as ne" * ("ne." in work) + ", json" * ("json." in save + "".join(loads))
@@ -79,6 +91,13 @@ def peer_command(job: Job, work: str) -> list[str]:
 
 
 def our_command(job: Job, binary: Path) -> list[str]:
+    if job.output == REPORT:
+        return [
+            str(binary),
+            job.program,
+            *(f"../{file}" for file in job.inputs.values()),
+            *job.flags,
+        ]
     inputs = [f"{name}=../{file}" for name, file in job.inputs.items()]
     return [str(binary), job.program, *inputs, "-o", job.output]
 
@@ -105,10 +124,21 @@ def run(contender: Contender, folder: Path) -> None:
     start = time.perf_counter()
     done = subprocess.run(contender.command, cwd=folder, stdout=subprocess.PIPE, check=True)
     contender.seconds.append(time.perf_counter() - start)
-    if done.stdout:
+    if contender.reports:
+        (folder / REPORT).write_bytes(done.stdout)
+    elif done.stdout:
         without_imports, computing = map(float, done.stdout.split())
         contender.without_imports.append(without_imports)
         contender.computing.append(computing)
+
+
+def read_result(path: Path) -> NDArray[Any]:
+    if path.name == REPORT:
+        rows = map(json.loads, path.read_text().splitlines())
+        return np.array([[row[key] for key in REPORTED] for row in rows], float)
+    if path.suffix == ".csv":
+        return np.loadtxt(path, delimiter=",")
+    return np.array(json.loads(path.read_text()) if path.suffix == ".json" else np.load(path))
 
 
 def same_results(ours: Path, theirs: Path, tolerance: float) -> bool:
@@ -116,10 +146,7 @@ def same_results(ours: Path, theirs: Path, tolerance: float) -> bool:
     if not names or names != sorted(path.name for path in theirs.iterdir()):
         return False
     for name in names:
-        a, b = (
-            np.array(json.loads(path.read_text())) if name.endswith(".json") else np.load(path)
-            for path in (ours / name, theirs / name)
-        )
+        a, b = read_result(ours / name), read_result(theirs / name)
         if a.shape != b.shape or a.dtype != b.dtype:
             return False
         if not (np.allclose(a, b, tolerance, 0) if tolerance else np.array_equal(a, b)):
@@ -148,7 +175,7 @@ def equal_peers(job: Job, ours: Contender, data: Path) -> list[Contender]:
 def resident_megabytes(command: list[str], folder: Path) -> float:
     """By GNU time: a child of this process would inherit its peak."""
     timed = ["time", "-f", "%M", *command]
-    done = subprocess.run(timed, cwd=empty(folder), stderr=subprocess.PIPE, check=True)
+    done = subprocess.run(timed, cwd=empty(folder), capture_output=True, check=True)
     return int(done.stderr.split()[-1]) * 1024 / 1e6
 
 
@@ -158,7 +185,7 @@ def milliseconds(seconds: list[float]) -> str:
 
 
 def measure(job: Job, binary: Path, data: Path, rounds: int) -> list[str]:
-    ours = Contender("tensq", our_command(job, binary))
+    ours = Contender("tensq", our_command(job, binary), job.output == REPORT)
     floor = Contender("floor", floor_command(job, data))
     peers = equal_peers(job, ours, data)
     ours.seconds.clear()
@@ -191,7 +218,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--scale", type=int, default=1, help="10 makes the inputs 2.5 GB")
     parser.add_argument("--memory", action="store_true", help="only the streaming jobs' memory")
-    parser.add_argument("-k", default="", help="only jobs whose name holds this")
+    parser.add_argument("-k", default="", help="only jobs whose name matches this pattern")
     options = parser.parse_args()
     binary = options.binary.resolve()
     data = options.data / f"scale{options.scale}"
@@ -202,7 +229,7 @@ def main() -> None:
     print_row(header)
     print_row(["---", *["---:"] * (len(header) - 1)])
     for job in all_jobs():
-        if options.k not in job.name or (options.memory and not job.streams):
+        if not re.search(options.k, job.name) or (options.memory and not job.streams):
             continue
         for file in job.inputs.values():
             make_input(data / file, options.scale)

@@ -21,6 +21,13 @@ INPUTS = {
     "introw3.npy": "rng.integers(1, 1000, 3)",
     "floats.npy": "rng.standard_normal(5_000_000)",
     "floats.json": "rng.standard_normal(5_000_000)",
+    "floats.csv": "rng.standard_normal((500_000, 10))",
+    "table.npy": "rng.standard_normal((500_000, 10))",
+    "golden.npy": "np.cos(np.arange(rows * columns, dtype='f8')).astype('f4')",
+    "near.npy": "np.cos(np.arange(rows * columns, dtype='f8')).astype('f4') * (1 + 1e-6)",
+    "steps.npy": "rng.integers(-1, 2, (rows, columns), np.int8).astype('f4')",
+    "left.npy": "rng.random((2048, 2048), np.float32)",
+    "right.npy": "rng.random((2048, 2048), np.float32)",
     "lists.json": "ak.unflatten(rng.standard_normal(lengths()[:10**6].sum()), lengths()[:10**6])",
     "factors.npy": "1 + 1e-4 * rng.standard_normal(lengths().sum())",
     "factors1m.npy": "1 + 1e-4 * rng.standard_normal(lengths()[:10**6].sum())",
@@ -29,6 +36,10 @@ INPUTS = {
     "offsets1m.npy": "np.append(0, lengths()[:10**6].cumsum())",
     "offsets5.npy": "lengths().sum() * np.array([0, 1, 4, 9, 11, 16]) // 16",
 }
+
+# The output of a command that reports on standard output. The peer leaves its numbers in `result`.
+REPORT = "report.jsonl"
+REPORTED = ("min", "max", "mean", "std", "nan", "inf", "zeros")
 
 
 @dataclass(frozen=True)
@@ -45,6 +56,7 @@ class Job:
     writes_input_size: bool = True  # so its floor is a copy, not a read
     streams: bool = field(default=True, kw_only=True)  # so its memory must not grow
     reads_all: bool = field(default=True, kw_only=True)  # or else its floor reads one block
+    flags: tuple[str, ...] = field(default=(), kw_only=True)
 
 
 def both(expression: str) -> dict[str, str]:
@@ -131,6 +143,41 @@ def tile_jobs() -> list[Job]:
     ]
 
 
+def file_jobs() -> list[Job]:
+    sides = {"a": "near.npy", "e": "golden.npy"}
+    close = {"NumPy": "assert np.allclose(a, e, 1e-5, 0); result = []"}
+    figures = {
+        "NumPy": "f = np.isfinite(x); v = x if f.all() else x[f]; n = np.count_nonzero; "
+        "result = [v.min(), v.max(), v.mean(), v.std(), n(np.isnan(x)), n(np.isinf(x)), n(x == 0)]"
+    }
+    same, x = {"NumPy": "result = x"}, {"x": "a.npy"}
+    return [
+        Job("diff --rtol", 8, "diff", sides, close, REPORT, 0, False, flags=("--rtol", "1e-5")),
+        Job("stats", 8, "stats", x, figures, REPORT, 1e-3, False, flags=("--json",)),
+        Job("from CSV", 8, "x", {"x": "floats.csv"}, same, streams=False),
+        Job("to CSV", 5, "x", {"x": "table.npy"}, same, "out.csv", streams=False),
+    ]
+
+
+def library_jobs() -> list[Job]:
+    def job(name: str, goal: float, program: str, file: str, work: str, writes: bool) -> Job:
+        return Job(name, goal, program, {"x": file}, {"NumPy": work}, "out.npy", 0, writes)
+
+    top = (
+        "i = np.argpartition(x, -10)[:, -10:]; "
+        "result = np.sort(np.take_along_axis(x, i, 1))[:, ::-1]"
+    )
+    matrices, product = {"a": "left.npy", "b": "right.npy"}, {"NumPy": "result = a @ b"}
+    return [
+        Job("matmul, 2048 x 2048", 2, "a @ b", matrices, product, tolerance=1e-5, streams=False),
+        job("sort the rows", 1.5, "sort(x)", "a.npy", "result = np.sort(x)", True),
+        job("topk of the rows", 4, "topk(x, 10)[0]", "a.npy", top, False),
+        job("cumsum, whole", 3, "cumsum(x)", "steps.npy", "result = np.cumsum(x)", True),
+        job("cumsum, axis 1", 3, "cumsum(x, 1)", "steps.npy", "result = np.cumsum(x, 1)", True),
+        job("x[x > 0]", 3, "x[x > 0]", "a.npy", "result = x[x > 0]", True),
+    ]
+
+
 def all_jobs() -> list[Job]:
     x = {"x": "a.npy"}
     abc = {name: f"{name}.npy" for name in "abc"}
@@ -148,4 +195,6 @@ def all_jobs() -> list[Job]:
         *shaped_jobs(short=True),
         *ragged_jobs(),
         *tile_jobs(),
+        *file_jobs(),
+        *library_jobs(),
     ]

@@ -76,8 +76,9 @@ def test_the_manual_is_current():
     assert MANUAL.read_text(encoding="utf-8") == made, "run `make man`"
 
 
-def test_the_command_line_page_lists_every_option(shell):
-    page = (ROOT / "docs" / "command-line.md").read_text(encoding="utf-8")
+def test_the_docs_list_every_option(shell):
+    pages = [ROOT / "docs" / name for name in ("command-line.md", "golden.md")]
+    page = "".join(path.read_text(encoding="utf-8") for path in pages)
     options = re.findall(r"^  (?:-\w, )?(--\S+)", shell.output("tensq help options"), re.MULTILINE)
     assert options
     assert [option for option in options if not re.search(rf"\| .*`{option}[ `]", page)] == []
