@@ -179,9 +179,13 @@ SCALAR_INLINE const char *parse_row(struct parse *parse, const char *start, int6
         if (*at == ' ')
             at = sheet_skip_blanks(separator, at);
         const char *end = take_number(series, at, separator, point, index);
-        /* After a space there may be more of them, a comment, or the end of the line. */
-        if (end && (*end != ' ' || (unsigned char)end[1] > '#')) {
-            last = *end != separator;
+        /* Of a run of spaces the last is the separator, unless the row or its values end there. */
+        if (end && *end == ' ') {
+            end = sheet_skip_blanks(SHEET_SPACES, end);
+            end = *end == '#' ? NULL : end - !sheet_ends_line(*end);
+        }
+        if (end) {
+            last = sheet_ends_line(*end);
             at = end + 1 + (end[0] == '\r' && end[1] == '\n');
             continue;
         }

@@ -11,6 +11,7 @@ static const char marks[] = {'\t', ';', ','};
 
 struct sample {
     int count;
+    int first_gap; /* the first line with a blank row above it, as under a title; or 0 */
     struct line {
         const char *start;
         bool has[COUNT_OF(marks)]; /* outside quotes */
@@ -40,8 +41,10 @@ static void take_sample(const struct sheet *sheet, struct sample *sample)
     const char *at = sheet_find_row(sheet, sheet->start, sheet->end), *first = at;
     while (at < sheet->end && sample->count < SAMPLE_LINES &&
            (at - first < SAMPLE_SIZE || sample->count < SAMPLE_LINES_LEAST)) {
-        at = note_marks(sheet, at, &sample->lines[sample->count++]);
-        at = sheet_find_row(sheet, at, sheet->end);
+        const char *next = note_marks(sheet, at, &sample->lines[sample->count++]);
+        at = sheet_find_row(sheet, next, sheet->end);
+        if (at != next && !sample->first_gap)
+            sample->first_gap = sample->count;
     }
 }
 
@@ -72,7 +75,7 @@ static int choose_mark(const struct sheet *sheet, const struct sample *sample, c
         int longest = 0;
         int64_t bytes = 0;
         for (int i = 0, run = 0; i < sample->count; i++) {
-            run = sample->lines[i].has[mark] ? run + 1 : 0;
+            run = sample->lines[i].has[mark] ? (i == sample->first_gap ? 0 : run) + 1 : 0;
             longest = run > longest ? run : longest;
             if (run > 0)
                 bytes += try_separator(*sheet, sample->lines[i].start, marks[mark]).value_bytes;
@@ -128,7 +131,10 @@ const char *dialect_find_separator(struct sheet *sheet, char named)
     int later = sample.count - sample.count / 2;
     for (int i = sample.count / 2; i < sample.count; i++) {
         struct trial spaces = try_separator(*sheet, sample.lines[i].start, SHEET_SPACES);
-        marked += mark >= 0 && sample.lines[i].has[mark];
+        /* A mark that sets no value apart is only part of some text between spaces. */
+        marked += mark >= 0 && sample.lines[i].has[mark] &&
+                  (named || spaces.values < 2 ||
+                   try_separator(*sheet, sample.lines[i].start, marks[mark]).values > 0);
         spaced += spaces.cells > 1 && spaces.values > 0;
     }
     if (marked > 0 && 2 * marked >= later) {

@@ -136,13 +136,16 @@ const char *sheet_read_cell(const struct sheet *sheet, const char *at, struct sh
     return sheet_ends_line(*at) ? skip_line_end(at) : sheet_next_line(at);
 }
 
+/* Only a quote can hide a line end, so the cells after the last one need not be read. */
 const char *sheet_skip_row(const struct sheet *sheet, const char *at)
 {
-    const char *stop = at + strcspn(at, "\r\n\"");
-    if (sheet_ends_line(*stop))
-        return skip_line_end(stop);
-    for (struct sheet_cell cell = {0}; !cell.last;)
-        at = sheet_read_cell(sheet, at, &cell);
+    for (struct sheet_cell cell = {0}; !cell.last;) {
+        const char *stop = at + strcspn(at, "\r\n\"");
+        if (sheet_ends_line(*stop))
+            return skip_line_end(stop);
+        while (at <= stop && !cell.last)
+            at = sheet_read_cell(sheet, at, &cell);
+    }
     return at;
 }
 

@@ -93,7 +93,7 @@ static bool follows_titles(const struct top *top, int index)
     for (int i = index; i-- > 0;) {
         const struct row *title = &top->rows[i];
         is_set_off |= title[1].is_set_off;
-        if (!may_be_title(title) || (!below && title->values > 0))
+        if (!may_be_title(title) || (!below && (title->values > 0 || !is_set_off)))
             return false;
         if (row_breadth(title) < row_breadth(row))
             continue;
