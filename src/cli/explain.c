@@ -39,10 +39,14 @@ static void print_load(FILE *stream, const struct stage *stage, const struct por
         fprintf(stream, "%s%" PRId64, axis ? ", " : "", load->access.stride[axis]);
     fputc(')', stream);
     const struct source *source = load->storage ? load->storage->source : NULL;
+    if (source && source->compressed) {
+        fputs(spooled ? "; it is first unpacked" : "; it is inflated as it is read", stream);
+        spooled = false;
+    }
     if (spooled || (source && source->was_spooled)) {
         fputs("; the pipe is first copied to a file in ", stream);
         report_text(stream, file_scratch_folder());
-    } else if (source && !source->memory && source->sequential) {
+    } else if (source && !source->memory && source->sequential && !source->compressed) {
         fputs("; the pipe streams", stream);
     }
     fputc('\n', stream);

@@ -24,6 +24,7 @@ struct medium {
     const char *name; /* for messages and plans */
     struct input *input;
     struct member *member; /* NULL for the input's own bytes */
+    int *shared_readers;   /* as in struct source, if several tensors lie in the medium */
 };
 
 /* INT64_MAX for a pipe whose end has not been seen. */

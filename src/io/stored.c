@@ -16,6 +16,7 @@ struct stored {
     struct medium medium;
     int64_t offset;
     const struct layout *apart; /* NULL if the elements follow one another */
+    bool zigzags;               /* they lie apart, and perhaps not in their order */
     struct storage storage;
 
     /* A pipe cannot go back, so the last element that it gave is kept. */
@@ -94,10 +95,14 @@ static bool fetch(const struct stored *stored, int64_t first, int64_t count, voi
     if (!stored->apart)
         return medium_read(medium, stored->offset + first * size, buffer, (size_t)(count * size),
                            err);
-    /* Each field makes a pass of its own. */
     struct member *member = medium->member;
-    return (!member || !member->unpack || member->unpack(member, err)) &&
-           strided_read(medium, stored->apart, size, first, count, buffer, err);
+    if (stored->zigzags && member && member->unpack) {
+        if (!member->unpack(member, err))
+            return false;
+    } else if (stored->zigzags) {
+        input_map(medium->input); /* for the short reads */
+    }
+    return strided_read(medium, stored->apart, size, first, count, buffer, err);
 }
 
 static bool read_anywhere(struct source *source, int64_t first, int64_t count, void *buffer,
@@ -168,7 +173,7 @@ static bool make_tensor(struct stored model, const struct shape *shape, struct d
 {
     struct input *input = model.medium.input;
     struct storage storage = model.storage;
-    bool packed = model.medium.member && model.medium.member->unpack && !model.apart;
+    bool packed = model.medium.member && model.medium.member->unpack && !model.zigzags;
     bool sequential = packed || input->backing == INPUT_PIPE;
     model.last = -1;
     model.source = (struct source){
@@ -182,6 +187,7 @@ static bool make_tensor(struct stored model, const struct shape *shape, struct d
         .compressed = packed,
         .was_spooled = input->spooled,
         .spool = spool,
+        .shared_readers = sequential ? model.medium.shared_readers : NULL,
     };
     if (input->backing == INPUT_MEMORY && is_usable_in_place(&model))
         model.source.memory = input->held.bytes + model.offset;
@@ -214,6 +220,7 @@ bool stored_tensor_at(const struct medium *medium, const struct layout *layout, 
             !(model.apart = arena_copy(medium->input->arena, &order, sizeof order, err)))
             return false;
     }
+    model.zigzags = model.apart && fortran_order && order.shape.rank > 1;
     if (!make_tensor(model, &layout->shape, data, err))
         return false;
     data->fortran_order = fortran_order && layout->shape.rank > 1;

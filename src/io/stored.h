@@ -25,8 +25,8 @@ static inline size_t storage_size(struct storage storage)
 bool stored_tensor(const struct medium *medium, int64_t offset, struct storage storage,
                    const struct shape *shape, struct data *data, struct error *err);
 
-/* The same for elements wherever a layout of bytes puts them. If they lie apart, the medium is no
- * pipe. `fortran_order` says that the first axis is the one to read along. */
+/* The same for elements wherever a layout of bytes puts them. `fortran_order` says that the
+ * first axis is the one to read along; if the elements then lie apart, the medium is no pipe. */
 bool stored_tensor_at(const struct medium *medium, const struct layout *layout, bool fortran_order,
                       struct storage storage, struct data *data, struct error *err);
 

@@ -61,6 +61,19 @@ static int64_t window_end(const struct layout *layout, int64_t size, int64_t off
     return offset + size_min(offset_of(layout, last) + size - offset, WINDOW_SIZE);
 }
 
+/* Keeps the part of an element that the window ended in. */
+static bool move_window(const struct medium *medium, struct window *window, int64_t start,
+                        int64_t end, struct error *err)
+{
+    int64_t kept = start < window->start ? 0 : size_max(0, window->end - start);
+    if (kept > 0)
+        memmove(window->bytes, window->bytes + (start - window->start), (size_t)kept);
+    window->start = start;
+    window->end = end;
+    return medium_read(medium, start + kept, window->bytes + kept, (size_t)(end - start - kept),
+                       err);
+}
+
 bool strided_read(const struct medium *medium, const struct layout *layout, int64_t size,
                   int64_t first, int64_t count, char *to, struct error *err)
 {
@@ -70,12 +83,10 @@ bool strided_read(const struct medium *medium, const struct layout *layout, int6
     window.start = window.end = 0;
     for (int64_t end = first + count, run; first < end; first += run, to += run * size) {
         int64_t offset = offset_of(layout, first);
-        if (offset < window.start || offset + size > window.end) {
-            window.start = offset;
-            window.end = window_end(layout, size, offset, first, end - 1);
-            if (!medium_read(medium, offset, window.bytes, (size_t)(window.end - offset), err))
-                return false;
-        }
+        if ((offset < window.start || offset + size > window.end) &&
+            !move_window(medium, &window, offset, window_end(layout, size, offset, first, end - 1),
+                         err))
+            return false;
         run = size_min(size_min(end - first, extent - first % extent),
                        (window.end - offset - size) / stride + 1);
         gather_any(to, window.bytes + (offset - window.start), size, stride, run);

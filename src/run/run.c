@@ -34,6 +34,38 @@ static bool is_pipe(const struct source *source)
     return source && !source->memory && source->sequential;
 }
 
+/* Adds `change` to a shared stream's counter for each load of it. */
+static void count_shared_readers(const struct stage *stage, int change)
+{
+    for (; stage; stage = stage->next) {
+        for (int i = 0; i < stage->program.load_count; i++) {
+            for (size_t j = 0; j < part_count(stage->loads[i].storage); j++) {
+                const struct source *source = part_of(stage->loads[i].storage, j)->source;
+                if (source && source->shared_readers)
+                    *source->shared_readers += change;
+            }
+        }
+    }
+}
+
+/* A pipe must have no other reader at all. A compressed source can start again, so it is enough
+ * that it has no other in the stage. */
+static bool reads_alone(const struct stage *stage, const struct port *load, enum run_mode mode)
+{
+    const struct source *source = load->storage->source;
+    if (!source->compressed)
+        return mode == RUN_LAST && load->storage->reader_count == 1 &&
+               (!source->shared_readers || *source->shared_readers == 1);
+    for (int i = 0; i < stage->program.load_count; i++) {
+        const struct port *each = &stage->loads[i];
+        const struct source *other = each != load && each->storage ? each->storage->source : NULL;
+        if (other == source ||
+            (other && other->shared_readers && other->shared_readers == source->shared_readers))
+            return false;
+    }
+    return true;
+}
+
 /* Sets bit i if load i has a pipe that the stage cannot read as it comes. */
 static uint64_t find_spooled(const struct stage *stage, enum run_mode mode)
 {
@@ -43,8 +75,8 @@ static uint64_t find_spooled(const struct stage *stage, enum run_mode mode)
         for (size_t j = 0; j < part_count(load->storage); j++) {
             const struct storage *part = part_of(load->storage, j);
             if (is_pipe(part->source) &&
-                !(mode == RUN_LAST && !stage->primitive && part == load->storage &&
-                  part->reader_count == 1 && tiling_reads_in_order(stage, load)))
+                !(!stage->primitive && part == load->storage && reads_alone(stage, load, mode) &&
+                  tiling_reads_in_order(stage, load)))
                 spooled |= UINT64_C(1) << i;
         }
     }
@@ -159,6 +191,17 @@ static bool run_stage(struct runner *runner, struct arena *arena, struct stage *
     return close_storages(runner, stage, mode, err);
 }
 
+static bool run_plan(struct runner *runner, struct arena *arena, struct stage *plan,
+                     enum run_mode mode, struct error *err)
+{
+    bool ran = true;
+    count_shared_readers(plan, 1);
+    for (struct stage *stage = plan; ran && stage; stage = stage->next)
+        ran = run_stage(runner, arena, stage, mode, err);
+    count_shared_readers(plan, -1);
+    return ran;
+}
+
 bool run_roots(struct runner *runner, const struct root *roots, size_t count, enum run_mode mode,
                struct error *err)
 {
@@ -174,8 +217,7 @@ bool run_roots(struct runner *runner, const struct root *roots, size_t count, en
         ran = plan_build(&arena, &runner->options, roots, count, &stage, err);
     for (const struct stage *each = stage; ran && each && !runner->explains; each = each->next)
         ran = !each->primitive || batches_fit(runner, each, err);
-    for (; ran && stage; stage = stage->next)
-        ran = run_stage(runner, &arena, stage, mode, err);
+    ran = ran && run_plan(runner, &arena, stage, mode, err);
     arena_release(&arena);
     runner->executor = usual;
     runner->options = options;

@@ -182,8 +182,10 @@ def test_reads_shards(tensq):
         safetensors.numpy.save_file(part, tensq.folder / "model" / name)
     index = "model/model.safetensors.index.json"
     (tensq.folder / index).write_text(json.dumps({"metadata": {}, "weight_map": places}))
-    assert_same(safetensors.numpy.load(tensq.output("x", index, "--to", "safetensors"))["layer.4"],
-                arrays["layer.4"])
+    assert_same(
+        safetensors.numpy.load(tensq.output("x", index, "--to", "safetensors"))["layer.4"],
+        arrays["layer.4"],
+    )
     assert tensq.output("x", index, "--to", "npz") == written_by_numpy(arrays)
 
 

@@ -62,9 +62,9 @@ def test_reads_every_field(tensq, name):
 
 @pytest.mark.parametrize("holder", ["file", "pipe", zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
 def test_reads_long_fields(tensq, holder):
-    wide = np.dtype([("id", "<i4"), ("image", ">f4", (150, 150)), ("ps", POINT, (2,))])
-    arrays = {"c": filled(DTYPES["nested"], (30_000,)), "f": filled(wide, (5, 10), "F")}
-    arrays["w"] = filled(wide, (3,))
+    wide = np.dtype([("id", "<i4"), ("image", ">f4", (130, 130)), ("ps", POINT, (2,))])
+    arrays = {"c": filled(DTYPES["nested"], (10_000,)), "f": filled(wide, (2, 3), "F")}
+    arrays["w"] = filled(wide, (8,))
     if isinstance(holder, str):
         tensq.bind_files({key: saved(x) for key, x in arrays.items()})
         prelude = ""
@@ -85,8 +85,22 @@ def test_reads_long_fields(tensq, holder):
     assert_same(dict(zip(expected, actual, strict=True)), expected)
 
 
+def test_one_field_streams(tensq):
+    x = filled(DTYPES["nested"], (100_000,))
+    tensq.variables = tensq.variables | {"TMPDIR": "/nonexistent"}
+    tensq.bind_files({"x": saved(x)})
+    assert_same(tensq.tensor("x.ps.x", piped=True), x["ps"]["x"])
+    assert_same(tensq.tensor("x.t", piped=True), x["t"])
+
+
 def test_a_field_of_another_type_leaves_the_others(tensq):
-    others = {"U3": "strings", "S5": "strings", "M8[ns]": "dates", "g": "long doubles", "V3": "void"}
+    others = {
+        "U3": "strings",
+        "S5": "strings",
+        "M8[ns]": "dates",
+        "g": "long doubles",
+        "V3": "void",
+    }
     x = np.zeros(4, [*[(f"o{i}", code) for i, code in enumerate(others)], ("n", "<i2")])
     x["n"] = [1, -2, 3, 4]
     tensq.bind_files({"x": saved(x)})

@@ -90,7 +90,11 @@ static bool make_array(const struct medium *medium, const struct npy_header *hea
     struct layout layout = {.access.offset = header->offset};
     add_axes(&layout, &header->shape, descr->item_size * shape_count(&descr->shape),
              header->fortran_order);
-    return make_part(medium, descr, layout, header->fortran_order && header->shape.rank > 1, data,
+    struct medium whole = *medium;
+    if (!descr->code &&
+        !(whole.shared_readers = arena_alloc(medium->input->arena, 1, sizeof(int), err)))
+        return false;
+    return make_part(&whole, descr, layout, header->fortran_order && header->shape.rank > 1, data,
                      err);
 }
 
@@ -119,14 +123,15 @@ static bool read_list(const struct medium *medium, struct arena *scratch, struct
 static bool read_arrays(struct input *input, struct arena *scratch, struct data *data,
                         struct error *err)
 {
-    struct medium medium = {input->name, input, NULL};
+    struct medium medium = {.name = input->name, .input = input};
     struct npy_header header;
     if (!npy_header_read(&medium, 0, scratch, &header, err) ||
         !check_type(&medium, &header.descr, err))
         return false;
     int64_t end = header.offset + header.size;
-    if (input->backing == INPUT_PIPE && header.size > SHORT_PIPE_SIZE && header.descr.code &&
-        header.descr.shape.rank == 0 && !input->request.may_be_list)
+    bool in_order = !header.fortran_order || (header.descr.code && header.descr.shape.rank == 0);
+    if (input->backing == INPUT_PIPE && header.size > SHORT_PIPE_SIZE && in_order &&
+        !input->request.may_be_list)
         input->promise = (struct promise){end, "its header",
                                           "a long pipe is streamed as one array; to read several "
                                           "as a list, save them to a file first"};

@@ -63,8 +63,10 @@ static bool inflate_some(const struct entry *entry, struct inflater *inflater, v
 {
     z_stream *stream = &inflater->stream;
     Bytef packed[STEP_SIZE];
+    /* What the inflater leaves is read again, so a step is sized by the member's ratio. */
+    int64_t ratio = size_max(1, entry->size / entry->packed_size);
     for (Bytef *to = bytes, *end = to + size; to < end && !inflater->ended; to = stream->next_out) {
-        int64_t step = size_min(size_min(STEP_SIZE, end - to + PACKED_SPARE),
+        int64_t step = size_min(size_min(STEP_SIZE, (end - to) / ratio + PACKED_SPARE),
                                 entry->packed_size - inflater->taken);
         if (!input_read(entry->input, entry->start + inflater->taken, packed, (size_t)step, err))
             return false;

@@ -102,6 +102,18 @@ static void explain_no_directory(struct input *input, struct error *err)
                   input->name, input->size);
 }
 
+/* An archive that was cut may end in bytes of a member that happen to be an empty directory. */
+static bool check_empty(struct input *input, struct error *err)
+{
+    char head[sizeof NPZ_EMPTY_MAGIC - 1];
+    if (!input_read(input, 0, head, sizeof head, err))
+        return false;
+    if (memcmp(head, NPZ_EMPTY_MAGIC, sizeof head) == 0)
+        return true;
+    explain_no_directory(input, err);
+    return false;
+}
+
 static void release(void *object)
 {
     struct directory *directory = object;
@@ -130,7 +142,8 @@ struct directory *directory_open(struct input *input, struct arena *scratch, str
             fail_in_libzip(directory, input->name, &error, err);
     }
     zip_error_fini(&error);
-    return directory->zip ? directory : NULL;
+    return directory->zip && (directory_count(directory) > 0 || check_empty(input, err)) ? directory
+                                                                                         : NULL;
 }
 
 size_t directory_count(const struct directory *directory)

@@ -102,7 +102,7 @@ static bool read_plain(struct member *member, int64_t offset, void *bytes, size_
     if (!plain->complete) {
         if (size >= LONG_RUN_SIZE)
             count_run(plain, (struct span){offset, offset + (int64_t)size}, bytes);
-        if ((plain->unread -= (int64_t)size) > 0)
+        if (atomic_fetch_sub(&plain->unread, (int64_t)size) > (int64_t)size)
             return true;
         pthread_mutex_lock(&plain->lock);
         bool counted = plain->complete || count_gaps(plain, err);

@@ -57,7 +57,7 @@ static bool add_member(struct archive *archive, struct directory *directory, siz
         return true;
     /* As in NumPy, a member without the suffix may be an array, but need not be. */
     enum refusal refusal = name[strlen(key)] ? REFUSED_DAMAGE : REFUSED_TYPE;
-    struct medium medium = {archive_name(input->arena, input->name, key, err), input, NULL};
+    struct medium medium = {archive_name(input->arena, input->name, key, err), .input = input};
     return medium.name && ((directory_open_member(directory, index, &medium, err) &&
                             npy_read_member(&medium, item, err)) ||
                            archive_refuse(input->arena, item, refusal, err));

@@ -54,7 +54,7 @@ bool raw_read(struct input *input, struct data *data, struct error *err)
                          "%s: its %" PRId64 " bytes are not a whole number of %s elements, "
                          "which have %" PRId64,
                          input->name, size, type, element_size);
-    return stored_tensor(&(struct medium){input->name, input, NULL}, 0, storage,
+    return stored_tensor(&(struct medium){.name = input->name, .input = input}, 0, storage,
                          &(struct shape){1, {size / element_size}}, data, err);
 }
 

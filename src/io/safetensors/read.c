@@ -23,6 +23,7 @@ struct reader {
     int64_t data_start;
     struct listed *tensors;
     size_t count;
+    int *shared_readers;
 };
 
 static uint64_t header_size_in(const char *bytes)
@@ -145,14 +146,13 @@ static bool check_tiling(struct reader *reader, int64_t *size, struct error *err
     return true;
 }
 
-/* A pipe streams if there is only one tensor to take from it. */
-static bool check_length(const struct reader *reader, int64_t size, struct error *err)
+static bool check_length(struct reader *reader, int64_t size, struct error *err)
 {
     struct input *input = reader->input;
-    if (input->backing == INPUT_PIPE && size > SHORT_PIPE_SIZE &&
-        (reader->count == 1 || input->request.member)) {
+    if (input->backing == INPUT_PIPE && size > SHORT_PIPE_SIZE) {
         input->promise = (struct promise){.size = reader->data_start + size, .maker = "its header"};
-        return true;
+        return reader->count == 1 || input->request.member ||
+               (reader->shared_readers = arena_alloc(input->arena, 1, sizeof(int), err));
     }
     if (!input_spool(input, (size_t)reader->data_start + SHORT_PIPE_SIZE, err))
         return false;
@@ -212,7 +212,7 @@ static bool make_tensor(const struct reader *reader, const struct listed *tensor
                          "%s: corrupt: %s of shape %s needs %" PRId64
                          " bytes, but its data_offsets span %" PRId64,
                          name, type, shape_text(&shape).text, size, tensor->end - tensor->start);
-    return stored_tensor(&(struct medium){name, reader->input, NULL},
+    return stored_tensor(&(struct medium){name, reader->input, NULL, reader->shared_readers},
                          reader->data_start + tensor->start, storage, &shape, item, err);
 }
 
