@@ -3,6 +3,7 @@
 import contextlib
 import os
 import pty
+import re
 import select
 import signal
 import termios
@@ -135,3 +136,32 @@ def test_stats_draws_a_histogram_in_which_an_outlier_shows(terminal):
     status, shown = terminal.run(f"tensq '{program}' -o a.npy; tensq stats a.npy")
     assert status == 0
     assert shown.splitlines()[1].endswith("█       ▁      ▁")
+
+
+def test_a_plot_has_colour_and_the_width_of_the_terminal(terminal):
+    termios.tcsetwinsize(terminal.device, (24, 50))
+    plot = "tensq '[arange(999), full([999], nan)]' --to plot"
+    _, full = terminal.run(f"TERM=xterm NO_COLOR= COLORTERM=truecolor {plot}")
+    _, few = terminal.run(f"TERM=xterm NO_COLOR= COLORTERM= {plot}")
+    assert "\033[48;2;255;0;255m▀" in full and "\033[48;5;201m▀" in few
+    for shown in (full, few):
+        assert 45 <= max(map(len, re.sub("\033.*?m", "", shown).splitlines())) <= 50
+        assert all(line.rpartition("\033")[2].startswith("[0m") for line in coloured_lines(shown))
+
+
+def coloured_lines(shown):
+    return [line for line in shown.splitlines() if "\033" in line]
+
+
+@pytest.mark.parametrize("script", ["NO_COLOR=1 {}", "TERM=dumb {}", "{} | cat"])
+def test_a_plot_may_have_no_colour(terminal, script):
+    plot = script.format("tensq '[[1, nan]]' --to plot")
+    status, shown = terminal.run(f"export TERM=xterm NO_COLOR=; {plot}")
+    assert (status, coloured_lines(shown)) == (0, [])
+    assert "NNNN" in shown
+
+
+def test_a_png_is_refused(terminal):
+    status, shown = terminal.run("tensq 'eye(2)' --to png")
+    assert status == 2
+    assert "png is refused on a terminal" in shown

@@ -3,15 +3,15 @@
 
 #include "base/sizes.h"
 
-static const struct colour paper = {{UINT8_MAX, UINT8_MAX, UINT8_MAX}};
+const struct colour canvas_paper = {{UINT8_MAX, UINT8_MAX, UINT8_MAX}};
 
 bool canvas_open(struct canvas *canvas, int width, int height, struct arena *arena,
                  struct error *err)
 {
     *canvas = (struct canvas){width, height,
-                              arena_alloc(arena, (size_t)width * height, sizeof paper, err)};
+                              arena_alloc(arena, (size_t)width * height, sizeof canvas_paper, err)};
     if (canvas->pixels)
-        canvas_fill(canvas, (struct area){0, 0, width, height}, paper);
+        canvas_fill(canvas, (struct area){0, 0, width, height}, canvas_paper);
     return canvas->pixels != NULL;
 }
 
@@ -65,7 +65,7 @@ void canvas_stroke(struct canvas *canvas, struct point from, struct point to, do
             double cover = radius + 0.5 - distance_to(from, to, x, y);
             if (cover <= 0)
                 continue;
-            struct colour ink = cover < 1 ? colour_between(paper, colour, cover) : colour;
+            struct colour ink = cover < 1 ? colour_between(canvas_paper, colour, cover) : colour;
             for (int i = 0; i < IMAGE_CHANNELS; i++)
                 pixel->channel[i] = (uint8_t)size_min(pixel->channel[i], ink.channel[i]);
         }

@@ -21,7 +21,9 @@ struct area {
     int x, y, width, height;
 };
 
-/* Makes it white. The arena owns the pixels. */
+extern const struct colour canvas_paper;
+
+/* Gives it the colour of paper. The arena owns the pixels. */
 bool canvas_open(struct canvas *canvas, int width, int height, struct arena *arena,
                  struct error *err);
 

@@ -24,9 +24,10 @@ static const double lopsided = 0.2;
  * mean of its block. */
 static const double standing_out = 0.7;
 
+/* The value is in range. */
 static uint8_t to_byte(double value)
 {
-    return (uint8_t)fmin(fmax(rint(value), 0), UINT8_MAX);
+    return (uint8_t)rint(value);
 }
 
 struct colour colour_between(struct colour a, struct colour b, double fraction)

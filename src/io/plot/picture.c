@@ -8,7 +8,7 @@ enum {
     GAP = 6,
     TICK = 6,
     LINE_PITCH = TEXT_HEIGHT + 12,
-    TICK_SPACING = 44,
+    TICK_SPACING = 50,
     NOTE_GAP = 2 * TEXT_ADVANCE,
     CAPTION_WIDTH_MIN = 640,
 
@@ -21,19 +21,21 @@ enum {
     DOTTED_POINTS_MAX = 64,
     MARK_REACH = 2,
 
-    MAP_SIDE_MAX = 2 * PICTURE_MAP_CELLS,
+    MAP_CELLS_MAX = 512,
+    MAP_CELLS_MIN = 128, /* on a short side, if it has as many values */
+    MAP_SIDE_MAX = 2 * MAP_CELLS_MAX,
     MAP_SIDE_WANTED = 560,
     MAP_SIDE_MIN = 200,
     CELL_SIDE_MAX = 96,
     SCALE_WIDTH = 20,
     RINGED_CELL_MAX = 5, /* larger cells are easy to see */
     RINGED_COUNT_MAX = 24,
-    RING_MARGIN = 5
+    RING_MARGIN = 5,
+    CLASS_COUNT = SHADE_SCALE + 2
 };
 
 static const double line_radius = 1, dot_radius = 3.5, band_tint = 0.25;
-static const struct colour ink = {{40, 40, 40}}, faint = {{228, 228, 228}}, blue = {{30, 100, 190}},
-                           white = {{UINT8_MAX, UINT8_MAX, UINT8_MAX}};
+static const struct colour ink = {{40, 40, 40}}, faint = {{228, 228, 228}}, blue = {{30, 100, 190}};
 
 /* A range laid along the canvas, from the pixel of its low end to that of its high end. */
 struct ruler {
@@ -130,14 +132,21 @@ static void draw_axes(const struct picture *p, struct area framed)
     }
 }
 
+static struct point on_canvas(const struct picture *p, struct point point)
+{
+    return (struct point){p->data.x + point.x, p->data.y + p->data.height - 1 - point.y};
+}
+
 static void stroke(struct pen *pen, struct point from, struct point to)
 {
     const struct picture *p = (struct picture *)pen;
-    bool is_dot = from.x == to.x && p->figure->summary.across.extent <= DOTTED_POINTS_MAX;
-    int bottom = p->data.y + p->data.height - 1;
-    canvas_stroke(p->canvas, (struct point){p->data.x + from.x, bottom - from.y},
-                  (struct point){p->data.x + to.x, bottom - to.y},
-                  is_dot ? dot_radius : line_radius, blue);
+    canvas_stroke(p->canvas, on_canvas(p, from), on_canvas(p, to), line_radius, blue);
+}
+
+static void dot(struct pen *pen, struct point point)
+{
+    const struct picture *p = (struct picture *)pen;
+    canvas_stroke(p->canvas, on_canvas(p, point), on_canvas(p, point), dot_radius, blue);
 }
 
 static void draw_bars(const struct picture *p, const struct slot *slots)
@@ -159,7 +168,8 @@ static void draw_bars(const struct picture *p, const struct slot *slots)
 /* A mark has a lane of its own beyond the values, and tints the columns that hold it. */
 static void draw_lane(const struct picture *p, const struct slot *slots, enum shade mark, int y)
 {
-    struct colour colour = colour_of_shade(mark), tint = colour_between(white, colour, band_tint);
+    struct colour colour = colour_of_shade(mark),
+                  tint = colour_between(canvas_paper, colour, band_tint);
     label_left(p, y, mark_name(mark));
     for (int i = 0, x = p->data.x; i < p->data.width; i++, x++) {
         if (!(slots[i].marks >> mark & 1))
@@ -172,46 +182,53 @@ static void draw_lane(const struct picture *p, const struct slot *slots, enum sh
     }
 }
 
+static void draw_grid(const struct picture *p)
+{
+    struct area line = {p->data.x - p->padding, 0, p->data.width + 2 * p->padding, 1};
+    for (int i = 0; i < p->down.axis.count; i++) {
+        line.y = position_on(&p->down, p->down.axis.ticks[i].value);
+        canvas_fill(p->canvas, line, faint);
+    }
+}
+
+/* `framed` has the data and the lanes. */
+static void draw_values(struct picture *p, struct area framed)
+{
+    struct slot slots[CHART_WIDTH];
+    trace_slots(p->figure, slots, CHART_WIDTH);
+    const int lanes[MARK_COUNT] = {framed.y, p->data.y - LINE_PITCH, framed.y + framed.height - 1};
+    for (int mark = MARK_COUNT; mark-- > 0;)
+        if (p->figure->summary.marked[mark] > 0)
+            draw_lane(p, slots, mark, lanes[mark]);
+    p->pen = (struct pen){CHART_WIDTH, CHART_HEIGHT, LIFT, DOTTED_POINTS_MAX, stroke, dot};
+    if (p->figure->kind == FIGURE_BARS)
+        draw_bars(p, slots);
+    else
+        trace_line(p->figure, &p->pen);
+}
+
 static bool draw_chart(struct picture *p, struct arena *arena, struct error *err)
 {
     const struct figure *figure = p->figure;
     const int64_t *marked = figure->summary.marked;
-    bool bars = figure->kind == FIGURE_BARS;
     int above = ((marked[SHADE_NAN] > 0) + (marked[SHADE_PLUS_INFINITY] > 0)) * LINE_PITCH;
     int below = (marked[SHADE_MINUS_INFINITY] > 0) * LINE_PITCH;
+    int left = canvas_measure(mark_name(SHADE_PLUS_INFINITY));
     p->data = (struct area){.width = CHART_WIDTH, .height = CHART_HEIGHT};
     p->padding = CHART_PADDING;
-    mark_ruler(&p->across, figure->across, !bars, CHART_WIDTH, TEXT_ADVANCE);
+    mark_ruler(&p->across, figure->across, figure->kind != FIGURE_BARS, CHART_WIDTH, TEXT_ADVANCE);
     mark_ruler(&p->down, figure->scale, figure_has_integers(figure), CHART_HEIGHT, 0);
-    if (!open_picture(p, canvas_measure(mark_name(SHADE_PLUS_INFINITY)), 0, above, below, arena,
-                      err))
+    if (!open_picture(p, left, 0, above, below, arena, err))
         return false;
     p->across.from = p->data.x;
     p->across.to = p->data.x + CHART_WIDTH - 1;
     p->down.from = p->data.y + CHART_HEIGHT - 1;
     p->down.to = p->data.y;
-    for (int i = 0; i < p->down.axis.count; i++)
-        canvas_fill(p->canvas,
-                    (struct area){p->data.x - p->padding,
-                                  position_on(&p->down, p->down.axis.ticks[i].value),
-                                  CHART_WIDTH + 2 * p->padding, 1},
-                    faint);
-    draw_axes(
-        p, (struct area){p->data.x, p->data.y - above, CHART_WIDTH, CHART_HEIGHT + above + below});
-    if (figure_is_empty(figure))
-        return true;
-    struct slot slots[CHART_WIDTH];
-    trace_slots(figure, slots, CHART_WIDTH);
-    const int lanes[MARK_COUNT] = {p->data.y - above, p->data.y - LINE_PITCH,
-                                   p->data.y + CHART_HEIGHT + below - 1};
-    for (int mark = MARK_COUNT; mark-- > 0;)
-        if (marked[mark] > 0)
-            draw_lane(p, slots, mark, lanes[mark]);
-    p->pen = (struct pen){CHART_WIDTH, CHART_HEIGHT, LIFT, stroke};
-    if (bars)
-        draw_bars(p, slots);
-    else
-        trace_line(figure, &p->pen);
+    struct area framed = {p->data.x, p->data.y - above, CHART_WIDTH, CHART_HEIGHT + above + below};
+    draw_grid(p);
+    draw_axes(p, framed);
+    if (!figure_is_empty(figure))
+        draw_values(p, framed);
     return true;
 }
 
@@ -251,34 +268,48 @@ static int class_of(struct tone tone)
     return (int)tone.shade + (tone.shade == SHADE_SCALE && tone.level > 0.5);
 }
 
+static struct tone tone_at(const struct picture *p, int cell)
+{
+    return tone_of_cell(p->figure, &p->figure->summary, &p->figure->summary.blocks[cell]);
+}
+
+static void draw_ring(const struct picture *p, int cell)
+{
+    struct area area = area_of_cell(p, cell);
+    struct colour colour = colour_of_tone(tone_at(p, cell));
+    canvas_outline(p->canvas, area, RING_MARGIN, colour);
+    canvas_outline(p->canvas, area, RING_MARGIN + 1, colour);
+    canvas_outline(p->canvas, area, RING_MARGIN + 2, canvas_paper);
+}
+
 /* Small cells of a rare class get rings, which go under the rare cells themselves. */
 static void draw_cells(const struct picture *p)
 {
     const struct summary *summary = &p->figure->summary;
-    int count = summary->down.cells * summary->across.cells, census[SHADE_SCALE + 2] = {0};
-    int rare[SHADE_SCALE + 2][RINGED_COUNT_MAX];
+    int count = summary->down.cells * summary->across.cells, census[CLASS_COUNT] = {0};
     for (int i = 0; i < count; i++) {
-        struct tone tone = tone_of_cell(p->figure, summary, &summary->blocks[i]);
+        struct tone tone = tone_at(p, i);
         canvas_fill(p->canvas, area_of_cell(p, i), colour_of_tone(tone));
-        if (census[class_of(tone)]++ < RINGED_COUNT_MAX)
-            rare[class_of(tone)][census[class_of(tone)] - 1] = i;
+        census[class_of(tone)]++;
     }
     struct area first = area_of_cell(p, 0);
     if (size_min(first.width, first.height) > RINGED_CELL_MAX)
         return;
-    for (int rings = 1; rings >= 0; rings--) {
-        for (size_t class = 0; class < COUNT_OF(census); class ++) {
-            for (int i = 0; census[class] <= RINGED_COUNT_MAX && i < census[class]; i++) {
-                int cell = rare[class][i];
-                struct area area = area_of_cell(p, cell);
-                struct colour colour = colour_of_cell(p->figure, summary, &summary->blocks[cell]);
-                if (!rings)
-                    canvas_fill(p->canvas, area, colour);
-                for (int ring = 0; rings && ring < 3; ring++)
-                    canvas_outline(p->canvas, area, RING_MARGIN + ring, ring < 2 ? colour : white);
-            }
-        }
-    }
+    int rare[CLASS_COUNT * RINGED_COUNT_MAX], rare_count = 0;
+    for (int i = 0; i < count; i++)
+        if (census[class_of(tone_at(p, i))] <= RINGED_COUNT_MAX)
+            rare[rare_count++] = i;
+    for (int i = 0; i < rare_count; i++)
+        draw_ring(p, rare[i]);
+    for (int i = 0; i < rare_count; i++)
+        canvas_fill(p->canvas, area_of_cell(p, rare[i]), colour_of_tone(tone_at(p, rare[i])));
+}
+
+int picture_map_cells(const struct shape *shape, int axis)
+{
+    int64_t longer = size_max(shape->extent[0], shape->extent[1]);
+    int64_t span = division_within(longer, MAP_CELLS_MAX).span;
+    return (int)size_max(division_by(shape->extent[axis], span).cells, MAP_CELLS_MIN);
 }
 
 /* Cells are whole pixels, and square unless that would make a sliver of the map. */
@@ -317,8 +348,8 @@ static bool draw_map(struct picture *p, struct arena *arena, struct error *err)
     place_indices(&p->down, summary->down, p->data.y, p->data.height);
     p->scale.from = p->data.y + p->data.height - 1;
     p->scale.to = p->data.y;
-    draw_axes(p, p->data);
     draw_cells(p);
+    draw_axes(p, p->data);
     if (!range_is_empty(figure->scale))
         draw_scale(p);
     return true;

@@ -4,8 +4,8 @@
 
 #include "io/plot/canvas.h"
 
-/* The most cells that a map may have on each side. */
-enum { PICTURE_MAP_CELLS = 512 };
+/* The most cells along an axis of a map, such that it keeps its proportions. */
+int picture_map_cells(const struct shape *shape, int axis);
 
 /* For any figure but an image that has pixels. */
 bool picture_draw(struct canvas *canvas, const struct figure *figure, struct arena *arena,

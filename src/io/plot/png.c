@@ -54,6 +54,7 @@ static bool encode_header(struct encoder *encoder, const struct figure *figure, 
         return false;
     png_set_write_fn(encoder->png, encoder, write_bytes, NULL);
     png_set_compression_level(encoder->png, COMPRESSION_LEVEL);
+    png_set_filter(encoder->png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
     png_set_IHDR(encoder->png, encoder->info, (png_uint_32)width, (png_uint_32)height,
                  BITS_PER_CHANNEL, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
@@ -79,7 +80,10 @@ static bool write_picture(struct encoder *encoder, struct figure *figure, struct
                           struct arena *arena, struct error *err)
 {
     struct canvas canvas;
-    if (!figure_gather(figure, PICTURE_MAP_CELLS, PICTURE_MAP_CELLS, producer, arena, err) ||
+    const struct shape *shape = &figure->tensor.shape;
+    int rows = shape->rank > 1 ? picture_map_cells(shape, 0) : 1;
+    int columns = shape->rank > 1 ? picture_map_cells(shape, 1) : 1;
+    if (!figure_gather(figure, rows, columns, producer, arena, err) ||
         !picture_draw(&canvas, figure, arena, err) ||
         !encode_header(encoder, figure, canvas.width, canvas.height, err))
         return false;

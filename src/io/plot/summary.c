@@ -28,7 +28,7 @@ struct division division_within(int64_t extent, int limit)
 
 static double weight_of(const struct summary *summary)
 {
-    return 1 / ((double)summary->down.span * (double)summary->across.span);
+    return 0.5 / ((double)summary->down.span * (double)summary->across.span);
 }
 
 double summary_mean(const struct summary *summary, const struct block *block)
@@ -49,27 +49,38 @@ static void widen(double *values, enum dtype dtype, const void *elements, int64_
 #undef WIDEN
 }
 
+/* Adds every `step`th value if all are finite, which their sum tells. Out of line, it keeps its
+ * variables in registers. */
+__attribute__((noinline)) static bool add_finite(struct block *block, const double *values,
+                                                 int64_t length, int step, double weight)
+{
+    double low = block->range.low, high = block->range.high, sum = block->sum;
+    int64_t count = block->count;
+    for (int64_t i = 0; i < length; i += step, count++) {
+        low = low < values[i] ? low : values[i];
+        high = high > values[i] ? high : values[i];
+        sum += values[i] * weight;
+    }
+    if (isfinite(sum))
+        *block = (struct block){{low, high}, sum, count, block->marks};
+    return isfinite(sum);
+}
+
 static void add_values(struct gatherer *gatherer, struct block *block, const double *values,
                        int64_t length)
 {
     struct summary *summary = gatherer->summary;
-    struct block seen = *block;
-    for (int64_t i = 0; i < length; i += summary->channels) {
-        double value = values[i];
-        if (isfinite(value)) {
-            seen.range = range_join(seen.range, (struct range){value, value});
-            seen.sum += value * gatherer->weight;
-            seen.count++;
+    bool added = add_finite(block, values, length, summary->channels, gatherer->weight);
+    for (int64_t i = 0; i < length && !added; i += summary->channels) {
+        if (add_finite(block, &values[i], 1, 1, gatherer->weight))
             continue;
-        }
-        enum shade mark = isnan(value) ? SHADE_NAN
-                          : value > 0  ? SHADE_PLUS_INFINITY
-                                       : SHADE_MINUS_INFINITY;
-        seen.marks |= 1U << mark;
+        enum shade mark = isnan(values[i]) ? SHADE_NAN
+                          : values[i] > 0  ? SHADE_PLUS_INFINITY
+                                           : SHADE_MINUS_INFINITY;
+        block->marks |= 1U << mark;
         summary->marked[mark]++;
     }
-    *block = seen;
-    summary->range = range_join(summary->range, seen.range);
+    summary->range = range_join(summary->range, block->range);
 }
 
 static void clear(struct block *blocks, int64_t count)
@@ -90,9 +101,10 @@ static void add_to_row(struct gatherer *gatherer, const double *values, int64_t 
     int first_channel = (int)(place % channels);
     for (int64_t done = 0, room = width - place % width; done < count; room = width) {
         int64_t length = size_min(room, count - done);
-        for (int i = 0; i < channels && i < length; i++)
-            add_values(gatherer, &cell[(first_channel + i) % channels], values + done + i,
-                       length - i);
+        for (int i = 0, channel = first_channel; i < channels && i < length; i++) {
+            add_values(gatherer, &cell[channel], values + done + i, length - i);
+            channel = channel + 1 < channels ? channel + 1 : 0;
+        }
         done += length;
         cell += channels;
         first_channel = 0;

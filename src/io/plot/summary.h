@@ -12,7 +12,7 @@ enum { MARK_COUNT = SHADE_ZERO };
 /* A block of values. All but `marks` speak of the finite ones. */
 struct block {
     struct range range;
-    double sum; /* of each value divided by the size of a whole block, so that it stays finite */
+    double sum; /* of each value over twice the size of a whole block, so that it stays finite */
     int64_t count;
     unsigned marks; /* bit m is set if a value has mark m */
 };

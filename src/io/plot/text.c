@@ -21,7 +21,7 @@ enum {
     PARTED_BAR_WIDTH = 3, /* from which bars have a gap between them */
 
     MAP_ROWS = 24,
-    MAP_WIDTH_WANTED = 32,
+    MAP_WIDTH_WANTED = 40,
     CELL_WIDTH_MAX = 8,
     SCALE_WIDTH = 30
 };
@@ -129,17 +129,27 @@ static int width_beside(const struct page *page)
     return (int)size_clamp(page->screen->columns - page->indent - 1, WIDTH_MIN, WIDTH_MAX);
 }
 
-static void stroke(struct pen *pen, struct point from, struct point to)
+static void set_dot(struct page *page, int x, int height)
 {
     static const uint8_t bits[DOTS_DOWN][DOTS_ACROSS] = {
         {0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}};
-    struct page *page = (struct page *)pen;
-    int steps = (int)fmax(fabs(to.x - from.x), fabs(to.y - from.y)) + 1;
-    for (int i = 0; i <= steps; i++) {
-        int x = (int)rint(from.x + (to.x - from.x) * i / steps);
-        int y = pen->height - 1 - (int)rint(from.y + (to.y - from.y) * i / steps);
-        page->dots[y / DOTS_DOWN][x / DOTS_ACROSS] |= bits[y % DOTS_DOWN][x % DOTS_ACROSS];
-    }
+    int y = page->pen.height - 1 - height;
+    page->dots[y / DOTS_DOWN][x / DOTS_ACROSS] |= bits[y % DOTS_DOWN][x % DOTS_ACROSS];
+}
+
+static void stroke(struct pen *pen, struct point from, struct point to)
+{
+    int steps = (int)fmax(ceil(fmax(fabs(to.x - from.x), fabs(to.y - from.y))), 1);
+    for (int i = 0; i <= steps; i++)
+        set_dot((struct page *)pen, (int)rint(from.x + (to.x - from.x) * i / steps),
+                (int)rint(from.y + (to.y - from.y) * i / steps));
+}
+
+/* Fills the half of the character that the point is in. */
+static void thick_dot(struct pen *pen, struct point point)
+{
+    for (int i = 0; i < 2 * DOTS_ACROSS; i++)
+        set_dot((struct page *)pen, (int)rint(point.x) ^ i % 2, (int)rint(point.y) ^ i / 2);
 }
 
 /* The Braille patterns are U+2800 plus their bits. */
@@ -210,7 +220,8 @@ static void write_chart(struct page *page)
 {
     bool bars = page->figure->kind == FIGURE_BARS;
     lay_out_chart(page);
-    page->pen = (struct pen){page->width * DOTS_ACROSS, CHART_ROWS * DOTS_DOWN, 1, stroke};
+    page->pen = (struct pen){page->width * DOTS_ACROSS, CHART_ROWS * DOTS_DOWN,
+                             .lift = DOTS_DOWN / 2.0, .stroke = stroke, .dot = thick_dot};
     trace_slots(page->figure, page->slots, bars ? page->width : page->pen.width);
     if (!bars)
         trace_line(page->figure, &page->pen);

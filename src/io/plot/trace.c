@@ -8,7 +8,7 @@ static double line_position(const struct figure *figure, int cell, int width)
     struct division across = figure->summary.across;
     double first = (double)(cell * across.span);
     double last = fmin(first + (double)across.span, (double)across.extent) - 1;
-    return rint(range_fraction(figure->across, (first + last) / 2) * (width - 1));
+    return range_fraction(figure->across, (first + last) / 2) * (width - 1);
 }
 
 static double height_of(const struct figure *figure, const struct pen *pen, double value)
@@ -22,23 +22,33 @@ static double nearest_within(double value, struct range range)
     return fmin(fmax(value, range.low), range.high);
 }
 
+/* Empty for a cell that has no finite value, or is past either end. */
+static struct range heights_of(const struct figure *figure, const struct pen *pen, int cell)
+{
+    const struct summary *summary = &figure->summary;
+    if (cell < 0 || cell >= summary->across.cells || summary->blocks[cell].count == 0)
+        return RANGE_EMPTY;
+    struct range values = summary->blocks[cell].range;
+    return (struct range){height_of(figure, pen, values.low), height_of(figure, pen, values.high)};
+}
+
 void trace_line(const struct figure *figure, struct pen *pen)
 {
-    struct range before = RANGE_EMPTY;
     for (int i = 0; i < figure->summary.across.cells; i++) {
-        struct range here = figure->summary.blocks[i].range;
-        if (!range_is_empty(here)) {
-            double x = line_position(figure, i, pen->width);
-            here =
-                (struct range){height_of(figure, pen, here.low), height_of(figure, pen, here.high)};
-            pen->stroke(pen, (struct point){x, here.low}, (struct point){x, here.high});
-            /* Neighbours are joined where they come closest. */
-            double y = nearest_within(here.low, before);
-            if (!range_is_empty(before))
-                pen->stroke(pen, (struct point){line_position(figure, i - 1, pen->width), y},
-                            (struct point){x, nearest_within(y, here)});
-        }
-        before = here;
+        struct range before = heights_of(figure, pen, i - 1), here = heights_of(figure, pen, i);
+        if (range_is_empty(here))
+            continue;
+        double x = line_position(figure, i, pen->width);
+        pen->stroke(pen, (struct point){x, here.low}, (struct point){x, here.high});
+        if (figure->summary.across.extent <= pen->dotted_count ||
+            range_is_empty(range_join(before, heights_of(figure, pen, i + 1))))
+            pen->dot(pen, (struct point){x, here.high});
+        if (range_is_empty(before))
+            continue;
+        /* Neighbours are joined where they come closest. */
+        struct point from = {line_position(figure, i - 1, pen->width),
+                             nearest_within(here.low, before)};
+        pen->stroke(pen, from, (struct point){x, nearest_within(from.y, here)});
     }
 }
 
@@ -57,7 +67,7 @@ void trace_slots(const struct figure *figure, struct slot *slots, int width)
     for (int i = 0; i < figure->summary.across.cells; i++) {
         const struct block *block = &figure->summary.blocks[i];
         int first = bars ? (int)size_min(edge_position(figure, i, width), width - 1)
-                         : (int)line_position(figure, i, width);
+                         : (int)rint(line_position(figure, i, width));
         int end = (int)size_max(bars ? edge_position(figure, i + 1, width) : 0, first + 1);
         for (int x = first; x < end; x++) {
             slots[x].range = range_join(slots[x].range, block->range);

@@ -12,11 +12,13 @@ struct point {
 /* An implementation embeds this as its first member. */
 struct pen {
     int width, height;
-    double lift; /* the least height of a value above zeros that are set apart */
+    double lift;      /* the least height of a value above zeros that are set apart */
+    int dotted_count; /* up to which every value gets a dot */
     void (*stroke)(struct pen *pen, struct point from, struct point to);
+    void (*dot)(struct pen *pen, struct point point);
 };
 
-/* Draws the line. Each of its cells gets a stroke of its own, which may have no length. */
+/* Draws the line. A cell with no finite value breaks it, and one that stands alone gets a dot. */
 void trace_line(const struct figure *figure, struct pen *pen);
 
 /* What falls in one column of a raster. */
