@@ -62,6 +62,8 @@ def peak_resident_kb(shell, arguments):
         "stats {0}",
         "'x * 2' <(cat {0}) -o out.npy",
         "'x - mean(x)' <(cat {0}) --to npy",
+        "'x' {0} -o out.png",
+        "'ravel(x)' <(cat {0}) --to plot",
         "'arange(10**7)' --to jsonl",
         "'sum(arange(10**8) + ones(10**8))'",
     ],

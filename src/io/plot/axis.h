@@ -53,4 +53,16 @@ struct axis_room {
  * fit, at the ends. With `whole` they are integers. */
 void axis_mark(struct axis *axis, struct range range, bool whole, struct axis_room room);
 
+/* A marked range, laid from the place of its low end to that of its high end. */
+struct ruler {
+    struct axis axis;
+    struct range range;
+    double from, to;
+};
+
+static inline double ruler_place(const struct ruler *ruler, double value)
+{
+    return ruler->from + range_fraction(ruler->range, value) * (ruler->to - ruler->from);
+}
+
 #endif

@@ -37,13 +37,6 @@ enum {
 static const double line_radius = 1, dot_radius = 3.5, band_tint = 0.25;
 static const struct colour ink = {{40, 40, 40}}, faint = {{228, 228, 228}}, blue = {{30, 100, 190}};
 
-/* A range laid along the canvas, from the pixel of its low end to that of its high end. */
-struct ruler {
-    struct axis axis;
-    struct range range;
-    double from, to;
-};
-
 struct picture {
     struct pen pen;
     const struct figure *figure;
@@ -61,7 +54,7 @@ static void mark_ruler(struct ruler *ruler, struct range range, bool whole, int 
 
 static int position_on(const struct ruler *ruler, double value)
 {
-    return (int)rint(ruler->from + range_fraction(ruler->range, value) * (ruler->to - ruler->from));
+    return (int)rint(ruler_place(ruler, value));
 }
 
 static struct colour colour_of_shade(enum shade shade)

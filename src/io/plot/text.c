@@ -30,13 +30,6 @@ static const struct colour blue = {{60, 140, 230}};
 static const char *const levels[] = {"·", "░", "▒", "▓", "█"};
 static const char *const shades[] = {"N", "+", "-", " "};
 
-/* A range laid along rows or columns, from the place of its low end to that of its high end. */
-struct ruler {
-    struct axis axis;
-    struct range range;
-    double from, to;
-};
-
 struct page {
     struct pen pen;
     struct screen *screen;
@@ -48,17 +41,11 @@ struct page {
     struct slot slots[WIDTH_MAX * DOTS_ACROSS];
 };
 
-static int place_on(const struct ruler *ruler, double value)
-{
-    double fraction = range_fraction(ruler->range, value);
-    return (int)floor(ruler->from + fraction * (ruler->to - ruler->from));
-}
-
 /* NULL if there is none. */
 static const char *label_at(const struct ruler *ruler, int place)
 {
     for (int i = 0; i < ruler->axis.count; i++)
-        if (place_on(ruler, ruler->axis.ticks[i].value) == place)
+        if (floor(ruler_place(ruler, ruler->axis.ticks[i].value)) == place)
             return ruler->axis.ticks[i].label.text;
     return NULL;
 }
