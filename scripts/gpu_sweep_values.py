@@ -203,7 +203,7 @@ def random_case() -> Case:
         f"{name}([37, 139], {t}, seed=7)" for name in ("rand", "randn") for t in HALVES + FLOATS
     ]
     ranges = ("-3, 4", "0, 2**32", "-2**40, 3**30", "-2**63, 2**63")
-    fields += [f"randint({bounds}, [4099], seed=2**64 - 1)" for bounds in ranges]
+    fields += [f"randint({bounds}, [4099], seed={2**64 - 1})" for bounds in ranges]
     fields += [f"permutation({n}, seed=1)" for n in (3, 4096, 5003)]
     fields += ["randn([2**40], seed=0)[-999:]", "permutation(10**17, seed=0)[::10**14]"]
     return Case("random numbers", fields)
