@@ -4,6 +4,7 @@
 #include "fold.cuh"
 #include "map.cuh"
 #include "move.cuh"
+#include "multiply.cuh"
 
 INLINE unsigned smaller(unsigned a, unsigned b)
 {

@@ -11,6 +11,7 @@ from itertools import product
 from gpu_sweep import Sweep, Verdict
 from gpu_sweep_case import SMALL, ZERO_DIVISOR, Case
 from gpu_sweep_lists import sanitized_list_case
+from gpu_sweep_products import sanitized_product_case
 from gpu_sweep_shapes import Cutter, large_programs, sampler, shared_stages, some, tiny_tasks
 
 TOOLS = ("racecheck", "initcheck", "synccheck", "memcheck")
@@ -39,6 +40,7 @@ def sanitizer_cases() -> list[Case]:
         Case("shared stages", shared + rare, (ZERO_DIVISOR,)),
         Case("tiny tasks", some(tiny_tasks(cut), 6), plan="tiny"),
         sanitized_list_case(),
+        sanitized_product_case(cut),
     ]
 
 

@@ -17,6 +17,7 @@ from gpu_sweep_case import Case, Size
 from gpu_sweep_data import INPUT_NAME, make_input
 from gpu_sweep_lists import list_cases
 from gpu_sweep_order import order_cases
+from gpu_sweep_products import product_cases
 from gpu_sweep_report import describe_arrays, describe_bytes, shortened, stage_that_stores
 from gpu_sweep_selection import selection_cases
 from gpu_sweep_shapes import shape_cases
@@ -37,7 +38,7 @@ class Verdict:
 def all_cases(size: Size) -> list[Case]:
     """The slowest come first."""
     large = [*shape_cases(size), *list_cases(size), *selection_cases(size), *order_cases(size)]
-    return [*large, *value_cases(), silent_case(), *warning_cases(size)]
+    return [*large, *product_cases(size), *value_cases(), silent_case(), *warning_cases(size)]
 
 
 def program_of(case: Case) -> str:

@@ -9,6 +9,7 @@
 
 struct budget;
 struct error;
+struct product;
 
 enum { BOX_RANK_MAX = 32 };
 
@@ -47,6 +48,7 @@ struct workload {
     struct box largest;            /* no task exceeds it on any axis */
     bool kept_inside;              /* advice: loop over the kept points innermost */
     bool splits;                   /* tasks accumulate and finish; otherwise all are whole */
+    const struct product *product; /* if set, the program has only its counts of loads and stores */
 };
 
 /* One thread's state for one stage. An implementation embeds this as its first member. */

@@ -11,11 +11,13 @@
 #ifndef TENSQ_BYTECODE_LAUNCH_H
 #define TENSQ_BYTECODE_LAUNCH_H
 
+#include "bytecode/product_launch.h"
 #include "scalar/ops.h"
 #include "scalar/reducers.h"
 
 /* Calls X(name, the struct that it takes). */
-#define EACH_GPU_KERNEL(X) X(tensq_interpret, launch) X(tensq_apply, batch_launch)
+#define EACH_GPU_KERNEL(X) \
+    X(tensq_interpret, launch) X(tensq_apply, batch_launch) X(tensq_multiply, product_launch)
 
 enum {
     PACK_SIZE = 16,            /* bytes of the widest access; values start at multiples of it */

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/file.h"
+#include "bytecode/product.h"
 #include "cli/report.h"
 #include "cli/spell.h"
 #include "tensor/dtypes.h"
@@ -61,9 +62,9 @@ static void print_operand(FILE *stream, const struct program *program, int index
         fprintf(stream, " v%d", index);
 }
 
-static void print_result(FILE *stream, const struct program *program, int index)
+static void print_result(FILE *stream, int index, enum dtype dtype)
 {
-    fprintf(stream, "  v%-3d %-4s = ", index, dtype_short_name(program->cells[index].dtype));
+    fprintf(stream, "  v%-3d %-4s = ", index, dtype_short_name(dtype));
 }
 
 static void explain_primitive(FILE *stream, const struct stage *stage)
@@ -90,6 +91,19 @@ static void explain_primitive(FILE *stream, const struct stage *stage)
     fputc('\n', stream);
 }
 
+static void explain_product(FILE *stream, const struct stage *stage, uint64_t spooled)
+{
+    const struct product *product = stage->workload.product;
+    for (int side = 0; side < PRODUCT_SIDES; side++) {
+        print_result(stream, side, product->stored[side]);
+        print_load(stream, stage, &stage->loads[side], spooled >> side & 1);
+    }
+    print_result(stream, PRODUCT_SIDES, product->result);
+    fprintf(stream, "matmul v0 v1 in %s\n  store v2 to ", dtype_short_name(product->arithmetic));
+    print_storage(stream, stage->stores[0].storage, false);
+    fputc('\n', stream);
+}
+
 void explain_program(FILE *stream, const struct stage *stage, uint64_t spooled)
 {
     const struct program *program = &stage->program;
@@ -97,17 +111,21 @@ void explain_program(FILE *stream, const struct stage *stage, uint64_t spooled)
         explain_primitive(stream, stage);
         return;
     }
+    if (stage->workload.product) {
+        explain_product(stream, stage, spooled);
+        return;
+    }
     for (int i = 0; i < program->cell_count; i++) {
         const struct cell *cell = &program->cells[i];
         if (cell->kind == CELL_LOAD || cell->kind == CELL_IOTA) {
-            print_result(stream, program, i);
+            print_result(stream, i, cell->dtype);
             print_load(stream, stage, &stage->loads[cell->index], spooled >> cell->index & 1);
         }
     }
     for (int i = 0; i < program->instruction_count; i++) {
         const struct instruction *instruction = &program->instructions[i];
         enum dtype dtype = program->cells[instruction->operands[0]].dtype;
-        print_result(stream, program, instruction->result);
+        print_result(stream, instruction->result, program->cells[instruction->result].dtype);
         if (instruction->kind == INSTRUCTION_REDUCE)
             fprintf(stream, "reduce %s", reduction_signature(instruction->reducer, dtype)->name);
         else

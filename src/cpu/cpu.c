@@ -9,6 +9,7 @@
     ((struct cpu_executor){{"cpu (" #isa ")", open_lane, .open_batches = open_batches}, \
                            {&map_kernels_##isa, &fold_table_##isa, &copy_kernels_##isa, \
                             &sort_kernels_##isa, &scan_table_##isa},                    \
+                           {.kernels = &product_kernels_##isa},                         \
                            ISA})
 
 const char *isa_name(enum isa isa)
@@ -20,8 +21,10 @@ const char *isa_name(enum isa isa)
 static bool open_lane(struct executor *executor, const struct workload *workload,
                       struct budget *budget, struct lane **lane, struct error *err)
 {
-    return cpu_lane_open(&((const struct cpu_executor *)executor)->kernels, workload, budget, lane,
-                         err);
+    struct cpu_executor *cpu = (struct cpu_executor *)executor;
+    return workload->product
+               ? cpu_product_lane_open(&cpu->kernels, &cpu->products, workload, budget, lane, err)
+               : cpu_lane_open(&cpu->kernels, workload, budget, lane, err);
 }
 
 static bool open_batches(struct executor *executor, const struct batch_load *load,

@@ -3,13 +3,14 @@
 #define TENSQ_CPU_CPU_H
 
 #include "bytecode/executor.h"
-#include "cpu/kernels.h"
+#include "cpu/product/lane.h"
 
 enum isa { ISA_BASELINE, ISA_AVX2, ISA_AVX512, ISA_COUNT };
 
 struct cpu_executor {
     struct executor executor;
     struct kernels kernels;
+    struct cpu_products products;
     enum isa isa;
 };
 

@@ -53,6 +53,8 @@ static bool load_kernels(struct device *device, struct error *err)
     }
     if (result == DRIVER_SUCCESS)
         result = driver->function(&device->applier, module, "tensq_apply");
+    if (result == DRIVER_SUCCESS)
+        result = driver->function(&device->multiplier, module, "tensq_multiply");
     if (driver_check(driver, result, "load tensq's kernels", err))
         return true;
     const struct device_facts *facts = &device->facts;

@@ -2,7 +2,9 @@
 #include "gpu/lane.h"
 
 #include "base/sizes.h"
+#include "bytecode/product.h"
 #include "gpu/combine.h"
+#include "gpu/product.h"
 #include "gpu/task.h"
 
 static bool take_twin(struct pool *pool, struct twin *twin, size_t size, struct error *err)
@@ -82,6 +84,18 @@ static bool equip(struct gpu_lane *lane, const struct workload *workload, struct
     return device_open_stream(lane->pool->device, &lane->stream, err);
 }
 
+static bool equip_product(struct gpu_lane *lane, const struct workload *workload, struct error *err)
+{
+    lane->lane.run = gpu_product_run;
+    lane->product = workload->product;
+    size_t totals =
+        (size_t)box_count(&workload->largest, false) * product_total_size(lane->product);
+    return take_twin(lane->pool, &lane->orders, sizeof(unsigned), err) &&
+           (!workload->splits ||
+            (lane->scratch = pool_take(lane->pool, POOL_DEVICE, totals, err))) &&
+           device_open_stream(lane->pool->device, &lane->stream, err);
+}
+
 bool gpu_lane_open(struct pool *pool, const struct workload *workload, struct budget *budget,
                    struct lane **opened, struct error *err)
 {
@@ -91,7 +105,7 @@ bool gpu_lane_open(struct pool *pool, const struct workload *workload, struct bu
         return false;
     *lane = (struct gpu_lane){
         {gpu_task_run, combine, close_lane, provide_buffer}, pool, .arena = arena};
-    if (!equip(lane, workload, err)) {
+    if (!(workload->product ? equip_product : equip)(lane, workload, err)) {
         close_lane(&lane->lane);
         return false;
     }

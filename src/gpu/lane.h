@@ -27,8 +27,9 @@ struct gpu_lane {
     size_t flags_at, routes_at, axes_at;
     bool steps_sent;
 
-    struct launch *launches; /* one for each pass */
-    int64_t kept;            /* points in the latest task */
+    struct launch *launches;       /* one for each pass */
+    const struct product *product; /* in place of the schedule, or NULL */
+    int64_t kept;                  /* points in the latest task */
 };
 
 bool gpu_lane_open(struct pool *pool, const struct workload *workload, struct budget *budget,

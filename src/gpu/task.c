@@ -3,60 +3,17 @@
 
 #include "base/sizes.h"
 #include "gpu/orders.h"
+#include "gpu/transfer.h"
 
 enum { WARP_THREADS = 32, BLOCK_THREADS = 128, POINTS_PER_THREAD = 8 };
-
-static const struct driver *driver_of(const struct gpu_lane *lane)
-{
-    return &lane->pool->device->driver;
-}
-
-static bool upload(struct gpu_lane *lane, device_address to, const void *from, size_t size,
-                   struct error *err)
-{
-    return driver_check(driver_of(lane), driver_of(lane)->upload(to, from, size, lane->stream),
-                        "receive data", err);
-}
-
-static bool download(struct gpu_lane *lane, void *to, device_address from, size_t size,
-                     struct error *err)
-{
-    return driver_check(driver_of(lane), driver_of(lane)->download(to, from, size, lane->stream),
-                        "return data", err);
-}
-
-static bool await(struct gpu_lane *lane, struct error *err)
-{
-    return driver_check(driver_of(lane), driver_of(lane)->wait(lane->stream), "finish its work",
-                        err);
-}
-
-/* The bytes from an operand's lowest element in the box to the end of its highest. */
-struct span {
-    char *start;
-    size_t size;
-};
-
-static struct span span_of(const struct operand *operand, const struct box *box, enum dtype dtype)
-{
-    int64_t low = 0, high = 0, size = (int64_t)dtype_size(dtype);
-    for (int axis = 0; axis < box->rank; axis++)
-        *(operand->stride[axis] < 0 ? &low : &high) +=
-            (box->extent[axis] - 1) * operand->stride[axis];
-    return (struct span){(char *)operand->data + low * size, (size_t)((high - low + 1) * size)};
-}
 
 static bool send_loads(struct gpu_lane *lane, const struct task *task, struct error *err)
 {
     const struct program *program = lane->schedule.program;
     for (int i = 0; i < program->cell_count; i++) {
         const struct cell *cell = &program->cells[i];
-        if (cell->kind != CELL_LOAD || !lane->buffers[cell->index].host ||
-            task->loads[cell->index].unchanged || (cell->wide && task->kind == TASK_FINISH))
-            continue;
-        struct span span = span_of(&task->loads[cell->index], &task->box, cell->dtype);
-        if (!upload(lane, orders_address(lane, cell->index, span.start), span.start, span.size,
-                    err))
+        if (cell->kind == CELL_LOAD && !(cell->wide && task->kind == TASK_FINISH) &&
+            !transfer_load(lane, task, cell->index, cell->dtype, err))
             return false;
     }
     return true;
@@ -66,21 +23,17 @@ static bool send_orders(struct gpu_lane *lane, const struct task *task, struct e
 {
     size_t first = lane->steps_sent ? lane->flags_at : 0, end = orders_write(lane, task);
     lane->steps_sent = true;
-    return upload(lane, device_address_of(lane->orders.device) + first, lane->orders.host + first,
-                  end - first, err);
+    return transfer_up(lane, device_address_of(lane->orders.device) + first,
+                       lane->orders.host + first, end - first, err);
 }
 
 static bool fetch_stores(struct gpu_lane *lane, const struct task *task, struct error *err)
 {
     const struct program *program = lane->schedule.program;
-    for (int i = 0, number = program->load_count; i < program->store_count; i++, number++) {
-        if (!lane->buffers[number].host)
-            continue;
-        struct span span =
-            span_of(&task->stores[i], &task->box, program->cells[program->stores[i]].dtype);
-        if (!download(lane, span.start, orders_address(lane, number, span.start), span.size, err))
+    for (int i = 0; i < program->store_count; i++)
+        if (!transfer_store(lane, task, &task->stores[i], program->load_count + i,
+                            program->cells[program->stores[i]].dtype, err))
             return false;
-    }
     return true;
 }
 
@@ -135,8 +88,8 @@ static bool accumulate(struct gpu_lane *lane, const struct task *task, int index
     for (int64_t done = 0, length; done < reduced; done += length) {
         length = partial_subtree_length(task->first_reduced + done, reduced - done);
         if (!run_wide(lane, index, done, length, err) ||
-            !download(lane, lane->states, first_state_row(lane), state_row_size(lane), err) ||
-            !await(lane, err))
+            !transfer_down(lane, lane->states, first_state_row(lane), state_row_size(lane), err) ||
+            !transfer_await(lane, err))
             return false;
         memcpy(partial_subtree(partial, partial->count), lane->states, state_row_size(lane));
         partial_push(partial, task->first_reduced + done, length, lane->lane.combine, lane);
@@ -157,7 +110,8 @@ static bool run_passes(struct gpu_lane *lane, const struct task *task, struct er
             sound = run_wide(lane, i, 0, box_count(&task->box, true), err);
         } else if (task->kind == TASK_FINISH) {
             memcpy(lane->states, task->partial->words, state_row_size(lane));
-            sound = upload(lane, first_state_row(lane), lane->states, state_row_size(lane), err);
+            sound =
+                transfer_up(lane, first_state_row(lane), lane->states, state_row_size(lane), err);
         } else {
             return accumulate(lane, task, i, err);
         }
@@ -172,7 +126,8 @@ bool gpu_task_run(struct lane *base, const struct task *task, unsigned *flags, s
     lane->kept = box_count(&task->box, false);
     if (!device_enter(lane->pool->device, err) || !send_loads(lane, task, err) ||
         !send_orders(lane, task, err) || !run_passes(lane, task, err) ||
-        !download(lane, raised, lane->launches[0].flags, sizeof *raised, err) || !await(lane, err))
+        !transfer_down(lane, raised, lane->launches[0].flags, sizeof *raised, err) ||
+        !transfer_await(lane, err))
         return false;
     *flags |= *raised;
     return true;

@@ -26,6 +26,9 @@ static size_t detail_of(const struct node *node, const void **bytes)
     case NODE_PRIMITIVE:
         *bytes = node->primitive;
         return sizeof *node->primitive;
+    case NODE_PRODUCT:
+        *bytes = &node->terms;
+        return sizeof node->terms;
     case NODE_CONSTANT:
         *bytes = node->constant;
         return dtype_size(node->dtype);
@@ -95,7 +98,8 @@ static struct node *intern(struct graph *g, struct node model)
     model.count = shape_count(model.shape);
     model.id = g->nodes.count;
     for (size_t i = 0; i < model.input_count && model.row.length == 0; i++)
-        if (model.kind != NODE_CONCAT && model.kind != NODE_PRIMITIVE && !model.inputs[i]->source)
+        if (model.kind != NODE_CONCAT && !node_kind_stands_alone(model.kind) &&
+            !model.inputs[i]->source)
             model.row = model.inputs[i]->row;
     if (!own_parts(g, &model))
         return NULL;
@@ -246,6 +250,19 @@ struct node *graph_fold(struct graph *g, enum reducer reducer, struct node *x, u
                                    .inputs = &input,
                                    .reducer = reducer,
                                    .row = row});
+}
+
+struct node *graph_product(struct graph *g, struct node *a, struct node *b, struct terms terms,
+                           const struct shape *shape, enum dtype dtype)
+{
+    if (!a || !b)
+        return NULL;
+    return intern(g, (struct node){.kind = NODE_PRODUCT,
+                                   .dtype = dtype,
+                                   .shape = shape,
+                                   .input_count = 2,
+                                   .inputs = (struct node *[]){a, b},
+                                   .terms = terms});
 }
 
 struct node *graph_concat(struct graph *g, struct node **parts, size_t count, int axis)

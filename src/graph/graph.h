@@ -21,6 +21,7 @@ enum node_kind {
     NODE_MAP,      /* its inputs have its shape */
     NODE_REDUCE,   /* folds each run of `row.length` elements of its input */
     NODE_CONCAT,
+    NODE_PRODUCT,  /* sums the products of its two inputs over their last axes */
     NODE_PRIMITIVE /* a vector; its inputs are values, picks if it has any, offsets if it has any */
 };
 
@@ -29,6 +30,17 @@ struct row {
     int64_t length; /* elements folded into each result */
     int64_t inner;  /* results whose elements are interleaved */
 };
+
+/* The terms in each sum of a product, and in each chain of them. */
+struct terms {
+    int64_t count, chain;
+};
+
+/* Whether a node is computed by a stage of its own, which has no program. */
+static inline bool node_kind_stands_alone(enum node_kind kind)
+{
+    return kind == NODE_PRODUCT || kind == NODE_PRIMITIVE;
+}
 
 struct node {
     enum node_kind kind;
@@ -45,6 +57,7 @@ struct node {
         enum op op;
         enum reducer reducer;
         int axis;
+        struct terms terms;
         const struct primitive *primitive;
     };
 
@@ -94,6 +107,11 @@ struct node *graph_axes_last(struct graph *g, struct node *x, uint32_t axes);
 /* Folds the axes whose bits are set, leaving each with an extent of 1. They must not be empty,
  * unless the result is, and the reducer must take x's dtype. */
 struct node *graph_fold(struct graph *g, enum reducer reducer, struct node *x, uint32_t axes);
+
+/* See bytecode/product.h for the dtypes. The inputs broadcast to the shape with the terms as one
+ * more axis. The shape has no extent of 1, and leaves room for the three axes that a stage adds. */
+struct node *graph_product(struct graph *g, struct node *a, struct node *b, struct terms terms,
+                           const struct shape *shape, enum dtype dtype);
 
 /* The parts have one dtype, and one shape but for the axis. */
 struct node *graph_concat(struct graph *g, struct node **parts, size_t count, int axis);

@@ -10,12 +10,12 @@
 const struct function_group *function_group_at(size_t index)
 {
     static const struct function_group *const groups[] = {
-        &arithmetic_functions, &maths_functions,     &logic_functions,      &reduction_functions,
-        &statistics_functions, &order_functions,     &quantile_functions,   &search_functions,
-        &unique_functions,     &histogram_functions, &scan_functions,       &shape_functions,
-        &piece_functions,      &selection_functions, &repetition_functions, &diagonal_functions,
-        &tile_functions,       &list_functions,      &missing_functions,    &creation_functions,
-        &random_functions,     &record_functions};
+        &arithmetic_functions, &maths_functions,     &logic_functions,     &reduction_functions,
+        &statistics_functions, &order_functions,     &quantile_functions,  &search_functions,
+        &unique_functions,     &histogram_functions, &scan_functions,      &product_functions,
+        &shape_functions,      &piece_functions,     &selection_functions, &repetition_functions,
+        &diagonal_functions,   &tile_functions,      &list_functions,      &missing_functions,
+        &creation_functions,   &random_functions,    &record_functions};
     return index < COUNT_OF(groups) ? groups[index] : NULL;
 }
 
@@ -43,18 +43,8 @@ static bool has_name(const char *names, const char *name, size_t length)
     return false;
 }
 
-bool function_is_unsupported(const char *name)
-{
-    static const char names[] = "matmul dot vecdot outer tensordot "
-                                "einsum";
-    return has_name(names, name, strlen(name));
-}
-
 static bool refuse_name(const char *word, struct error *err)
 {
-    if (function_is_unsupported(word))
-        return error_set(err, "the function %s%s is not supported in this version", word,
-                         strcmp(word, "matmul") == 0 ? ", or @," : "");
     struct spelling spelling = {.word = word};
     for (enum dtype dtype = 0; dtype < DTYPE_COUNT; dtype++)
         spelling_offer(&spelling, dtype_name(dtype));

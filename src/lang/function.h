@@ -39,7 +39,7 @@ struct function_group {
 extern const struct function_group arithmetic_functions, maths_functions, logic_functions,
     reduction_functions, statistics_functions, shape_functions, piece_functions, creation_functions,
     random_functions, record_functions, order_functions, quantile_functions, search_functions,
-    unique_functions, histogram_functions, scan_functions, selection_functions,
+    unique_functions, histogram_functions, scan_functions, product_functions, selection_functions,
     repetition_functions, diagonal_functions, tile_functions, list_functions, missing_functions;
 
 #define FUNCTION_GROUP(title, rows, elementwise)                 \
@@ -53,9 +53,6 @@ const struct function_group *function_group_at(size_t index);
 /* By any of its names. An error with the nearest name if there is none. */
 bool function_find(const char *name, const struct function **function,
                    const struct function_group **group, struct error *err);
-
-/* Whether the name is kept for a function that this version lacks. */
-bool function_is_unsupported(const char *name);
 
 /* A function's main name. */
 struct function_name {

@@ -125,8 +125,6 @@ bool index_attribute(struct context *cx, struct value base, const char *name, st
     const struct function *function;
     const struct function_group *group;
     bool callable = function_find(name, &function, &group, cx->err);
-    if (function_is_unsupported(name))
-        return false;
     error_set(cx->err, "%s has no attribute '%s'", value_kind_name(base), name);
     if (callable)
         return error_hint(cx->err, "to call the function, write .%s()", name);

@@ -1,11 +1,16 @@
 /* Three prices for an element of an instruction. They are rough, and on the low side. */
 #include "plan/cost.h"
 
+#include "bytecode/product.h"
+
 /* Nanoseconds for each four bytes of the first operand. */
 static const double short_price = 0.15, long_price = 1.5, complex_price = 5;
 
 /* The same for each value and result of a sort. Other primitives pay the long price. */
 static const double sort_price = 3;
+
+/* For each term of a product, and each four bytes of its arithmetic. */
+static const double term_price = 0.02;
 
 static double price_of(const struct program *program, const struct instruction *instruction)
 {
@@ -49,6 +54,9 @@ struct cost cost_of_plan(const struct stage *plan)
             bool wide = instruction->phase % 2 == 1 || instruction->kind == INSTRUCTION_REDUCE;
             cost.seconds += (wide ? all : kept) * price_of(program, instruction) * 1e-9;
         }
+        if (stage->workload.product)
+            cost.seconds += all * term_price * 1e-9 *
+                            (double)dtype_size(stage->workload.product->arithmetic) / sizeof(float);
         if (stage->primitive) {
             enum primitive_kind kind = stage->primitive->kind;
             double taken = (double)(stage->counts[BATCH_VALUES] + stage->counts[BATCH_PICKS]);

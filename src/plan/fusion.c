@@ -28,7 +28,7 @@ struct walk {
 static bool is_leaf(const struct node *node)
 {
     return node->source || node->kind == NODE_CONSTANT || node->kind == NODE_IOTA ||
-           node->kind == NODE_CONCAT || node->kind == NODE_PRIMITIVE;
+           node->kind == NODE_CONCAT || node_kind_stands_alone(node->kind);
 }
 
 bool term_is_cut(const struct term *term)

@@ -7,6 +7,7 @@
 #include "base/sizes.h"
 #include "plan/emit.h"
 #include "plan/planner.h"
+#include "plan/product.h"
 #include "plan/tiling.h"
 
 /* Up to this many points, a stage's own overhead is a reason to share it. */
@@ -91,8 +92,8 @@ static bool add_stage(struct planner *planner, struct group *group)
 static bool is_stored_by_primitive(const struct target *target)
 {
     const struct sink *sink = target->storage->sink;
-    return target->node->kind == NODE_PRIMITIVE && !target->node->source && target->width == 0 &&
-           !(sink && sink->ordered && !sink->memory);
+    return node_kind_stands_alone(target->node->kind) && !target->node->source &&
+           target->width == 0 && !(sink && sink->ordered && !sink->memory);
 }
 
 static bool add_primitive_stage(struct planner *planner, const struct target *target)
@@ -100,25 +101,16 @@ static bool add_primitive_stage(struct planner *planner, const struct target *ta
     const struct node *node = target->node;
     const struct node *last = node->inputs[node->input_count - 1];
     bool has_lists = primitive_facts_of(node->primitive->kind)->has_lists;
-    struct stage *stage = arena_alloc(planner->arena, 1, sizeof *stage, planner->err);
-    struct port *ports = arena_alloc(planner->arena, BATCH_ARRAYS, sizeof *ports, planner->err);
-    if (!stage || !ports)
+    struct stage *stage = planner_add_stage(planner, BATCH_RESULT, target);
+    if (!stage)
         return false;
-    *stage = (struct stage){.domain = {.rank = 1, .extent = {node->count}},
-                            .program = {.load_count = BATCH_RESULT, .store_count = 1},
-                            .loads = ports,
-                            .stores = &ports[BATCH_RESULT],
-                            .primitive = node->primitive,
-                            .offsets = has_lists ? last->source->memory : NULL,
-                            .unit_count = last->count - has_lists,
-                            .counts[BATCH_RESULT] = node->count,
-                            .next = planner->first};
-    planner->first = stage;
-    *stage->stores = (struct port){target->storage, node->dtype, {target->offset, {1}}};
-    planner_take(planner, target);
+    stage->primitive = node->primitive;
+    stage->offsets = has_lists ? last->source->memory : NULL;
+    stage->unit_count = last->count - has_lists;
+    stage->counts[BATCH_RESULT] = node->count;
     for (size_t i = 0; i < node->input_count - has_lists; i++)
         if ((stage->counts[i] = node->inputs[i]->count) > 0 &&
-            !planner_read_run(planner, node->inputs[i], stage, &ports[i]))
+            !planner_read_run(planner, node->inputs[i], stage, &stage->loads[i]))
             return false;
     return true;
 }
@@ -190,8 +182,12 @@ bool plan_build(struct arena *arena, const struct plan_options *options, const s
     for (size_t i = 0; i < count && planned; i++)
         planned = planner_add_root(&planner, &roots[i]);
     for (struct target *target; planned && (target = queue_pop(&planner.waiting));) {
-        planned = is_stored_by_primitive(target) ? add_primitive_stage(&planner, target)
-                                                 : plan_stage(&planner, target);
+        if (!is_stored_by_primitive(target))
+            planned = plan_stage(&planner, target);
+        else if (target->node->kind == NODE_PRODUCT)
+            planned = product_add_stage(&planner, target);
+        else
+            planned = add_primitive_stage(&planner, target);
         arena_release(&planner.scratch);
     }
     *first = planner.first;

@@ -207,12 +207,30 @@ void planner_take(struct planner *planner, const struct target *target)
         find_awaited(planner, target->storage->node)->storage = NULL;
 }
 
+struct stage *planner_add_stage(struct planner *planner, int load_count,
+                                const struct target *target)
+{
+    struct stage *stage = arena_alloc(planner->arena, 1, sizeof *stage, planner->err);
+    struct port *ports =
+        arena_alloc(planner->arena, (size_t)load_count + 1, sizeof *ports, planner->err);
+    if (!stage || !ports)
+        return NULL;
+    *stage = (struct stage){.domain = {.rank = 1, .extent = {target->node->count}},
+                            .program = {.load_count = load_count, .store_count = 1},
+                            .loads = ports,
+                            .stores = &ports[load_count],
+                            .next = planner->first};
+    *stage->stores = (struct port){target->storage, target->node->dtype, {target->offset, {1}}};
+    planner_take(planner, target);
+    return planner->first = stage;
+}
+
 /* A primitive stores its own result, in whatever shape. The parts of a concatenation along the
  * outermost axis go straight to their places. */
 bool planner_add_root(struct planner *planner, const struct root *root)
 {
     struct node *node =
-        unshaped(root->node)->kind == NODE_PRIMITIVE ? unshaped(root->node) : root->node;
+        node_kind_stands_alone(unshaped(root->node)->kind) ? unshaped(root->node) : root->node;
     struct storage *storage =
         new_storage(planner, (struct storage){.node = node, .sink = root->sink});
     if (!storage)

@@ -31,6 +31,11 @@ bool planner_read_run(struct planner *planner, struct node *node, const struct s
 /* Notes that a stage has taken the target, so that earlier ones cannot read its temporary. */
 void planner_take(struct planner *planner, const struct target *target);
 
+/* Adds a stage without a program, over the elements of the target, which it takes and stores. Its
+ * loads are yet to be set, and its store follows them. NULL with the error set. */
+struct stage *planner_add_stage(struct planner *planner, int load_count,
+                                const struct target *target);
+
 /* Whether a stage to write the node's temporary has yet to be planned. */
 bool planner_awaits(const void *planner, const struct node *node);
 

@@ -287,6 +287,8 @@ static bool keeps_inside(const struct tiler *tiler)
 
 void tiling_choose(struct stage *stage, const struct plan_options *options)
 {
+    if (stage->workload.product)
+        return;
     struct tiler tiler = {.stage = stage,
                           .options = options,
                           .lead = find_lead(stage),
@@ -299,14 +301,17 @@ void tiling_choose(struct stage *stage, const struct plan_options *options)
     for (shape_box(&tiler, total); total > 1 && !buffers_fit(&tiler);)
         shape_box(&tiler, total /= 2);
     keep_order(&tiler);
-    stage->workload =
-        (struct workload){&stage->program, tiler.box, keeps_inside(&tiler), splits(&tiler)};
+    stage->workload = (struct workload){&stage->program, tiler.box, keeps_inside(&tiler),
+                                        .splits = splits(&tiler)};
 }
 
 bool tiling_reads_in_order(const struct stage *stage, const struct port *load)
 {
     const struct box *domain = &stage->domain, *box = &stage->workload.largest;
     const int64_t *stride = load->access.stride;
+    /* Pipes are read a task at a time, and a lane takes all the terms of a product at once. */
+    if (stage->workload.product && stage->workload.splits)
+        return false;
     /* The positions that a task spans, then all the tasks of ever more axes, innermost first. */
     int64_t span = 1;
     for (int axis = 0; axis < box->rank; axis++)

@@ -18,6 +18,18 @@ static bool is_scattered(const struct stage *stage, const struct channel *channe
     return false;
 }
 
+/* A product packs its operands itself, so a copy would only be in the way unless it stays in cache
+ * and comes in long runs. */
+static bool is_packed_in_place(const struct stage *stage, const struct channel *channel)
+{
+    enum { CACHED_SIZE = 2 << 20, LONG_RUN_SIZE = 16 << 10 };
+    const struct window *window = &channel->window;
+    int64_t size = (int64_t)dtype_size(channel->port->dtype);
+    return stage->workload.product &&
+           (window->size > CACHED_SIZE / size ||
+            (window->size > window->run && window->run < LONG_RUN_SIZE / size));
+}
+
 /* Whether the window is long and mostly gaps, as in a box that was stretched across the file. */
 static bool is_sparse(const struct stage *stage, const struct channel *channel)
 {
@@ -44,7 +56,8 @@ struct channel *channels_open(struct arena *arena, const struct stage *stage,
             window_init(&channel->window, channel->port, &stage->workload.largest, false);
         channel->memory = i < loads ? storage->source->memory : storage->sink->memory;
         if (i < loads && !channel->memory && storage->source->map && !storage->source->sequential &&
-            is_scattered(stage, channel))
+            (is_scattered(stage, channel) ||
+             (!executor_has_device(executor) && is_packed_in_place(stage, channel))))
             channel->memory = storage->source->map(storage->source);
         channel->direct = executor_has_device(executor) ? storage->address : channel->memory;
     }

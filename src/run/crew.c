@@ -191,6 +191,9 @@ static void divide_jobs(struct crew *crew, const struct channel *channels)
     int64_t fair = kept_boxes * crew->reduced_boxes / (crew->threads * JOBS_PER_THREAD);
     crew->tasks_per_job =
         crew->has_pipes ? 1 : size_floor_power_of_two(size_clamp(fair, 1, TASKS_PER_JOB_MAX));
+    /* A product keeps its totals in one lane. */
+    if (stage->workload.product)
+        crew->tasks_per_job = crew->reduced_boxes;
     crew->jobs_per_box = size_divide_up(crew->reduced_boxes, crew->tasks_per_job);
     crew->job_count = kept_boxes * crew->jobs_per_box;
     const struct sink *sink = stage->stores[0].storage->sink;
@@ -217,7 +220,7 @@ static bool hire(struct crew *crew, struct worker *worker, struct arena *arena,
     const struct stage *stage = crew->stage;
     int64_t points = crew->tasks_per_job * box_count(&stage->workload.largest, true);
     return worker_open(worker, arena, crew->runner->executor, stage, channels, err) &&
-           (crew->reduced_boxes == 1 ||
+           (crew->reduced_boxes == 1 || stage->workload.product ||
             open_partial(&worker->partial, arena, stage, points, 2, err));
 }
 

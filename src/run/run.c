@@ -104,7 +104,7 @@ static bool is_worth_keeping(const struct runner *runner, const struct storage *
                              enum run_mode mode)
 {
     const struct node *node = storage->node;
-    bool condenses = node->row.length > 0 ||
+    bool condenses = node->row.length > 0 || node->kind == NODE_PRODUCT ||
                      (node->kind == NODE_PRIMITIVE && (node->primitive->kind == PRIMITIVE_COUNT ||
                                                        node->primitive->kind >= PRIMITIVE_TOP));
     /* A concatenation may not be whole until a later stage. */

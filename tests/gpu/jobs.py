@@ -14,4 +14,5 @@ JOBS = {
     "selected_lists": "r = ragged(x); prod(r[r > 0], axis=1)",
     "sorted_rows": "cumsum(sort(x), axis=1)",
     "tiles": "sum(tiles(x * 2, [7, 9]), axis=(2, 3))",
+    "matmul": "x[:, :20].T @ x",
 }

@@ -36,6 +36,7 @@ EXCUSES = [
         {"fma.rn.f32", "fma.rn.f64"},
         "scalar/division.h calls fma, on the CPU too",
     ),
+    ("tensq_multiply", {"fma.rn.f32", "fma.rn.f64"}, "scalar/product.h calls fma, on the CPU too"),
 ]
 
 STATEMENT = re.compile(r"(?:^|[;{:])\s*(?:@!?%?\w+\s+)?([a-z]\w*(?:\.\w+)+)(?=\s)", re.MULTILINE)
@@ -61,7 +62,9 @@ def suspects(ptx):
 def excused(found, excuse):
     routines, instructions, _ = excuse
     return {
-        pair for pair in found if re.search(rf"\d{routines}E", pair[0]) and pair[1] in instructions
+        pair
+        for pair in found
+        if re.search(rf"\d{routines}E|^{routines}$", pair[0]) and pair[1] in instructions
     }
 
 

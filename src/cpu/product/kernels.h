@@ -1,0 +1,52 @@
+/* The loops of products, compiled for each instruction set as those of cpu/kernels.h are. */
+#ifndef TENSQ_CPU_PRODUCT_KERNELS_H
+#define TENSQ_CPU_PRODUCT_KERNELS_H
+
+#include "cpu/kernels.h"
+#include "scalar/product.h"
+
+/* The pitches count elements, and keep the rows of a tile out of one another's cache sets. */
+enum { BLOCK_COLUMNS = 256, TOTALS_PITCH = BLOCK_COLUMNS + 8, LEFT_PITCH = PRODUCT_CHAIN + 16 };
+
+/* The factors of a tile. The left ones are rows LEFT_PITCH apart. The right ones have one row for
+ * each term, as wide as the tile, and aligned. */
+struct tile_factors {
+    const char *left, *right;
+    int64_t terms;
+    const char *upcoming[2]; /* FETCHED_PER_TERM bytes of each, for each term, go to the cache */
+};
+
+enum { FETCHED_PER_TERM = 16 };
+
+/* Adds one chain to each total of a tile, or with `first` to zero. */
+typedef void tile_kernel(double *totals, const struct tile_factors *factors, bool first);
+
+/* Factor j of sum i is element i * step + j * term_step. */
+struct factors {
+    const void *data;
+    int64_t step, term_step;
+};
+
+/* Sums of products, wherever their factors lie. If one side has no step, it is `a`. */
+struct line {
+    void *totals;
+    int64_t total_step, count, terms, chain;
+    struct factors a, b;
+};
+
+/* Adds to the totals, and returns the flags raised. */
+typedef unsigned line_kernel(const struct line *line);
+
+struct product_kernels {
+    struct {
+        tile_kernel *add;
+        int rows, columns;
+    } tiles[DTYPE_COUNT];
+    line_kernel *lines[DTYPE_COUNT];
+    double (*largest_magnitude)(const double *finite, size_t count);
+};
+
+extern const struct product_kernels product_kernels_baseline, product_kernels_avx2,
+    product_kernels_avx512;
+
+#endif
