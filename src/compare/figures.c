@@ -1,20 +1,6 @@
 /* Merging figures, and judging them. */
 #include "compare/figures.h"
 
-static bool is_worse(enum worst which, const struct spot *a, const struct spot *b)
-{
-    switch (which) {
-    case WORST_GAP:
-        return a->gap > b->gap;
-    case WORST_RELATIVE:
-        return a->relative > b->relative;
-    case WORST_STEPS:
-        return a->steps > b->steps;
-    default:
-        return a->badness > b->badness;
-    }
-}
-
 static struct squares add_squares(struct squares a, struct squares b)
 {
     if (a.sum == 0 || b.sum == 0)
@@ -30,7 +16,8 @@ void figures_merge(struct figures *figures, const struct figures *later)
     for (int i = 0; i < COUNT_COUNT; i++)
         figures->counts[i] += later->counts[i];
     for (enum worst which = 0; which < WORST_COUNT; which++)
-        if (is_worse(which, &later->worst[which], &figures->worst[which]))
+        if (later->worst[which].error > figures->worst[which].error ||
+            later->worst[which].steps > figures->worst[which].steps)
             figures->worst[which] = later->worst[which];
     figures->gaps = add_squares(figures->gaps, later->gaps);
     figures->sizes = add_squares(figures->sizes, later->sizes);

@@ -20,9 +20,8 @@ enum count {
 struct spot {
     int64_t number;
     unsigned char values[SIDES][DTYPE_MAX_SIZE];
-    double gap, relative;
-    uint64_t steps;
-    double badness; /* what WORST_MISMATCH goes by: negative if the element passes */
+    uint64_t steps; /* of WORST_STEPS */
+    double error;   /* of the others; for WORST_MISMATCH negative if no element fails */
 };
 
 /* A sum of squares, times 2^(2 * exponent). */

@@ -4,7 +4,7 @@
 
 #include "lang/value.h"
 
-enum { HARVEST_MAX = 24 };
+enum { HARVEST_MAX = 16 };
 
 /* Starts zeroed. */
 struct harvest {

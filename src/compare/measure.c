@@ -2,8 +2,6 @@
  * the figures. A pipe cannot be read twice, so it goes through that pass a slab at a time. */
 #include "compare/measure.h"
 
-#include <stdlib.h>
-
 #include "base/sizes.h"
 #include "compare/harvest.h"
 #include "compare/scratch.h"
@@ -14,12 +12,10 @@ enum {
     /* A power of two, so that each slab is a subtree of the whole sums. */
     SLAB_ELEMENTS = 1 << 18,
     SLAB_LEVELS = 64,
-    /* Magnitudes beyond 2^±SAFE_EXPONENT are scaled before they are squared. */
-    SAFE_EXPONENT = 400,
+    /* A sum of squares beyond 2^±SAFE_EXPONENT is taken again, of scaled values. */
+    SAFE_EXPONENT = 800,
     SCALE_EXPONENT = 600
 };
-
-_Static_assert(WORST_COUNT *(SIDES + WORST_COUNT) <= HARVEST_MAX, "the look-up must fit");
 
 static struct node *count_false(struct graph *g, struct node *truths)
 {
@@ -82,38 +78,24 @@ static struct node *sum_of_squares(struct graph *g, struct node *x)
     return harvest_fold(g, REDUCE_SUM, graph_binary(g, OP_MULTIPLY, x, x));
 }
 
-/* Sums again, scaled, what may have overflowed or underflowed. */
-static void want_rescaled(struct graph *g, struct node *x, double largest, struct harvest *harvest,
+/* Sums again what may have overflowed or underflowed. */
+static void want_rescaled(struct graph *g, struct node *x, struct harvest *harvest,
                           struct squares *squares)
 {
-    if (largest == 0 || abs(ilogb(largest)) <= SAFE_EXPONENT)
+    if (squares->sum >= ldexp(1, -SAFE_EXPONENT) && squares->sum <= ldexp(1, SAFE_EXPONENT))
         return;
-    squares->exponent = largest > 1 ? SCALE_EXPONENT : -SCALE_EXPONENT;
+    squares->exponent = squares->sum > 1 ? SCALE_EXPONENT : -SCALE_EXPONENT;
     harvest_add(harvest,
                 sum_of_squares(g, graph_with(g, OP_MULTIPLY, x, ldexp(1, -squares->exponent))),
                 &squares->sum);
 }
 
-static struct node *element_at(struct graph *g, struct node *x, int64_t number)
+static void want_values(struct graph *g, const struct pair *pair, struct harvest *harvest,
+                        struct spot *spot)
 {
-    return graph_view(g, x, &(struct layout){.access.offset = number});
-}
-
-static bool look_up_worst(struct context *cx, const struct pair *pair, struct node *const *errors,
-                          struct figures *figures)
-{
-    struct graph *g = cx->graph;
-    struct harvest harvest = {0};
-    for (enum worst which = 0; which < WORST_COUNT; which++) {
-        struct spot *spot = &figures->worst[which];
-        void *places[WORST_COUNT] = {&spot->gap, &spot->relative, &spot->steps, &spot->badness};
-        for (enum side side = 0; side < SIDES; side++)
-            harvest_add(&harvest, element_at(g, pair->sides[side], spot->number),
-                        spot->values[side]);
-        for (enum worst error = 0; error < WORST_COUNT; error++)
-            harvest_add(&harvest, element_at(g, errors[error], spot->number), places[error]);
-    }
-    return harvest_reap(cx, &harvest, RUN_AGAIN);
+    struct layout element = {.access.offset = spot->number};
+    for (enum side side = 0; side < SIDES; side++)
+        harvest_add(harvest, graph_view(g, pair->sides[side], &element), spot->values[side]);
 }
 
 static bool gather(struct context *cx, const struct pair *pair, struct figures *figures)
@@ -133,27 +115,30 @@ static bool gather(struct context *cx, const struct pair *pair, struct figures *
         graph_select(g, d.wild, graph_number(g, DTYPE_F64, INFINITY),
                      graph_select(g, passes, graph_number(g, DTYPE_F64, -1), d.gap))};
     struct harvest first = {0}, again = {0};
-    double largest_size = 0;
     harvest_add(&first, count_false(g, passes), &figures->counts[COUNT_MISMATCHES]);
     harvest_add(&first, harvest_fold(g, REDUCE_SUM, d.wild), &figures->counts[COUNT_WILD]);
     harvest_add(&first, harvest_fold(g, REDUCE_SUM, d.nan), &figures->counts[COUNT_NAN]);
     harvest_add(&first, count_false(g, difference_passes(g, &d, &close)),
                 &figures->counts[COUNT_NOT_CLOSE]);
-    for (enum worst which = 0; which < WORST_COUNT; which++)
-        harvest_add(&first, harvest_fold(g, REDUCE_ARGMAX, errors[which]),
-                    &figures->worst[which].number);
+    for (enum worst which = 0; which < WORST_COUNT; which++) {
+        struct spot *spot = &figures->worst[which];
+        harvest_add(&first, harvest_fold(g, REDUCE_ARGMAX, errors[which]), &spot->number);
+        harvest_add(&first, harvest_fold(g, REDUCE_MAX, errors[which]),
+                    which == WORST_STEPS ? (void *)&spot->steps : &spot->error);
+    }
     harvest_add(&first, sum_of_squares(g, d.gap), &figures->gaps.sum);
     harvest_add(&first, sum_of_squares(g, d.size), &figures->sizes.sum);
-    harvest_add(&first, harvest_fold(g, REDUCE_MAX, d.size), &largest_size);
     want_zero_figures(g, pair, &first, figures);
     if (!harvest_reap(cx, &first, RUN_AGAIN))
         return false;
-    if (cx->runner->explains)
-        return true;
-    if (!look_up_worst(cx, pair, errors, figures))
-        return false;
-    want_rescaled(g, d.gap, figures->worst[WORST_GAP].gap, &again, &figures->gaps);
-    want_rescaled(g, d.size, largest_size, &again, &figures->sizes);
+    bool has_gaps = figures->worst[WORST_GAP].error > 0;
+    for (enum worst which = 0; which < WORST_COUNT; which++)
+        if (has_gaps || figures->counts[COUNT_MISMATCHES] > 0)
+            want_values(g, pair, &again, &figures->worst[which]);
+    if (has_gaps)
+        want_rescaled(g, d.gap, &again, &figures->gaps);
+    if (dtype_real(pair->sides[EXPECTED]->dtype) == DTYPE_F64 && !cx->runner->explains)
+        want_rescaled(g, d.size, &again, &figures->sizes);
     return harvest_reap(cx, &again, RUN_AGAIN);
 }
 

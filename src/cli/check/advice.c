@@ -37,10 +37,9 @@ static struct choices choices_for_elements(const struct finding *finding)
     struct choices choices = {0};
     if (figures->counts[COUNT_NOT_CLOSE] == 0 && !(given & (BOUND_RTOL | BOUND_ATOL)))
         snprintf(choices.texts[choices.count++], CHOICE_SIZE, "--close");
-    offer_bound(&choices, "--atol", figures->worst[WORST_GAP].gap);
+    offer_bound(&choices, "--atol", figures->worst[WORST_GAP].error);
     /* The test multiplies where this figure divided, and both round. */
-    offer_bound(&choices, "--rtol",
-                figures->worst[WORST_RELATIVE].relative * (1 + 2 * DBL_EPSILON));
+    offer_bound(&choices, "--rtol", figures->worst[WORST_RELATIVE].error * (1 + 2 * DBL_EPSILON));
     if (dtype_is_float(finding->pair.unit) && steps < UINT64_MAX)
         offer_count(&choices, "--ulp", steps);
     if (given == 0)
@@ -79,7 +78,7 @@ void advice_print(FILE *stream, const struct finding *finding)
         print_choices(stream, &(struct choices){{"--ignore-dtype"}, 1}, &joint);
     if (l2_fails)
         print_choices(stream, &l2, &joint);
-    if (tolerance_judges_elements(tolerance) && figures->worst[WORST_GAP].gap > 0 &&
+    if (tolerance_judges_elements(tolerance) && figures->worst[WORST_GAP].error > 0 &&
         !tolerance_allows(tolerance, figures->counts[COUNT_MISMATCHES], finding->size)) {
         struct choices choices = choices_for_elements(finding);
         print_choices(stream, &choices, &joint);

@@ -24,8 +24,8 @@ static bool add_errors(cJSON *object, const struct finding *finding)
         {"nan_mismatches", DTYPE_I64, &figures->counts[COUNT_NAN]},
         {"inf_mismatches", DTYPE_I64, &infinities},
         {"max_abs_error", integral ? DTYPE_U64 : DTYPE_F64,
-         integral ? (const void *)&worst[WORST_STEPS].steps : &worst[WORST_GAP].gap},
-        {"max_rel_error", DTYPE_F64, &worst[WORST_RELATIVE].relative},
+         integral ? (const void *)&worst[WORST_STEPS].steps : &worst[WORST_GAP].error},
+        {"max_rel_error", DTYPE_F64, &worst[WORST_RELATIVE].error},
         {"max_ulp_error", DTYPE_U64, &worst[WORST_STEPS].steps},
         {"rel_l2", DTYPE_F64, &rel_l2},
     };
@@ -42,7 +42,7 @@ static bool add_worst(cJSON *object, const struct finding *finding)
     const struct figures *figures = &finding->figures;
     enum worst which = figures->counts[COUNT_MISMATCHES] > 0 ? WORST_MISMATCH : WORST_GAP;
     bool has = finding_has_figures(finding);
-    bool differs = has && (which == WORST_MISMATCH || figures->worst[which].gap > 0);
+    bool differs = has && (which == WORST_MISMATCH || figures->worst[which].error > 0);
     struct position where = differs ? finding_position(finding, which) : (struct position){0};
     bool added =
         object_add_integers(object, "worst_index", differs ? where.index : NULL, where.rank);

@@ -55,9 +55,9 @@ static void print_errors(FILE *stream, const struct finding *finding)
     if (integral)
         snprintf(error, sizeof error, "%" PRIu64, worst[WORST_STEPS].steps);
     else
-        snprintf(error, sizeof error, "%g", worst[WORST_GAP].gap);
+        snprintf(error, sizeof error, "%g", worst[WORST_GAP].error);
     print_spot(stream, finding, integral ? WORST_STEPS : WORST_GAP, "max absolute", error);
-    snprintf(error, sizeof error, "%g", worst[WORST_RELATIVE].relative);
+    snprintf(error, sizeof error, "%g", worst[WORST_RELATIVE].error);
     print_spot(stream, finding, WORST_RELATIVE, "max relative", error);
     snprintf(error, sizeof error, "%" PRIu64, worst[WORST_STEPS].steps);
     if (dtype_is_float(finding->pair.unit))
@@ -79,11 +79,12 @@ void text_print_details(FILE *stream, const struct finding *finding)
                 figures->counts[COUNT_WILD] - figures->counts[COUNT_NAN]);
         print_spot(stream, finding, WORST_MISMATCH, "first of them", "");
     } else if (figures->counts[COUNT_MISMATCHES] > 0 &&
-               (worst[WORST_MISMATCH].gap < worst[WORST_GAP].gap || worst[WORST_GAP].gap == 0)) {
-        snprintf(text, sizeof text, "%g", worst[WORST_MISMATCH].gap);
+               (worst[WORST_MISMATCH].error < worst[WORST_GAP].error ||
+                worst[WORST_GAP].error == 0)) {
+        snprintf(text, sizeof text, "%g", worst[WORST_MISMATCH].error);
         print_spot(stream, finding, WORST_MISMATCH, "worst failure", text);
     }
-    if (worst[WORST_GAP].gap > 0)
+    if (worst[WORST_GAP].error > 0)
         print_errors(stream, finding);
     fputs("  ", stream);
     advice_print(stream, finding);
