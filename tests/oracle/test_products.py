@@ -258,13 +258,14 @@ def test_wide_integers_are_exact(tensq):
     assert tensq.warnings == {OVERFLOW}
 
 
+@pytest.mark.cpu_only
 def test_a_pipe_of_rows_streams(tensq):
     rng = np.random.default_rng(8)
-    x, w = whole(rng, F32, (20_000, 40)), whole(rng, F32, (40, 9))
+    x, w = whole(rng, F32, (120_000, 40)), whole(rng, F32, (40, 9))
     tensq.bind(x=x, w=w)
     assert_same(tensq.tensor("x @ w", piped=True), x @ w + 0, tensq.command)
     plan = tensq.output("x @ w", "--explain", "-o", "y.npy", piped=True).decode()
-    assert plan.count("the pipe streams") >= 1
+    assert "the pipe streams" in plan
 
 
 REFUSED = {

@@ -3,16 +3,9 @@
 #include "cpu/product/lane.h"
 
 #include "base/arena.h"
-#include "base/sizes.h"
-#include "bytecode/product.h"
 #include "cpu/pack.h"
-#include "cpu/product/blocked.h"
-#include "cpu/product/widen.h"
-
-enum {
-    VECTOR_LINE = 8, /* results, at least, for vectors to pay */
-    LINE_PIECE = 64
-};
+#include "cpu/product/lines.h"
+#include "cpu/product/loads.h"
 
 struct product_lane {
     struct lane lane;
@@ -30,45 +23,13 @@ struct product_lane {
     void *results;
 };
 
-/* Steps through the points of some axes of a box, with the offsets of the loads and a result. */
-struct walk {
-    const struct operand *operands[PRODUCT_SIDES + 1];
-    struct box box;
-    int64_t index[BOX_RANK_MAX], offsets[PRODUCT_SIDES + 1];
-};
-
-static void walk_begin(struct walk *walk, const struct product_lane *lane, const struct box *box,
-                       const struct operand *result)
+static struct walk walk_of(const struct product_lane *lane, const struct task *task,
+                           const struct operand *result)
 {
-    *walk = (struct walk){{&lane->loads[0].operand, &lane->loads[1].operand, result}, .box = *box};
-    walk->box.rank--;
-}
-
-static bool walk_next(struct walk *walk)
-{
-    for (int axis = walk->box.rank; axis-- > 0;) {
-        bool wraps = ++walk->index[axis] == walk->box.extent[axis];
-        for (int i = 0; i <= PRODUCT_SIDES; i++)
-            walk->offsets[i] +=
-                (wraps ? 1 - walk->box.extent[axis] : 1) * walk->operands[i]->stride[axis];
-        if (!wraps)
-            return true;
-        walk->index[axis] = 0;
-    }
-    return false;
-}
-
-static char *walk_place(const struct walk *walk, int index, size_t size)
-{
-    return (char *)walk->operands[index]->data + walk->offsets[index] * (int64_t)size;
-}
-
-static struct factors factors_at(const struct walk *walk, int side, int axis, enum dtype dtype,
-                                 int terms_axis)
-{
-    const int64_t *stride = walk->operands[side]->stride;
-    return (struct factors){walk_place(walk, side, dtype_size(dtype)), stride[axis],
-                            stride[terms_axis]};
+    const struct widened *loads = lane->loads;
+    return (struct walk){{&loads[PRODUCT_LEFT].operand, &loads[PRODUCT_RIGHT].operand, result},
+                         task->box,
+                         .dtype = loads->dtype};
 }
 
 static struct matrix_sizes sizes_of(const struct box *box)
@@ -82,72 +43,26 @@ static void multiply_in_blocks(struct product_lane *lane, const struct task *tas
                                const struct operand *result, enum dtype dtype, bool resumes)
 {
     int rank = task->box.rank, rows = rank + PRODUCT_ROWS, columns = rank + PRODUCT_COLUMNS;
-    struct walk walk;
-    walk_begin(&walk, lane, &task->box, result);
-    walk.box.rank = columns;
+    struct walk walk = walk_of(lane, task, result);
+    walk.box.extent[rows] = walk.box.extent[columns] = 1;
     do {
-        struct matrix_job job = {
-            sizes_of(&task->box),
-            factors_at(&walk, PRODUCT_LEFT, rows, lane->blocked.dtype, rank - 1),
-            factors_at(&walk, PRODUCT_RIGHT, columns, lane->blocked.dtype, rank - 1),
-            {task->loads[PRODUCT_RIGHT].origin, walk.offsets[PRODUCT_RIGHT]},
-            walk_place(&walk, PRODUCT_SIDES, dtype_size(dtype)),
-            dtype,
-            result->stride[rows],
-            resumes};
+        struct matrix_job job = {sizes_of(&task->box),
+                                 walk_factors(&walk, PRODUCT_LEFT, rows),
+                                 walk_factors(&walk, PRODUCT_RIGHT, columns),
+                                 {task->loads[PRODUCT_RIGHT].origin, walk.offsets[PRODUCT_RIGHT]},
+                                 walk_place(&walk, WALK_RESULT, dtype_size(dtype)),
+                                 dtype,
+                                 result->stride[rows],
+                                 resumes};
         blocked_multiply(&lane->blocked, &job);
     } while (walk_next(&walk));
 }
 
-/* Whether the factors of neighbouring results along an axis are neighbours, or the same. */
-static bool is_run(const struct walk *walk, int axis)
-{
-    return (walk->operands[0]->stride[axis] | walk->operands[1]->stride[axis]) == 1;
-}
-
-/* The longest axis, but one that vectors can follow comes first. */
-static int line_axis(const struct walk *walk)
-{
-    int best = 0;
-    bool best_runs = false;
-    for (int axis = 0; axis < walk->box.rank; axis++) {
-        int64_t extent = walk->box.extent[axis];
-        bool runs = extent >= VECTOR_LINE && is_run(walk, axis);
-        if (runs != best_runs ? runs : extent > walk->box.extent[best]) {
-            best = axis;
-            best_runs = runs;
-        }
-    }
-    return best;
-}
-
-/* Several scalar lines go piece by piece, so that the later ones find their factors in cache. */
 static unsigned multiply_in_lines(const struct product_lane *lane, const struct task *task,
-                                  const struct operand *totals, enum dtype dtype)
+                                  const struct operand *totals)
 {
-    struct walk walk;
-    walk_begin(&walk, lane, &task->box, totals);
-    int axis = line_axis(&walk), still = walk.operands[PRODUCT_RIGHT]->stride[axis] == 0;
-    size_t size = dtype_is_integer(dtype) ? sizeof(exact_total) : sizeof(double);
-    int64_t length = walk.box.extent[axis];
-    walk.box.extent[axis] = 1;
-    int64_t piece = is_run(&walk, axis) || box_count(&walk.box, false) == 1 ? length : LINE_PIECE;
-    unsigned flags = 0;
-    for (int64_t first = 0; first < length; first += piece) {
-        for (int i = 0; i <= PRODUCT_SIDES; i++)
-            walk.offsets[i] = first * walk.operands[i]->stride[axis];
-        do {
-            struct line line = {walk_place(&walk, PRODUCT_SIDES, size),
-                                totals->stride[axis],
-                                size_min(piece, length - first),
-                                product_terms(task),
-                                lane->product->chain,
-                                factors_at(&walk, still, axis, dtype, walk.box.rank),
-                                factors_at(&walk, !still, axis, dtype, walk.box.rank)};
-            flags |= lane->blocked.products->lines[dtype](&line);
-        } while (walk_next(&walk));
-    }
-    return flags;
+    return lines_multiply(lane->blocked.kernels, lane->blocked.products,
+                          walk_of(lane, task, totals), lane->product->chain);
 }
 
 /* Axis `place` of the results in the order of the store, which has the rows before the columns. */
@@ -175,17 +90,17 @@ static void add_floats(struct product_lane *lane, const struct task *task, bool 
     }
     if (!resumes)
         memset(lane->totals, 0, (size_t)box_count(&task->box, false) * sizeof *lane->totals);
-    multiply_in_lines(lane, task, &totals, lane->blocked.dtype);
+    multiply_in_lines(lane, task, &totals);
 }
 
 static void widen_loads(struct product_lane *lane, const struct task *task, enum dtype dtype)
 {
     for (int side = 0; side < PRODUCT_SIDES; side++) {
         struct widened *load = &lane->loads[side];
-        if (widen_load(lane->blocked.kernels, load, &task->loads[side], &task->box, dtype) &&
+        if (load_widen(lane->blocked.kernels, load, &task->loads[side], &task->box, dtype) &&
             lane->exact_totals && dtype == DTYPE_F64)
-            lane->magnitudes[side] =
-                lane->blocked.products->largest_magnitude(load->wide_room, load->count);
+            lane->magnitudes[side] = lane->blocked.products->largest_magnitude(
+                load->wide_room, (size_t)box_count(&load->own, false));
     }
 }
 
@@ -203,7 +118,7 @@ static unsigned add_integers(struct product_lane *lane, const struct task *task)
     }
     struct operand totals = without_gaps(lane->exact_totals, &task->box);
     widen_loads(lane, task, lane->product->arithmetic);
-    return multiply_in_lines(lane, task, &totals, lane->product->arithmetic);
+    return multiply_in_lines(lane, task, &totals);
 }
 
 static unsigned finish(const struct product_lane *lane, const struct task *task)
