@@ -25,16 +25,27 @@ INLINE void locate(const batch_launch &work, int64_t run)
     });
 }
 
+/* The value that an element of a gather's or a take's result comes from, or -1. A batch has fewer
+ * than 2^32 results, and a narrow division is much faster. */
+INLINE int64_t picked_number(const batch_launch &work, int64_t item)
+{
+    const int64_t *picks = array_at<int64_t>(work.picks);
+    int64_t unit = (uint32_t)item / (uint32_t)work.width, within = item - unit * work.width;
+    if (work.job == JOB_GATHER)
+        return picks[unit] >= 0 && picks[unit] <= work.value_count - work.width
+                   ? picks[unit] + within
+                   : -1;
+    uint64_t pick = picks[work.job == JOB_TAKE ? within : item];
+    return pick < (uint64_t)work.length ? unit * work.length + (int64_t)pick : -1;
+}
+
 template <class T> INLINE void move_item(const batch_launch &work, int64_t item)
 {
     const T *values = array_at<T>(work.values);
     T *result = array_at<T>(work.result);
-    if (work.job == JOB_GATHER) {
-        /* A batch has fewer than 2^32 results, and a narrow division is much faster. */
-        uint32_t run = (uint32_t)item / (uint32_t)work.width;
-        int64_t pick = array_at<int64_t>(work.picks)[run];
-        bool inside = pick >= 0 && pick <= work.value_count - work.width;
-        result[item] = inside ? values[pick + item - run * work.width] : T{};
+    if (work.job <= JOB_TAKE_EACH) {
+        int64_t number = picked_number(work, item);
+        result[item] = number >= 0 ? values[number] : T{};
     } else if (work.job == JOB_REPEAT) {
         result[item] = values[owner_of(work, item)];
     } else {

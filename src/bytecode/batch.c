@@ -10,6 +10,8 @@ const struct primitive_facts *primitive_facts_of(enum primitive_kind kind)
         [PRIMITIVE_REPEAT] = {"repeat", true, {SHARE_ONE, SHARE_NONE, SHARE_LIST}},
         [PRIMITIVE_REDUCE] = {"reduce", true, {SHARE_LIST, SHARE_NONE, SHARE_ONE}},
         [PRIMITIVE_SCAN] = {"scan", true, {SHARE_LIST, SHARE_NONE, SHARE_LIST}},
+        [PRIMITIVE_TAKE] = {"take", false, {SHARE_LENGTH, SHARE_WHOLE, SHARE_WIDTH}},
+        [PRIMITIVE_TAKE_EACH] = {"take each", false, {SHARE_LENGTH, SHARE_WIDTH, SHARE_WIDTH}},
         [PRIMITIVE_SEARCH] = {"search", false, {SHARE_WHOLE, SHARE_ONE, SHARE_ONE}},
         [PRIMITIVE_COUNT] = {"count", false, {SHARE_WHOLE, SHARE_ONE, SHARE_WHOLE}},
         [PRIMITIVE_SORT] = {"sort", true, {SHARE_LIST, SHARE_NONE, SHARE_LIST}},
@@ -17,4 +19,11 @@ const struct primitive_facts *primitive_facts_of(enum primitive_kind kind)
         [PRIMITIVE_TOP] = {"top", true, {SHARE_LIST, SHARE_NONE, SHARE_WIDTH}},
         [PRIMITIVE_SELECT] = {"select", true, {SHARE_LIST, SHARE_WHOLE, SHARE_WIDTH}}};
     return &facts[kind];
+}
+
+int64_t primitive_unit_count(const struct primitive *primitive, int64_t values, int64_t last)
+{
+    const struct primitive_facts *facts = primitive_facts_of(primitive->kind);
+    return facts->shares[BATCH_VALUES] == SHARE_LENGTH ? values / primitive->length
+                                                       : last - facts->has_lists;
 }

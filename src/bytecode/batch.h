@@ -17,9 +17,11 @@ enum primitive_kind {
     PRIMITIVE_REPEAT, /* value i for every element of list i */
     PRIMITIVE_REDUCE, /* one result for each list; for an empty one 0, or 1 for a product */
     PRIMITIVE_SCAN,   /* the running sum or product of each list */
-    PRIMITIVE_SEARCH, /* an answer for each pick, from values that are sorted */
-    PRIMITIVE_COUNT,  /* how many picks are in each of `width` bins. The values are their edges, as
-                         in scalar/bins.h; without any, a pick is the number of its bin */
+    PRIMITIVE_TAKE,   /* from each row of `length` values, those at the `width` picks, or zeros */
+    PRIMITIVE_TAKE_EACH, /* the same, where each row has its own picks */
+    PRIMITIVE_SEARCH,    /* an answer for each pick, from values that are sorted */
+    PRIMITIVE_COUNT, /* how many picks are in each of `width` bins. The values are their edges, as
+                        in scalar/bins.h; without any, a pick is the number of its bin */
 
     /* These follow the stable order of scalar/order.h. */
     PRIMITIVE_SORT,    /* each list in order */
@@ -43,18 +45,19 @@ struct primitive {
         int descending;
         enum search_answer answer;
     };
-    int64_t width;
+    int64_t width, length;
 };
 
 enum batch_array { BATCH_VALUES, BATCH_PICKS, BATCH_RESULT, BATCH_ARRAYS };
 
-/* Batches are cut between *units*: lists, or picks for a primitive without lists. This is what of
+/* Batches are cut between *units*: lists, rows, or else picks. This is what of
  * an array goes with each. */
 enum batch_share {
     SHARE_NONE,
     SHARE_WHOLE, /* every batch has all of it; a batch adds to such a result */
     SHARE_ONE,
     SHARE_WIDTH,
+    SHARE_LENGTH,
     SHARE_RUN, /* FILTER_RUN elements */
     SHARE_LIST
 };
@@ -66,6 +69,9 @@ struct primitive_facts {
 };
 
 const struct primitive_facts *primitive_facts_of(enum primitive_kind kind);
+
+/* From the counts of the values and of the last input, which is the offsets or else the picks. */
+int64_t primitive_unit_count(const struct primitive *primitive, int64_t values, int64_t last);
 
 struct batch_extent {
     int64_t counts[BATCH_ARRAYS];

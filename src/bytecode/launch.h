@@ -87,10 +87,12 @@ enum { SHORT_LIST = FOLD_FAN * FOLD_FAN };
 
 /* What a thread of tensq_apply does with its item. */
 enum batch_job {
-    JOB_GATHER, /* the item is an element of the result */
-    JOB_FILTER, /* a run of FILTER_RUN values */
-    JOB_LOCATE, /* likewise */
-    JOB_REPEAT, /* an element of the result */
+    JOB_GATHER,    /* the item is an element of the result */
+    JOB_TAKE,      /* likewise */
+    JOB_TAKE_EACH, /* likewise */
+    JOB_FILTER,    /* a run of FILTER_RUN values */
+    JOB_LOCATE,    /* likewise */
+    JOB_REPEAT,    /* an element of the result */
 
     /* The item is a list. With `to` its state goes there, and otherwise its results are written. */
     JOB_FOLD,  /* of at most SHORT_LIST values */
@@ -129,10 +131,10 @@ struct hunt {
 struct batch_launch {
     uint64_t values, picks, result, offsets, from, to, flags; /* device addresses */
     int64_t items, lists, value_count, first_value;
-    int64_t width;      /* the primitive's */
-    int64_t run_length; /* of a sort; a power of two */
-    int64_t runs, kept; /* runs in the longest list, and the items of each that matter */
-    uint32_t shift;     /* of the digit that is hunted */
+    int64_t width, length; /* the primitive's */
+    int64_t run_length;    /* of a sort; a power of two */
+    int64_t runs, kept;    /* runs in the longest list, and the items of each that matter */
+    uint32_t shift;        /* of the digit that is hunted */
     uint32_t job, dtype, pick_dtype, reducer, descending, answer;
 };
 

@@ -18,6 +18,20 @@ SCALAR_INLINE void gather(const struct batch *batch, size_t element, int width, 
     }
 }
 
+SCALAR_INLINE void take(const struct primitive *primitive, const struct batch *batch, size_t size)
+{
+    static const char zero[DTYPE_MAX_SIZE];
+    const char *row = batch->arrays[BATCH_VALUES];
+    const uint64_t *picks = batch->arrays[BATCH_PICKS];
+    char *result = batch->arrays[BATCH_RESULT];
+    const size_t length = (size_t)primitive->length, width = (size_t)primitive->width;
+    const size_t step = primitive->kind == PRIMITIVE_TAKE_EACH ? width : 0;
+    const char *end = row + (size_t)batch->extent.counts[BATCH_VALUES] * size;
+    for (; row < end; row += length * size, picks += step, result += width * size)
+        for (size_t i = 0; i < width; i++)
+            memcpy(result + i * size, picks[i] < length ? row + picks[i] * size : zero, size);
+}
+
 /* Writes value i, or without values its number. */
 SCALAR_INLINE void put_value(char *to, const char *values, int64_t i, int64_t first, size_t size)
 {
@@ -77,6 +91,8 @@ SCALAR_INLINE void move_as(const struct primitive *primitive, const struct batch
         gather(batch, dtype_size(primitive->dtype), primitive->width, size);
     else if (primitive->kind == PRIMITIVE_REPEAT)
         repeat(batch, size);
+    else if (primitive->kind != PRIMITIVE_FILTER)
+        take(primitive, batch, size);
     else if (values)
         filter(batch, values, batch->arrays[BATCH_PICKS], size);
 }

@@ -4,7 +4,7 @@
 
 #include "bytecode/batch.h"
 
-/* Runs a batch of a primitive that gathers, filters, locates or repeats. */
+/* Runs a batch of a primitive that gathers, takes, filters, locates or repeats. */
 void move_elements(const struct primitive *primitive, const struct batch *batch);
 
 #endif

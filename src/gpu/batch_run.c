@@ -168,6 +168,10 @@ static bool apply(struct errand *e)
     switch (kind) {
     case PRIMITIVE_GATHER:
         return start(e, JOB_GATHER, extent->counts[BATCH_RESULT], NULL, NULL);
+    case PRIMITIVE_TAKE:
+        return start(e, JOB_TAKE, extent->counts[BATCH_RESULT], NULL, NULL);
+    case PRIMITIVE_TAKE_EACH:
+        return start(e, JOB_TAKE_EACH, extent->counts[BATCH_RESULT], NULL, NULL);
     case PRIMITIVE_FILTER:
         return start(e, JOB_FILTER, extent->lists, NULL, NULL);
     case PRIMITIVE_LOCATE:
@@ -212,8 +216,8 @@ bool gpu_batch_run(struct batch_lane *base, const struct batch *batch, unsigned 
          device_address_of(array_of(lane, batch, BATCH_PICKS)),
          device_address_of(array_of(lane, batch, BATCH_RESULT)),
          .flags = device_address_of(lane->flags), .value_count = batch->extent.counts[BATCH_VALUES],
-         .first_value = batch->first_value, .width = primitive->width, .dtype = primitive->dtype,
-         .pick_dtype = primitive->picks, .reducer = primitive->reducer,
+         .first_value = batch->first_value, .width = primitive->width, .length = primitive->length,
+         .dtype = primitive->dtype, .pick_dtype = primitive->picks, .reducer = primitive->reducer,
          .descending = !searches && primitive->descending, .answer = primitive->answer},
         err};
     unsigned raised;

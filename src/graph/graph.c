@@ -310,10 +310,11 @@ static enum dtype result_dtype(const struct primitive *primitive)
 }
 
 /* `last` is the last input: the offsets, or else the picks. */
-static int64_t result_count(const struct primitive *primitive, const struct node *last)
+static int64_t result_count(const struct primitive *primitive, const struct node *values,
+                            const struct node *last)
 {
     const struct primitive_facts *facts = primitive_facts_of(primitive->kind);
-    int64_t units = last->count - facts->has_lists, count;
+    int64_t units = primitive_unit_count(primitive, values->count, last->count), count;
     switch (facts->shares[BATCH_RESULT]) {
     case SHARE_WHOLE:
         return primitive->width;
@@ -339,7 +340,7 @@ struct node *graph_primitive(struct graph *g, struct primitive primitive, struct
     for (size_t i = 0; i < count; i++)
         if (!inputs[i])
             return NULL;
-    struct shape shape = {1, {result_count(&primitive, inputs[count - 1])}};
+    struct shape shape = {1, {result_count(&primitive, values, inputs[count - 1])}};
     primitive.dtype = values->dtype;
     primitive.picks = picks ? picks->dtype : DTYPE_BOOL;
     primitive.result = result_dtype(&primitive);

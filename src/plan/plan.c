@@ -106,7 +106,7 @@ static bool add_primitive_stage(struct planner *planner, const struct target *ta
         return false;
     stage->primitive = node->primitive;
     stage->offsets = has_lists ? last->source->memory : NULL;
-    stage->unit_count = last->count - has_lists;
+    stage->unit_count = primitive_unit_count(node->primitive, node->inputs[0]->count, last->count);
     stage->counts[BATCH_RESULT] = node->count;
     for (size_t i = 0; i < node->input_count - has_lists; i++)
         if ((stage->counts[i] = node->inputs[i]->count) > 0 &&

@@ -16,6 +16,8 @@ int64_t cut_start(const struct stage *stage, enum batch_array array, struct cut 
         return cut.unit;
     case SHARE_WIDTH:
         return cut.unit * stage->primitive->width;
+    case SHARE_LENGTH:
+        return cut.unit * stage->primitive->length;
     case SHARE_RUN:
         return size_min(cut.unit * FILTER_RUN, stage->counts[array]);
     case SHARE_LIST:

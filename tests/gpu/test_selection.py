@@ -7,6 +7,7 @@ from .rig import assert_refused, floats
 
 SMALL_DEVICE = 256 << 10
 OUT = ("-o", "out/a.npy")
+WITHIN_ROWS = ("x[:, arange(9) * 50]", "take_along_axis(x, i64(abs(x) * 50), 1)")
 
 
 def test_only_the_rows_that_are_picked_travel(rig):
@@ -15,8 +16,8 @@ def test_only_the_rows_that_are_picked_travel(rig):
     assert run.log["uploaded"] < x.nbytes / 50
 
 
-@pytest.mark.parametrize("program", ["x[x > 0]", "argwhere(x > 2)", "x[x[:, 0] > 0]"])
-def test_a_mask_streams(rig, program):
+@pytest.mark.parametrize("program", ["x[x > 0]", "argwhere(x > 2)", "x[x[:, 0] > 0]", *WITHIN_ROWS])
+def test_masks_and_indices_within_rows_stream(rig, program):
     x = floats(301, 517)
     assert x.nbytes > 2 * SMALL_DEVICE
     rig.compare(program, *rig.save(x=x), *OUT, memory=SMALL_DEVICE)

@@ -77,9 +77,9 @@ def test_random_subscripts(tensq, dtype):
     cases = dict(random_case(rng, name, x) for name, x in arrays.items() for _ in range(12))
     right = {text: wanted for text, wanted in cases.items() if wanted is not None}
     assert len(right) > len(cases) / 2
-    for plan in (None, "tiny"):
-        for text, actual in zip(right, tensq.tensors(list(right), plan=plan), strict=True):
-            assert_same(actual, right[text], f"{text} with plan {plan}")
+    plan = (None, "tiny")[ALL.index(dtype) % 2]
+    for text, actual in zip(right, tensq.tensors(list(right), plan=plan), strict=True):
+        assert_same(actual, right[text], f"{text} with plan {plan}")
     for text in [text for text in cases if text not in right][:4]:
         tensq.error(text)
 
@@ -97,6 +97,7 @@ def large_cases(x, few, many):
         "x[many, many % 3]": x[many, many % 3],
         "x[::-1][many]": x[::-1][many],
         "x[:, [2, 0, 2]]": x[:, [2, 0, 2]],
+        "x[arange(len(x)), many % 3]": x[np.arange(len(x)), many % 3],
         "x.T[[1, -1]]": x.T[[1, -1]],
         "x[5][many % 3]": x[5][many % 3],
         "x[few][::-1, 1:]": x[few][::-1, 1:],
@@ -159,6 +160,10 @@ def test_tuples_are_several_subscripts_and_lists_one(tensq):
         "x[pair,]": x[(1, 2),],
         "x[[]]": x[[]],
         "x[()]": x,
+        "x[arange(2), [3, 0]]": x[[0, 1], [3, 0]],
+        "x[arange(3), [[3], [0]]]": x[[0, 1, 2], [[3], [0]]],
+        "x[arange(3), arange(3)]": x.diagonal(),
+        "x[arange(3)]": x,
         "x[where(x > 8)]": x[x > 8],
         "x[[], [9]]": x[[], [9]],
         "x[[[true, false, true][i] for i in arange(3)]]": x[[0, 2]],

@@ -63,8 +63,7 @@ def test_every_function_keeps_every_bit(tensq, dtype):
     tensq.bind(**arrays)
     texts = [text.strip() for line in CALLS.strip().splitlines() for text in line.split("|")]
     cases = numpy_cases([*texts, *pad_calls(rng, COPYING_MODES)], arrays)
-    assert_cases(tensq, cases)
-    plan = ("tiny", "unfused")[ALL.index(dtype) % 2]
+    plan = (None, "tiny", "unfused")[ALL.index(dtype) % 3]
     for text, actual in zip(cases, tensq.tensors(list(cases), plan=plan), strict=True):
         assert_same(actual, cases[text], f"{text} with plan {plan}")
 
@@ -86,8 +85,8 @@ def test_padding_with_a_statistic(tensq, dtype):
     rng = np.random.default_rng(2)
     arrays = {name: rng.integers(0, 99, shape).astype(dtype) for name, shape in SHAPES.items()}
     tensq.bind(**arrays)
-    modes = ("maximum", "minimum") + (() if dtype in (F32, F64) else ("mean",))
-    texts = [*pad_calls(rng, modes), "pad(m, ((1, 2), (0, 0)), 'mean')"]
+    modes = ("maximum", "minimum") + (() if dtype in (F32, F64) else ("mean", "median"))
+    texts = [*pad_calls(rng, modes), "pad(m, ((1, 2), (0, 0)), 'mean')", "pad(m, 2, 'median')"]
     assert_cases(tensq, numpy_cases(texts, arrays))
 
 

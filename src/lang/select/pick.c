@@ -1,5 +1,6 @@
 /* The result is runs of elements that lie together, and a formula gives the start of each. Runs
- * of a file that are few or long are read where they lie; all others are gathered. */
+ * of a file that are few or long are read where they lie. Otherwise points that stay within their
+ * row are taken row by row, and all others are gathered from the whole. */
 #include "lang/select/pick.h"
 
 #include "base/sizes.h"
@@ -9,8 +10,9 @@
 #include "run/picked.h"
 
 enum {
-    READ_COST = 2048,           /* a system call costs as much as copying this many bytes */
-    GATHER_WIDTH_MAX = 64 << 10 /* a batch has whole runs */
+    READ_COST = 2048,            /* a system call costs as much as copying this many bytes */
+    GATHER_WIDTH_MAX = 64 << 10, /* a batch has whole runs */
+    ROW_LENGTH_MAX = 256 << 10   /* or whole rows */
 };
 
 struct request {
@@ -62,7 +64,7 @@ static struct node *starts_of(struct graph *g, const struct route *route,
     struct node *sum = NULL;
     for (int axis = 0; axis < route->own.shape.rank; axis++) {
         struct node *term = picking->positions[axis];
-        if (!term)
+        if (!term || route->own.access.stride[axis] == 0)
             continue;
         if (route->own.access.stride[axis] != 1)
             term = graph_binary(g, OP_MULTIPLY, term,
@@ -73,7 +75,8 @@ static struct node *starts_of(struct graph *g, const struct route *route,
     struct shape placed = picking->shape;
     while (placed.rank < outer->shape.rank - picking->place)
         placed.extent[placed.rank++] = 1;
-    sum = graph_reshape(g, graph_broadcast(g, sum, &picking->shape), &placed);
+    sum = graph_broadcast(g, sum ? sum : graph_integer(g, 0), &picking->shape);
+    sum = graph_reshape(g, sum, &placed);
     if (outer->access.offset == 0 && shape_count(&outer->shape) == shape_count(&placed))
         return vector_flat(g, sum);
     /* A view of the numbers of the elements is their positions. The point that it starts from has
@@ -141,6 +144,52 @@ static struct route choose_route(struct graph *g, struct node *x, const struct r
     return route;
 }
 
+/* Whether x and the result, which agree before an axis, have that one in common too: it is kept,
+ * or its positions only count along it. */
+static bool is_common_axis(const struct node *x, const struct picking *picking, int axis)
+{
+    const struct node *positions = picking->positions[axis];
+    if (!positions)
+        return axis < picking->place;
+    return picking->place == 0 && positions->kind == NODE_IOTA && axis < picking->shape.rank &&
+           positions->shape->rank == picking->shape.rank &&
+           positions->count == x->shape->extent[axis] &&
+           positions->count == positions->shape->extent[axis] &&
+           positions->count == picking->shape.extent[axis];
+}
+
+/* The number of first axes that count rows of a fair size, from which the result's rows come. */
+static int count_row_axes(const struct node *x, const struct request *request)
+{
+    int axes = 0;
+    while (axes < x->shape->rank && is_common_axis(x, request->picking, axes))
+        axes++;
+    int64_t rows = shape_count_between(x->shape, 0, axes);
+    return rows > 1 && size_max(x->count, request->count) / rows <= ROW_LENGTH_MAX ? axes : 0;
+}
+
+/* The picks are the same selection from the numbers of the elements within their rows. */
+static struct node *take_from_rows(struct context *cx, struct node *x, int row_axes,
+                                   const struct request *request)
+{
+    struct graph *g = cx->graph;
+    int64_t rows = shape_count_between(x->shape, 0, row_axes);
+    bool shared = request->picking->place > 0;
+    struct layout within = layout_contiguous(x->shape);
+    for (int axis = 0; axis < row_axes; axis++) {
+        within.access.stride[axis] = 0;
+        within.shape.extent[axis] = shared ? 1 : within.shape.extent[axis];
+    }
+    struct primitive take = {shared ? PRIMITIVE_TAKE : PRIMITIVE_TAKE_EACH,
+                             .width = request->count / rows, .length = x->count / rows};
+    struct node *numbers = vector_iota(g, take.length);
+    if (!numbers)
+        return NULL;
+    struct route route = route_through(numbers, &within, request->picking);
+    return graph_primitive(g, take, x,
+                           gather_runs(g, &route, starts_of(g, &route, request->picking)), NULL);
+}
+
 static struct node *pick_leaf(struct context *cx, struct node *x, const void *selection)
 {
     struct graph *g = cx->graph;
@@ -150,11 +199,15 @@ static struct node *pick_leaf(struct context *cx, struct node *x, const void *se
     struct route route = choose_route(g, x, request);
     if (!route.base)
         return NULL;
-    struct node *starts = starts_of(g, &route, request->picking);
-    return graph_reshape(g,
-                         is_worth_reading(&route, request->count) ? read_runs(cx, &route, starts)
-                                                                  : gather_runs(g, &route, starts),
-                         &request->result);
+    bool reads = is_worth_reading(&route, request->count);
+    int row_axes = reads || route.base->kind == NODE_IOTA || route.base->count < x->count
+                       ? 0
+                       : count_row_axes(x, request);
+    struct node *starts = row_axes > 0 ? NULL : starts_of(g, &route, request->picking);
+    struct node *picked = row_axes > 0 ? take_from_rows(cx, x, row_axes, request)
+                          : reads      ? read_runs(cx, &route, starts)
+                                       : gather_runs(g, &route, starts);
+    return graph_reshape(g, picked, &request->result);
 }
 
 struct node *pick_points(struct context *cx, struct node *x, const struct picking *picking)
