@@ -1,4 +1,4 @@
-/* The values of a batch become keys all at once, and each list's keys go to a kernel. */
+/* The values of a few lists at a time become keys, and each list's keys go to a kernel. */
 #include "cpu/sort.h"
 
 #include <stdatomic.h>
@@ -7,7 +7,10 @@
 #include "base/threads.h"
 #include "scalar/order.h"
 
-enum { SHARED_COUNT = 1 << 18 /* values to turn into keys that are worth a thread */ };
+enum {
+    GROUP_COUNT = 1 << 11, /* values whose keys stay in the nearest cache */
+    SHARED_COUNT = 1 << 18 /* values to turn into keys that are worth a thread */
+};
 
 struct coding_job {
     const struct key_coding *coding;
@@ -106,8 +109,8 @@ static void order_lists(const struct sort_kernels *kernels, const struct batch_l
     }
 }
 
-void sort_lists(const struct sort_kernels *kernels, const struct batch_load *load,
-                const struct batch *batch, void *room)
+static void sort_group(const struct sort_kernels *kernels, const struct batch_load *load,
+                       const struct batch *batch, void *room)
 {
     const struct primitive *primitive = load->primitive;
     char *values = batch->arrays[BATCH_VALUES], *result = batch->arrays[BATCH_RESULT];
@@ -126,5 +129,27 @@ void sort_lists(const struct sort_kernels *kernels, const struct batch_load *loa
         job.coding->restore(result + start, values + start,
                             (size_t)(batch->offsets[i + 1] - batch->offsets[i]),
                             primitive->descending);
+    }
+}
+
+void sort_lists(const struct sort_kernels *kernels, const struct batch_load *load,
+                const struct batch *batch, void *room)
+{
+    const struct primitive *primitive = load->primitive;
+    struct batch group = *batch;
+    for (int64_t left = batch->extent.lists; left > 0;) {
+        int64_t lists = 1;
+        while (lists < left && group.offsets[lists + 1] - group.offsets[0] <= GROUP_COUNT)
+            lists++;
+        int64_t count = group.offsets[lists] - group.offsets[0];
+        int64_t results = primitive->kind >= PRIMITIVE_TOP ? lists * primitive->width : count;
+        group.extent = (struct batch_extent){.counts[BATCH_VALUES] = count, .lists = lists};
+        sort_group(kernels, load, &group, room);
+        group.arrays[BATCH_VALUES] =
+            (char *)group.arrays[BATCH_VALUES] + (size_t)count * dtype_size(primitive->dtype);
+        group.arrays[BATCH_RESULT] =
+            (char *)group.arrays[BATCH_RESULT] + (size_t)results * dtype_size(primitive->result);
+        group.offsets += lists;
+        left -= lists;
     }
 }

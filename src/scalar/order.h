@@ -26,14 +26,18 @@ SCALAR_INLINE size_t sort_key_size(enum dtype dtype)
     SCALAR_INLINE KEY T##_sort_key(word_##T bits) { return (KEY)((scalar_##T)bits ^ OFFSET); } \
     SCALAR_INLINE word_##T T##_of_sort_key(KEY key) { return (word_##T)((word_##T)key ^ OFFSET); }
 
+/* This chooses by masks: gcc turns chains of ?: into much longer code. */
 #define FLOAT_ORDER(T, KEY, SIGN, INFINITE, QUIET_NAN)                               \
     typedef KEY sort_key_##T;                                                        \
     SCALAR_INLINE bool T##_bits_are_nan(word_##T bits) { return (KEY)(bits & (SIGN - 1)) > (KEY)INFINITE; } \
     SCALAR_INLINE KEY T##_sort_key(word_##T bits) {                                  \
-        KEY magnitude = (KEY)(bits & (SIGN - 1)), key = bits & SIGN ? -magnitude : magnitude; \
-        return T##_bits_are_nan(bits) ? (KEY)QUIET_NAN : key;                        \
+        KEY negative = -(KEY)(bits >> (8 * sizeof bits - 1)), nan = -(KEY)T##_bits_are_nan(bits); \
+        KEY key = ((KEY)(bits & (SIGN - 1)) ^ negative) - negative;                  \
+        return key ^ ((key ^ (KEY)QUIET_NAN) & nan);                                 \
     }                                                                                \
-    SCALAR_INLINE word_##T T##_of_sort_key(KEY key) { return key < 0 ? (word_##T)(SIGN - (word_##T)key) : (word_##T)key; }
+    SCALAR_INLINE word_##T T##_of_sort_key(KEY key) {                                \
+        return (word_##T)((word_##T)(key < 0 ? -key : key) | ((word_##T)key & SIGN)); \
+    }
 
 INTEGER_ORDER(b8, int32_t, 0)
 INTEGER_ORDER(i8, int32_t, 0)

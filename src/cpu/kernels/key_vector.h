@@ -7,9 +7,8 @@
  *   vector_swap      exchanges each lane i with lane i ^ `apart`
  *   vector_exchange  the same only where that puts the pair in order; `upper` is apart's top bit
  *   vector_below     a bit for each lane whose key is below the pivot's
- *   vector_split     stores those keys from `front` on, and the others so that they end at `back`.
- *                    It may spoil a register's length at both ends, which must be the same place
- *                    or not overlap */
+ *   vector_split     puts those lanes first, in their order, and stores the whole register twice:
+ *                    from `front` on, and so that it ends at `back` */
 #ifndef TENSQ_CPU_KERNELS_KEY_VECTOR_H
 #define TENSQ_CPU_KERNELS_KEY_VECTOR_H
 
@@ -109,15 +108,17 @@ SCALAR_INLINE unsigned vector_below(key_vector v, key_vector pivot, size_t size)
     return KEYS_ARE_WIDE ? _mm512_cmplt_epi64_mask(v, pivot) : _mm512_cmplt_epi32_mask(v, pivot);
 }
 
-/* Compressing straight to memory is very slow on some processors. */
+/* Compressing straight to memory is very slow on some processors, and so are masked stores. */
 SCALAR_INLINE void vector_split(key_vector v, unsigned below, char *front, char *back, size_t size)
 {
-    size_t rest = VECTOR_LANES - (size_t)__builtin_popcount(below);
-    _mm512_storeu_si512(front, KEYS_ARE_WIDE ? _mm512_maskz_compress_epi64((__mmask8)below, v)
-                                             : _mm512_maskz_compress_epi32((__mmask16)below, v));
-    _mm512_mask_storeu_epi32(back - rest * size, (__mmask16)((1U << (rest << KEYS_ARE_WIDE)) - 1),
-                             KEYS_ARE_WIDE ? _mm512_maskz_compress_epi64((__mmask8)~below, v)
-                                           : _mm512_maskz_compress_epi32((__mmask16)~below, v));
+    key_vector rest = KEYS_ARE_WIDE
+                          ? _mm512_maskz_compress_epi64(_knot_mask8((__mmask8)below), v)
+                          : _mm512_maskz_compress_epi32(_knot_mask16((__mmask16)below), v);
+    rest = vector_swap(rest, (unsigned)VECTOR_LANES - 1, size);
+    v = KEYS_ARE_WIDE ? _mm512_mask_compress_epi64(rest, (__mmask8)below, v)
+                      : _mm512_mask_compress_epi32(rest, (__mmask16)below, v);
+    _mm512_storeu_si512(front, v);
+    _mm512_storeu_si512(back - sizeof v, v);
 }
 
 #elif defined(__AVX2__)

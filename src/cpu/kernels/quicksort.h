@@ -110,17 +110,13 @@ SCALAR_INLINE size_t split_keys(char *to, const char *from, size_t count, int64_
     key_vector bound = vector_of(pivot, size);
     size_t odd = count % VECTOR_LANES;
     if (odd > 0) {
-        /* The lanes that were not loaded come last among the others, and so are not stored. */
-        key_vector v = vector_load(from, (int64_t)odd, size), parted[2] = {v, v};
-        unsigned below = vector_below(v, bound, size);
-        size_t lower = VECTOR_COUNT(below), higher = odd - lower;
-        vector_split(v, below, (char *)parted, (char *)(parted + 1), size);
-        vector_store(front, parted[0], VECTOR_LANES, size);
-        vector_store(back - higher * size,
-                     vector_load((char *)parted + lower * size, VECTOR_LANES, size),
-                     (int64_t)higher, size);
-        front += lower * size;
-        back -= higher * size;
+        /* The other lanes land between the two kinds, and so count for neither end. */
+        key_vector v = vector_load(from, VECTOR_LANES, size);
+        unsigned others = (1U << VECTOR_LANES) - (1U << odd);
+        unsigned below = vector_below(v, bound, size) & ~others;
+        vector_split(v, below | others, front, back, size);
+        front += VECTOR_COUNT(below) * size;
+        back -= (odd - VECTOR_COUNT(below)) * size;
     }
     for (size_t i = odd; i < count; i += VECTOR_LANES) {
         key_vector v = vector_load(from + i * size, VECTOR_LANES, size);

@@ -2,8 +2,9 @@
 #include "cpu/order_kernels.h"
 #include "scalar/scan.h"
 
-/* Each step of a run waits for the one before, so several runs go side by side. */
-enum { ABREAST = 4, GROUP = ABREAST * SCAN_RUN };
+/* Each step of a run waits for the one before, so several runs take turns. A turn fills a line of
+ * the cache: stores that hop between lines are slow. */
+enum { ABREAST = 4, GROUP = ABREAST * SCAN_RUN, TURN = 8 };
 
 SCALAR_INLINE struct state state_at(const uint64_t *state, size_t pitch, int words)
 {
@@ -21,27 +22,28 @@ SCALAR_INLINE void put_state(uint64_t *state, size_t pitch, int words, struct st
 
 /* clang-format off */
 #define DEFINE_SCAN(REDUCER, name, T, R, words, how)                                 \
-    SCALAR_INLINE void abreast_##name##_##T(uint64_t *restrict states, size_t pitch, \
-                                            const scalar_##T *values, size_t length, size_t runs) { \
-        struct state run[ABREAST];                                                   \
-        for (size_t j = 0; j < runs; j++)                                            \
-            put_state(states + j * SCAN_RUN, pitch, words, run[j] = name##_lift_##T(values[j * SCAN_RUN])); \
-        for (size_t i = 1; i < length; i++) {                                        \
-            _Pragma("GCC unroll 4")                                                  \
-            for (size_t j = 0; j < runs; j++) {                                      \
-                run[j] = combine_##how(run[j], name##_lift_##T(values[j * SCAN_RUN + i])); \
-                put_state(states + j * SCAN_RUN + i, pitch, words, run[j]);          \
-            }                                                                        \
-        }                                                                            \
+    SCALAR_INLINE struct state steps_##name##_##T(struct state run, bool starts, uint64_t *restrict states, \
+                                                  size_t pitch, const scalar_##T *values, size_t count) { \
+        if (starts)                                                                  \
+            put_state(states, pitch, words, run = name##_lift_##T(values[0]));       \
+        for (size_t i = starts; i < count; i++)                                      \
+            put_state(states + i, pitch, words, run = combine_##how(run, name##_lift_##T(values[i]))); \
+        return run;                                                                  \
     }                                                                                \
     static void runs_##name##_##T(uint64_t *states, size_t pitch, const void *from, size_t count) { \
         const scalar_##T *values = from;                                             \
+        struct state run[ABREAST] = {{0}};                                           \
         size_t at = 0;                                                               \
-        for (; at + GROUP <= count; at += GROUP)                                     \
-            abreast_##name##_##T(states + at, pitch, values + at, SCAN_RUN, ABREAST); \
+        for (; at + GROUP <= count; at += GROUP) {                                   \
+            for (size_t j = 0, i = at; j < ABREAST; j++, i += SCAN_RUN)              \
+                run[j] = steps_##name##_##T(run[j], true, states + i, pitch, values + i, TURN); \
+            for (size_t turn = at + TURN; turn < at + SCAN_RUN; turn += TURN)        \
+                for (size_t j = 0, i = turn; j < ABREAST; j++, i += SCAN_RUN)        \
+                    run[j] = steps_##name##_##T(run[j], false, states + i, pitch, values + i, TURN); \
+        }                                                                            \
         for (; at < count; at += SCAN_RUN)                                           \
-            abreast_##name##_##T(states + at, pitch, values + at,                    \
-                                 count - at < SCAN_RUN ? count - at : SCAN_RUN, 1);  \
+            steps_##name##_##T(run[0], true, states + at, pitch, values + at,        \
+                               count - at < SCAN_RUN ? count - at : SCAN_RUN);       \
     }                                                                                \
     static struct state carry_##name##_##T(struct state before, const uint64_t *state, size_t pitch) { \
         return name##_carry_##T(before, state_at(state, pitch, words));              \
