@@ -12,7 +12,7 @@ struct cpu_batch_lane {
     const struct kernels *kernels;
     const struct batch_load *load;
     struct budget *budget;
-    _Alignas(BUDGET_ALIGNMENT) char room[]; /* for a sort or a scan to work in */
+    _Alignas(BUDGET_ALIGNMENT) char room[]; /* to work in */
 };
 
 static bool run_batch(struct batch_lane *base, const struct batch *batch, unsigned *flags,
@@ -26,7 +26,7 @@ static bool run_batch(struct batch_lane *base, const struct batch *batch, unsign
     else if (primitive->kind == PRIMITIVE_SCAN)
         *flags |= scan_lists(lane->kernels, primitive, batch, lane->room);
     else if (primitive->kind == PRIMITIVE_SEARCH)
-        search_picks(primitive, batch);
+        search_picks(lane->kernels->sorts, primitive, batch, lane->room);
     else if (primitive->kind == PRIMITIVE_COUNT)
         search_and_count(lane->kernels, primitive, batch);
     else if (primitive_orders(primitive->kind))
@@ -45,9 +45,10 @@ bool cpu_batch_lane_open(const struct kernels *kernels, const struct batch_load 
                          struct budget *budget, struct batch_lane **opened, struct error *err)
 {
     enum primitive_kind kind = load->primitive->kind;
-    size_t room = primitive_orders(kind)   ? sort_room(load)
-                  : kind == PRIMITIVE_SCAN ? scan_room(load)
-                                           : 0;
+    size_t room = primitive_orders(kind)     ? sort_room(load)
+                  : kind == PRIMITIVE_SCAN   ? scan_room(load)
+                  : kind == PRIMITIVE_SEARCH ? search_room(load)
+                                             : 0;
     struct cpu_batch_lane *lane = budget_alloc(budget, sizeof *lane + room, err);
     if (!lane)
         return false;

@@ -8,28 +8,40 @@
 /* Searches go side by side, so that they wait for memory together. */
 enum { ABREAST = 16, COUNTED_BLOCK = 1024 };
 
+struct search {
+    enum search_answer answer;
+    const void *values, *picks;
+    void *answers;
+    int64_t length;
+    bool has_nans; /* in its dtype; their key is found nowhere */
+    int64_t nan_key;
+};
+
 /* clang-format off */
 #define DEFINE_SEARCH(unused, T)                                                     \
-    static void search_##T(enum search_answer answer, const struct batch *batch, int64_t first) { \
-        const word_##T *values = batch->arrays[BATCH_VALUES];                        \
-        const word_##T *picks = (const word_##T *)batch->arrays[BATCH_PICKS] + first; \
-        int64_t count = size_min(ABREAST, batch->extent.counts[BATCH_PICKS] - first); \
-        int64_t length = batch->extent.counts[BATCH_VALUES], low[ABREAST], keys[ABREAST]; \
-        for (int64_t i = 0; i < count; i++) {                                        \
-            keys[i] = T##_sort_key(picks[i]);                                        \
-            low[i] = 0;                                                              \
-        }                                                                            \
+    SCALAR_INLINE void descend_##T(const word_##T *values, int64_t length, const int64_t *keys, \
+                                   int64_t *low, enum search_answer answer) {        \
         for (int64_t left = length + 1; left > 1; left -= left / 2) {                \
-            for (int64_t i = 0; i < count; i++) {                                    \
-                int64_t key = T##_sort_key(values[low[i] + left / 2 - 1]);           \
-                low[i] += left / 2 & -(int64_t)search_passes(answer, key, keys[i]);  \
-            }                                                                        \
+            const word_##T *middle = values + left / 2 - 1;                          \
+            _Pragma("GCC unroll 4")                                                  \
+            for (int64_t i = 0; i < ABREAST; i++)                                    \
+                low[i] += left / 2 & -(int64_t)search_passes(answer, T##_sort_key(middle[low[i]]), keys[i]); \
         }                                                                            \
-        if (answer != SEARCH_FOUND)                                                  \
-            memcpy((int64_t *)batch->arrays[BATCH_RESULT] + first, low, (size_t)count * sizeof *low); \
-        for (int64_t i = 0; answer == SEARCH_FOUND && i < count; i++)                \
-            ((uint8_t *)batch->arrays[BATCH_RESULT])[first + i] =                    \
-                (T##_sort_key(values[size_min(low[i], length - 1)]) == keys[i]) & !T##_bits_are_nan(picks[i]); \
+    }                                                                                \
+    static void search_##T(const struct search *search, int64_t first, int64_t count) { \
+        const word_##T *values = search->values, *picks = (const word_##T *)search->picks + first; \
+        int64_t length = search->length, low[ABREAST] = {0}, keys[ABREAST] = {0};    \
+        for (int64_t i = 0; i < count; i++)                                          \
+            keys[i] = T##_sort_key(picks[i]);                                        \
+        if (search->answer == SEARCH_RIGHT)                                          \
+            descend_##T(values, length, keys, low, SEARCH_RIGHT);                    \
+        else                                                                         \
+            descend_##T(values, length, keys, low, SEARCH_LEFT);                     \
+        if (search->answer != SEARCH_FOUND)                                          \
+            memcpy((int64_t *)search->answers + first, low, (size_t)count * sizeof *low); \
+        for (int64_t i = 0; search->answer == SEARCH_FOUND && i < count; i++)        \
+            ((uint8_t *)search->answers)[first + i] = (keys[i] != search->nan_key || !search->has_nans) & \
+                (T##_sort_key(values[size_min(low[i], length - 1)]) == keys[i]);     \
     }
 
 #define DEFINE_COUNT(T)                                                              \
@@ -46,18 +58,45 @@ enum { ABREAST = 16, COUNTED_BLOCK = 1024 };
     }
 
 #define SEARCH_ENTRY(unused, T) [DTYPE_OF_##T] = search_##T,
+#define NAN_ENTRY(unused, T) [DTYPE_OF_##T] = T##_sort_key((word_##T)UINT64_MAX),
 #define COUNT_ENTRY(T) [DTYPE_OF_##T] = count_##T,
 
 EACH_SORTED(DEFINE_SEARCH, _)
 EACH_EDGE(DEFINE_COUNT)
 /* clang-format on */
 
-void search_picks(const struct primitive *primitive, const struct batch *batch)
+/* The keys of floats are slow to make at every step. So if there are no more values than picks,
+ * both become keys first, and are searched as integers. */
+size_t search_room(const struct batch_load *load)
 {
-    static void (*const loops[DTYPE_COUNT])(enum search_answer, const struct batch *,
+    return 2 * (size_t)load->largest.counts[BATCH_PICKS] * sort_key_size(load->primitive->dtype);
+}
+
+void search_picks(const struct sort_kernels *kernels, const struct primitive *primitive,
+                  const struct batch *batch, char *room)
+{
+    static void (*const loops[DTYPE_COUNT])(const struct search *, int64_t,
                                             int64_t) = {EACH_SORTED(SEARCH_ENTRY, _)};
-    for (int64_t first = 0; first < batch->extent.counts[BATCH_PICKS]; first += ABREAST)
-        loops[primitive->dtype](primitive->answer, batch, first);
+    const int64_t nan_keys[DTYPE_COUNT] = {EACH_HALF(NAN_ENTRY, _) EACH_FLOAT(NAN_ENTRY, _)};
+    enum dtype dtype = primitive->dtype;
+    int64_t count = batch->extent.counts[BATCH_PICKS];
+    struct search search = {primitive->answer,
+                            batch->arrays[BATCH_VALUES],
+                            batch->arrays[BATCH_PICKS],
+                            batch->arrays[BATCH_RESULT],
+                            batch->extent.counts[BATCH_VALUES],
+                            dtype_is_float(dtype),
+                            nan_keys[dtype]};
+    if (dtype_is_float(dtype) && search.length <= count) {
+        char *values = room + (size_t)count * sort_key_size(dtype);
+        kernels->coding[dtype].encode(room, search.picks, (size_t)count, false);
+        kernels->coding[dtype].encode(values, search.values, (size_t)search.length, false);
+        search.picks = room;
+        search.values = values;
+        dtype = dtype == DTYPE_F64 ? DTYPE_I64 : DTYPE_I32;
+    }
+    for (int64_t first = 0; first < count; first += ABREAST)
+        loops[dtype](&search, first, size_min(ABREAST, count - first));
 }
 
 static void count_numbers(const struct batch *batch, const void *block, int64_t count)

@@ -3,9 +3,13 @@
 #define TENSQ_CPU_SEARCH_H
 
 #include "bytecode/batch.h"
-#include "cpu/kernels.h"
+#include "cpu/order_kernels.h"
 
-void search_picks(const struct primitive *primitive, const struct batch *batch);
+/* The bytes that search_picks needs to work in. */
+size_t search_room(const struct batch_load *load);
+
+void search_picks(const struct sort_kernels *kernels, const struct primitive *primitive,
+                  const struct batch *batch, char *room);
 
 /* Adds to the counts in the result. */
 void search_and_count(const struct kernels *kernels, const struct primitive *primitive,

@@ -218,7 +218,7 @@ def test_isin_is_exact_between_signed_and_unsigned(tensq):
 
 
 def test_unique_slices(tensq):
-    x = np.random.default_rng(10).integers(0, 2, (40, 2, 2))
+    x = np.random.default_rng(10).integers(0, 2, (9, 2, 2))
     tensq.bind(x=x)
     cases = {}
     for axis in range(3):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from . import folds, samples
-from .compare import assert_cases, assert_near
+from .compare import assert_cases, assert_near, assert_same
 from .dtypes import ALL, COMPLEXES, F32, I8, I64, REALS, U64, carrier, extended
 from .elementwise import OVERFLOW, canonical
 
@@ -93,3 +93,15 @@ def test_a_scan_warns_if_one_of_its_results_overflows(tensq, name, dtype, values
     tensq.bind(x=x)
     assert_cases(tensq, {f"{name}(x)": folds.scan(name, x)})
     assert tensq.warnings == ({OVERFLOW} if overflows else set())
+
+
+@pytest.mark.parametrize("dtype", [I8, F32], ids=str)
+def test_a_list_scanned_in_pieces(tensq, dtype):
+    lengths = [3, 2600, 256, 0, 257, 1025, 1]
+    x = samples.moderate(np.random.default_rng(3), dtype, sum(lengths))
+    tensq.bind(x=x)
+    lists = np.split(x, np.cumsum(lengths)[:-1])
+    for name in ("cumsum",) if dtype == I8 else ("cumsum", "cumprod"):
+        text = f"flatten({name}(unflatten(x, {lengths}), axis=1))"
+        expected = np.concatenate([folds.scan(name, each) for each in lists])
+        assert_same(tensq.tensor(text, plan="tiny", threads=4), expected, text)

@@ -1,6 +1,7 @@
 /* Distinct values and distinct rows: sort, and keep what differs from the one before. */
 #include "lang/library/operands.h"
 #include "lang/select/mask.h"
+#include "lang/select/pick.h"
 
 /* In the order of their parameters and results. */
 enum { VALUES, INDEX, INVERSE, COUNTS, RESULTS };
@@ -41,15 +42,14 @@ static struct node *order_of(struct context *cx, const struct items *items)
     return order;
 }
 
-static struct node *take_items(struct graph *g, const struct items *items, struct node *x,
+static struct node *take_items(struct context *cx, const struct items *items, struct node *x,
                                struct node *picks)
 {
-    if (!picks || items->width == 1)
+    struct graph *g = cx->graph;
+    if (!picks || !x || items->width == 1)
         return vector_gather(g, x, picks);
-    struct node *starts = graph_reshape(g, graph_with(g, OP_MULTIPLY, picks, (double)items->width),
-                                        &(struct shape){2, {picks->count, 1}});
-    return vector_gather(
-        g, x, vector_flat(g, graph_binary(g, OP_ADD, starts, vector_iota(g, items->width))));
+    struct layout rows = {{2, {items->count, items->width}}, {0, {items->width, 1}}};
+    return vector_flat(g, pick_along(cx, graph_view(g, x, &rows), 0, picks));
 }
 
 /* Whether each of the sorted items is the first of its kind. */
@@ -82,14 +82,14 @@ static bool find_unique(struct context *cx, const struct items *items, bool need
     if ((needs_order || items->width != 1 || dtype_is_complex(items->x->dtype)) &&
         !vector_force(cx, order = order_of(cx, items)))
         return false;
-    struct node *sorted = order ? take_items(g, items, items->x, order)
+    struct node *sorted = order ? take_items(cx, items, items->x, order)
                                 : graph_sort_lists(g, PRIMITIVE_SORT, items->x, whole, false);
     struct node *firsts = vector_force(cx, sorted) ? find_firsts(g, items, sorted) : NULL;
     struct node *starts = firsts ? mask_locate(cx, firsts) : NULL;
     if (!starts)
         return false;
     struct node *parts[] = {starts, vector_flat(g, graph_integer(g, items->count))};
-    results[VALUES] = take_items(g, items, sorted, starts);
+    results[VALUES] = take_items(cx, items, sorted, starts);
     results[COUNTS] = offsets_lengths(g, graph_concat(g, parts, 2, 0));
     if (needs_order) {
         struct node *kinds =
