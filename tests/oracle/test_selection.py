@@ -34,8 +34,8 @@ pad(none, ((0, 0), (1, 2)), 'reflect')
 tril(m) | tril(m, -2) | tril(t, 1) | tril(v) | tril(m, 99) | tril(none)
 triu(m) | triu(m.T, -2) | triu(t, 1) | triu(v, 2) | triu(m, -99) | triu(m, 6)
 diag(v) | diag(v, 2) | diag(v, -1) | diag(v[:0], 2) | diag(m) | diag(m, 3) | diag(m, -3)
-diag(m, 9) | diagonal(m.T, -1) | diagonal(t) | diagonal(t, 1, 2, 0) | diagonal(t, -1, axis1=-2, axis2=-1)
-diagonal(none) | diagonal(t, -7)
+diagonal(m.T, -1) | diagonal(t) | diagonal(t, 1, 2, 0) | diagonal(t, -1, axis1=-2, axis2=-1)
+diagonal(none) | diagonal(t, -7) | diag(m, 9)
 meshgrid(v)[0] | meshgrid(v, m)[0] | meshgrid(v, m)[1] | meshgrid(v, s, one, indexing='ij')[2]
 meshgrid(v, one, v, v, one, one, v)[0] | meshgrid(v, one, m, sparse=True)[1]
 """
