@@ -39,7 +39,7 @@ def test_sorts(tensq, dtype):
             arguments = f"{text}, axis={axis - descending * x.ndim}, descending={descending}"
             cases[f"argsort({arguments})"] = order
             cases[f"sort({arguments})"] = np.take_along_axis(x, order, axis)
-        cases[f"argsort({text}, axis=None)"] = stable_order(x.ravel(), 0, False)
+        cases[f"argsort({text}, axis=None, kind='mergesort')"] = stable_order(x.ravel(), 0, False)
     assert_cases(tensq, cases)
 
 

@@ -174,8 +174,9 @@ static bool call_histogram(struct call *call, struct value *result)
     struct context *cx = call->cx;
     struct graph *g = call->g;
     struct node *x = graph_ordered(g, argument_tensor(call, 0)), *edges = NULL;
-    bool density;
-    if (!x || !argument_flag(call, 3, &density) || !read_edges(call, x, &edges))
+    bool density = false;
+    if (!x || (!argument_is_none(call, 3) && !argument_flag(call, 3, &density)) ||
+        !read_edges(call, x, &edges))
         return false;
     struct node *counts = graph_count(g, x, edges, edges->count - 1);
     if (!argument_is_none(call, 4)) {

@@ -23,12 +23,14 @@ static bool call_sort(struct call *call, struct value *result)
     enum primitive_kind kind = (enum primitive_kind)call->function->detail;
     struct lanes lanes;
     bool descending, stable;
+    int algorithm; /* NumPy's choice of one; a stable sort serves for all */
     if (call->says_dim && kind == PRIMITIVE_SORT) {
         error_set(call->cx->err, "sort with dim= is refused: PyTorch's gives values and indices");
         return error_hint(call->cx->err,
                           "write sort(x, axis=...) for the values, and argsort for the indices");
     }
     if (!argument_flag(call, 2, &descending) || !argument_flag(call, 3, &stable) ||
+        !argument_choice(call, 4, "stable quicksort mergesort heapsort", &algorithm) ||
         !lanes_begin(call, &lanes))
         return false;
     struct level *last = ragged_last(&lanes.r);
@@ -117,7 +119,7 @@ static bool call_topk(struct call *call, struct value *result)
     return list_of_results(call->cx, both, COUNT_OF(both), result);
 }
 
-#define SORT_PARAMETERS "x, axis=-1, *, descending=false, stable=true"
+#define SORT_PARAMETERS "x, axis=-1, *, descending=false, stable=true, kind='stable'"
 
 static const struct function rows[] = {
     {"sort", SORT_PARAMETERS, call_sort, PRIMITIVE_SORT,
