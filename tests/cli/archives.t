@@ -152,6 +152,10 @@ $ tensq '[7]' -o a.npy; tensq '[x, y]' a.npy k.raw:u8 --from raw
 [0.1]
 [[7],[91,49,50,93]]
 
+$ printf '\xef\xbb\xbf1.125' | tensq x -:f32; printf 'T\xb0,U\n1,2\n' | tensq x.U -:f32
+1.125
+[2.0]
+
 $ printf '\xff\xfe' | tensq x -:i16
 ? 2 UTF-16 '--from raw'
 

@@ -40,7 +40,7 @@ def large_arrays():
 
 @pytest.fixture(scope="module", params=SAVERS)
 def large(request):
-    return request.param, SAVERS[request.param](large_arrays())
+    return SAVERS[request.param](large_arrays())
 
 
 @pytest.mark.parametrize("piped", [False, True])
@@ -103,27 +103,29 @@ PATTERNS = [
 @pytest.mark.parametrize("program", PATTERNS)
 def test_reads_a_large_member_in_any_order(tensq, large, program):
     x = type("Record", (), large_arrays())
-    tensq.bind_files({"x": large[1]})
+    tensq.bind_files({"x": large})
     expected = eval(program, {"np": np, "x": x})
     assert_same(tensq.tensor(program, threads=5), expected)
 
 
 def test_reads_pieces_backward_and_from_a_pipe(tensq, large):
-    tensq.bind_files({"x": large[1]})
+    tensq.bind_files({"x": large})
     pieces = ", ".join(f"x.w[{i}:{i + 100}]" for i in range(1100, -1, -100))
     tensq.output(f"[{pieces}]", "-o", "out.npz", piped=True)
     with np.load(tensq.folder / "out.npz") as back:
         assert_same(np.concatenate([*back.values()][::-1]), large_arrays()["w"])
 
 
+@pytest.fixture(scope="module", params=["stored", "deflated"])
+def with_wrong_crc(request):
+    data = SAVERS[request.param](large_arrays())
+    crc = zipfile.ZipFile(io.BytesIO(data)).getinfo("w.npy").CRC
+    return data.replace(crc.to_bytes(4, "little"), (crc ^ 1).to_bytes(4, "little"))
+
+
 @pytest.mark.parametrize("program", ["sum(x.w)", "sum(x.w, 0)", *PATTERNS[:3], PATTERNS[4]])
-@pytest.mark.parametrize("kind", ["stored", "deflated"])
-def test_a_wrong_crc_is_found_in_any_order(tensq, kind, program, cache={}):  # noqa: B006
-    if kind not in cache:
-        data = SAVERS[kind](large_arrays())
-        crc = zipfile.ZipFile(io.BytesIO(data)).getinfo("w.npy").CRC
-        cache[kind] = data.replace(crc.to_bytes(4, "little"), (crc ^ 1).to_bytes(4, "little"))
-    tensq.bind_files({"x": cache[kind]})
+def test_a_wrong_crc_is_found_in_any_order(tensq, with_wrong_crc, program):
+    tensq.bind_files({"x": with_wrong_crc})
     done = tensq.run(program, "-o", "out.npy", threads=5)
     assert done.returncode == 2
     assert b"x.npy#w: corrupt: its CRC" in done.stderr

@@ -1,5 +1,6 @@
 /* Reading .npz, safetensors and structured .npy that are cut short, corrupt or lying. The samples
  * in tests/files were written by NumPy and the safetensors package. */
+#include "io/npz/records.h"
 #include "io_harness.h"
 
 #define TWO_TENSORS "{\"a\":[0,1,2],\"b\":[[0.5]]}"
@@ -203,6 +204,25 @@ START_TEST(a_lie_about_one_member_leaves_the_other)
 }
 END_TEST
 
+/* The expected bytes are those of Python's zipfile. */
+START_TEST(writes_a_directory_above_4_gib)
+{
+    const int64_t start = INT64_C(1) << 34;
+    struct record_member member = {"a", INT64_C(1) << 33, (INT64_C(1) << 32) + 5, 0x01020304};
+    char *bytes = allocate(RECORD_ROOM), *hex = allocate(RECORD_ROOM);
+    size_t size = record_central(bytes, &member);
+    size += record_end(bytes + size, 1, start, start + (int64_t)size);
+    for (size_t i = 0; i < size; i++)
+        sprintf(hex + 2 * i, "%02x", (unsigned char)bytes[i]);
+    ck_assert_str_eq(hex,
+                     "504b01022d032d00000000000000210004030201ffffffffffffffff05001c00000000000000"
+                     "00008001ffffffff612e6e707901001800050000000100000005000000010000000000000002"
+                     "000000504b06062c000000000000002d002d0000000000000000000100000000000000010000"
+                     "00000000004f000000000000000000000004000000504b0607000000004f0000000400000001"
+                     "000000504b050600000000010001004f000000ffffffff0000");
+}
+END_TEST
+
 START_TEST(names_the_8_bit_float)
 {
     struct data data;
@@ -223,6 +243,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, names_what_is_wrong_with_a_safetensors_header, 0, COUNT_OF(lies));
     tcase_add_test(tests, checks_a_claimed_header_before_making_room);
     tcase_add_loop_test(tests, a_lie_about_one_member_leaves_the_other, 0, COUNT_OF(zip_lies));
+    tcase_add_test(tests, writes_a_directory_above_4_gib);
     tcase_add_test(tests, names_the_8_bit_float);
     return suite;
 }

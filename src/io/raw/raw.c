@@ -9,14 +9,16 @@
 
 bool raw_recognise(const char *bytes, size_t size)
 {
-    /* Text may have a BOM, a name or a unit beyond ASCII, but then it has lines or brackets too. */
-    bool has_foreign = false, has_structure = false;
+    /* Text may have names beyond ASCII, but then it has a byte-order mark or separators too. */
+    static const char mark[] = "\xef\xbb\xbf";
+    bool has_foreign = false;
+    bool has_structure = size >= strlen(mark) && memcmp(bytes, mark, strlen(mark)) == 0;
     for (size_t i = 0; i < size; i++) {
         unsigned char byte = (unsigned char)bytes[i];
         if (byte < ' ' && (!byte || !strchr("\t\n\f\r\x1a", byte)))
             return true;
         has_foreign |= byte > '~';
-        has_structure |= byte == '\n' || byte == '\r' || byte == ',' || byte == '[' || byte == '{';
+        has_structure |= strchr("\n\r\t ,;[{", byte) != NULL;
     }
     return has_foreign && !has_structure;
 }
