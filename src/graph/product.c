@@ -4,7 +4,7 @@
 #include "scalar/product.h"
 
 /* With so few results and so many terms, the work is shared out along the terms. */
-enum { FEW_RESULTS = 4096, FEW_EXACT_RESULTS = 64, MANY_TERMS = 64 * PRODUCT_CHAIN };
+enum { FEW_RESULTS = 128 * 128, FEW_EXACT_RESULTS = 64, MANY_TERMS = 64 * PRODUCT_CHAIN };
 
 static int last_axis(const struct node *x)
 {

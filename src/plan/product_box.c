@@ -124,7 +124,9 @@ static const int64_t *cut_broad(struct cutter *cutter)
     int64_t terms = product_extent(box, PRODUCT_TERMS);
     int64_t columns = product_extent(box, PRODUCT_COLUMNS);
     if (terms > panel / size_clamp(columns, BAND_ROWS * 2, PANEL_COLUMNS * 2)) {
-        cut_down(cutter, PRODUCT_ROWS, size_min(SQUARE_SIDE, size_max(columns / 2, BAND_ROWS)));
+        /* Only boxes of results are shared among threads, so the rows are halved at least once. */
+        int64_t rows = size_max(product_extent(box, PRODUCT_ROWS) - 1, BROAD);
+        cut_down(cutter, PRODUCT_ROWS, size_min(rows, size_clamp(columns / 2, BAND_ROWS, SQUARE_SIDE)));
         cut_down(cutter, PRODUCT_COLUMNS, SQUARE_SIDE);
         cut_down(cutter, PRODUCT_TERMS, panel / SQUARE_SIDE / 2);
     } else if (!cutter->on_device) {
