@@ -89,8 +89,11 @@ static bool add_stage(struct planner *planner, struct group *group)
 }
 
 /* Otherwise an ordinary stage copies the primitive from a temporary. */
-static bool is_stored_by_primitive(const struct target *target)
+static bool is_stored_by_primitive(const struct planner *planner, const struct target *target)
 {
+    if (target->node->kind == NODE_PRODUCT && planner_awaits(planner, target->node) &&
+        !target_is_own_temporary(target))
+        return false;
     const struct sink *sink = target->storage->sink;
     return node_kind_stands_alone(target->node->kind) && !target->node->source &&
            target->width == 0 && !(sink && sink->ordered && !sink->memory);
@@ -131,7 +134,7 @@ static bool try_sharing(struct planner *planner, struct group *group, struct tar
                         bool *shared)
 {
     *shared = false;
-    if (is_stored_by_primitive(candidate) ||
+    if (is_stored_by_primitive(planner, candidate) ||
         candidate->node->count != group->targets[0]->node->count ||
         candidate->width != group->targets[0]->width)
         return true;
@@ -167,8 +170,7 @@ static bool plan_stage(struct planner *planner, struct target *target)
             passed[passed_count++] = target;
     }
     for (int i = 0; i < passed_count; i++)
-        if (!queue_push(&planner->waiting, planner->arena, passed[i]->node->id, passed[i],
-                        planner->err))
+        if (!planner_queue(planner, passed[i]))
             return false;
     return add_stage(planner, &group);
 }
@@ -182,7 +184,7 @@ bool plan_build(struct arena *arena, const struct plan_options *options, const s
     for (size_t i = 0; i < count && planned; i++)
         planned = planner_add_root(&planner, &roots[i]);
     for (struct target *target; planned && (target = queue_pop(&planner.waiting));) {
-        if (!is_stored_by_primitive(target))
+        if (!is_stored_by_primitive(&planner, target))
             planned = plan_stage(&planner, target);
         else if (target->node->kind == NODE_PRODUCT)
             planned = product_add_stage(&planner, target);

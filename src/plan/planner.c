@@ -29,11 +29,19 @@ bool planner_awaits(const void *planner, const struct node *node)
     return awaited && awaited->storage;
 }
 
+/* A product that is also read from a temporary is computed once, there, and its other targets copy
+ * it. So they must be planned first. */
+bool planner_queue(struct planner *planner, struct target *target)
+{
+    bool may_copy = target->node->kind == NODE_PRODUCT && !target_is_own_temporary(target);
+    return queue_push(&planner->waiting, planner->arena, 2 * target->node->id + may_copy, target,
+                      planner->err);
+}
+
 static bool add_target(struct planner *planner, struct target model)
 {
     struct target *target = arena_copy(planner->arena, &model, sizeof model, planner->err);
-    return target &&
-           queue_push(&planner->waiting, planner->arena, model.node->id, target, planner->err);
+    return target && planner_queue(planner, target);
 }
 
 static struct storage *new_storage(struct planner *planner, struct storage model)

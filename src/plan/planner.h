@@ -17,6 +17,14 @@ struct planner {
     struct error *err;
 };
 
+static inline bool target_is_own_temporary(const struct target *target)
+{
+    return target->storage->kind == STORAGE_TEMPORARY && target->storage->node == target->node;
+}
+
+/* Has the target wait for a stage. */
+bool planner_queue(struct planner *planner, struct target *target);
+
 /* Has the root's elements stored by stages that are yet to be planned. */
 bool planner_add_root(struct planner *planner, const struct root *root);
 

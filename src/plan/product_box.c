@@ -15,7 +15,7 @@ enum {
     TILE_STEP = 64,      /* and of the columns, and of both sides of a GPU's */
     BAND_ROWS = 144,     /* on the CPU, enough to pay for a pass over the panel */
     SQUARE_SIDE = 1024,  /* rows and columns, where the terms are too many for one panel */
-    PANEL_COLUMNS = 256, /* at least, where the terms are not cut */
+    PANEL_COLUMNS = 512, /* a panel that would be narrower has its terms cut instead */
     CACHED_UNITS = 2
 };
 
@@ -123,10 +123,11 @@ static const int64_t *cut_broad(struct cutter *cutter)
     int64_t panel = units[PRODUCT_RIGHT] * cutter->unit / size;
     int64_t terms = product_extent(box, PRODUCT_TERMS);
     int64_t columns = product_extent(box, PRODUCT_COLUMNS);
-    if (terms > panel / size_clamp(columns, BAND_ROWS * 2, PANEL_COLUMNS * 2)) {
+    if (terms > panel / size_clamp(columns, PANEL_COLUMNS / 2, PANEL_COLUMNS)) {
         /* Only boxes of results are shared among threads, so the rows are halved at least once. */
         int64_t rows = size_max(product_extent(box, PRODUCT_ROWS) - 1, BROAD);
-        cut_down(cutter, PRODUCT_ROWS, size_min(rows, size_clamp(columns / 2, BAND_ROWS, SQUARE_SIDE)));
+        cut_down(cutter, PRODUCT_ROWS,
+                 size_min(rows, size_clamp(columns / 2, BAND_ROWS, SQUARE_SIDE)));
         cut_down(cutter, PRODUCT_COLUMNS, SQUARE_SIDE);
         cut_down(cutter, PRODUCT_TERMS, panel / SQUARE_SIDE / 2);
     } else if (!cutter->on_device) {

@@ -268,6 +268,17 @@ def test_a_pipe_of_rows_streams(tensq):
     assert "the pipe streams" in plan
 
 
+def test_a_product_that_is_stored_and_used_is_computed_once(tensq):
+    m = whole(np.random.default_rng(9), F32, (9, 9))
+    tensq.bind(m=m)
+    p = m @ m + 0
+    assert_cases(tensq, {"m @ m": p, "max(m @ m)": p.max(), "m @ m + 1": p + 1})
+    for record in ("{p: p, q: max(p)}", "{q: p + 1, p: p, r: p}"):
+        assert (
+            tensq.output(f"p = m @ m; {record}", "--explain", "-o", "{}.npy").count(b"matmul") == 1
+        )
+
+
 REFUSED = {
     "m @ m": "(2, 3) and (2, 3)",
     "m @ 2": "no scalars",

@@ -228,7 +228,7 @@ static const struct function rows[] = {
      "tensordot([[1, 2], [3, 4]], [1, 10], axes=([0], [0]))", "[31,42]"},
     {"einsum", "subscripts, *operands, dtype=None, optimize=true", call_einsum, 0,
      "Sum the products over the letters that the result lacks. `optimize` changes nothing.",
-     "einsum('ij,j->i', [[1, 2], [3, 4]], [1, 10])", "[21,43]"},
+     "einsum(\"ij,j->i\", [[1, 2], [3, 4]], [1, 10])", "[21,43]"},
 };
 
 const struct function_group product_functions = FUNCTION_GROUP("Products", rows, false);
