@@ -85,7 +85,8 @@ static struct cut next_cut(const struct stage *stage, struct cut first, int64_t 
         if (first.within > 0)
             return (struct cut){first.unit + 1, 0};
     }
-    int64_t most = buffer_size / (stage->offsets ? (int64_t)sizeof *stage->offsets : 1);
+    bool has_lists = primitive_facts_of(stage->primitive->kind)->has_lists;
+    int64_t most = buffer_size / (has_lists ? (int64_t)sizeof *stage->offsets : 1);
     int64_t low = first.unit + 1, high = size_min(stage->unit_count, first.unit + most);
     while (low < high) {
         int64_t middle = high - (high - low) / 2;
