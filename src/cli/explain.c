@@ -29,16 +29,8 @@ static void print_storage(FILE *stream, const struct storage *storage, bool read
         report_text(stream, reading ? storage->source->name : storage->sink->name);
 }
 
-static void print_load(FILE *stream, const struct stage *stage, const struct port *load,
-                       bool spooled)
+static void print_pipe(FILE *stream, const struct port *load, bool spooled)
 {
-    fputs(load->storage ? "load " : "count", stream);
-    if (load->storage)
-        print_storage(stream, load->storage, true);
-    fprintf(stream, " from %" PRId64 " by (", load->access.offset);
-    for (int axis = 0; axis < stage->domain.rank; axis++)
-        fprintf(stream, "%s%" PRId64, axis ? ", " : "", load->access.stride[axis]);
-    fputc(')', stream);
     const struct source *source = load->storage ? load->storage->source : NULL;
     if (source && source->compressed) {
         fputs(spooled ? "; it is first unpacked" : "; it is inflated as it is read", stream);
@@ -50,6 +42,19 @@ static void print_load(FILE *stream, const struct stage *stage, const struct por
     } else if (source && !source->memory && source->sequential && !source->compressed) {
         fputs("; the pipe streams", stream);
     }
+}
+
+static void print_load(FILE *stream, const struct stage *stage, const struct port *load,
+                       bool spooled)
+{
+    fputs(load->storage ? "load " : "count", stream);
+    if (load->storage)
+        print_storage(stream, load->storage, true);
+    fprintf(stream, " from %" PRId64 " by (", load->access.offset);
+    for (int axis = 0; axis < stage->domain.rank; axis++)
+        fprintf(stream, "%s%" PRId64, axis ? ", " : "", load->access.stride[axis]);
+    fputc(')', stream);
+    print_pipe(stream, load, spooled);
     fputc('\n', stream);
 }
 
@@ -67,7 +72,7 @@ static void print_result(FILE *stream, int index, enum dtype dtype)
     fprintf(stream, "  v%-3d %-4s = ", index, dtype_short_name(dtype));
 }
 
-static void explain_primitive(FILE *stream, const struct stage *stage)
+static void explain_primitive(FILE *stream, const struct stage *stage, uint64_t spooled)
 {
     const struct primitive *primitive = stage->primitive;
     fprintf(stream, "  %s ", primitive_facts_of(primitive->kind)->name);
@@ -86,6 +91,8 @@ static void explain_primitive(FILE *stream, const struct stage *stage)
     if (stage->offsets && primitive->kind != PRIMITIVE_FILTER &&
         primitive->kind != PRIMITIVE_LOCATE)
         fprintf(stream, " in %" PRId64 " lists", stage->unit_count);
+    for (int i = 0; i < stage->program.load_count; i++)
+        print_pipe(stream, &stage->loads[i], spooled >> i & 1);
     fputs("\n  store to ", stream);
     print_storage(stream, stage->stores[0].storage, false);
     fputc('\n', stream);
@@ -108,7 +115,7 @@ void explain_program(FILE *stream, const struct stage *stage, uint64_t spooled)
 {
     const struct program *program = &stage->program;
     if (stage->primitive) {
-        explain_primitive(stream, stage);
+        explain_primitive(stream, stage, spooled);
         return;
     }
     if (stage->workload.product) {

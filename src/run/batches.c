@@ -2,6 +2,7 @@
 #include "run/batches.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 
 #include "base/sizes.h"
 #include "base/threads.h"
@@ -16,6 +17,12 @@ struct hand {
     struct batch_lane *lane;
     char *buffers[BATCH_ARRAYS];
     unsigned flags;
+
+    /* The batch that it has taken. */
+    struct batch batch;
+    struct cut first;
+    int64_t piece[2];
+    struct relay_leg leg;
 };
 
 struct gang {
@@ -28,6 +35,8 @@ struct gang {
     struct cuts cuts;
     struct relay_track *track; /* for a scan */
     struct hand *hands;
+    bool has_pipes;
+    pthread_mutex_t claim; /* held while a batch with pipes is read, which keeps them in order */
     _Atomic int64_t next;
     atomic_bool failed;
     struct error *err;
@@ -62,7 +71,9 @@ static bool reach_array(struct gang *gang, enum batch_array array)
                         : array == BATCH_RESULT ? storage->sink->memory
                                                 : storage->source->memory;
     gang->load.on_device[array] = storage->on_device;
-    if (!start && array != BATCH_RESULT && storage->source->map &&
+    bool is_pipe = !start && array != BATCH_RESULT && storage->source->sequential;
+    gang->has_pipes |= is_pipe;
+    if (!start && array != BATCH_RESULT && !is_pipe && storage->source->map &&
         largest_size(gang, array) > BUFFER_SIZE_MAX)
         start = storage->source->map(storage->source);
     if (start)
@@ -91,12 +102,33 @@ static bool hire(struct gang *gang, struct hand *hand, struct error *err)
            arena_defer(&gang->arena, close_lane, hand->lane, err);
 }
 
-static bool read_batch(const struct gang *gang, struct hand *hand, struct cut first,
-                       struct batch *batch, struct error *err)
+static void describe_batch(const struct gang *gang, struct hand *hand, int64_t index)
 {
+    const struct stage *stage = gang->stage;
+    struct cut first = gang->cuts.places[index], end = gang->cuts.places[index + 1];
+    struct batch *batch = &hand->batch;
+    hand->first = first;
+    *batch = (struct batch){cut_extent(stage, first, end),
+                            .offsets = stage->offsets ? stage->offsets + first.unit : NULL,
+                            .first_value = cut_start(stage, BATCH_VALUES, first),
+                            .is_last = index + 1 == gang->cuts.count};
+    if (first.within > 0 || end.within > 0) {
+        hand->piece[1] = batch->extent.longest;
+        hand->leg = relay_leg(gang->track, index, first.within == 0);
+        batch->offsets = hand->piece;
+        batch->relay = &hand->leg.relay;
+    }
+    if (executor_has_device(gang->runner->executor))
+        batch->extent.longest = cut_longest_list(stage, first, end);
+}
+
+static bool read_batch(const struct gang *gang, struct hand *hand, struct error *err)
+{
+    struct batch *batch = &hand->batch;
     for (enum batch_array array = 0; array < BATCH_ARRAYS; array++) {
         const struct port *port = gang->ports[array];
-        int64_t start = cut_start(gang->stage, array, first), count = batch->extent.counts[array];
+        int64_t start = cut_start(gang->stage, array, hand->first),
+                count = batch->extent.counts[array];
         batch->arrays[array] = gang->direct[array]
                                    ? gang->direct[array] + (size_t)start * dtype_size(port->dtype)
                                    : hand->buffers[array];
@@ -121,45 +153,56 @@ static bool write_result(const struct gang *gang, const char *elements, int64_t 
     return true;
 }
 
-static bool run_batch(const struct gang *gang, struct hand *hand, int64_t index, struct error *err)
+static bool run_batch(const struct gang *gang, struct hand *hand, struct error *err)
 {
-    const struct stage *stage = gang->stage;
-    struct cut first = gang->cuts.places[index], end = gang->cuts.places[index + 1];
-    struct batch batch = {cut_extent(stage, first, end),
-                          .offsets = stage->offsets ? stage->offsets + first.unit : NULL,
-                          .first_value = cut_start(stage, BATCH_VALUES, first),
-                          .is_last = index + 1 == gang->cuts.count};
-    int64_t piece[] = {0, batch.extent.longest}, count = batch.extent.counts[BATCH_RESULT];
-    struct relay_leg leg = relay_leg(gang->track, index, first.within == 0);
-    if (count == 0)
-        return true;
-    if (first.within > 0 || end.within > 0) {
-        batch.offsets = piece;
-        batch.relay = &leg.relay;
+    return hand->lane->run(hand->lane, &hand->batch, &hand->flags, err) &&
+           (gang->direct[BATCH_RESULT] || is_whole(gang->stage, BATCH_RESULT) ||
+            write_result(gang, hand->buffers[BATCH_RESULT],
+                         cut_start(gang->stage, BATCH_RESULT, hand->first),
+                         hand->batch.extent.counts[BATCH_RESULT], err));
+}
+
+static void fail(struct gang *gang, const struct error *err)
+{
+    if (atomic_exchange(&gang->failed, true))
+        return;
+    *gang->err = *err;
+    if (gang->track)
+        relay_abandon(gang->track);
+}
+
+/* Takes and reads the next batch that has results. Gives its number, or -1 if there is none or the
+ * work has failed. */
+static int64_t take_batch(struct gang *gang, struct hand *hand)
+{
+    for (int64_t index; !gang->failed && (index = gang->next++) < gang->cuts.count;) {
+        struct error err;
+        describe_batch(gang, hand, index);
+        if (hand->batch.extent.counts[BATCH_RESULT] == 0)
+            continue;
+        if (read_batch(gang, hand, &err))
+            return index;
+        fail(gang, &err);
     }
-    if (executor_has_device(gang->runner->executor))
-        batch.extent.longest = cut_longest_list(stage, first, end);
-    return read_batch(gang, hand, first, &batch, err) &&
-           hand->lane->run(hand->lane, &batch, &hand->flags, err) &&
-           (gang->direct[BATCH_RESULT] || is_whole(stage, BATCH_RESULT) ||
-            write_result(gang, hand->buffers[BATCH_RESULT], cut_start(stage, BATCH_RESULT, first),
-                         count, err));
+    return -1;
 }
 
 static void work(void *context, int index)
 {
     struct gang *gang = context;
     struct observer *observer = index == 0 ? gang->runner->observer : NULL;
-    struct error err;
-    for (int64_t i; !gang->failed && (i = gang->next++) < gang->cuts.count;) {
-        if (!run_batch(gang, &gang->hands[index], i, &err) &&
-            !atomic_exchange(&gang->failed, true)) {
-            *gang->err = err;
-            if (gang->track)
-                relay_abandon(gang->track);
-        }
+    for (struct error err;;) {
+        if (gang->has_pipes)
+            pthread_mutex_lock(&gang->claim);
+        int64_t taken = take_batch(gang, &gang->hands[index]);
+        if (gang->has_pipes)
+            pthread_mutex_unlock(&gang->claim);
+        if (taken < 0)
+            return;
+        if (!run_batch(gang, &gang->hands[index], &err))
+            fail(gang, &err);
         if (observer && observer->progress)
-            observer->progress(observer, (double)(i + 1) / (double)gang->cuts.count);
+            observer->progress(observer, (double)(taken + 1) / (double)gang->cuts.count);
     }
 }
 
@@ -259,6 +302,7 @@ bool batches_run(struct runner *runner, const struct stage *stage, int *threads,
                         stage,
                         {.budget = runner->graph->arena->budget},
                         {.primitive = stage->primitive},
+                        .claim = PTHREAD_MUTEX_INITIALIZER,
                         .err = err};
     bool ran = run_in(&gang, threads);
     arena_release(&gang.arena);

@@ -66,6 +66,13 @@ static bool reads_alone(const struct stage *stage, const struct port *load, enum
     return true;
 }
 
+static bool reads_in_order(const struct stage *stage, int load)
+{
+    return stage->primitive
+               ? primitive_facts_of(stage->primitive->kind)->shares[load] != SHARE_WHOLE
+               : tiling_reads_in_order(stage, &stage->loads[load]);
+}
+
 /* Sets bit i if load i has a pipe that the stage cannot read as it comes. */
 static uint64_t find_spooled(const struct stage *stage, enum run_mode mode)
 {
@@ -75,8 +82,8 @@ static uint64_t find_spooled(const struct stage *stage, enum run_mode mode)
         for (size_t j = 0; j < part_count(load->storage); j++) {
             const struct storage *part = part_of(load->storage, j);
             if (is_pipe(part->source) &&
-                !(!stage->primitive && part == load->storage && reads_alone(stage, load, mode) &&
-                  tiling_reads_in_order(stage, load)))
+                !(part == load->storage && reads_alone(stage, load, mode) &&
+                  reads_in_order(stage, i)))
                 spooled |= UINT64_C(1) << i;
         }
     }

@@ -40,6 +40,19 @@ $ tensq --explain 'x - mean(x)' <(cat a.npy) | grep -o 'the pipe.*' | sort -u
 the pipe streams
 the pipe is first copied to a file in scratch
 
+# Scans, sorts and counts stream too, and a pipe that ends early stops every piece of a scan.
+$ tensq 'arange(1000000) % 7' -o a.npy; mkdir scratch
+$ for p in 'cumsum(x)' 'sort(reshape(x, [-1, 50]))' 'histogram(x, 3, (0, 6))[0]'; do
+$   tensq "$p" a.npy -o want.npy
+$   cat a.npy | TMPDIR=missing tensq "$p" --threads 4 -o got.npy; cmp want.npy got.npy
+$ done
+$ tensq --explain 'cumsum(x)' <(cat a.npy) -o got.npy | grep -o 'the pipe.*'
+$ TMPDIR=scratch tensq --explain 'searchsorted(x, 3)' <(cat a.npy) | grep -o 'the pipe.*'
+$ head -c 5000000 a.npy | tensq 'cumsum(x)' --threads 4 -o got.npy
+the pipe streams
+the pipe is first copied to a file in scratch
+? 2 truncated
+
 # Several long arrays in one pipe are a list.
 $ tensq 'arange(1000000)' -o a.npy
 $ cat a.npy a.npy | tensq 'len(x)'
