@@ -59,7 +59,6 @@ struct search {
 
 #define SEARCH_ENTRY(unused, T) [DTYPE_OF_##T] = search_##T,
 #define NAN_ENTRY(unused, T) [DTYPE_OF_##T] = T##_sort_key((word_##T)UINT64_MAX),
-#define COUNT_ENTRY(T) [DTYPE_OF_##T] = count_##T,
 
 EACH_SORTED(DEFINE_SEARCH, _)
 EACH_EDGE(DEFINE_COUNT)
@@ -124,8 +123,11 @@ static void *widen(const struct kernels *kernels, enum dtype to, enum dtype from
 void search_and_count(const struct kernels *kernels, const struct primitive *primitive,
                       const struct batch *batch)
 {
-    static void (*const loops[DTYPE_COUNT])(const struct batch *, const void *,
-                                            int64_t) = {EACH_EDGE(COUNT_ENTRY)};
+    void (*loop)(const struct batch *, const void *, int64_t) =
+        batch->extent.counts[BATCH_VALUES] == 0 ? count_numbers
+        : primitive->dtype == DTYPE_I64         ? count_i64
+        : primitive->dtype == DTYPE_U64         ? count_u64
+                                                : count_f64;
     uint64_t room[2 * COUNTED_BLOCK];
     char *picks = batch->arrays[BATCH_PICKS];
     for (int64_t at = 0; at < batch->extent.counts[BATCH_PICKS]; at += COUNTED_BLOCK) {
@@ -133,7 +135,6 @@ void search_and_count(const struct kernels *kernels, const struct primitive *pri
         const void *block =
             widen(kernels, primitive->dtype, primitive->picks,
                   picks + (size_t)at * dtype_size(primitive->picks), (size_t)count, room);
-        (batch->extent.counts[BATCH_VALUES] > 0 ? loops[primitive->dtype]
-                                                : count_numbers)(batch, block, count);
+        loop(batch, block, count);
     }
 }

@@ -21,7 +21,7 @@ int64_t cut_start(const struct stage *stage, enum batch_array array, struct cut 
     case SHARE_RUN:
         return size_min(cut.unit * FILTER_RUN, stage->counts[array]);
     case SHARE_LIST:
-        return stage->offsets[cut.unit] + cut.within;
+        return stage->offsets ? stage->offsets[cut.unit] + cut.within : 0;
     default:
         return 0;
     }

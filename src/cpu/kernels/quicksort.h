@@ -181,7 +181,7 @@ SCALAR_INLINE struct key_span span_take(struct key_span *span, size_t count)
     span->other += count * span->size;
     span->first += count;
     span->count -= count;
-    while (span->ranks != span->ranks_end && (size_t)*span->ranks < span->first)
+    while (span->ranks && span->ranks != span->ranks_end && (size_t)*span->ranks < span->first)
         span->ranks++;
     front.ranks_end = span->ranks;
     return front;
