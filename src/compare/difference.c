@@ -31,13 +31,17 @@ static struct node *or_zero(struct graph *g, struct node *condition, struct node
     return graph_select(g, condition, x, graph_number_like(g, x, 0));
 }
 
+static uint64_t highest_word(const struct node *x)
+{
+    return x->dtype == DTYPE_U16 ? UINT16_MAX : x->dtype == DTYPE_U32 ? UINT32_MAX : UINT64_MAX;
+}
+
 /* A scalar of x's unsigned dtype, saturated. */
 static struct node *word_like(struct graph *g, const struct node *x, uint64_t value)
 {
     if (!x)
         return NULL;
-    uint64_t most = UINT64_MAX >> 8 * (sizeof value - dtype_size(x->dtype));
-    value = value < most ? value : most;
+    value = value < highest_word(x) ? value : highest_word(x);
     return graph_constant(g, x->dtype, &(struct shape){0}, &value);
 }
 
@@ -71,7 +75,7 @@ static struct node *distance(struct graph *g, struct signed_size a, struct signe
 static struct signed_size split_float(struct graph *g, struct node *x)
 {
     struct node *bits = graph_unary(g, OP_BITS, x);
-    uint64_t below_sign = bits ? (UINT64_C(1) << (8 * dtype_size(bits->dtype) - 1)) - 1 : 0;
+    uint64_t below_sign = bits ? highest_word(bits) / 2 : 0;
     return (struct signed_size){graph_unary(g, OP_SIGNBIT, x),
                                 both(g, bits, word_like(g, bits, below_sign))};
 }

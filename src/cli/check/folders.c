@@ -12,12 +12,12 @@ static bool may_have_members(const char *name)
 
 /* One of the files may be NULL. */
 static bool compare_file(struct check *check, const struct input_request *const requests[SIDES],
-                         const struct folder_file *const files[SIDES])
+                         const struct folder_file *const files[SIDES], const char *name)
 {
     struct matcher *matcher = &check->matcher;
     struct key key = selection_root(&matcher->selection);
     enum side first = files[ACTUAL] ? ACTUAL : EXPECTED;
-    key.name = files[first]->name;
+    key.name = name;
     selection_apply(&matcher->selection, &key);
     key.in_file = strlen(key.name) + strlen("#");
     if (key.excluded || (!key.selected && !may_have_members(key.name)))
@@ -45,9 +45,10 @@ bool folders_compare(struct check *check, const struct input_request *actual)
         return false;
     for (size_t i = 0, j = 0; i < a.count || j < e.count;) {
         int order = i == a.count ? 1 : j == e.count ? -1 : strcmp(a.files[i].name, e.files[j].name);
+        const char *name = order <= 0 ? a.files[i].name : e.files[j].name;
         const struct folder_file *files[SIDES] = {order <= 0 ? &a.files[i++] : NULL,
                                                   order >= 0 ? &e.files[j++] : NULL};
-        if (!compare_file(check, requests, files))
+        if (!compare_file(check, requests, files, name))
             return false;
     }
     return true;
