@@ -43,3 +43,11 @@ bool utf8_is_valid(const char *text)
             return false;
     return true;
 }
+
+int utf8_mark_size(const char *text)
+{
+    enum { BYTE_ORDER_MARK = 0xfeff };
+    uint32_t code;
+    int size = utf8_decode(text, &code);
+    return size > 0 && code == BYTE_ORDER_MARK ? size : 0;
+}

@@ -16,4 +16,7 @@ int utf8_decode(const char *at, uint32_t *code);
 
 bool utf8_is_valid(const char *text);
 
+/* The bytes of the byte-order mark that the text begins with, or 0. */
+int utf8_mark_size(const char *text);
+
 #endif

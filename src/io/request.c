@@ -148,3 +148,10 @@ bool request_check_type(const struct input_request *request, const char *name, e
     return error_hint(err, "to convert it, cast in the program: %s(x)",
                       dtype_short_name(request->dtype));
 }
+
+bool request_check_text(const struct input_request *request, const char *name, struct error *err)
+{
+    return !request->float8 ||
+           error_set(err, "%s: %s names the bytes of a binary file, and cannot be read from text",
+                     name, request_type_name(request->dtype, request->float8));
+}

@@ -11,4 +11,7 @@ const char *request_type_name(enum dtype dtype, enum float8 float8);
 bool request_check_type(const struct input_request *request, const char *name, enum dtype dtype,
                         enum float8 float8, struct error *err);
 
+/* Fails if the request names a type that text cannot have. */
+bool request_check_text(const struct input_request *request, const char *name, struct error *err);
+
 #endif

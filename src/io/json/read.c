@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "base/sizes.h"
+#include "base/utf8.h"
 #include "io/input.h"
 #include "io/json/json.h"
 #include "io/json/reader.h"
@@ -15,8 +16,6 @@ enum {
     RUN_AFTER = 128 << 10,
     RUN_GROWTH = 8
 };
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* The items of an array, or the top-level values. */
 struct sequence {
@@ -171,25 +170,15 @@ static bool read_values(struct json_reader *reader, struct json_type type, bool 
                          always_stack || sequence.count > 1 ? stack : stack->items, data, err);
 }
 
-static const char *skip_byte_order_mark(const char *text)
-{
-    size_t length = strlen(BYTE_ORDER_MARK);
-    return memcmp(text, BYTE_ORDER_MARK, length) == 0 ? text + length : text;
-}
-
 static bool read_document(struct input *input, bool always_stack, struct data *data,
                           struct error *err)
 {
     const struct input_request *request = &input->request;
-    if (request->float8)
-        return error_set(err,
-                         "%s: %s names the bytes of a binary file, and cannot be read from text",
-                         input->name, request_type_name(request->dtype, request->float8));
-    if (!input_load(input, err))
+    if (!request_check_text(request, input->name, err) || !input_load(input, err))
         return false;
     struct budget *budget = input->arena->budget;
     struct arena scratch = {.budget = budget};
-    const char *start = skip_byte_order_mark(input->held.bytes);
+    const char *start = input->held.bytes + utf8_mark_size(input->held.bytes);
     const char *end = input->held.bytes + input->held.size;
     struct json_reader reader = {
         .text = {.name = input->name, .start = start, .end = end, .counted = start},
@@ -228,7 +217,7 @@ bool json_read_lines(struct input *input, struct data *data, struct error *err)
 
 bool json_recognise(const char *text, size_t size)
 {
-    const char *at = json_skip_blanks(skip_byte_order_mark(text)), *end = at;
+    const char *at = json_skip_blanks(text + utf8_mark_size(text)), *end = at;
     struct json_scalar scalar;
     if (*at == '[' || *at == '{')
         return true;

@@ -5,14 +5,13 @@
 
 #include "base/spelling.h"
 #include "base/table.h"
+#include "base/utf8.h"
 #include "io/request.h"
 #include "io/table/body.h"
 #include "io/table/dialect.h"
 #include "io/table/entry.h"
 #include "io/table/table.h"
 #include "tensor/dtypes.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* A series that is an error to use, and the cell that makes it so. */
 struct refusal {
@@ -273,19 +272,14 @@ static bool read_sheet(struct input *input, struct sheet *sheet, struct arena *s
 bool table_read(struct input *input, struct data *data, struct error *err)
 {
     const struct input_request *request = &input->request;
-    if (request->float8)
-        return error_set(err,
-                         "%s: %s names the bytes of a binary file, and cannot be read from text",
-                         input->name, request_type_name(request->dtype, request->float8));
-    if (!input_load(input, err))
+    if (!request_check_text(request, input->name, err) || !input_load(input, err))
         return false;
     char *text = input->held.bytes, *end = text + input->held.size;
-    size_t mark = strlen(BYTE_ORDER_MARK);
     /* The padding has room for a last line end. */
     *end++ = '\n';
     struct sheet sheet = {
         .name = input->name,
-        .start = memcmp(text, BYTE_ORDER_MARK, mark) == 0 ? text + mark : text,
+        .start = text + utf8_mark_size(text),
         .end = end,
         .point = '.',
     };

@@ -166,7 +166,7 @@ static const struct function rows[] = {
     {"pad", "x, pad_width, mode='constant', *, constant_values=0", call_pad, 0,
      "Add entries before and after each axis. The other modes are 'edge', 'reflect', 'symmetric', "
      "'wrap', 'maximum', 'minimum', 'mean' and 'median'.",
-     "pad([1, 2, 3], [2, 1], mode='reflect')", "[3,2,1,2,3,2]"},
+     "pad([1, 2, 3], [2, 1], mode=\"reflect\")", "[3,2,1,2,3,2]"},
     {"meshgrid", "*vectors, indexing='xy', sparse=false", call_meshgrid, 0,
      "Each vector, repeated over the grid of all. 'xy' exchanges the first two axes, and 'ij' "
      "does not.",
