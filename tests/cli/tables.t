@@ -109,3 +109,6 @@ $ tensq 'chunk(arange(3), 2)' --to csv
 
 $ tensq '{"": [1]}' --to csv
 ? 2 'empty name'
+
+$ printf 'name,v\na,1\nb,2\nc,6\n' | tensq 'sum(x.v) / len(x)'
+3.0

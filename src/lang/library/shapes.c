@@ -1,6 +1,7 @@
 /* Functions that rearrange elements, or tell a shape. All but joins are views. */
 #include "lang/arguments.h"
 #include "lang/ragged/build.h"
+#include "lang/record.h"
 #include "tensor/dtypes.h"
 
 static bool call_reshape(struct call *call, struct value *result)
@@ -356,6 +357,10 @@ static bool call_len(struct call *call, struct value *result)
 {
     struct value x = call->arguments[0];
     const struct list *list = NULL;
+    if (value_is_table(x)) {
+        *result = value_integer(record_shape(x.record).extent[0]);
+        return true;
+    }
     if (x.kind != VALUE_RAGGED && !list_from(call->cx, x, &list))
         return false;
     *result = value_integer(list ? list->count : x.ragged->levels[0].count);
@@ -400,8 +405,9 @@ static const struct function rows[] = {
      "size(zeros([2, 3]))", "6"},
     {"dtype", "x", call_query, DTYPE, "The type of the elements; also x.dtype.", "dtype([1.5])",
      "\"float64\""},
-    {"len", "x", call_len, 0, "The extent of the first axis, or the number of items or fields.",
-     "len(zeros([2, 3]))", "2"},
+    {"len", "x", call_len, 0,
+     "The extent of the first axis, or the number of items, fields or rows.", "len(zeros([2, 3]))",
+     "2"},
 };
 
 const struct function_group shape_functions = FUNCTION_GROUP("Shape", rows, false);
