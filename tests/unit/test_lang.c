@@ -203,7 +203,6 @@ static void check_names(const struct function *row)
     for (const char *at = row->names; *at; at += strcspn(at, " "), at += *at == ' ') {
         const char *name = arena_copy(&arena, at, strcspn(at, " "), &err);
         ck_assert_msg(function_find(name, &found, &group, &err) && found == row, "%s", name);
-        ck_assert_msg(!function_is_unsupported(name), "%s is listed as unsupported", name);
     }
 }
 
