@@ -61,7 +61,7 @@ $ TENSQ_DEVICE=tpu tensq 1
 ? 2 TENSQ_DEVICE tpu
 
 $ tensq 1 --json
-? 2 'tensq devices' '--to json'
+? 2 devices '--to json'
 
 $ tensq devices gpu
 ? 2 'no argument' gpu
