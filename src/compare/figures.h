@@ -19,7 +19,7 @@ enum count {
 /* One element, and how it differs. */
 struct spot {
     int64_t number;
-    unsigned char values[SIDES][DTYPE_MAX_SIZE];
+    _Alignas(double) unsigned char values[SIDES][DTYPE_MAX_SIZE];
     uint64_t steps; /* of WORST_STEPS */
     double error;   /* of the others; for WORST_MISMATCH negative if no element fails */
 };

@@ -11,7 +11,7 @@ struct summary {
 
     /* Of the finite values, if there are any; of their magnitudes if they are complex. */
     enum dtype dtype; /* of the next two */
-    unsigned char min[DTYPE_MAX_SIZE], max[DTYPE_MAX_SIZE];
+    _Alignas(double) unsigned char min[DTYPE_MAX_SIZE], max[DTYPE_MAX_SIZE];
     double mean, std;
     int64_t bins[SUMMARY_BINS]; /* from min to max, if they were asked for */
 };

@@ -32,9 +32,9 @@ static struct node *order_of(struct context *cx, const struct items *items)
     for (int64_t last = items->width * parts - 1, i = last; order && i >= 0; i--) {
         struct node *key = graph_view(
             g, items->x, &(struct layout){{1, {items->count}}, {i / parts, {items->width}}});
-        struct node *nan = graph_number_like(g, graph_unary(g, OP_REAL, key), NAN);
         if (parts == 2)
-            key = graph_select(g, formula_is_nan(g, key), nan,
+            key = graph_select(g, formula_is_nan(g, key),
+                               graph_number(g, dtype_real(items->x->dtype), NAN),
                                graph_unary(g, i % 2 ? OP_IMAG : OP_REAL, key));
         order = i == last ? argsort(cx, key)
                           : vector_gather(g, order, argsort(cx, vector_gather(g, key, order)));
