@@ -1,6 +1,10 @@
 /* Characters in UTF-8. */
 #include "base/utf8.h"
 
+#include <stdio.h>
+
+#include "base/sizes.h"
+
 enum { SURROGATES_FIRST = 0xd800, SURROGATES_LAST = 0xdfff, CODE_POINT_LAST = 0x10ffff };
 
 bool utf8_is_character(uint32_t code)
@@ -42,6 +46,14 @@ bool utf8_is_valid(const char *text)
         if ((length = utf8_decode(text, &code)) == 0)
             return false;
     return true;
+}
+
+void utf8_excerpt(char *to, size_t size, const char *start, const char *end)
+{
+    int length = (int)size_min(end - start, (int64_t)(size - sizeof "..."));
+    while (length > 1 && start + length < end && utf8_continues(start[length]))
+        length--;
+    snprintf(to, size, "%.*s%s", length, start, start + length < end ? "..." : "");
 }
 
 int utf8_mark_size(const char *text)

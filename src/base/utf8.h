@@ -3,6 +3,7 @@
 #define TENSQ_BASE_UTF8_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Whether a code point is in range and no surrogate. */
@@ -15,6 +16,15 @@ char *utf8_put(char *to, uint32_t code);
 int utf8_decode(const char *at, uint32_t *code);
 
 bool utf8_is_valid(const char *text);
+
+static inline bool utf8_continues(char byte)
+{
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+/* Copies text into `size` bytes, with a NUL. What is too long ends in "..." after a whole
+ * character. */
+void utf8_excerpt(char *to, size_t size, const char *start, const char *end);
 
 /* The bytes of the byte-order mark that the text begins with, or 0. */
 int utf8_mark_size(const char *text);

@@ -16,10 +16,8 @@ bool object_add_element(cJSON *object, const char *key, enum dtype dtype, const 
     return cJSON_AddRawToObject(object, key, text) != NULL;
 }
 
-bool object_add_text(cJSON *object, const char *key, const char *text)
+cJSON *object_create_text(const char *text)
 {
-    if (!text)
-        return cJSON_AddNullToObject(object, key) != NULL;
     char *valid = calloc(strlen(text) + 1, strlen("\\xNN")), *to = valid;
     while (valid && *text) {
         const char *from = text;
@@ -27,9 +25,18 @@ bool object_add_text(cJSON *object, const char *key, const char *text)
         bool is_stray = text - from == 1 && (unsigned char)*from > INT8_MAX;
         to = is_stray ? stpcpy(to, glyph.text) : mempcpy(to, from, (size_t)(text - from));
     }
-    bool added = valid && cJSON_AddStringToObject(object, key, valid);
+    cJSON *item = valid ? cJSON_CreateString(valid) : NULL;
     free(valid);
-    return added;
+    return item;
+}
+
+bool object_add_text(cJSON *object, const char *key, const char *text)
+{
+    cJSON *item = text ? object_create_text(text) : cJSON_CreateNull();
+    if (cJSON_AddItemToObject(object, key, item))
+        return true;
+    cJSON_Delete(item);
+    return false;
 }
 
 bool object_add_integers(cJSON *object, const char *key, const int64_t *integers, int count)

@@ -10,7 +10,10 @@
 /* Exactly, as a result would be written under --strict-json. NULL gives null. */
 bool object_add_element(cJSON *object, const char *key, enum dtype dtype, const void *element);
 
-/* Text that is not all UTF-8 comes with its stray bytes as \xNN. NULL gives null. */
+/* Text that is not all UTF-8 comes with its stray bytes as \xNN. NULL if there is no memory. */
+cJSON *object_create_text(const char *text);
+
+/* Adds such a text. NULL gives null. */
 bool object_add_text(cJSON *object, const char *key, const char *text);
 
 /* A list, with null for each negative number. NULL gives null. */

@@ -2,15 +2,11 @@
 #include "cli/report.h"
 
 #include "base/sizes.h"
+#include "base/utf8.h"
 #include "io/terminal/glyph.h"
 
 /* Bytes of a long line that are shown on either side of the caret. */
 enum { CONTEXT = 48 };
-
-static bool is_continuation(char byte)
-{
-    return ((unsigned char)byte & 0xc0) == 0x80;
-}
 
 static bool is_control(char byte)
 {
@@ -39,7 +35,7 @@ static void show_place(const struct program_text *program, size_t place)
     if (program->file || strchr(program->text, '\n')) {
         size_t line = 1, column = 1;
         for (const char *each = start; each < at; each++)
-            column += !is_continuation(*each);
+            column += !utf8_continues(*each);
         for (const char *each = program->text; each < start; each++)
             line += *each == '\n';
         fputs("  in ", stderr);
@@ -48,14 +44,14 @@ static void show_place(const struct program_text *program, size_t place)
     }
     const char *from = at - start > CONTEXT ? at - CONTEXT : start,
                *to = end - at > CONTEXT ? at + CONTEXT : end;
-    while (from > start && is_continuation(*from))
+    while (from > start && utf8_continues(*from))
         from--;
-    while (to < end && is_continuation(*to))
+    while (to < end && utf8_continues(*to))
         to++;
     int column = fprintf(stderr, from > start ? "  ..." : "  ");
     for (const char *each = from; each < to; each++) {
         fputc(is_control(*each) ? ' ' : *each, stderr);
-        column += each < at && !is_continuation(*each);
+        column += each < at && !utf8_continues(*each);
     }
     fprintf(stderr, "%s\n%*s^\n", to < end ? "..." : "", column, "");
 }

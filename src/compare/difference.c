@@ -3,6 +3,8 @@
 
 #include <float.h>
 
+#include "lang/library/operands.h"
+
 /* The low bits of a 64-bit integer that a float64 may lack. */
 enum { LOW_BITS = 0x7ff };
 
@@ -19,11 +21,6 @@ static struct node *both(struct graph *g, struct node *a, struct node *b)
 static struct node *either(struct graph *g, struct node *a, struct node *b)
 {
     return graph_binary(g, OP_OR, a, b);
-}
-
-static struct node *invert(struct graph *g, struct node *x)
-{
-    return graph_unary(g, OP_INVERT, x);
 }
 
 static struct node *or_zero(struct graph *g, struct node *condition, struct node *x)
@@ -45,16 +42,6 @@ static struct node *word_like(struct graph *g, const struct node *x, uint64_t va
     return graph_constant(g, x->dtype, &(struct shape){0}, &value);
 }
 
-static struct node *is_finite(struct graph *g, struct node *x)
-{
-    return graph_with(g, OP_LESS, graph_unary(g, OP_ABS, graph_widen(g, x)), INFINITY);
-}
-
-static struct node *is_nan(struct graph *g, struct node *x)
-{
-    return graph_binary(g, OP_NOT_EQUAL, x, x);
-}
-
 static struct node *same_bits(struct graph *g, struct node *a, struct node *e)
 {
     return graph_binary(g, OP_EQUAL, graph_unary(g, OP_BITS, a), graph_unary(g, OP_BITS, e));
@@ -66,7 +53,7 @@ static struct node *distance(struct graph *g, struct signed_size a, struct signe
     struct node *high = graph_binary(g, OP_MAXIMUM, a.size, e.size);
     struct node *low = graph_binary(g, OP_MINIMUM, a.size, e.size);
     struct node *across =
-        graph_binary(g, OP_ADD, high, graph_binary(g, OP_MINIMUM, low, invert(g, high)));
+        graph_binary(g, OP_ADD, high, graph_binary(g, OP_MINIMUM, low, formula_not(g, high)));
     return graph_select(g, graph_binary(g, OP_XOR, a.negative, e.negative), across,
                         graph_binary(g, OP_SUBTRACT, high, low));
 }
@@ -89,7 +76,7 @@ static struct signed_size split_integer(struct graph *g, struct node *x)
 {
     struct node *negative = graph_with(g, OP_LESS, x, 0), *word = graph_cast(g, x, DTYPE_U64);
     return (struct signed_size){
-        negative, graph_binary(g, OP_ADD, graph_select(g, negative, invert(g, word), word),
+        negative, graph_binary(g, OP_ADD, graph_select(g, negative, formula_not(g, word), word),
                                graph_cast(g, negative, DTYPE_U64))};
 }
 
@@ -122,7 +109,7 @@ static struct node *mixed_steps(struct graph *g, enum dtype unit, struct node *a
     a = graph_cast(g, a, unit);
     e = graph_cast(g, e, unit);
     struct node *steps = graph_cast(g, float_steps(g, a, e), DTYPE_U64);
-    steps = graph_select(g, both(g, is_finite(g, a), is_finite(g, e)), steps,
+    steps = graph_select(g, both(g, formula_is_finite(g, a), formula_is_finite(g, e)), steps,
                          word_like(g, steps, UINT64_MAX));
     return or_zero(g, differs, graph_binary(g, OP_MAXIMUM, steps, least));
 }
@@ -141,22 +128,22 @@ static struct difference of_reals(struct graph *g, const struct pair *pair, stru
         equal = graph_with(g, OP_EQUAL, error, 0);
     }
     bool alike = actual->dtype == expected->dtype;
-    struct node *a_nan = is_nan(g, actual), *e_nan = is_nan(g, expected);
+    struct node *a_nan = formula_is_nan(g, actual), *e_nan = formula_is_nan(g, expected);
     struct node *same = either(g, equal, both(g, a_nan, e_nan));
     if (pair->bits)
         same = alike ? same_bits(g, actual, expected) : both(g, same, same_bits(g, a, e));
     if (pair->no_nan)
-        same = both(g, same, invert(g, a_nan));
-    struct node *finite = both(g, is_finite(g, a), is_finite(g, e));
-    struct node *wild = invert(g, either(g, same, finite));
+        same = both(g, same, formula_not(g, a_nan));
+    struct node *finite = both(g, formula_is_finite(g, a), formula_is_finite(g, e));
+    struct node *wild = formula_not(g, either(g, same, finite));
     struct node *steps = alike && actual->dtype == pair->unit
                              ? graph_cast(g, float_steps(g, actual, expected), DTYPE_U64)
-                             : mixed_steps(g, pair->unit, actual, expected, invert(g, equal));
+                             : mixed_steps(g, pair->unit, actual, expected, formula_not(g, equal));
     return (struct difference){same,
                                wild,
                                both(g, wild, either(g, a_nan, e_nan)),
                                or_zero(g, finite, graph_unary(g, OP_ABS, error)),
-                               or_zero(g, is_finite(g, e), graph_unary(g, OP_ABS, e)),
+                               or_zero(g, formula_is_finite(g, e), graph_unary(g, OP_ABS, e)),
                                or_zero(g, finite, steps)};
 }
 
@@ -215,7 +202,7 @@ struct node *difference_passes(struct graph *g, const struct difference *d,
                                        DBL_MAX));
     if (tolerance->ulp > 0)
         near = either(g, near, within_steps(g, d->steps, tolerance->ulp));
-    return near == d->same ? near : both(g, near, invert(g, d->wild));
+    return near == d->same ? near : both(g, near, formula_not(g, d->wild));
 }
 
 /* Far enough below a bound that the screen's few roundings, in float32 too, cannot pass it. */
@@ -238,7 +225,7 @@ static struct node *screen_part(struct graph *g, const struct pair *pair, enum o
     if (t->ulp > 0)
         pass = either(g, pass,
                       both(g, within_steps(g, float_steps(g, a, e), t->ulp),
-                           both(g, is_finite(g, a), is_finite(g, e))));
+                           both(g, formula_is_finite(g, a), formula_is_finite(g, e))));
     if (!has_limit)
         return pass;
     /* Each part within half the limit puts a complex number within all of it. */

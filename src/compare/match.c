@@ -33,9 +33,9 @@ static struct finding *add_finding(struct matcher *m, const struct key *key)
 
 static bool note_error(struct context *cx, struct finding *finding)
 {
-    struct error cause = *cx->err;
-    return finding_describe(cx, finding, OUTCOME_ERROR, "%s", cause.message) &&
-           (finding->hint = arena_copy(cx->arena, cause.hint, strlen(cause.hint), cx->err));
+    const struct error *cause = cx->err;
+    return finding_describe(cx, finding, OUTCOME_ERROR, "%s", cause->message) &&
+           (finding->hint = arena_copy(cx->arena, cause->hint, strlen(cause->hint), cx->err));
 }
 
 bool match_error(struct matcher *m, struct key key)

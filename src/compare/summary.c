@@ -4,6 +4,7 @@
 #include "base/sizes.h"
 #include "compare/harvest.h"
 #include "compare/scratch.h"
+#include "lang/library/operands.h"
 
 /* Sums of finite values that overflow are taken again, this many powers of two lower. */
 enum { SCALE_EXPONENT = 600 };
@@ -51,7 +52,7 @@ static bool add_up(struct context *cx, struct node *x, struct node *finite, enum
     harvest_add(&harvest, count_true(g, graph_with(g, OP_EQUAL, x, 0)), &sums->zeros);
     if (finite) {
         harvest_add(&harvest, count_true(g, finite), &sums->finite);
-        harvest_add(&harvest, count_true(g, graph_binary(g, OP_NOT_EQUAL, x, x)), &sums->nan);
+        harvest_add(&harvest, count_true(g, formula_is_nan(g, x)), &sums->nan);
     }
     add_sums(g, x, finite, &harvest, sums);
     return harvest_reap(cx, &harvest, mode);
@@ -101,8 +102,7 @@ static bool summarise(struct context *cx, struct node *x, bool with_bins, struct
     struct node *finite = NULL;
     struct sums sums;
     summary->dtype = x->dtype;
-    if (dtype_is_float(x->dtype) &&
-        !(finite = graph_with(g, OP_LESS, graph_unary(g, OP_ABS, graph_widen(g, x)), INFINITY)))
+    if (dtype_is_float(x->dtype) && !(finite = formula_is_finite(g, x)))
         return false;
     /* Most tensors are finite throughout, and are quicker without a mask. */
     if (!add_up(cx, x, streams ? finite : NULL, streams ? RUN_LAST : RUN_AGAIN, summary, &sums) ||

@@ -78,12 +78,9 @@ bool json_print_report(const struct check *check, const struct error *failure, s
     }
     fputs(check->updated ? "],\"updated\":true" : "]", stdout);
     if (failure) {
-        cJSON *holder = cJSON_CreateObject();
-        bool complete = object_add_text(holder, "", failure->message);
-        cJSON *message = cJSON_DetachItemFromArray(holder, 0);
-        cJSON_Delete(holder);
+        cJSON *message = object_create_text(failure->message);
         fputs(",\"error\":", stdout);
-        if (!object_print(message, complete, err))
+        if (!object_print(message, message != NULL, err))
             return false;
     }
     puts("}");

@@ -1,12 +1,12 @@
 /* Writing a golden, and proving it before it replaces the old one. */
 #include "cli/check/update.h"
 
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "cli/deliver.h"
 #include "cli/report.h"
 #include "compare/untyped.h"
+#include "io/safetensors/safetensors.h"
 #include "lang/list.h"
 #include "lang/record.h"
 
@@ -19,12 +19,6 @@ static const struct format *format_of(const struct check *check)
     return format || !check->golden.has_dtype ? format : format_by_name("raw");
 }
 
-static bool is_index(const char *path)
-{
-    size_t length = strlen(path), end = strlen(".index.json");
-    return length >= end && strcasecmp(path + length - end, ".index.json") == 0;
-}
-
 bool update_is_possible(const struct check *check)
 {
     struct error *err = check->c->cx.err;
@@ -35,7 +29,7 @@ bool update_is_possible(const struct check *check)
         return error_set(err, "--update writes the whole golden, not the member '%s' of %s",
                          check->golden.member, path);
     if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) ||
-        is_index(path))
+        safetensors_names_index(path))
         return error_set(err, "%s: --update writes one file, not a folder, a pipe or shards", path);
     if (format && format->read)
         return true;

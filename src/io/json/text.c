@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/sizes.h"
+#include "base/utf8.h"
 
 #define SPELL_WORDS "the words that are read are true, false, null, NaN, Infinity and -Infinity"
 
@@ -98,11 +99,6 @@ bool json_check_string(struct json_text *text, const char **at, const struct bud
     return true;
 }
 
-static bool continues_character(char c)
-{
-    return ((unsigned char)c & 0xc0) == 0x80;
-}
-
 struct json_excerpt json_excerpt(const struct json_text *text, const char *at)
 {
     const char *end = at + 1;
@@ -112,12 +108,8 @@ struct json_excerpt json_excerpt(const struct json_text *text, const char *at)
         end = json_skip_value(at);
     if (end > text->end)
         end = text->end;
-    int length = (int)size_min(end - at, JSON_EXCERPT_SIZE - sizeof "...");
-    while (length > 1 && continues_character(at[length]))
-        length--;
     struct json_excerpt excerpt;
-    snprintf(excerpt.text, sizeof excerpt.text, "%.*s%s", length, at,
-             at + length < end ? "..." : "");
+    utf8_excerpt(excerpt.text, sizeof excerpt.text, at, end);
     return excerpt;
 }
 
@@ -125,7 +117,7 @@ static int64_t count_characters(const char *from, const char *to)
 {
     int64_t count = 0;
     for (; from < to; from++)
-        count += !continues_character(*from);
+        count += !utf8_continues(*from);
     return count;
 }
 

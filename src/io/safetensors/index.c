@@ -19,12 +19,16 @@ struct index {
     struct table shards;
 };
 
+bool safetensors_names_index(const char *path)
+{
+    size_t length = strlen(path), rest = strlen(INDEX_ENDING);
+    return length >= rest && strcasecmp(path + length - rest, INDEX_ENDING) == 0;
+}
+
 bool safetensors_is_index(struct input *input, bool *is_index, struct error *err)
 {
-    const char *path = input->request.path;
-    size_t length = strlen(path), rest = strlen(INDEX_ENDING);
     *is_index = false;
-    if (length < rest || strcasecmp(path + length - rest, INDEX_ENDING) != 0)
+    if (!safetensors_names_index(input->request.path))
         return true;
     if (!input_load(input, err))
         return false;

@@ -8,7 +8,10 @@
 /* Whether bytes, the first of an input, begin a header in a way that elements hardly would. */
 bool safetensors_recognise(const char *bytes, size_t size);
 
-/* Whether an input is named *.index.json and has a weight map. Loads it to find out. */
+/* Whether a path ends in .index.json, in any letter case. */
+bool safetensors_names_index(const char *path);
+
+/* Whether an input has such a name and has a weight map. Loads it to find out. */
 bool safetensors_is_index(struct input *input, bool *is_index, struct error *err);
 
 /* The functions of struct format. The input may be an index. */

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/sizes.h"
+#include "base/utf8.h"
 
 #define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
@@ -151,12 +152,8 @@ const char *sheet_skip_row(const struct sheet *sheet, const char *at)
 
 struct sheet_excerpt sheet_excerpt(const char *start, const char *end)
 {
-    int length = (int)size_min(end - start, SHEET_EXCERPT_SIZE - sizeof "...");
-    while (length > 1 && start + length < end && ((unsigned char)start[length] & 0xc0) == 0x80)
-        length--;
     struct sheet_excerpt excerpt;
-    snprintf(excerpt.text, sizeof excerpt.text, "%.*s%s", length, start,
-             start + length < end ? "..." : "");
+    utf8_excerpt(excerpt.text, sizeof excerpt.text, start, end);
     return excerpt;
 }
 
