@@ -1,0 +1,117 @@
+# Completion of tensq's arguments in fish.
+
+# Made by `make man`:
+set -g __tensq_commands \
+    diff info stats devices help
+set -g __tensq_topics \
+    functions options
+set -g __tensq_functions \
+    abs absolute acos acosh add all allclose amax amin angle any arange arccos arccosh arcsin \
+    arcsinh arctan arctan2 arctanh argmax argmin argsort argwhere around array array_equal \
+    array_split asarray asin asinh astype atan atan2 atanh bf16 bincount bitwise_and \
+    bitwise_invert bitwise_left_shift bitwise_not bitwise_or bitwise_right_shift bitwise_xor bool \
+    broadcast_to c128 c64 cbrt ceil chunk clip complex concat concatenate conj conjugate copysign \
+    cos cosh count count_nonzero cumprod cumsum cumulative_prod cumulative_sum deg2rad degrees \
+    dense diag diagonal diff divide divmod dot drop_none dtype einsum equal erf exp exp2 \
+    expand_dims expm1 eye f16 f32 f64 fill_none flatten flip float_bits floor floor_divide fmod \
+    from_offsets full full_like gelu greater greater_equal histogram hypot i16 i32 i64 i8 imag \
+    invert is_none isclose isfinite isin isinf isnan keys left_shift len less less_equal linspace \
+    load_like load_tile load_tile_like log log10 log1p log2 log_softmax logaddexp logical_and \
+    logical_not logical_or logical_xor logsumexp matmul matrix_transpose max maximum mean median \
+    meshgrid min minimum mod moveaxis multiply nan_to_num nanmax nanmean nanmin nanprod nanstd \
+    nansum nanvar narrow ndim negative nextafter nonzero norm not_equal num num_tiles offsets \
+    one_hot ones ones_like outer pad pad_none percentile permutation permute_dims positive pow \
+    power prod quantile rad2deg radians ragged rand randint randn ravel real reciprocal relu \
+    remainder repeat reshape right_shift rint roll round rsqrt searchsorted shape sigmoid sign \
+    signbit silu sin sinh size softmax sort split sqrt square squeeze stack std store_tile \
+    subtract sum swapaxes take take_along_axis tan tanh tensordot tile tiles topk trace transpose \
+    tril triu true_divide trunc u16 u32 u64 u8 unflatten unique unique_counts unstack untile \
+    values var vecdot vector_norm where zeros zeros_like
+set -g __tensq_valued \
+    -o --output --to --from -f --file --arg --expect --device --threads --warnings --rtol --atol \
+    --ulp --rel-l2 --max-mismatch --tol --only --exclude --strip-prefix --junit --plot
+complete -c tensq -l output -o o -r -F -d 'Write there, in the format of its extension'
+complete -c tensq -l to -x -a 'json typed-json jsonl npy npz safetensors raw csv tsv table plot png' -d 'The output format'
+complete -c tensq -l from -x -a 'json typed-json jsonl npy npz safetensors raw csv tsv' -d 'The format of the inputs, where their names do not tell'
+complete -c tensq -l file -o f -r -F -d 'Read the program from FILE'
+complete -c tensq -l arg -x -d 'Bind a value'
+complete -c tensq -l exit-status -o e -d 'Print no result; exit 1 unless every element is true, and say where it is false'
+complete -c tensq -l expect -r -F -d 'Compare the result with GOLDEN instead of printing it'
+complete -c tensq -l device -x -a 'cpu gpu auto' -d 'cpu (the default), gpu, gpu:N, or auto to pick by estimated cost'
+complete -c tensq -l threads -x -d 'The default is the CPUs that this process may use'
+complete -c tensq -l warnings -x -a 'error ignore' -d 'Make arithmetic warnings errors, or drop them'
+complete -c tensq -l header -d 'The first row of a table holds names'
+complete -c tensq -l no-header -d 'The first row of a table holds values'
+complete -c tensq -l strict-json -d 'Write NaN and the infinities as strings'
+complete -c tensq -l json -d 'Make diff, --expect, info, stats and devices report in JSON'
+complete -c tensq -l explain -d 'Print the fused plan and stop'
+complete -c tensq -l time -d 'Print each stage\'s time and throughput on standard error'
+complete -c tensq -l fsync -d 'Flush output files, and their folders, to disk'
+complete -c tensq -l help -o h -d 'Print the help'
+complete -c tensq -l version -d 'Print the version'
+complete -c tensq -l rtol -x -d 'In a comparison, pass where |a - e| <= A + R * |e|'
+complete -c tensq -l atol -x -d 'The A of --rtol'
+complete -c tensq -l ulp -x -d 'Also pass floats within N units in the last place'
+complete -c tensq -l close -d 'Take the rtol and atol of PyTorch\'s assert_close'
+complete -c tensq -l rel-l2 -x -d 'Bound the relative L2 error, alone or on top of the others'
+complete -c tensq -l max-mismatch -x -d 'Allow that many failures, but never a NaN or infinity'
+complete -c tensq -l tol -x -d 'Set any of the six above for the keys that match'
+complete -c tensq -l bits -d 'Compare the bits of floats, so that -0.0 differs from 0.0'
+complete -c tensq -l no-nan -d 'Fail on any NaN'
+complete -c tensq -l ignore-dtype -d 'Compare by value where the dtypes differ'
+complete -c tensq -l only -x -d 'Compare only the keys that match one of these'
+complete -c tensq -l exclude -x -d 'Leave out the keys that match'
+complete -c tensq -l strip-prefix -x -d 'First take P off the keys of both sides'
+complete -c tensq -l update -d 'Write the golden if it is missing or fails'
+complete -c tensq -l junit -r -F -d 'Write the outcome as JUnit XML, on errors too'
+complete -c tensq -l plot -r -F -d 'Draw where the worst tensor differs, as a PNG'
+complete -c tensq -l quiet -o q -d 'Print no report; the exit status tells'
+# End of what is made.
+
+# Prints what the word at the cursor is: a program, a topic or an input.
+function __tensq_place
+    set -l operands
+    set -l pending false
+    set -l ended false
+    for word in (commandline -opc)[2..]
+        if $pending
+            set pending false
+        else if $ended; or not string match -qr -- '^-(-.*|[a-z])$' $word
+            set -a operands $word
+        else
+            test "$word" = --; and set ended true
+            contains -- $word $__tensq_valued; and set pending true
+            # The file takes the place of the program.
+            string match -qr -- '^(-f|--file(=.*)?)$' $word; and set -p operands -f
+        end
+    end
+    if not set -q operands[1]
+        echo program
+    else if test "$operands" = help
+        echo topic
+    else if not contains -- $operands[1] help devices
+        echo input
+    end
+end
+
+function __tensq_is_at
+    contains -- $argv (__tensq_place)
+end
+
+# Completes the name at the end of the program.
+function __tensq_program
+    set -l word (commandline -ct)
+    # A program with a call needs quotes, so a bare word is taken for a command if it can be one.
+    if string match -qr -- '^\w*$' "$word"; and string match -- "$word*" $__tensq_commands
+        return
+    end
+    set -l parts (string replace -r -- '^[\'"]' '' "$word" | string match -r -- '^(.*?)(\w*)$')
+    set -l names (string match -- "$parts[3]*" $__tensq_functions)
+    # A single match would end the word, and close its quote.
+    test (count $names) = 1; and set -a names "$names("
+    printf '%s\n' "$parts[2]"$names
+end
+
+complete -c tensq -n 'not __tensq_is_at input' -f
+complete -c tensq -n '__tensq_is_at program' -a '(__tensq_program)'
+complete -c tensq -n '__tensq_is_at topic' -a '$__tensq_topics $__tensq_functions'

@@ -1,0 +1,98 @@
+#compdef tensq
+# Completion of tensq's arguments in zsh.
+
+# Made by `make man`:
+local -a tensq_commands=(
+    diff info stats devices help
+)
+local -a tensq_topics=(
+    functions options
+)
+local -a tensq_functions=(
+    abs absolute acos acosh add all allclose amax amin angle any arange arccos arccosh arcsin
+    arcsinh arctan arctan2 arctanh argmax argmin argsort argwhere around array array_equal
+    array_split asarray asin asinh astype atan atan2 atanh bf16 bincount bitwise_and bitwise_invert
+    bitwise_left_shift bitwise_not bitwise_or bitwise_right_shift bitwise_xor bool broadcast_to c128
+    c64 cbrt ceil chunk clip complex concat concatenate conj conjugate copysign cos cosh count
+    count_nonzero cumprod cumsum cumulative_prod cumulative_sum deg2rad degrees dense diag diagonal
+    diff divide divmod dot drop_none dtype einsum equal erf exp exp2 expand_dims expm1 eye f16 f32
+    f64 fill_none flatten flip float_bits floor floor_divide fmod from_offsets full full_like gelu
+    greater greater_equal histogram hypot i16 i32 i64 i8 imag invert is_none isclose isfinite isin
+    isinf isnan keys left_shift len less less_equal linspace load_like load_tile load_tile_like log
+    log10 log1p log2 log_softmax logaddexp logical_and logical_not logical_or logical_xor logsumexp
+    matmul matrix_transpose max maximum mean median meshgrid min minimum mod moveaxis multiply
+    nan_to_num nanmax nanmean nanmin nanprod nanstd nansum nanvar narrow ndim negative nextafter
+    nonzero norm not_equal num num_tiles offsets one_hot ones ones_like outer pad pad_none
+    percentile permutation permute_dims positive pow power prod quantile rad2deg radians ragged rand
+    randint randn ravel real reciprocal relu remainder repeat reshape right_shift rint roll round
+    rsqrt searchsorted shape sigmoid sign signbit silu sin sinh size softmax sort split sqrt square
+    squeeze stack std store_tile subtract sum swapaxes take take_along_axis tan tanh tensordot tile
+    tiles topk trace transpose tril triu true_divide trunc u16 u32 u64 u8 unflatten unique
+    unique_counts unstack untile values var vecdot vector_norm where zeros zeros_like
+)
+local -a tensq_options=(
+    '*-o[Write there, in the format of its extension]:PATH:_files'
+    '*--output=[Write there, in the format of its extension]:PATH:_files'
+    '*--to=[The output format]:FORMAT:(json typed-json jsonl npy npz safetensors raw csv tsv table plot png)'
+    '*--from=[The format of the inputs, where their names do not tell]:FORMAT:(json typed-json jsonl npy npz safetensors raw csv tsv)'
+    '*-f[Read the program from FILE]:FILE:_files'
+    '*--file=[Read the program from FILE]:FILE:_files'
+    '*--arg=[Bind a value]:NAME=JSON: '
+    '*-e[Print no result; exit 1 unless every element is true, and say where it is false]'
+    '*--exit-status[Print no result; exit 1 unless every element is true, and say where it is false]'
+    '*--expect=[Compare the result with GOLDEN instead of printing it]:GOLDEN:_files'
+    '*--device=[cpu (the default), gpu, gpu:N, or auto to pick by estimated cost]:DEVICE:(cpu gpu auto)'
+    '*--threads=[The default is the CPUs that this process may use]:N: '
+    '*--warnings=[Make arithmetic warnings errors, or drop them]:error|ignore:(error ignore)'
+    '*--header[The first row of a table holds names]'
+    '*--no-header[The first row of a table holds values]'
+    '*--strict-json[Write NaN and the infinities as strings]'
+    '*--json[Make diff, --expect, info, stats and devices report in JSON]'
+    '*--explain[Print the fused plan and stop]'
+    '*--time[Print each stage'\''s time and throughput on standard error]'
+    '*--fsync[Flush output files, and their folders, to disk]'
+    '*-h[Print the help]'
+    '*--help[Print the help]'
+    '*--version[Print the version]'
+    '*--rtol=[In a comparison, pass where |a - e| <= A + R * |e|]:R: '
+    '*--atol=[The A of --rtol]:A: '
+    '*--ulp=[Also pass floats within N units in the last place]:N: '
+    '*--close[Take the rtol and atol of PyTorch'\''s assert_close]'
+    '*--rel-l2=[Bound the relative L2 error, alone or on top of the others]:X: '
+    '*--max-mismatch=[Allow that many failures, but never a NaN or infinity]:N|P%: '
+    '*--tol=[Set any of the six above for the keys that match]:GLOB\:rtol=R,...: '
+    '*--bits[Compare the bits of floats, so that -0.0 differs from 0.0]'
+    '*--no-nan[Fail on any NaN]'
+    '*--ignore-dtype[Compare by value where the dtypes differ]'
+    '*--only=[Compare only the keys that match one of these]:GLOB: '
+    '*--exclude=[Leave out the keys that match]:GLOB: '
+    '*--strip-prefix=[First take P off the keys of both sides]:P: '
+    '*--update[Write the golden if it is missing or fails]'
+    '*--junit=[Write the outcome as JUnit XML, on errors too]:PATH:_files'
+    '*--plot=[Draw where the worst tensor differs, as a PNG]:PATH:_files'
+    '*-q[Print no report; the exit status tells]'
+    '*--quiet[Print no report; the exit status tells]'
+)
+# End of what is made.
+
+local context state state_descr line expl
+local -A opt_args
+_arguments -S $tensq_options '*: :->operand' && return
+[[ $state == operand ]] || return
+
+# The last of `line` is the word that is being completed.
+if (( $+opt_args[-f] || $+opt_args[--file] )) || [[ $#line -gt 1 && $line[1] != (help|devices) ]]
+then
+    compset -P 1 '[[:IDENT:]]##='
+    _files
+elif (( $#line <= 1 )); then
+    # A program with a call needs quotes, so a bare word is taken for a command if it can be one.
+    [[ -z $compstate[quote] ]] && _wanted commands expl command compadd -a tensq_commands && return
+    compset -P '*[^[:IDENT:]]'
+    compset -S '[^[:IDENT:]]*'
+    _wanted functions expl function compadd -S '' -a tensq_functions
+elif [[ $#line == 2 && $line[1] == help ]]; then
+    _wanted topics expl topic compadd -a tensq_topics tensq_functions
+else
+    _message 'no more arguments'
+fi
