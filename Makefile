@@ -5,11 +5,10 @@
 # make bench      whole processes beside NumPy; BENCH_FLAGS goes to scripts/bench.py
 # make gpu-double the test-only driver; see tests/gpu/README.md
 # make lint       formatters, linters and the generated files
-# make man        regenerate man/tensq.1
-# make install    honours PREFIX and DESTDIR
+# make man        regenerate man/tensq.1 and completions/
+# make install    also uninstall and dist; see scripts/install.mk
 
 VERSION := 0.1.0
-PREFIX ?= /usr/local
 CFLAGS ?= -O2
 CXXFLAGS ?= -O2
 VENV ?= build/venv
@@ -36,6 +35,8 @@ LIBRARIES := -lcjson -lzip -ldeflate -lz -lpng -lm -ldl
 
 # gcc 12 fuses complex multiplies when it vectorises straight-line code, whatever it is told.
 KERNEL_OPTIONS := $(KERNEL_LEVEL) -fno-tree-slp-vectorize
+# clang warns of each loop marked NO_OVERLAP that has no vector form.
+KERNEL_OPTIONS += $(if $(findstring clang,$(shell $(CC) --version)),-Wno-pass-failed)
 ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
 ISA_avx2 := -mavx2 -mfma
 ISA_avx512 := $(ISA_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl -mprefer-vector-width=512
@@ -46,7 +47,7 @@ OBJECTS := $(foreach isa,$(ISAS),$(KERNELS:src/cpu/kernels/%.c=$(BUILD)/objects/
            $(SOURCES:%=$(BUILD)/objects/%.o)
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
 
-.PHONY: all test test-unit test-python bench lint man install uninstall clean
+.PHONY: all test test-unit test-python bench lint man clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -107,11 +108,12 @@ bench: $(BUILD)/tensq $(VENV)/ready
 C_FILES = $(shell find src cuda tests -name '*.[ch]' -o -name '*.cc' -o -name '*.cu*' | sort)
 lint: $(VENV)/ready $(patsubst %,tidy/%,$(filter %.c %.cc,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
-	shellcheck .ci/run scripts/run scripts/test scripts/setup scripts/gpu-check
+	shellcheck .ci/run scripts/run scripts/test scripts/setup scripts/*-check completions/*.bash
 	$(PYTHON) -m ruff check .
 	$(PYTHON) -m ruff format --check .
 	$(PYTHON) -m mypy --strict --ignore-missing-imports scripts
 	$(PYTHON) scripts/coefficients.py --check
+	$(PYTHON) scripts/layers.py
 
 tidy/%.c:
 	@clang-tidy --quiet $*.c -- $(C_OPTIONS) -fno-caret-diagnostics
@@ -122,13 +124,9 @@ tidy/%.cc:
 man: $(BUILD)/tensq
 	python3 scripts/manual.py $< > $(BUILD)/tensq.1
 	mv $(BUILD)/tensq.1 man/tensq.1
+	python3 scripts/completions.py $<
 
-install: $(BUILD)/tensq
-	install -D -m 755 $< "$(DESTDIR)$(PREFIX)/bin/tensq"
-	install -D -m 644 man/tensq.1 "$(DESTDIR)$(PREFIX)/share/man/man1/tensq.1"
-
-uninstall:
-	rm -f "$(DESTDIR)$(PREFIX)/bin/tensq" "$(DESTDIR)$(PREFIX)/share/man/man1/tensq.1"
+include scripts/install.mk
 
 clean:
 	rm -rf build

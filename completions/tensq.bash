@@ -116,7 +116,7 @@ _tensq() {
             pending=
         elif [[ $word =~ ^[0-9]?[\<\>]+$ ]]; then
             pending=$word
-        elif [[ $ended || ! $word =~ ^-(-.*|[a-z])$ ]]; then
+        elif [[ $ended || ($word != --* && " ${_tensq_options[*]} " != *" $word "*) ]]; then
             operands+=("$word")
         else
             [[ $word == -- ]] && ended=1

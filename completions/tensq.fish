@@ -30,6 +30,8 @@ set -g __tensq_functions \
 set -g __tensq_valued \
     -o --output --to --from -f --file --arg --expect --device --threads --warnings --rtol --atol \
     --ulp --rel-l2 --max-mismatch --tol --only --exclude --strip-prefix --junit --plot
+set -g __tensq_short \
+    -o -f -e -h -q
 complete -c tensq -l output -o o -r -F -d 'Write there, in the format of its extension'
 complete -c tensq -l to -x -a 'json typed-json jsonl npy npz safetensors raw csv tsv table plot png' -d 'The output format'
 complete -c tensq -l from -x -a 'json typed-json jsonl npy npz safetensors raw csv tsv' -d 'The format of the inputs, where their names do not tell'
@@ -73,10 +75,11 @@ function __tensq_place
     set -l operands
     set -l pending false
     set -l ended false
+    set -l short (string join -- '|' $__tensq_short)
     for word in (commandline -opc)[2..]
         if $pending
             set pending false
-        else if $ended; or not string match -qr -- '^-(-.*|[a-z])$' $word
+        else if $ended; or not string match -qr -- "^(--.*|$short)\$" $word
             set -a operands $word
         else
             test "$word" = --; and set ended true

@@ -12,7 +12,9 @@ from pathlib import Path
 from help_text import Option, ask, function_names, read_options
 
 FOLDER = Path(__file__).resolve().parents[1] / "completions"
-GENERATED = re.compile(r"(?<=^# Made by `make man`:\n).*?(?=^# End of what is made\.$)", re.S | re.M)
+GENERATED = re.compile(
+    r"(?<=^# Made by `make man`:\n).*?(?=^# End of what is made\.$)", re.S | re.M
+)
 FILE_VALUES = ("PATH", "FILE", "GOLDEN")
 DEVICES = ("cpu", "gpu", "auto")
 WIDTH = 96
@@ -91,9 +93,10 @@ def zsh(vocabulary: Vocabulary) -> list[str]:
 
 def fish(vocabulary: Vocabulary) -> list[str]:
     valued = [name for option in vocabulary.options if option.value for name in option.names]
+    short = [option.short for option in vocabulary.options if option.short]
     lines = [
         f"set -g __tensq_{name} \\\n" + wrapped(words, " \\")
-        for name, words in (vocabulary.lists() | {"valued": valued}).items()
+        for name, words in (vocabulary.lists() | {"valued": valued, "short": short}).items()
     ]
     for option, choices in vocabulary.choices.items():
         line = f"complete -c tensq -l {option.long.removeprefix('--')}"

@@ -3,19 +3,14 @@
 
 import argparse
 import re
-import subprocess
 from pathlib import Path
+
+from help_text import ask, read_functions, read_options
 
 TEMPLATE = Path(__file__).resolve().parents[1] / "man" / "tensq.1.in"
 
 # What a formatter would otherwise turn into typographic characters that a shell does not know.
 ESCAPES = {"\\": r"\e", "-": r"\-", "'": r"\(aq", "`": r"\(ga", "^": r"\(ha", "~": r"\(ti"}
-
-
-def ask(binary: Path, *arguments: str) -> str:
-    return subprocess.run(
-        [binary, *arguments], check=True, stdout=subprocess.PIPE, text=True
-    ).stdout
 
 
 def literal(text: str) -> str:
@@ -25,11 +20,10 @@ def literal(text: str) -> str:
 
 
 def prose(text: str) -> str:
-    """The same for wrapped text, with what is between backquotes in italics."""
-    parts = " ".join(text.split()).split("`")
+    """The same for a summary, with what is between backquotes in italics."""
     return "".join(
         rf"\fI{literal(part)}\fP" if index % 2 else literal(part)
-        for index, part in enumerate(parts)
+        for index, part in enumerate(text.split("`"))
     )
 
 
@@ -37,30 +31,22 @@ def example(lines: list[str]) -> list[str]:
     return [".EX", *map(literal, lines), ".EE"]
 
 
-def options(help_text: str) -> list[str]:
+def options(binary: Path) -> list[str]:
     lines = []
-    for entry in re.split(r"\n(?=  -)", help_text):
-        match = re.fullmatch(r"  (?:(-\w), )?(--\S+)(?: (\S+))?  +(.+)", entry, re.DOTALL)
-        if not match:
-            raise ValueError(f"not an option: {entry!r}")
-        short, long, value, summary = match.groups()
-        names = ", ".join(rf"\fB{literal(name)}\fP" for name in (short, long) if name)
-        lines += [".TP", names + (rf" \fI{literal(value)}\fP" if value else ""), prose(summary)]
+    for option in read_options(binary):
+        names = ", ".join(rf"\fB{literal(name)}\fP" for name in option.names)
+        value = rf" \fI{literal(option.value)}\fP" if option.value else ""
+        lines += [".TP", names + value, prose(option.summary)]
     return lines
 
 
-def functions(help_text: str) -> list[str]:
+def functions(binary: Path) -> list[str]:
     lines = []
-    for entry in help_text.split("\n\n"):
-        if entry.startswith("# "):
-            lines.append(f".SS {entry.removeprefix('# ')}")
-            continue
-        match = re.fullmatch(r"(\w+)(\(.*?\))\n(.+?)\n    (\$ .+)", entry, re.DOTALL)
-        if not match:
-            raise ValueError(f"not a function: {entry!r}")
-        name, parameters, summary, session = match.groups()
-        lines += [".TP", rf"\fB{name}\fP{literal(parameters)}", prose(summary)]
-        lines += example([line.strip() for line in session.splitlines()])
+    for title, group in read_functions(binary).items():
+        lines.append(f".SS {title}")
+        for function in group:
+            heading = rf"\fB{function.name}\fP{literal(function.parameters)}"
+            lines += [".TP", heading, prose(function.summary), *example(function.session)]
     return lines
 
 
@@ -74,8 +60,8 @@ def manual(binary: Path) -> str:
     )
     generated = {
         "VERSION": ask(binary, "--version").strip(),
-        "OPTIONS": "\n".join(options(ask(binary, "help", "options"))),
-        "FUNCTIONS": "\n".join(functions(ask(binary, "help", "functions"))),
+        "OPTIONS": "\n".join(options(binary)),
+        "FUNCTIONS": "\n".join(functions(binary)),
     }
     notice = '.\\" Made by `make man` from tensq.1.in and the tables of options and functions.\n'
     return notice + re.sub(r"@([A-Z]+)@", lambda match: generated[match[1]], page)
