@@ -31,7 +31,10 @@ C_OPTIONS := -std=c11 $(COMMON) -Wstrict-prototypes -Wmissing-prototypes
 CXX_OPTIONS := -std=c++17 -fno-exceptions $(COMMON)
 # Loading a shared libstdc++ would double the start-up time.
 LINK = $(CXX) -pthread -static-libstdc++ -static-libgcc -Wl,--gc-sections $(CHECKS) $(LDFLAGS)
-LIBRARIES := -lcjson -lzip -ldeflate -lz -lpng -lm -ldl
+LIBRARIES := -lcjson -ldeflate -lz -lpng -lm -ldl
+# libzip is loaded only when it is needed, by the name that linking it would have recorded.
+LIBZIP_SONAME ?= $(shell readelf -d "$$($(CC) -print-file-name=libzip.so)" | grep -o 'libzip\.so[.0-9]*')
+%/npz/libzip.c.o tidy/src/io/npz/libzip.c: C_OPTIONS += -DLIBZIP_SONAME='"$(LIBZIP_SONAME)"'
 
 # gcc 12 fuses complex multiplies when it vectorises straight-line code, whatever it is told.
 KERNEL_OPTIONS := $(KERNEL_LEVEL) -fno-tree-slp-vectorize

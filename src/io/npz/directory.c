@@ -3,10 +3,10 @@
 #include "io/npz/directory.h"
 
 #include <inttypes.h>
-#include <zip.h>
 
 #include "base/sizes.h"
 #include "io/npz/entry.h"
+#include "io/npz/libzip.h"
 #include "io/npz/npz.h"
 
 enum {
@@ -17,6 +17,7 @@ enum {
 
 struct directory {
     struct input *input;
+    struct libzip lib;
     zip_t *zip; /* NULL while it is being opened */
     size_t charged;
     int64_t position, last_read;
@@ -37,7 +38,7 @@ static zip_int64_t read_bytes(struct directory *directory, void *bytes, zip_uint
         if (input_read(input, directory->last_read, bytes, size, &directory->cause))
             return (zip_int64_t)size;
     }
-    zip_error_set(&directory->error, ZIP_ER_READ, 0);
+    directory->lib.zip_error_set(&directory->error, ZIP_ER_READ, 0);
     return -1;
 }
 
@@ -50,14 +51,14 @@ static zip_int64_t serve(void *context, void *data, zip_uint64_t length, zip_sou
     case ZIP_SOURCE_SUPPORTS:
         return ZIP_SOURCE_SUPPORTS_SEEKABLE;
     case ZIP_SOURCE_STAT:
-        zip_stat_init(data);
+        directory->lib.zip_stat_init(data);
         ((zip_stat_t *)data)->size = size;
         ((zip_stat_t *)data)->valid = ZIP_STAT_SIZE;
         return sizeof(zip_stat_t);
     case ZIP_SOURCE_READ:
         return read_bytes(directory, data, length);
     case ZIP_SOURCE_SEEK: {
-        zip_int64_t position = zip_source_seek_compute_offset(
+        zip_int64_t position = directory->lib.zip_source_seek_compute_offset(
             (zip_uint64_t)directory->position, size, data, length, &directory->error);
         if (position < 0)
             return -1;
@@ -67,7 +68,7 @@ static zip_int64_t serve(void *context, void *data, zip_uint64_t length, zip_sou
     case ZIP_SOURCE_TELL:
         return directory->position;
     case ZIP_SOURCE_ERROR:
-        return zip_error_to_data(&directory->error, data, length);
+        return directory->lib.zip_error_to_data(&directory->error, data, length);
     default:
         return 0;
     }
@@ -76,13 +77,14 @@ static zip_int64_t serve(void *context, void *data, zip_uint64_t length, zip_sou
 static bool fail_in_libzip(struct directory *directory, const char *name, zip_error_t *error,
                            struct error *err)
 {
-    int code = zip_error_code_zip(error);
+    int code = directory->lib.zip_error_code_zip(error);
     if (*directory->cause.message)
         *err = directory->cause;
     else if (code == ZIP_ER_INVAL || code == ZIP_ER_SEEK || code == ZIP_ER_EOF)
         error_set(err, "%s: corrupt: the zip directory points outside the file", name);
     else
-        error_set(err, "%s: the zip archive cannot be read: %s", name, zip_error_strerror(error));
+        error_set(err, "%s: the zip archive cannot be read: %s", name,
+                  directory->lib.zip_error_strerror(error));
     *directory->cause.message = '\0';
     return false;
 }
@@ -118,7 +120,7 @@ static void release(void *object)
 {
     struct directory *directory = object;
     if (directory->zip)
-        zip_discard(directory->zip);
+        directory->lib.zip_discard(directory->zip);
     budget_refund(directory->input->arena->budget, directory->charged);
 }
 
@@ -128,34 +130,38 @@ struct directory *directory_open(struct input *input, struct arena *scratch, str
     if (!directory)
         return NULL;
     directory->input = input;
-    if (!arena_defer(scratch, release, directory, err))
+    if (!libzip_load(&directory->lib, input->name, err) ||
+        !arena_defer(scratch, release, directory, err))
         return NULL;
     zip_error_t error;
-    zip_error_init(&error);
-    zip_error_init(&directory->error);
-    zip_source_t *source = zip_source_function_create(serve, directory, &error);
-    if (!source || !(directory->zip = zip_open_from_source(source, ZIP_RDONLY, &error))) {
-        zip_source_free(source);
-        if (zip_error_code_zip(&error) == ZIP_ER_NOZIP && !*directory->cause.message)
+    directory->lib.zip_error_init(&error);
+    directory->lib.zip_error_init(&directory->error);
+    zip_source_t *source = directory->lib.zip_source_function_create(serve, directory, &error);
+    if (!source ||
+        !(directory->zip = directory->lib.zip_open_from_source(source, ZIP_RDONLY, &error))) {
+        directory->lib.zip_source_free(source);
+        if (directory->lib.zip_error_code_zip(&error) == ZIP_ER_NOZIP && !*directory->cause.message)
             explain_no_directory(input, err);
         else
             fail_in_libzip(directory, input->name, &error, err);
     }
-    zip_error_fini(&error);
-    return directory->zip && (directory_count(directory) > 0 || check_empty(input, err)) ? directory
-                                                                                         : NULL;
+    directory->lib.zip_error_fini(&error);
+    if (!directory->zip || (directory_count(directory) == 0 && !check_empty(input, err)))
+        return NULL;
+    return directory;
 }
 
 size_t directory_count(const struct directory *directory)
 {
-    return (size_t)zip_get_num_entries(directory->zip, 0);
+    return (size_t)directory->lib.zip_get_num_entries(directory->zip, 0);
 }
 
 const char *directory_name(struct directory *directory, size_t index, struct error *err)
 {
-    const char *name = zip_get_name(directory->zip, index, ZIP_FL_ENC_GUESS);
+    const char *name = directory->lib.zip_get_name(directory->zip, index, ZIP_FL_ENC_GUESS);
     if (!name)
-        fail_in_libzip(directory, directory->input->name, zip_get_error(directory->zip), err);
+        fail_in_libzip(directory, directory->input->name,
+                       directory->lib.zip_get_error(directory->zip), err);
     return name;
 }
 
@@ -188,12 +194,14 @@ static bool find_start(struct directory *directory, size_t index, struct entry *
                        struct error *err)
 {
     char first;
-    zip_file_t *file = zip_fopen_index(directory->zip, index, ZIP_FL_COMPRESSED);
+    zip_file_t *file = directory->lib.zip_fopen_index(directory->zip, index, ZIP_FL_COMPRESSED);
     if (!file)
-        return fail_in_libzip(directory, entry->name, zip_get_error(directory->zip), err);
-    bool found = zip_fread(file, &first, 1) == 1 ||
-                 fail_in_libzip(directory, entry->name, zip_file_get_error(file), err);
-    zip_fclose(file);
+        return fail_in_libzip(directory, entry->name, directory->lib.zip_get_error(directory->zip),
+                              err);
+    bool found =
+        directory->lib.zip_fread(file, &first, 1) == 1 ||
+        fail_in_libzip(directory, entry->name, directory->lib.zip_file_get_error(file), err);
+    directory->lib.zip_fclose(file);
     entry->start = directory->last_read;
     return found && (entry->packed_size <= entry->input->size - entry->start ||
                      error_set(err, "%s: corrupt: the member runs past the end of the archive",
@@ -204,8 +212,9 @@ bool directory_open_member(struct directory *directory, size_t index, struct med
                            struct error *err)
 {
     zip_stat_t status;
-    if (zip_stat_index(directory->zip, index, 0, &status) != 0)
-        return fail_in_libzip(directory, medium->name, zip_get_error(directory->zip), err);
+    if (directory->lib.zip_stat_index(directory->zip, index, 0, &status) != 0)
+        return fail_in_libzip(directory, medium->name, directory->lib.zip_get_error(directory->zip),
+                              err);
     struct entry entry = {.name = medium->name,
                           .input = medium->input,
                           .packed_size = (int64_t)status.comp_size,
