@@ -52,6 +52,14 @@ static int64_t memory_limit(const char *folder, bool unified)
     return read_number(folder, unified ? "memory.max" : "memory.limit_in_bytes", 0);
 }
 
+/* Whole names only, or "cpu" would be found in "cpuset". */
+static bool lists_controller(const char *list, const char *name)
+{
+    size_t length = strcspn(list, ",");
+    return (length == strlen(name) && strncmp(list, name, length) == 0) ||
+           (list[length] && lists_controller(list + length + 1, name));
+}
+
 /* The least limit in this process's cgroup and those above it. A line of /proc/self/cgroup is
  * "0::PATH" for version 2, and "N:CONTROLLERS:PATH" for version 1. */
 static int64_t cgroup_limit(const char *controller, int64_t (*limit)(const char *, bool))
@@ -63,10 +71,12 @@ static int64_t cgroup_limit(const char *controller, int64_t (*limit)(const char 
     for (char *line; (line = strsep(&rest, "\n"));) {
         strsep(&line, ":");
         char *controllers = strsep(&line, ":");
-        if (!line || (*controllers && !strstr(controllers, controller)))
+        if (!line || (*controllers && !lists_controller(controllers, controller)))
             continue;
-        snprintf(folder, sizeof folder, "%s/%s%s", root, controllers, line);
-        for (; strlen(folder) >= strlen(root); *strrchr(folder, '/') = '\0')
+        int top =
+            snprintf(folder, sizeof folder, "%s%s%s", root, *controllers ? "/" : "", controllers);
+        stpcpy(folder + top, strcmp(line, "/") == 0 ? "" : line);
+        for (; strlen(folder) >= (size_t)top; *strrchr(folder, '/') = '\0')
             least = size_min(least, limit(folder, !*controllers));
     }
     return least;

@@ -103,7 +103,7 @@ static bool bind_input(struct calculation *c, const char *word, struct list *unn
 {
     const char *name = NULL, *path = word;
     struct value value;
-    if (access(word, F_OK) != 0 && !split_name(&c->cx, word, &name, &path))
+    if (strchr(word, '=') && access(word, F_OK) != 0 && !split_name(&c->cx, word, &name, &path))
         return false;
     bool named = name != NULL;
     if (!named && c->unnamed_count < COUNT_OF(unnamed_names))

@@ -121,6 +121,16 @@ static bool check_no_false_dtype(char *text, struct error *err)
     return spelling_hint(&spelling, err);
 }
 
+/* Stops as soon as what is left names a file. */
+static bool cut_suffixes(char *text, struct input_request *request, struct error *err)
+{
+    if (!cut_type(text, request, err))
+        return false;
+    if (!exists(text))
+        cut_member(text, request);
+    return exists(text) || check_no_false_dtype(text, err);
+}
+
 bool input_request_parse(struct arena *arena, const char *text, struct input_request *request,
                          struct error *err)
 {
@@ -128,11 +138,7 @@ bool input_request_parse(struct arena *arena, const char *text, struct input_req
     if (!path)
         return false;
     struct input_request parsed = {.path = path};
-    if (!exists(path) && !cut_type(path, &parsed, err))
-        return false;
-    if (!exists(path))
-        cut_member(path, &parsed);
-    if (!exists(path) && !check_no_false_dtype(path, err))
+    if (strpbrk(path, "#:") && !exists(path) && !cut_suffixes(path, &parsed, err))
         return false;
     *request = parsed;
     return true;

@@ -33,6 +33,8 @@ static bool is_among(uint32_t code, const struct range *ranges, size_t count)
 
 struct glyph glyph_next(const char **at)
 {
+    if (**at >= ' ' && **at <= '~')
+        return (struct glyph){{*(*at)++}, 1};
     struct glyph glyph = {0};
     uint32_t code;
     int length = utf8_decode(*at, &code);
