@@ -1,10 +1,11 @@
 /* Reductions over the finite values, fused into one pass. */
 #include "compare/summary.h"
 
-#include "base/sizes.h"
 #include "compare/harvest.h"
 #include "compare/scratch.h"
+#include "graph/order.h"
 #include "lang/library/operands.h"
+#include "lang/ragged/vector.h"
 
 /* Sums of finite values that overflow are taken again, this many powers of two lower. */
 enum { SCALE_EXPONENT = 600 };
@@ -58,31 +59,25 @@ static bool add_up(struct context *cx, struct node *x, struct node *finite, enum
     return harvest_reap(cx, &harvest, mode);
 }
 
-/* Counts what lies at or above each inner edge. The edges are weighted means of the ends, because
- * the distance between those may overflow. */
-static bool count_bins(struct context *cx, struct node *x, struct node *finite,
-                       struct summary *summary)
+/* The edges are weighted means of the ends, because the distance between those may overflow. What
+ * is not finite falls outside them. */
+static bool count_bins(struct context *cx, struct node *x, struct summary *summary)
 {
     struct graph *g = cx->graph;
-    struct harvest harvest = {0};
     struct shape scalar = {0};
     struct node *low = graph_cast(g, graph_constant(g, x->dtype, &scalar, summary->min), DTYPE_F64);
     struct node *high =
         graph_cast(g, graph_constant(g, x->dtype, &scalar, summary->max), DTYPE_F64);
-    struct node *values = graph_cast(g, unless_finite(g, x, finite, NAN), DTYPE_F64);
-    for (int i = 1; i < SUMMARY_BINS; i++) {
-        double share = (double)i / SUMMARY_BINS;
-        struct node *edge = graph_binary(g, OP_ADD, graph_with(g, OP_MULTIPLY, low, 1 - share),
-                                         graph_with(g, OP_MULTIPLY, high, share));
-        harvest_add(&harvest, count_true(g, graph_binary(g, OP_LESS_EQUAL, edge, values)),
-                    &summary->bins[i]);
-    }
-    summary->bins[0] = summary->finite;
-    if (!harvest_reap(cx, &harvest, RUN_AGAIN))
-        return false;
-    for (int i = 1; i < SUMMARY_BINS; i++)
-        summary->bins[i - 1] = size_max(summary->bins[i - 1] - summary->bins[i], 0);
-    return true;
+    struct node *share = graph_with(
+        g, OP_DIVIDE, graph_cast(g, vector_iota(g, SUMMARY_BINS + 1), DTYPE_F64), SUMMARY_BINS);
+    struct node *rest = graph_binary(g, OP_SUBTRACT, graph_number(g, DTYPE_F64, 1), share);
+    struct node *edges = graph_binary(g, OP_ADD, graph_binary(g, OP_MULTIPLY, low, rest),
+                                      graph_binary(g, OP_MULTIPLY, high, share));
+    struct node *counts = graph_count(g, x, edges, SUMMARY_BINS);
+    const int64_t *bins = counts ? vector_force(cx, counts) : NULL;
+    if (bins)
+        memcpy(summary->bins, bins, sizeof summary->bins);
+    return bins != NULL;
 }
 
 /* As abs, but NaN wins over an infinity in the other part. */
@@ -121,8 +116,7 @@ static bool summarise(struct context *cx, struct node *x, bool with_bins, struct
     summary->zeros = sums.zeros;
     summary->mean = ldexp(sums.sum / (double)sums.finite, exponent);
     summary->std = ldexp(sqrt(sums.deviation / (double)sums.finite), exponent);
-    return !with_bins || sums.finite == 0 || cx->runner->explains ||
-           count_bins(cx, x, finite, summary);
+    return !with_bins || sums.finite == 0 || cx->runner->explains || count_bins(cx, x, summary);
 }
 
 bool summary_compute(struct context *cx, struct node *x, bool with_bins, struct summary *summary)

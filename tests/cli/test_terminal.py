@@ -138,6 +138,13 @@ def test_stats_draws_a_histogram_in_which_an_outlier_shows(terminal):
     assert shown.splitlines()[1].endswith("█       ▁      ▁")
 
 
+def test_the_histogram_spans_the_finite_values_however_far_apart(terminal):
+    program = "{wide: [-1.7e308, 0, 1.7e308], half: f16([1, -inf, 2, inf, 3]), z: [1, 2j, 3]}"
+    status, shown = terminal.run(f"tensq '{program}' -o a.npz; tensq stats a.npz")
+    assert status == 0
+    assert [line[-16:] for line in shown.splitlines()[1:]] == ["█       █      █"] * 3
+
+
 def test_a_plot_has_colour_and_the_width_of_the_terminal(terminal):
     termios.tcsetwinsize(terminal.device, (24, 50))
     plot = "tensq '[arange(999), full([999], nan)]' --to plot"
