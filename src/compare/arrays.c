@@ -113,7 +113,7 @@ static bool judge(struct context *cx, const struct criteria *criteria, struct fi
     pair->no_nan = criteria->no_nan;
     pair->bits = criteria->bits;
     finding->dtypes_clash &= !criteria->ignore_dtype;
-    if (!measure(cx, pair, criteria->how, &finding->figures))
+    if (!measure(cx, pair, criteria->all_figures, &finding->figures))
         return false;
     finding->values_pass = figures_pass(&finding->figures, &pair->tolerance, finding->size);
     finding->zeros_pass = figures_pass_zeros(&finding->figures, &pair->tolerance, finding->size);

@@ -12,7 +12,7 @@ struct array {
 struct criteria {
     struct tolerance tolerance;
     bool ignore_dtype, no_nan, bits;
-    struct measuring how;
+    bool all_figures; /* as for measure */
 };
 
 /* Fills in all of the finding but its name. */

@@ -84,10 +84,11 @@ static struct difference of_integers(struct graph *g, struct node *a, struct nod
 {
     struct signed_size expected = split_integer(g, e);
     struct node *steps = distance(g, split_integer(g, a), expected);
-    struct node *never = graph_broadcast(g, graph_number(g, DTYPE_BOOL, 0), a->shape);
-    return (struct difference){
-        graph_with(g, OP_EQUAL, steps, 0),       never, never, graph_cast(g, steps, DTYPE_F64),
-        graph_cast(g, expected.size, DTYPE_F64), steps};
+    return (struct difference){.same = graph_with(g, OP_EQUAL, steps, 0),
+                               .gap = graph_cast(g, steps, DTYPE_F64),
+                               .size = graph_cast(g, expected.size, DTYPE_F64),
+                               .steps = steps,
+                               .is_tame = true};
 }
 
 /* What a 64-bit integer loses by becoming a float64. */
@@ -114,7 +115,7 @@ static struct node *mixed_steps(struct graph *g, enum dtype unit, struct node *a
     return or_zero(g, differs, graph_binary(g, OP_MAXIMUM, steps, least));
 }
 
-/* One side may hold integers. */
+/* For finite sides, one of which may hold integers. */
 static struct difference of_reals(struct graph *g, const struct pair *pair, struct node *actual,
                                   struct node *expected)
 {
@@ -127,54 +128,83 @@ static struct difference of_reals(struct graph *g, const struct pair *pair, stru
                              rounding_loss(g, integers));
         equal = graph_with(g, OP_EQUAL, error, 0);
     }
-    bool alike = actual->dtype == expected->dtype;
-    struct node *a_nan = formula_is_nan(g, actual), *e_nan = formula_is_nan(g, expected);
-    struct node *same = either(g, equal, both(g, a_nan, e_nan));
-    if (pair->bits)
-        same = alike ? same_bits(g, actual, expected) : both(g, same, same_bits(g, a, e));
-    if (pair->no_nan)
-        same = both(g, same, formula_not(g, a_nan));
-    struct node *finite = both(g, formula_is_finite(g, a), formula_is_finite(g, e));
-    struct node *wild = formula_not(g, either(g, same, finite));
-    struct node *steps = alike && actual->dtype == pair->unit
+    struct node *steps = actual->dtype == expected->dtype && actual->dtype == pair->unit
                              ? graph_cast(g, float_steps(g, actual, expected), DTYPE_U64)
                              : mixed_steps(g, pair->unit, actual, expected, formula_not(g, equal));
-    return (struct difference){same,
-                               wild,
-                               both(g, wild, either(g, a_nan, e_nan)),
-                               or_zero(g, finite, graph_unary(g, OP_ABS, error)),
-                               or_zero(g, formula_is_finite(g, e), graph_unary(g, OP_ABS, e)),
-                               or_zero(g, finite, steps)};
+    return (struct difference){.same = equal,
+                               .gap = graph_unary(g, OP_ABS, error),
+                               .size = graph_unary(g, OP_ABS, e),
+                               .steps = steps,
+                               .is_tame = true};
 }
 
-static bool of_part(struct graph *g, const struct pair *pair, enum op part, struct difference *d)
+/* Sides of two dtypes have the same bits if they do as float64. */
+static struct node *same_and_bits(struct graph *g, struct node *same, struct node *a,
+                                  struct node *e)
+{
+    if (a->dtype == e->dtype)
+        return same_bits(g, a, e);
+    return both(g, same, same_bits(g, graph_cast(g, a, DTYPE_F64), graph_cast(g, e, DTYPE_F64)));
+}
+
+static struct difference of_any_reals(struct graph *g, const struct pair *pair, struct node *a,
+                                      struct node *e)
+{
+    struct difference d = of_reals(g, pair, a, e);
+    struct node *a_nan = formula_is_nan(g, a), *e_nan = formula_is_nan(g, e);
+    struct node *same = either(g, d.same, both(g, a_nan, e_nan));
+    if (pair->bits)
+        same = same_and_bits(g, same, a, e);
+    if (pair->no_nan)
+        same = both(g, same, formula_not(g, a_nan));
+    struct node *e_finite = formula_is_finite(g, graph_cast(g, e, DTYPE_F64));
+    struct node *finite = both(g, formula_is_finite(g, graph_cast(g, a, DTYPE_F64)), e_finite);
+    struct node *wild = formula_not(g, either(g, same, finite));
+    return (struct difference){.same = same,
+                               .wild = wild,
+                               .nan = both(g, wild, either(g, a_nan, e_nan)),
+                               .gap = or_zero(g, finite, d.gap),
+                               .size = or_zero(g, e_finite, d.size),
+                               .steps = or_zero(g, finite, d.steps)};
+}
+
+static bool of_part(struct graph *g, const struct pair *pair, enum assumption assumption,
+                    enum op part, struct difference *d)
 {
     struct node *a = graph_unary(g, part, pair->sides[ACTUAL]);
     struct node *e = graph_unary(g, part, pair->sides[EXPECTED]);
     if (!a || !e)
         return false;
-    *d = dtype_is_float(a->dtype) || dtype_is_float(e->dtype) ? of_reals(g, pair, a, e)
-                                                              : of_integers(g, a, e);
+    if (!dtype_is_float(a->dtype) && !dtype_is_float(e->dtype)) {
+        *d = of_integers(g, a, e);
+    } else if (assumption == ASSUME_FINITE) {
+        *d = of_reals(g, pair, a, e);
+        d->same = pair->bits ? same_and_bits(g, d->same, a, e) : d->same;
+    } else {
+        *d = of_any_reals(g, pair, a, e);
+    }
     return true;
 }
 
-bool difference_build(struct graph *g, const struct pair *pair, struct difference *d)
+bool difference_build(struct graph *g, const struct pair *pair, enum assumption assumption,
+                      struct difference *d)
 {
     struct difference im;
-    if (!of_part(g, pair, OP_REAL, d))
+    if (!of_part(g, pair, assumption, OP_REAL, d))
         return false;
     if (dtype_is_complex(pair->sides[ACTUAL]->dtype) ||
         dtype_is_complex(pair->sides[EXPECTED]->dtype)) {
-        if (!of_part(g, pair, OP_IMAG, &im))
+        if (!of_part(g, pair, assumption, OP_IMAG, &im))
             return false;
         *d = (struct difference){both(g, d->same, im.same),
                                  either(g, d->wild, im.wild),
                                  either(g, d->nan, im.nan),
                                  graph_binary(g, OP_HYPOT, d->gap, im.gap),
                                  graph_binary(g, OP_HYPOT, d->size, im.size),
-                                 graph_binary(g, OP_MAXIMUM, d->steps, im.steps)};
+                                 graph_binary(g, OP_MAXIMUM, d->steps, im.steps),
+                                 d->is_tame};
     }
-    return d->same && d->wild && d->nan && d->gap && d->size && d->steps;
+    return d->same && (d->is_tame || (d->wild && d->nan)) && d->gap && d->size && d->steps;
 }
 
 static struct node *limit_for(struct graph *g, struct node *size, double rtol, double atol)
@@ -202,7 +232,7 @@ struct node *difference_passes(struct graph *g, const struct difference *d,
                                        DBL_MAX));
     if (tolerance->ulp > 0)
         near = either(g, near, within_steps(g, d->steps, tolerance->ulp));
-    return near == d->same ? near : both(g, near, formula_not(g, d->wild));
+    return near == d->same || d->is_tame ? near : both(g, near, formula_not(g, d->wild));
 }
 
 /* Far enough below a bound that the screen's few roundings, in float32 too, cannot pass it. */

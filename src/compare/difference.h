@@ -22,9 +22,15 @@ struct difference {
     struct node *gap;   /* |actual - expected|, as float64 */
     struct node *size;  /* |expected| as float64, or 0 if that is not finite */
     struct node *steps; /* the distance in last places, as uint64; it saturates */
+    bool is_tame;       /* nothing is wild, and `wild` and `nan` are NULL */
 };
 
-bool difference_build(struct graph *g, const struct pair *pair, struct difference *difference);
+/* If the sides are taken to be finite the formulas are cheaper, and where one is not, neither is
+ * the gap. */
+enum assumption { ASSUME_NOTHING, ASSUME_FINITE };
+
+bool difference_build(struct graph *g, const struct pair *pair, enum assumption assumption,
+                      struct difference *difference);
 
 /* Where the elements pass a tolerance. */
 struct node *difference_passes(struct graph *g, const struct difference *difference,

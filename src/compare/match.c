@@ -2,17 +2,12 @@
  * list meets the arr_N of an archive or the rows of a tensor, and a table meets a matrix. */
 #include "compare/match.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 #include "base/sizes.h"
 #include "compare/untyped.h"
+#include "io/format.h"
 #include "lang/convert.h"
 #include "lang/ragged/build.h"
 #include "lang/record.h"
-
-#define FIRST_ITEM_KEY "arr_0"
-#define ITEM_KEY "arr_%" PRId64
 
 static bool walk(struct matcher *m, struct key key, const struct value *const given[SIDES],
                  bool is_top);
@@ -126,9 +121,7 @@ static bool list_to_record(struct context *cx, struct value *value)
     const struct list *list = value->list;
     struct record *record = record_create(cx, (size_t)list->count, value);
     for (int64_t i = 0; record && i < list->count; i++) {
-        char text[sizeof "arr_-9223372036854775808"];
-        const char *key =
-            arena_copy(cx->arena, text, (size_t)snprintf(text, sizeof text, ITEM_KEY, i), cx->err);
+        const char *key = format_item_key(cx->arena, (size_t)i, cx->err);
         struct value item;
         if (!key || !list_item(cx, list, i, &item) || !record_add(cx, record, key, item))
             return false;
@@ -186,8 +179,13 @@ static bool bridge(struct context *cx, struct value *value, struct value *other)
 {
     if (value_is_table(*other) && (value->kind == VALUE_LIST || is_array(*value)))
         return convert_to_array(cx, value) && convert_to_array(cx, other);
-    const struct field *first =
-        other->kind == VALUE_RECORD ? record_find(other->record, FIRST_ITEM_KEY) : NULL;
+    const struct field *first = NULL;
+    if (other->kind == VALUE_RECORD) {
+        const char *key = format_item_key(cx->arena, 0, cx->err);
+        if (!key)
+            return false;
+        first = record_find(other->record, key);
+    }
     if (is_array(*value) && first && other->record->count == 1)
         *other = first->value;
     if (value->kind != VALUE_LIST)

@@ -90,55 +90,89 @@ static void want_rescaled(struct graph *g, struct node *x, struct harvest *harve
                 &squares->sum);
 }
 
-static void want_values(struct graph *g, const struct pair *pair, struct harvest *harvest,
+/* An element that can be read costs far less that way than through a plan. */
+static bool want_values(struct context *cx, const struct pair *pair, struct harvest *harvest,
                         struct spot *spot)
 {
     struct layout element = {.access.offset = spot->number};
-    for (enum side side = 0; side < SIDES; side++)
-        harvest_add(harvest, graph_view(g, pair->sides[side], &element), spot->values[side]);
+    for (enum side side = 0; side < SIDES; side++) {
+        struct node *x = pair->sides[side];
+        if (!x->source || x->source->sequential)
+            harvest_add(harvest, graph_view(cx->graph, x, &element), spot->values[side]);
+        else if (!source_read(x->source, spot->number, 1, spot->values[side], cx->err))
+            return false;
+    }
+    return true;
+}
+
+/* `in_place` for the wild elements, and x for the others. */
+static struct node *unless_wild(struct graph *g, const struct difference *d, struct node *x,
+                                double in_place)
+{
+    return d->is_tame ? x : graph_select(g, d->wild, graph_number_like(g, x, in_place), x);
+}
+
+static void want_worst(struct graph *g, const struct difference *d, struct node *passes,
+                       struct harvest *harvest, struct spot worst[WORST_COUNT])
+{
+    struct node *errors[WORST_COUNT] = {
+        [WORST_GAP] = d->gap,
+        [WORST_RELATIVE] = graph_select(g, graph_with(g, OP_EQUAL, d->gap, 0), d->gap,
+                                        graph_binary(g, OP_DIVIDE, d->gap, d->size)),
+        [WORST_STEPS] = d->steps,
+        [WORST_MISMATCH] = unless_wild(
+            g, d, graph_select(g, passes, graph_number(g, DTYPE_F64, -1), d->gap), INFINITY)};
+    for (enum worst which = 0; which < WORST_COUNT; which++) {
+        struct spot *spot = &worst[which];
+        harvest_add(harvest, harvest_fold(g, REDUCE_ARGMAX, errors[which]), &spot->number);
+        harvest_add(harvest, harvest_fold(g, REDUCE_MAX, errors[which]),
+                    which == WORST_STEPS ? (void *)&spot->steps : &spot->error);
+    }
+}
+
+/* The one pass over all the elements. */
+static bool survey(struct context *cx, const struct pair *pair, enum assumption assumption,
+                   struct difference *d, struct figures *figures)
+{
+    struct graph *g = cx->graph;
+    if (!difference_build(g, pair, assumption, d))
+        return false;
+    struct tolerance close =
+        tolerance_for_dtype((struct tolerance){.given = BOUND_CLOSE}, pair->unit);
+    struct node *passes = difference_passes(g, d, &pair->tolerance);
+    struct harvest harvest = {0};
+    harvest_add(&harvest, count_false(g, passes), &figures->counts[COUNT_MISMATCHES]);
+    if (!d->is_tame) {
+        harvest_add(&harvest, harvest_fold(g, REDUCE_SUM, d->wild), &figures->counts[COUNT_WILD]);
+        harvest_add(&harvest, harvest_fold(g, REDUCE_SUM, d->nan), &figures->counts[COUNT_NAN]);
+    }
+    harvest_add(&harvest, count_false(g, difference_passes(g, d, &close)),
+                &figures->counts[COUNT_NOT_CLOSE]);
+    want_worst(g, d, passes, &harvest, figures->worst);
+    harvest_add(&harvest, sum_of_squares(g, d->gap), &figures->gaps.sum);
+    harvest_add(&harvest, sum_of_squares(g, d->size), &figures->sizes.sum);
+    want_zero_figures(g, pair, &harvest, figures);
+    return harvest_reap(cx, &harvest, RUN_AGAIN);
 }
 
 static bool gather(struct context *cx, const struct pair *pair, struct figures *figures)
 {
-    struct graph *g = cx->graph;
     struct difference d;
-    if (!difference_build(g, pair, &d))
+    /* Most tensors are finite throughout, and are quicker without masks. */
+    if (!survey(cx, pair, ASSUME_FINITE, &d, figures) ||
+        (!isfinite(figures->worst[WORST_GAP].error) &&
+         !survey(cx, pair, ASSUME_NOTHING, &d, figures)))
         return false;
-    struct tolerance close =
-        tolerance_for_dtype((struct tolerance){.given = BOUND_CLOSE}, pair->unit);
-    struct node *passes = difference_passes(g, &d, &pair->tolerance);
-    struct node *errors[WORST_COUNT] = {
-        d.gap,
-        graph_select(g, graph_with(g, OP_EQUAL, d.gap, 0), d.gap,
-                     graph_binary(g, OP_DIVIDE, d.gap, d.size)),
-        d.steps,
-        graph_select(g, d.wild, graph_number(g, DTYPE_F64, INFINITY),
-                     graph_select(g, passes, graph_number(g, DTYPE_F64, -1), d.gap))};
-    struct harvest first = {0}, again = {0};
-    harvest_add(&first, count_false(g, passes), &figures->counts[COUNT_MISMATCHES]);
-    harvest_add(&first, harvest_fold(g, REDUCE_SUM, d.wild), &figures->counts[COUNT_WILD]);
-    harvest_add(&first, harvest_fold(g, REDUCE_SUM, d.nan), &figures->counts[COUNT_NAN]);
-    harvest_add(&first, count_false(g, difference_passes(g, &d, &close)),
-                &figures->counts[COUNT_NOT_CLOSE]);
-    for (enum worst which = 0; which < WORST_COUNT; which++) {
-        struct spot *spot = &figures->worst[which];
-        harvest_add(&first, harvest_fold(g, REDUCE_ARGMAX, errors[which]), &spot->number);
-        harvest_add(&first, harvest_fold(g, REDUCE_MAX, errors[which]),
-                    which == WORST_STEPS ? (void *)&spot->steps : &spot->error);
-    }
-    harvest_add(&first, sum_of_squares(g, d.gap), &figures->gaps.sum);
-    harvest_add(&first, sum_of_squares(g, d.size), &figures->sizes.sum);
-    want_zero_figures(g, pair, &first, figures);
-    if (!harvest_reap(cx, &first, RUN_AGAIN))
-        return false;
+    struct harvest again = {0};
     bool has_gaps = figures->worst[WORST_GAP].error > 0;
     for (enum worst which = 0; which < WORST_COUNT; which++)
-        if (has_gaps || figures->counts[COUNT_MISMATCHES] > 0)
-            want_values(g, pair, &again, &figures->worst[which]);
+        if ((has_gaps || figures->counts[COUNT_MISMATCHES] > 0) &&
+            !want_values(cx, pair, &again, &figures->worst[which]))
+            return false;
     if (has_gaps)
-        want_rescaled(g, d.gap, &again, &figures->gaps);
+        want_rescaled(cx->graph, d.gap, &again, &figures->gaps);
     if (dtype_real(pair->sides[EXPECTED]->dtype) == DTYPE_F64 && !cx->runner->explains)
-        want_rescaled(g, d.size, &again, &figures->sizes);
+        want_rescaled(cx->graph, d.size, &again, &figures->sizes);
     return harvest_reap(cx, &again, RUN_AGAIN);
 }
 
@@ -198,18 +232,17 @@ static bool measure_whole(struct context *cx, const struct pair *pair, bool all_
     return passes || gather(cx, pair, figures);
 }
 
-bool measure(struct context *cx, const struct pair *pair, struct measuring how,
-             struct figures *figures)
+bool measure(struct context *cx, const struct pair *pair, bool all_figures, struct figures *figures)
 {
     *figures = (struct figures){0};
     if (pair->sides[ACTUAL]->count == 0)
         return true;
-    if (how.read_once && has_pipe(pair) && !cx->runner->explains)
+    if (has_pipe(pair) && !cx->runner->revisits && !cx->runner->explains)
         return gather_slabs(cx, pair, figures);
     struct pair copy = *pair;
     struct scratch scratch;
     bool done = scratch_open(&scratch, cx, copy.sides, SIDES) &&
-                measure_whole(cx, &copy, how.all_figures, figures);
+                measure_whole(cx, &copy, all_figures, figures);
     scratch_close(&scratch);
     return done;
 }
@@ -217,10 +250,10 @@ bool measure(struct context *cx, const struct pair *pair, struct measuring how,
 struct node *measure_picture(struct graph *g, const struct pair *pair, bool all)
 {
     struct difference d;
-    if (!difference_build(g, pair, &d))
+    if (!difference_build(g, pair, ASSUME_NOTHING, &d))
         return NULL;
     struct node *shown = all ? d.gap
                              : graph_select(g, difference_passes(g, &d, &pair->tolerance),
                                             graph_number(g, DTYPE_F64, 0), d.gap);
-    return graph_select(g, d.wild, graph_number(g, DTYPE_F64, NAN), shown);
+    return unless_wild(g, &d, shown, NAN);
 }

@@ -5,13 +5,10 @@
 #include "compare/figures.h"
 #include "lang/value.h"
 
-struct measuring {
-    bool all_figures; /* or else a pair that passes may get only those about zeros */
-    bool read_once;   /* nothing else will read the sides, so a pipe may stream */
-};
-
-/* If the runner only explains, plans the first pass and leaves the figures zero. */
-bool measure(struct context *cx, const struct pair *pair, struct measuring how,
+/* Without `all_figures`, a pair that passes may get only those about zeros. A side that is a pipe
+ * is used up, unless the runner revisits. If the runner only explains, this plans the first pass
+ * and leaves the figures zero. */
+bool measure(struct context *cx, const struct pair *pair, bool all_figures,
              struct figures *figures);
 
 /* The gaps of the mismatches, or all gaps if `all` is set, with NaN for those that are wild. */

@@ -1,8 +1,6 @@
 /* Naming the tensors of a result, and refusing what an archive cannot hold. */
 #include "io/bundle.h"
 
-#include <stdio.h>
-
 #include "base/utf8.h"
 
 #define TOTAL_SIZE_MAX (INT64_C(1) << 62)
@@ -45,12 +43,11 @@ bool bundle_collect(const struct output *output, const struct result *result,
         return false;
     for (size_t i = 0; i < bundle->count; i++) {
         struct result *part = &bundle->tensors[i];
-        char name[sizeof "arr_18446744073709551615"];
         *part = *result;
         if (has_parts && !producer->item(producer, result, (int64_t)i, part, err))
             return false;
         if (result->kind != RESULT_RECORD)
-            part->key = arena_copy(arena, name, (size_t)sprintf(name, "arr_%zu", i), err);
+            part->key = format_item_key(arena, i, err);
         if (!part->key || !check_part(output->name, format, part, err))
             return false;
         if (dump_size(part) >= TOTAL_SIZE_MAX - bundle->size)

@@ -29,12 +29,10 @@ bool check_begin(struct check *check, struct calculation *c, bool is_diff)
     const struct options *options = c->options;
     const struct check_options *own = &options->check;
     struct error *err = c->cx.err;
-    struct measuring how = {options->json, is_diff && !own->update && !own->plot};
-    *check =
-        (struct check){c, own, "tensq diff",
-                       .matcher = {&c->cx,
-                                   {own->tolerance, own->ignore_dtype, own->no_nan, own->bits, how},
-                                   .selection = own->selection}};
+    struct criteria criteria = {own->tolerance, own->ignore_dtype, own->no_nan, own->bits,
+                                .all_figures = options->json};
+    *check = (struct check){c, own, "tensq diff",
+                            .matcher = {&c->cx, criteria, .selection = own->selection}};
     if (is_diff && !check_diff_usage(options, err))
         return false;
     check->title = is_diff ? options->words[1 + EXPECTED] : options->expect;
@@ -129,7 +127,6 @@ static bool compare(struct check *check, struct value actual, const struct forma
         error_set(c->cx.err, "%s: the golden does not exist", c->golden);
         return error_hint(c->cx.err, "--update writes it");
     }
-    c->runner.revisits = format || check->options->update || check->options->plot;
     if (!is_missing && !(calculation_read(c, c->inputs, &check->golden, &expected) &&
                          match_values(&check->matcher, selection_root(&check->matcher.selection),
                                       &actual, &expected)))
@@ -144,8 +141,11 @@ static bool compare(struct check *check, struct value actual, const struct forma
 bool check_result(struct check *check, const struct format *format, struct value value)
 {
     struct calculation *c = check->c;
-    return (c->runner.explains || produce_early(&c->cx, value)) &&
-           compare(check, value, c->options->output ? format : NULL);
+    if (!c->runner.explains && !produce_early(&c->cx, value))
+        return false;
+    /* One pipe may be behind several of the result's tensors. */
+    c->runner.revisits = true;
+    return compare(check, value, c->options->output ? format : NULL);
 }
 
 bool check_files(struct check *check)
@@ -157,6 +157,7 @@ bool check_files(struct check *check)
         !calculation_open_executors(c))
         return false;
     c->runner.explains = c->options->explain;
+    c->runner.revisits = check->options->update || check->options->plot;
     if (folder_is(request.path) && folder_is(c->golden))
         return folders_compare(check, &request) && conclude(check);
     return calculation_read(c, c->inputs, &request, &actual) && compare(check, actual, NULL);
