@@ -93,7 +93,7 @@ static bool bind_argument(struct calculation *c, const char *word)
             : !read_label(cx, json, &value))
         return false;
     /* A scalar is weak, unless it is typed JSON. */
-    if (value.kind == VALUE_TENSOR && value.node->shape->rank == 0 && !strstr(json, "\"dtype\"") &&
+    if (value.kind == VALUE_TENSOR && value.node->shape->rank == 0 && data->source->untyped &&
         !number_force(cx, value.node, &value))
         return false;
     return bind_once(c, name, value);

@@ -5,10 +5,14 @@
 #include "io/number/numeral.h"
 
 struct element_text {
-    char text[2 * NUMERAL_ROOM + 4];
+    char text[NUMERAL_ANY_ROOM + 1];
 };
 
-/* As in JSON, but a complex number as 1.0+2.0j. */
-struct element_text spell_element(enum dtype dtype, const void *element);
+static inline struct element_text spell_element(enum dtype dtype, const void *element)
+{
+    struct element_text result;
+    *numeral_write_any(result.text, dtype, element) = '\0';
+    return result;
+}
 
 #endif

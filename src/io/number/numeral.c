@@ -1,4 +1,4 @@
-/* Writing real elements as text. */
+/* Writing elements as text. */
 #include "io/number/numeral.h"
 
 #include <stdlib.h>
@@ -172,4 +172,18 @@ char *numeral_write(char *at, enum dtype dtype, const void *element)
     default:
         return write_float(at, dtype, element);
     }
+}
+
+char *numeral_write_any(char *at, enum dtype dtype, const void *element)
+{
+    if (!dtype_is_complex(dtype))
+        return numeral_write(at, dtype, element);
+    enum dtype real = dtype_real(dtype);
+    char *sign = write_float(at, real, element);
+    at = write_float(sign + 1, real, (const char *)element + dtype_size(real));
+    *sign = '+';
+    if (sign[1] == '-')
+        memmove(sign, sign + 1, (size_t)(--at - sign));
+    *at = 'j';
+    return at + 1;
 }

@@ -9,7 +9,6 @@
 #include "io/table/table.h"
 
 enum {
-    CELL_ROOM = NUMERAL_ROOM + 1, /* twice for a complex number */
     BLOCK_CELLS = 16 << 10,
     DIRECT_COUNT = 4096 /* up to this many elements in memory are not worth the threads */
 };
@@ -47,9 +46,10 @@ struct label {
     char text[SHEET_EXCERPT_SIZE + sizeof "the field ''"];
 };
 
+/* With the separator. */
 static size_t cell_room(enum dtype dtype)
 {
-    return dtype_is_complex(dtype) ? 2 * CELL_ROOM + strlen("(+j)") : CELL_ROOM;
+    return (dtype_is_complex(dtype) ? NUMERAL_ANY_ROOM + strlen("()") : NUMERAL_ROOM) + 1;
 }
 
 /* Complex numbers are spelt as np.savetxt spells them. */
@@ -58,13 +58,7 @@ static inline char *write_element(char *at, enum dtype dtype, const char *elemen
     const char *element = elements + (size_t)index * dtype_size(dtype);
     if (!dtype_is_complex(dtype))
         return numeral_write(at, dtype, element);
-    enum dtype real = dtype_real(dtype);
-    char *sign = numeral_write(stpcpy(at, "("), real, element);
-    at = numeral_write(sign + 1, real, element + dtype_size(real));
-    *sign = '+';
-    if (sign[1] == '-')
-        memmove(sign, sign + 1, (size_t)(--at - sign));
-    return stpcpy(at, "j)");
+    return stpcpy(numeral_write_any(stpcpy(at, "("), dtype, element), ")");
 }
 
 static size_t encode_run(const struct sink *sink, int64_t first, int64_t count,

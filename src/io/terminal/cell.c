@@ -5,15 +5,10 @@
 
 void cell_format(struct cell *cell, enum dtype dtype, const char *element)
 {
-    enum dtype real = dtype_real(dtype);
-    char *end = numeral_write(cell->text, real, element);
+    char *end = numeral_write_any(cell->text, dtype, element);
     *end = '\0';
-    cell->whole = (int)strcspn(cell->text, real == DTYPE_BOOL ? "" : ".e");
-    if (dtype_is_complex(dtype)) {
-        char imaginary[NUMERAL_ROOM];
-        *numeral_write(imaginary, real, element + dtype_size(real)) = '\0';
-        end = stpcpy(stpcpy(stpcpy(end, *imaginary == '-' ? "" : "+"), imaginary), "j");
-    }
+    /* Past the first character, a sign begins the imaginary part. */
+    cell->whole = 1 + (int)strcspn(cell->text + 1, dtype == DTYPE_BOOL ? "" : ".e+-");
     cell->rest = (int)(end - cell->text) - cell->whole;
 }
 

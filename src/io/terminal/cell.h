@@ -5,7 +5,7 @@
 #include "io/number/numeral.h"
 #include "tensor/result.h"
 
-enum { CELL_SIZE = 2 * NUMERAL_ROOM + 2, CELLS_ACROSS_MAX = 64 };
+enum { CELL_SIZE = NUMERAL_ANY_ROOM + 1, CELLS_ACROSS_MAX = 64 };
 
 /* Columns are aligned on the end of the whole part. */
 struct cell {

@@ -172,13 +172,11 @@ static bool advance(struct line *line, const struct grid *grid, int64_t index[],
             break;
         index[axis] = 0;
     }
-    if (has_gap) {
-        line_pad_to(line, indent);
-        line_add(line, LINE_ELLIPSIS);
-    }
+    if (has_gap)
+        return line_write_gap(line, indent, err);
     bool ends_slab =
         axis >= 0 && axis < grid->row_axes - 1 && grid->kept.extent[grid->row_axes - 1] > 1;
-    return !(has_gap || ends_slab) || line_end(line, err);
+    return !ends_slab || line_end(line, err);
 }
 
 static bool write_rows(struct line *line, struct grid *grid, int indent, struct error *err)

@@ -67,3 +67,10 @@ bool line_end(struct line *line, struct error *err)
     line->width = 0;
     return output_write(line->output, line->text, size, err);
 }
+
+bool line_write_gap(struct line *line, int indent, struct error *err)
+{
+    line_pad_to(line, indent);
+    line_add(line, LINE_ELLIPSIS);
+    return line_end(line, err);
+}

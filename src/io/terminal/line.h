@@ -36,4 +36,7 @@ void line_pad_to(struct line *line, int column);
 /* Writes the line and starts the next. */
 bool line_end(struct line *line, struct error *err);
 
+/* Writes a line that stands for those left out. */
+bool line_write_gap(struct line *line, int indent, struct error *err);
+
 #endif

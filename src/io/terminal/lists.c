@@ -208,13 +208,6 @@ static void add_values(struct line *line, const struct sheet *sheet, const struc
     }
 }
 
-static bool write_gap(struct line *line, int indent, struct error *err)
-{
-    line_pad_to(line, indent);
-    line_add(line, LINE_ELLIPSIS);
-    return line_end(line, err);
-}
-
 static bool write_rows(struct line *line, struct sheet *sheet, int indent, struct error *err)
 {
     /* The values matter more than their labels. */
@@ -224,7 +217,7 @@ static bool write_rows(struct line *line, struct sheet *sheet, int indent, struc
     if (!sheet->labelled && !fit(sheet, line->columns - indent))
         indent = 0;
     for (const struct row *row = sheet->rows; row < sheet->rows + sheet->row_count; row++) {
-        if (row->follows_gap && !write_gap(line, indent, err))
+        if (row->follows_gap && !line_write_gap(line, indent, err))
             return false;
         line_pad_to(line, indent);
         if (sheet->labelled) {
@@ -238,7 +231,7 @@ static bool write_rows(struct line *line, struct sheet *sheet, int indent, struc
         if (!line_end(line, err))
             return false;
     }
-    return !sheet->in_gap || write_gap(line, indent, err);
+    return !sheet->in_gap || line_write_gap(line, indent, err);
 }
 
 bool lists_write(struct line *line, const struct result *ragged, struct grid_room room,

@@ -147,12 +147,8 @@ static bool write_entries(struct page *page, const struct entry *entries, int64_
     int indent = depth * INDENT;
     int name_end = indent + (int)size_min(name_width, (line->columns - indent) / NAME_SHARE);
     for (int64_t i = 0; i < shown; i++) {
-        if (elided && i == (shown + 1) / 2) {
-            line_pad_to(line, indent);
-            line_add(line, LINE_ELLIPSIS);
-            if (!line_end(line, err))
-                return false;
-        }
+        if (elided && i == (shown + 1) / 2 && !line_write_gap(line, indent, err))
+            return false;
         line_pad_to(line, indent);
         line_add_within(line, entries[i].name, name_end);
         line_pad_to(line, name_end + LINE_GAP);
