@@ -49,19 +49,19 @@ struct colour colour_of_tone(struct tone tone)
  * the one further from the rest of the map. */
 static double least_usual(const struct figure *figure, const struct block *block)
 {
-    double lean = range_fraction(block->range, summary_mean(&figure->summary, block));
+    double lean = range_fraction(block->range, mosaic_mean(&figure->mosaic, block));
     if (fabs(lean - 0.5) < lopsided)
         lean = range_fraction(block->range, figure->typical);
     return lean > 0.5 ? block->range.low : block->range.high;
 }
 
-static double channel_level(const struct figure *figure, const struct summary *summary,
+static double channel_level(const struct figure *figure, const struct mosaic *mosaic,
                             const struct block *block)
 {
     double value = block->range.high;
     if (block->range.low < value) {
-        struct range all = figure->summary.range;
-        double mean = summary_mean(summary, block), middle = range_fraction(all, mean);
+        struct range all = figure->mosaic.range;
+        double mean = mosaic_mean(mosaic, block), middle = range_fraction(all, mean);
         if (middle - range_fraction(all, block->range.low) > standing_out)
             value = block->range.low;
         else if (range_fraction(all, value) - middle <= standing_out)
@@ -78,15 +78,15 @@ static enum shade first_mark(const struct block *cell, int channels)
     return (enum shade)__builtin_ctz(marks);
 }
 
-struct tone tone_of_cell(const struct figure *figure, const struct summary *summary,
+struct tone tone_of_cell(const struct figure *figure, const struct mosaic *mosaic,
                          const struct block *cell)
 {
-    struct tone tone = {first_mark(cell, summary->channels), 0};
+    struct tone tone = {first_mark(cell, mosaic->channels), 0};
     if (tone.shade != SHADE_SCALE)
         return tone;
     if (figure->kind == FIGURE_IMAGE)
         for (int i = 0; i < IMAGE_CHANNELS; i++)
-            tone.level += channel_level(figure, summary, &cell[i]) / IMAGE_CHANNELS;
+            tone.level += channel_level(figure, mosaic, &cell[i]) / IMAGE_CHANNELS;
     else if (figure->zeros_apart && cell->range.high == 0)
         tone.shade = SHADE_ZERO;
     else
@@ -95,13 +95,13 @@ struct tone tone_of_cell(const struct figure *figure, const struct summary *summ
     return tone;
 }
 
-struct colour colour_of_cell(const struct figure *figure, const struct summary *summary,
+struct colour colour_of_cell(const struct figure *figure, const struct mosaic *mosaic,
                              const struct block *cell)
 {
     if (figure->kind != FIGURE_IMAGE || first_mark(cell, IMAGE_CHANNELS) != SHADE_SCALE)
-        return colour_of_tone(tone_of_cell(figure, summary, cell));
+        return colour_of_tone(tone_of_cell(figure, mosaic, cell));
     struct colour colour;
     for (int i = 0; i < IMAGE_CHANNELS; i++)
-        colour.channel[i] = to_byte(channel_level(figure, summary, &cell[i]) * UINT8_MAX);
+        colour.channel[i] = to_byte(channel_level(figure, mosaic, &cell[i]) * UINT8_MAX);
     return colour;
 }

@@ -20,9 +20,9 @@ struct tone {
 struct colour colour_of_tone(struct tone tone);
 
 /* What the blocks of one cell show. The level of a pixel is its brightness. */
-struct tone tone_of_cell(const struct figure *figure, const struct summary *summary,
+struct tone tone_of_cell(const struct figure *figure, const struct mosaic *mosaic,
                          const struct block *cell);
-struct colour colour_of_cell(const struct figure *figure, const struct summary *summary,
+struct colour colour_of_cell(const struct figure *figure, const struct mosaic *mosaic,
                              const struct block *cell);
 
 #endif

@@ -39,12 +39,12 @@ static void add_range(struct figure *figure, const char *name, struct range rang
 
 static void write_notes(struct figure *figure)
 {
-    const struct summary *summary = &figure->summary;
+    const struct mosaic *mosaic = &figure->mosaic;
     const struct result *tensor = &figure->tensor;
-    struct range range = summary->range;
+    struct range range = mosaic->range;
     if (figure->kind == FIGURE_BARS) {
-        add_note(figure, SHADE_SCALE, "%" PRId64 " bin%s", summary->across.extent,
-                 summary->across.extent == 1 ? "" : "s");
+        add_note(figure, SHADE_SCALE, "%" PRId64 " bin%s", mosaic->across.extent,
+                 mosaic->across.extent == 1 ? "" : "s");
         add_range(figure, "from", figure->across);
     } else {
         add_note(figure, SHADE_SCALE, "%s %s", dtype_name(tensor->dtype),
@@ -55,8 +55,8 @@ static void write_notes(struct figure *figure)
         add_note(figure, SHADE_SCALE, "max %s", range_label(range, range.high).text);
     }
     for (int mark = 0; mark < MARK_COUNT; mark++)
-        if (summary->marked[mark] > 0)
-            add_note(figure, mark, "%s: %" PRId64, mark_name(mark), summary->marked[mark]);
+        if (mosaic->marked[mark] > 0)
+            add_note(figure, mark, "%s: %" PRId64, mark_name(mark), mosaic->marked[mark]);
     if (figure_is_empty(figure))
         add_note(figure, SHADE_SCALE, "empty");
     if (figure_is_empty(figure) || figure->kind < FIGURE_MAP)
@@ -65,9 +65,9 @@ static void write_notes(struct figure *figure)
         add_note(figure, SHADE_ZERO, "zero");
     if (figure->kind == FIGURE_IMAGE && !range_is_empty(range))
         add_range(figure, "scaled from", figure->scale);
-    if (summary_is_reduced(summary))
-        add_note(figure, SHADE_SCALE, "cells of %" PRId64 " x %" PRId64, summary->down.span,
-                 summary->across.span);
+    if (mosaic_is_reduced(mosaic))
+        add_note(figure, SHADE_SCALE, "cells of %" PRId64 " x %" PRId64, mosaic->down.span,
+                 mosaic->across.span);
 }
 
 struct caption figure_caption(const struct figure *figure)
@@ -82,7 +82,7 @@ struct caption figure_caption(const struct figure *figure)
 /* Bars start from zero. In an image, bytes and fractions keep their usual meaning. */
 static struct range scale_of(const struct figure *figure)
 {
-    struct range range = figure->summary.range;
+    struct range range = figure->mosaic.range;
     if (figure->kind == FIGURE_BARS) {
         range = range_join(range, (struct range){0, 0});
         return range.low < range.high ? range : (struct range){0, 1};
@@ -93,14 +93,14 @@ static struct range scale_of(const struct figure *figure)
     return (struct range){0, fmax(range.high, white)};
 }
 
-static bool has_common_zeros(const struct summary *summary)
+static bool has_common_zeros(const struct mosaic *mosaic)
 {
-    int count = summary->down.cells * summary->across.cells, with_zero = 0, with_values = 0;
+    int count = mosaic->down.cells * mosaic->across.cells, with_zero = 0, with_values = 0;
     for (int i = 0; i < count; i++) {
-        with_zero += summary->blocks[i].range.low == 0;
-        with_values += summary->blocks[i].count > 0;
+        with_zero += mosaic->blocks[i].range.low == 0;
+        with_values += mosaic->blocks[i].count > 0;
     }
-    return summary->range.low == 0 && with_zero * COMMON_SHARE >= with_values;
+    return mosaic->range.low == 0 && with_zero * COMMON_SHARE >= with_values;
 }
 
 static int compare_values(const void *a, const void *b)
@@ -109,15 +109,15 @@ static int compare_values(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-static double typical_value(const struct summary *summary)
+static double typical_value(const struct mosaic *mosaic)
 {
     double means[TYPICAL_SAMPLE] = {0};
     size_t taken = 0;
-    int64_t count = summary->down.cells * summary->across.cells;
+    int64_t count = mosaic->down.cells * mosaic->across.cells;
     for (int i = 0; i < TYPICAL_SAMPLE && count > 0; i++) {
-        const struct block *block = &summary->blocks[i * count / TYPICAL_SAMPLE];
+        const struct block *block = &mosaic->blocks[i * count / TYPICAL_SAMPLE];
         if (block->count > 0)
-            means[taken++] = summary_mean(summary, block);
+            means[taken++] = mosaic_mean(mosaic, block);
     }
     qsort(means, taken, sizeof *means, compare_values);
     return means[taken / 2];
@@ -126,14 +126,14 @@ static double typical_value(const struct summary *summary)
 static bool gather_edges(struct figure *figure, struct producer *producer, struct arena *arena,
                          struct error *err)
 {
-    struct summary *bounds = &figure->bounds;
-    struct division bins = figure->summary.across;
-    *bounds = (struct summary){
-        .down = figure->summary.down,
+    struct mosaic *bounds = &figure->bounds;
+    struct division bins = figure->mosaic.across;
+    *bounds = (struct mosaic){
+        .down = figure->mosaic.down,
         .across = division_by(bins.extent + 1, bins.span),
         .channels = 1,
     };
-    if (!summary_gather(bounds, &figure->edges, producer, arena, err))
+    if (!mosaic_gather(bounds, &figure->edges, producer, arena, err))
         return false;
     for (int i = 0; i < bounds->across.cells; i++) {
         const struct block *block = &bounds->blocks[i];
@@ -147,25 +147,25 @@ static bool gather_edges(struct figure *figure, struct producer *producer, struc
 }
 
 /* Both axes get the same span, which keeps the proportions. */
-static void divide_image(struct summary *summary, const struct shape *shape, int rows, int columns)
+static void divide_image(struct mosaic *mosaic, const struct shape *shape, int rows, int columns)
 {
     int64_t height = shape->extent[0], width = shape->extent[1];
     int64_t span =
         size_max(division_within(height, rows).span, division_within(width, columns).span);
-    summary->down = division_by(height, span);
-    summary->across = division_by(width, span);
+    mosaic->down = division_by(height, span);
+    mosaic->across = division_by(width, span);
 }
 
 bool figure_survey(struct figure *figure, int side, struct producer *producer, struct arena *arena,
                    struct error *err)
 {
-    struct summary *summary = &figure->summary;
-    *summary = (struct summary){
+    struct mosaic *mosaic = &figure->mosaic;
+    *mosaic = (struct mosaic){
         division_by(1, 1), division_within(shape_count(&figure->tensor.shape), 1), .channels = 1};
-    if (!summary_gather(summary, &figure->tensor, producer, arena, err))
+    if (!mosaic_gather(mosaic, &figure->tensor, producer, arena, err))
         return false;
-    summary->blocks = NULL;
-    divide_image(summary, &figure->tensor.shape, side, side);
+    mosaic->blocks = NULL;
+    divide_image(mosaic, &figure->tensor.shape, side, side);
     figure->scale = scale_of(figure);
     write_notes(figure);
     return true;
@@ -175,25 +175,24 @@ bool figure_gather(struct figure *figure, int rows, int columns, struct producer
                    struct arena *arena, struct error *err)
 {
     const struct shape *shape = &figure->tensor.shape;
-    struct summary *summary = &figure->summary;
+    struct mosaic *mosaic = &figure->mosaic;
     bool is_vector = shape->rank == 1;
-    *summary = (struct summary){
+    *mosaic = (struct mosaic){
         .down = division_within(is_vector ? 1 : shape->extent[0], rows),
         .across = division_within(shape->extent[!is_vector], is_vector ? VECTOR_CELLS : columns),
         .channels = figure->kind == FIGURE_IMAGE ? IMAGE_CHANNELS : 1,
     };
     if (figure->kind == FIGURE_IMAGE)
-        divide_image(summary, shape, rows, columns);
-    figure->across = figure_is_empty(figure)
-                         ? RANGE_EMPTY
-                         : (struct range){0, (double)summary->across.extent - 1};
-    if (!summary_gather(summary, &figure->tensor, producer, arena, err) ||
+        divide_image(mosaic, shape, rows, columns);
+    figure->across = figure_is_empty(figure) ? RANGE_EMPTY
+                                             : (struct range){0, (double)mosaic->across.extent - 1};
+    if (!mosaic_gather(mosaic, &figure->tensor, producer, arena, err) ||
         (figure->kind == FIGURE_BARS && !gather_edges(figure, producer, arena, err)))
         return false;
     figure->scale = scale_of(figure);
-    figure->zeros_apart = figure->kind != FIGURE_IMAGE && has_common_zeros(summary);
+    figure->zeros_apart = figure->kind != FIGURE_IMAGE && has_common_zeros(mosaic);
     if (figure->kind == FIGURE_MAP)
-        figure->typical = typical_value(summary);
+        figure->typical = typical_value(mosaic);
     write_notes(figure);
     return true;
 }

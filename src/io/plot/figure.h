@@ -2,7 +2,7 @@
 #ifndef TENSQ_IO_PLOT_FIGURE_H
 #define TENSQ_IO_PLOT_FIGURE_H
 
-#include "io/plot/summary.h"
+#include "io/plot/mosaic.h"
 
 enum figure_kind { FIGURE_LINE, FIGURE_BARS, FIGURE_MAP, FIGURE_IMAGE };
 
@@ -19,12 +19,12 @@ struct figure {
     struct result tensor, edges; /* bars have edges, and their tensor is the counts */
 
     /* The rest is set by figure_gather. */
-    struct summary summary;
-    struct summary bounds; /* of the edges: cell i of the counts begins at the low of cell i */
-    struct range across;   /* what the horizontal axis spans: indices, or edges */
-    struct range scale;    /* what heights or colours span */
-    bool zeros_apart;      /* no value is negative and zeros are common, as among errors */
-    double typical;        /* of a reduced map: about the median of its blocks' means */
+    struct mosaic mosaic;
+    struct mosaic bounds; /* of the edges: cell i of the counts begins at the low of cell i */
+    struct range across;  /* what the horizontal axis spans: indices, or edges */
+    struct range scale;   /* what heights or colours span */
+    bool zeros_apart;     /* no value is negative and zeros are common, as among errors */
+    double typical;       /* of a reduced map: about the median of its blocks' means */
     struct note notes[NOTES_MAX];
     int note_count;
 };

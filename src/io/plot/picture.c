@@ -191,7 +191,7 @@ static void draw_values(struct picture *p, struct area framed)
     trace_slots(p->figure, slots, CHART_WIDTH);
     const int lanes[MARK_COUNT] = {framed.y, p->data.y - LINE_PITCH, framed.y + framed.height - 1};
     for (int mark = MARK_COUNT; mark-- > 0;)
-        if (p->figure->summary.marked[mark] > 0)
+        if (p->figure->mosaic.marked[mark] > 0)
             draw_lane(p, slots, mark, lanes[mark]);
     p->pen = (struct pen){CHART_WIDTH, CHART_HEIGHT, LIFT, DOTTED_POINTS_MAX, stroke, dot};
     if (p->figure->kind == FIGURE_BARS)
@@ -203,7 +203,7 @@ static void draw_values(struct picture *p, struct area framed)
 static bool draw_chart(struct picture *p, struct arena *arena, struct error *err)
 {
     const struct figure *figure = p->figure;
-    const int64_t *marked = figure->summary.marked;
+    const int64_t *marked = figure->mosaic.marked;
     int above = ((marked[SHADE_NAN] > 0) + (marked[SHADE_PLUS_INFINITY] > 0)) * LINE_PITCH;
     int below = (marked[SHADE_MINUS_INFINITY] > 0) * LINE_PITCH;
     int left = canvas_measure(mark_name(SHADE_PLUS_INFINITY));
@@ -248,9 +248,9 @@ static void draw_scale(const struct picture *p)
 
 static struct area area_of_cell(const struct picture *p, int cell)
 {
-    const struct summary *summary = &p->figure->summary;
-    int columns = summary->across.cells;
-    int width = p->data.width / columns, height = p->data.height / summary->down.cells;
+    const struct mosaic *mosaic = &p->figure->mosaic;
+    int columns = mosaic->across.cells;
+    int width = p->data.width / columns, height = p->data.height / mosaic->down.cells;
     return (struct area){p->data.x + cell % columns * width, p->data.y + cell / columns * height,
                          width, height};
 }
@@ -263,7 +263,7 @@ static int class_of(struct tone tone)
 
 static struct tone tone_at(const struct picture *p, int cell)
 {
-    return tone_of_cell(p->figure, &p->figure->summary, &p->figure->summary.blocks[cell]);
+    return tone_of_cell(p->figure, &p->figure->mosaic, &p->figure->mosaic.blocks[cell]);
 }
 
 static void draw_ring(const struct picture *p, int cell)
@@ -278,8 +278,8 @@ static void draw_ring(const struct picture *p, int cell)
 /* Small cells of a rare class get rings, which go under the rare cells themselves. */
 static void draw_cells(const struct picture *p)
 {
-    const struct summary *summary = &p->figure->summary;
-    int count = summary->down.cells * summary->across.cells, census[CLASS_COUNT] = {0};
+    const struct mosaic *mosaic = &p->figure->mosaic;
+    int count = mosaic->down.cells * mosaic->across.cells, census[CLASS_COUNT] = {0};
     for (int i = 0; i < count; i++) {
         struct tone tone = tone_at(p, i);
         canvas_fill(p->canvas, area_of_cell(p, i), colour_of_tone(tone));
@@ -308,8 +308,8 @@ int picture_map_cells(const struct shape *shape, int axis)
 /* Cells are whole pixels, and square unless that would make a sliver of the map. */
 static void size_map(struct picture *p)
 {
-    const struct summary *summary = &p->figure->summary;
-    int rows = summary->down.cells, columns = summary->across.cells;
+    const struct mosaic *mosaic = &p->figure->mosaic;
+    int rows = mosaic->down.cells, columns = mosaic->across.cells;
     int64_t longer = size_max(rows, columns);
     int64_t side = size_min(size_divide_up(MAP_SIDE_WANTED, longer), MAP_SIDE_MAX / longer);
     side = size_min(side, CELL_SIDE_MAX);
@@ -328,17 +328,17 @@ static void place_indices(struct ruler *ruler, struct division division, int sta
 static bool draw_map(struct picture *p, struct arena *arena, struct error *err)
 {
     const struct figure *figure = p->figure;
-    const struct summary *summary = &figure->summary;
+    const struct mosaic *mosaic = &figure->mosaic;
     size_map(p);
     mark_ruler(&p->across, figure->across, true, p->data.width, TEXT_ADVANCE);
-    mark_ruler(&p->down, (struct range){0, (double)summary->down.extent - 1}, true, p->data.height,
+    mark_ruler(&p->down, (struct range){0, (double)mosaic->down.extent - 1}, true, p->data.height,
                0);
     mark_ruler(&p->scale, figure->scale, figure_has_integers(figure), p->data.height, 0);
     int right = MARGIN + SCALE_WIDTH + TICK + GAP + p->scale.axis.widest * TEXT_ADVANCE;
     if (!open_picture(p, 0, right, 0, 0, arena, err))
         return false;
-    place_indices(&p->across, summary->across, p->data.x, p->data.width);
-    place_indices(&p->down, summary->down, p->data.y, p->data.height);
+    place_indices(&p->across, mosaic->across, p->data.x, p->data.width);
+    place_indices(&p->down, mosaic->down, p->data.y, p->data.height);
     p->scale.from = p->data.y + p->data.height - 1;
     p->scale.to = p->data.y;
     draw_cells(p);

@@ -21,7 +21,7 @@ struct encoder {
 };
 
 struct image {
-    struct summary summary;
+    struct mosaic mosaic;
     const struct figure *figure;
     struct encoder *encoder;
     struct colour *row;
@@ -93,12 +93,11 @@ static bool write_picture(struct encoder *encoder, struct figure *figure, struct
     return true;
 }
 
-static bool write_image_row(struct summary *summary, struct error *err)
+static bool write_image_row(struct mosaic *mosaic, struct error *err)
 {
-    struct image *image = (struct image *)summary;
-    for (int x = 0; x < summary->across.cells; x++)
-        image->row[x] =
-            colour_of_cell(image->figure, summary, &summary->blocks[x * IMAGE_CHANNELS]);
+    struct image *image = (struct image *)mosaic;
+    for (int x = 0; x < mosaic->across.cells; x++)
+        image->row[x] = colour_of_cell(image->figure, mosaic, &mosaic->blocks[x * IMAGE_CHANNELS]);
     return encode_row(image->encoder, image->row, err);
 }
 
@@ -109,16 +108,16 @@ static bool write_image(struct encoder *encoder, struct figure *figure, struct p
     producer->pours_again = true;
     bool gathered = figure_survey(figure, IMAGE_SIDE_MAX, producer, arena, err);
     producer->pours_again = false;
-    struct division down = figure->summary.down, across = figure->summary.across;
+    struct division down = figure->mosaic.down, across = figure->mosaic.across;
     struct image image = {
-        .summary = {down, across, IMAGE_CHANNELS, .take_row = write_image_row},
+        .mosaic = {down, across, IMAGE_CHANNELS, .take_row = write_image_row},
         .figure = figure,
         .encoder = encoder,
     };
     return gathered &&
            (image.row = arena_alloc(arena, (size_t)across.cells, sizeof *image.row, err)) &&
            encode_header(encoder, figure, across.cells, down.cells, err) &&
-           summary_gather(&image.summary, &figure->tensor, producer, arena, err);
+           mosaic_gather(&image.mosaic, &figure->tensor, producer, arena, err);
 }
 
 bool plot_write_png(struct output *output, const struct result *result,

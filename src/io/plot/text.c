@@ -168,7 +168,7 @@ static void write_lane(const struct page *page, enum shade mark)
 {
     static const char *const signs[MARK_COUNT] = {"×", "▲", "▼"};
     int per_column = page->figure->kind == FIGURE_LINE ? DOTS_ACROSS : 1;
-    if (page->figure->summary.marked[mark] == 0)
+    if (page->figure->mosaic.marked[mark] == 0)
         return;
     begin_row(page, mark_name(mark));
     screen_ink(page->screen, colour_of_tone((struct tone){mark, 0}));
@@ -183,7 +183,7 @@ static void write_lane(const struct page *page, enum shade mark)
 static void lay_out_chart(struct page *page)
 {
     const struct figure *figure = page->figure;
-    const int64_t *marked = figure->summary.marked;
+    const int64_t *marked = figure->mosaic.marked;
     bool bars = figure->kind == FIGURE_BARS;
     double dot = 1.0 / DOTS_DOWN;
     page->down = (struct ruler){.range = figure->scale, CHART_ROWS - dot / 2, dot / 2};
@@ -195,8 +195,8 @@ static void lay_out_chart(struct page *page)
             page->indent = (int)size_max(page->indent, (int64_t)strlen(mark_name(mark)) + 1);
     page->width = width_beside(page);
     /* Bins of one width get bars of one width. */
-    if (bars && figure->summary.across.cells < page->width)
-        page->width -= page->width % figure->summary.across.cells;
+    if (bars && figure->mosaic.across.cells < page->width)
+        page->width -= page->width % figure->mosaic.across.cells;
     dot = 1.0 / DOTS_ACROSS;
     page->across = (struct ruler){.range = figure->across, dot / 2, page->width - dot / 2};
     axis_mark(&page->across.axis, figure->across, !bars,
@@ -214,7 +214,7 @@ static void write_chart(struct page *page)
         trace_line(page->figure, &page->pen);
     write_lane(page, SHADE_NAN);
     write_lane(page, SHADE_PLUS_INFINITY);
-    for (int row = 0; row < CHART_ROWS && !range_is_empty(page->figure->summary.range); row++) {
+    for (int row = 0; row < CHART_ROWS && !range_is_empty(page->figure->mosaic.range); row++) {
         begin_row(page, label_at(&page->down, row));
         screen_ink(page->screen, blue);
         for (int x = 0; x < page->width; x++) {
@@ -234,12 +234,12 @@ static void put_cells(const struct page *page, const struct block *upper, const 
 {
     const struct figure *figure = page->figure;
     if (page->screen->palette == PALETTE_NONE) {
-        put_tone(page->screen, tone_of_cell(figure, &figure->summary, upper));
+        put_tone(page->screen, tone_of_cell(figure, &figure->mosaic, upper));
         return;
     }
-    screen_ink(page->screen, colour_of_cell(figure, &figure->summary, upper));
+    screen_ink(page->screen, colour_of_cell(figure, &figure->mosaic, upper));
     if (lower)
-        screen_paper(page->screen, colour_of_cell(figure, &figure->summary, lower));
+        screen_paper(page->screen, colour_of_cell(figure, &figure->mosaic, lower));
     screen_put(page->screen, "▀");
 }
 
@@ -274,8 +274,8 @@ static void mark_indices(struct ruler *ruler, struct division division, double s
 /* Lengths down are in halves of a row, which are about as long as a column is wide. */
 static void write_map(struct page *page)
 {
-    const struct summary *summary = &page->figure->summary;
-    int rows = summary->down.cells, columns = summary->across.cells;
+    const struct mosaic *mosaic = &page->figure->mosaic;
+    int rows = mosaic->down.cells, columns = mosaic->across.cells;
     int64_t widest = size_min(width_beside(page) / columns, CELL_WIDTH_MAX);
     int64_t side = size_min(size_min(widest, 2 * MAP_ROWS / rows),
                             size_max(MAP_WIDTH_WANTED / size_max(rows, columns), 2));
@@ -283,21 +283,21 @@ static void write_map(struct page *page)
         page->screen->palette == PALETTE_NONE || side > 1 ? (int)size_max(side & ~1, 2) : 1;
     int width = (int)size_min(widest, size_max(height, MAP_WIDTH_WANTED / 2 / columns));
     page->width = columns * width;
-    mark_indices(&page->down, summary->down, height / 2.0, false);
-    mark_indices(&page->across, summary->across, width, true);
-    int pitch = columns * summary->channels;
+    mark_indices(&page->down, mosaic->down, height / 2.0, false);
+    mark_indices(&page->across, mosaic->across, width, true);
+    int pitch = columns * mosaic->channels;
     for (int y = 0; y < rows * height; y += 2) {
-        const struct block *upper = summary->blocks + y / height * pitch;
-        const struct block *lower = summary->blocks + (y + 1) / height * pitch;
+        const struct block *upper = mosaic->blocks + y / height * pitch;
+        const struct block *lower = mosaic->blocks + (y + 1) / height * pitch;
         begin_row(page, label_at(&page->down, y / 2));
         for (int x = 0; x < page->width; x++) {
-            int place = x / width * summary->channels;
+            int place = x / width * mosaic->channels;
             put_cells(page, upper + place, y + 1 < rows * height ? lower + place : NULL);
         }
         screen_end_line(page->screen);
     }
     write_horizontal_axis(page);
-    if (page->figure->kind == FIGURE_MAP && summary->range.low < summary->range.high)
+    if (page->figure->kind == FIGURE_MAP && mosaic->range.low < mosaic->range.high)
         write_scale(page);
 }
 

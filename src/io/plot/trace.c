@@ -5,7 +5,7 @@
 
 static double line_position(const struct figure *figure, int cell, int width)
 {
-    struct division across = figure->summary.across;
+    struct division across = figure->mosaic.across;
     double first = (double)(cell * across.span);
     double last = fmin(first + (double)across.span, (double)across.extent) - 1;
     return range_fraction(figure->across, (first + last) / 2) * (width - 1);
@@ -25,22 +25,22 @@ static double nearest_within(double value, struct range range)
 /* Empty for a cell that has no finite value, or is past either end. */
 static struct range heights_of(const struct figure *figure, const struct pen *pen, int cell)
 {
-    const struct summary *summary = &figure->summary;
-    if (cell < 0 || cell >= summary->across.cells || summary->blocks[cell].count == 0)
+    const struct mosaic *mosaic = &figure->mosaic;
+    if (cell < 0 || cell >= mosaic->across.cells || mosaic->blocks[cell].count == 0)
         return RANGE_EMPTY;
-    struct range values = summary->blocks[cell].range;
+    struct range values = mosaic->blocks[cell].range;
     return (struct range){height_of(figure, pen, values.low), height_of(figure, pen, values.high)};
 }
 
 void trace_line(const struct figure *figure, struct pen *pen)
 {
-    for (int i = 0; i < figure->summary.across.cells; i++) {
+    for (int i = 0; i < figure->mosaic.across.cells; i++) {
         struct range before = heights_of(figure, pen, i - 1), here = heights_of(figure, pen, i);
         if (range_is_empty(here))
             continue;
         double x = line_position(figure, i, pen->width);
         pen->stroke(pen, (struct point){x, here.low}, (struct point){x, here.high});
-        if (figure->summary.across.extent <= pen->dotted_count ||
+        if (figure->mosaic.across.extent <= pen->dotted_count ||
             range_is_empty(range_join(before, heights_of(figure, pen, i + 1))))
             pen->dot(pen, (struct point){x, here.high});
         if (range_is_empty(before))
@@ -54,8 +54,8 @@ void trace_line(const struct figure *figure, struct pen *pen)
 
 static int edge_position(const struct figure *figure, int cell, int width)
 {
-    double edge = cell < figure->summary.across.cells ? figure->bounds.blocks[cell].range.low
-                                                      : figure->across.high;
+    double edge = cell < figure->mosaic.across.cells ? figure->bounds.blocks[cell].range.low
+                                                     : figure->across.high;
     return (int)rint(range_fraction(figure->across, edge) * width);
 }
 
@@ -64,8 +64,8 @@ void trace_slots(const struct figure *figure, struct slot *slots, int width)
     bool bars = figure->kind == FIGURE_BARS;
     for (int x = 0; x < width; x++)
         slots[x] = (struct slot){.range = RANGE_EMPTY};
-    for (int i = 0; i < figure->summary.across.cells; i++) {
-        const struct block *block = &figure->summary.blocks[i];
+    for (int i = 0; i < figure->mosaic.across.cells; i++) {
+        const struct block *block = &figure->mosaic.blocks[i];
         int first = bars ? (int)size_min(edge_position(figure, i, width), width - 1)
                          : (int)rint(line_position(figure, i, width));
         int end = (int)size_max(bars ? edge_position(figure, i + 1, width) : 0, first + 1);

@@ -34,24 +34,24 @@ struct parse {
     struct flaw *flaws; /* one for each block */
     void *elements;
 
-    pthread_mutex_t lock;  /* for findings, rungs and `reach` */
+    pthread_mutex_t lock;  /* for sightings, rungs and `reach` */
     _Atomic int64_t reach; /* of the cells that are not empty */
 };
 
-static bool comes_first(const struct finding *finding, const char *at)
+static bool comes_first(const struct sighting *sighting, const char *at)
 {
-    const char *known = finding->at;
+    const char *known = sighting->at;
     return !known || at < known;
 }
 
-static void note(struct parse *parse, struct finding *finding, const char *at, int64_t column)
+static void note(struct parse *parse, struct sighting *sighting, const char *at, int64_t column)
 {
-    if (!comes_first(finding, at))
+    if (!comes_first(sighting, at))
         return;
     pthread_mutex_lock(&parse->lock);
-    if (comes_first(finding, at)) {
-        finding->at = at;
-        finding->column = column;
+    if (comes_first(sighting, at)) {
+        sighting->at = at;
+        sighting->column = column;
     }
     pthread_mutex_unlock(&parse->lock);
 }

@@ -9,7 +9,7 @@
 enum rung { RUNG_BOOL, RUNG_I64, RUNG_U64, RUNG_OVERSIZED, RUNG_F64, RUNG_C128 };
 
 /* The first cell of some kind. `at` is NULL while there is none. */
-struct finding {
+struct sighting {
     _Atomic(const char *) at;
     int64_t column;
 };
@@ -21,7 +21,7 @@ struct series {
 
     enum dtype dtype;
     char *elements; /* NULL if it is dropped or refused */
-    struct finding refused, oversized;
+    struct sighting refused, oversized;
     atomic_bool is_filled; /* kept only if it is unnamed */
 
     enum rung rung;

@@ -15,7 +15,7 @@
 
 /* A series that is an error to use, and the cell that makes it so. */
 struct refusal {
-    const struct finding *cell;
+    const struct sighting *cell;
     const struct series *series;
     struct data *data;
 };
@@ -116,7 +116,7 @@ static bool check_comments(struct body *body, struct error *err)
     return true;
 }
 
-static const struct finding *find_fault(const struct series *series)
+static const struct sighting *find_fault(const struct series *series)
 {
     return series->refused.at                 ? &series->refused
            : series->needed == RUNG_OVERSIZED ? &series->oversized

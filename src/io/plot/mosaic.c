@@ -1,6 +1,6 @@
-/* The sink that fills a summary. It is ordered and adds values one at a time, so that its sums do
+/* The sink that fills a mosaic. It is ordered and adds values one at a time, so that its sums do
  * not depend on how the tensor is cut into tasks. */
-#include "io/plot/summary.h"
+#include "io/plot/mosaic.h"
 
 #include "base/sizes.h"
 #include "scalar/half.h"
@@ -10,7 +10,7 @@ enum { VALUES_AT_ONCE = 1024 };
 
 struct gatherer {
     struct sink sink;
-    struct summary *summary;
+    struct mosaic *mosaic;
     enum dtype dtype;
     double weight;
     int64_t row, place; /* of the next value; `place` counts the channels too */
@@ -26,14 +26,14 @@ struct division division_within(int64_t extent, int limit)
     return division_by(extent, size_max(size_divide_up(extent, limit), 1));
 }
 
-static double weight_of(const struct summary *summary)
+static double weight_of(const struct mosaic *mosaic)
 {
-    return 0.5 / ((double)summary->down.span * (double)summary->across.span);
+    return 0.5 / ((double)mosaic->down.span * (double)mosaic->across.span);
 }
 
-double summary_mean(const struct summary *summary, const struct block *block)
+double mosaic_mean(const struct mosaic *mosaic, const struct block *block)
 {
-    double mean = block->sum / (weight_of(summary) * (double)block->count);
+    double mean = block->sum / (weight_of(mosaic) * (double)block->count);
     return fmin(fmax(mean, block->range.low), block->range.high);
 }
 
@@ -69,18 +69,18 @@ __attribute__((noinline)) static bool add_finite(struct block *block, const doub
 static void add_values(struct gatherer *gatherer, struct block *block, const double *values,
                        int64_t length)
 {
-    struct summary *summary = gatherer->summary;
-    bool added = add_finite(block, values, length, summary->channels, gatherer->weight);
-    for (int64_t i = 0; i < length && !added; i += summary->channels) {
+    struct mosaic *mosaic = gatherer->mosaic;
+    bool added = add_finite(block, values, length, mosaic->channels, gatherer->weight);
+    for (int64_t i = 0; i < length && !added; i += mosaic->channels) {
         if (add_finite(block, &values[i], 1, 1, gatherer->weight))
             continue;
         enum shade mark = isnan(values[i]) ? SHADE_NAN
                           : values[i] > 0  ? SHADE_PLUS_INFINITY
                                            : SHADE_MINUS_INFINITY;
         block->marks |= 1U << mark;
-        summary->marked[mark]++;
+        mosaic->marked[mark]++;
     }
-    summary->range = range_join(summary->range, block->range);
+    mosaic->range = range_join(mosaic->range, block->range);
 }
 
 static void clear(struct block *blocks, int64_t count)
@@ -92,12 +92,11 @@ static void clear(struct block *blocks, int64_t count)
 /* The values lie in one row. */
 static void add_to_row(struct gatherer *gatherer, const double *values, int64_t count)
 {
-    struct summary *summary = gatherer->summary;
-    int channels = summary->channels;
-    int64_t width = summary->across.span * channels, place = gatherer->place;
-    int64_t above = summary->take_row ? 0 : gatherer->row / summary->down.span;
-    struct block *cell =
-        summary->blocks + (above * summary->across.cells + place / width) * channels;
+    struct mosaic *mosaic = gatherer->mosaic;
+    int channels = mosaic->channels;
+    int64_t width = mosaic->across.span * channels, place = gatherer->place;
+    int64_t above = mosaic->take_row ? 0 : gatherer->row / mosaic->down.span;
+    struct block *cell = mosaic->blocks + (above * mosaic->across.cells + place / width) * channels;
     int first_channel = (int)(place % channels);
     for (int64_t done = 0, room = width - place % width; done < count; room = width) {
         int64_t length = size_min(room, count - done);
@@ -114,15 +113,15 @@ static void add_to_row(struct gatherer *gatherer, const double *values, int64_t 
 
 static bool end_row(struct gatherer *gatherer, struct error *err)
 {
-    struct summary *summary = gatherer->summary;
+    struct mosaic *mosaic = gatherer->mosaic;
     gatherer->place = 0;
     gatherer->row++;
-    if (!summary->take_row ||
-        (gatherer->row % summary->down.span != 0 && gatherer->row < summary->down.extent))
+    if (!mosaic->take_row ||
+        (gatherer->row % mosaic->down.span != 0 && gatherer->row < mosaic->down.extent))
         return true;
-    if (!summary->take_row(summary, err))
+    if (!mosaic->take_row(mosaic, err))
         return false;
-    clear(summary->blocks, summary->across.cells * summary->channels);
+    clear(mosaic->blocks, mosaic->across.cells * mosaic->channels);
     return true;
 }
 
@@ -131,7 +130,7 @@ static bool take_elements(struct sink *sink, int64_t first, const void *bytes, s
 {
     (void)first;
     struct gatherer *gatherer = (struct gatherer *)sink;
-    int64_t row_length = gatherer->summary->across.extent * gatherer->summary->channels;
+    int64_t row_length = gatherer->mosaic->across.extent * gatherer->mosaic->channels;
     size_t element_size = dtype_size(gatherer->dtype);
     double values[VALUES_AT_ONCE] = {0};
     for (int64_t done = 0, all = (int64_t)(size / element_size); done < all;) {
@@ -146,24 +145,24 @@ static bool take_elements(struct sink *sink, int64_t first, const void *bytes, s
     return true;
 }
 
-bool summary_gather(struct summary *summary, const struct result *tensor, struct producer *producer,
-                    struct arena *arena, struct error *err)
+bool mosaic_gather(struct mosaic *mosaic, const struct result *tensor, struct producer *producer,
+                   struct arena *arena, struct error *err)
 {
-    int64_t rows = summary->take_row ? 1 : summary->down.cells;
-    int64_t count = rows * summary->across.cells * summary->channels;
-    if (!(summary->blocks = arena_alloc(arena, (size_t)count, sizeof *summary->blocks, err)))
+    int64_t rows = mosaic->take_row ? 1 : mosaic->down.cells;
+    int64_t count = rows * mosaic->across.cells * mosaic->channels;
+    if (!(mosaic->blocks = arena_alloc(arena, (size_t)count, sizeof *mosaic->blocks, err)))
         return false;
-    clear(summary->blocks, count);
-    summary->range = RANGE_EMPTY;
+    clear(mosaic->blocks, count);
+    mosaic->range = RANGE_EMPTY;
     struct gatherer gatherer = {
         .sink = {.name = "plot", .ordered = true, .write = take_elements},
-        .summary = summary,
+        .mosaic = mosaic,
         .dtype = tensor->dtype,
-        .weight = weight_of(summary),
+        .weight = weight_of(mosaic),
     };
     if (shape_count(&tensor->shape) > 0 && !producer->pour(producer, tensor, &gatherer.sink, err))
         return false;
     /* No label is to read -0. */
-    summary->range = (struct range){summary->range.low + 0.0, summary->range.high + 0.0};
+    mosaic->range = (struct range){mosaic->range.low + 0.0, mosaic->range.high + 0.0};
     return true;
 }

@@ -1,6 +1,6 @@
 /* A tensor reduced, as it streams by, to a grid of cells that keep its extremes. */
-#ifndef TENSQ_IO_PLOT_SUMMARY_H
-#define TENSQ_IO_PLOT_SUMMARY_H
+#ifndef TENSQ_IO_PLOT_MOSAIC_H
+#define TENSQ_IO_PLOT_MOSAIC_H
 
 #include "io/format.h"
 #include "io/plot/axis.h"
@@ -30,28 +30,28 @@ struct division division_by(int64_t extent, int64_t span);
 struct division division_within(int64_t extent, int limit);
 
 /* Set the fields down to `take_row`, and leave the rest zero. */
-struct summary {
+struct mosaic {
     struct division down, across;
     int channels; /* values side by side at each position, each with a block of its own */
 
     /* Optional. If set, `blocks` has one row only, and this is called as each is complete. */
-    bool (*take_row)(struct summary *summary, struct error *err);
+    bool (*take_row)(struct mosaic *mosaic, struct error *err);
 
     struct block *blocks; /* in C order */
     struct range range;
     int64_t marked[MARK_COUNT];
 };
 
-/* Pours a real tensor that has as many elements as the summary has positions and channels. */
-bool summary_gather(struct summary *summary, const struct result *tensor, struct producer *producer,
-                    struct arena *arena, struct error *err);
+/* Pours a real tensor that has as many elements as the mosaic has positions and channels. */
+bool mosaic_gather(struct mosaic *mosaic, const struct result *tensor, struct producer *producer,
+                   struct arena *arena, struct error *err);
 
 /* For a block that has finite values. */
-double summary_mean(const struct summary *summary, const struct block *block);
+double mosaic_mean(const struct mosaic *mosaic, const struct block *block);
 
-static inline bool summary_is_reduced(const struct summary *summary)
+static inline bool mosaic_is_reduced(const struct mosaic *mosaic)
 {
-    return summary->down.span > 1 || summary->across.span > 1;
+    return mosaic->down.span > 1 || mosaic->across.span > 1;
 }
 
 #endif
