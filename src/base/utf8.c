@@ -48,6 +48,17 @@ bool utf8_is_valid(const char *text)
     return true;
 }
 
+void utf8_escape_strays(char *to, const char *text)
+{
+    while (*text) {
+        uint32_t code;
+        int length = utf8_decode(text, &code);
+        to = length > 0 ? utf8_put(to, code) : to + sprintf(to, "\\x%02x", (unsigned char)*text);
+        text += length > 0 ? length : 1;
+    }
+    *to = '\0';
+}
+
 void utf8_excerpt(char *to, size_t size, const char *start, const char *end)
 {
     int length = (int)size_min(end - start, (int64_t)(size - sizeof "..."));

@@ -17,6 +17,11 @@ int utf8_decode(const char *at, uint32_t *code);
 
 bool utf8_is_valid(const char *text);
 
+/* Copies text, with \xNN for each byte that is no part of a character. That takes up to
+ * UTF8_STRAY_SIZE bytes for each, and a NUL. */
+enum { UTF8_STRAY_SIZE = sizeof "\\xNN" - 1 };
+void utf8_escape_strays(char *to, const char *text);
+
 static inline bool utf8_continues(char byte)
 {
     return ((unsigned char)byte & 0xc0) == 0x80;

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/utf8.h"
 #include "io/json/element.h"
-#include "io/terminal/glyph.h"
 
 bool object_add_element(cJSON *object, const char *key, enum dtype dtype, const void *element)
 {
@@ -18,13 +18,9 @@ bool object_add_element(cJSON *object, const char *key, enum dtype dtype, const 
 
 cJSON *object_create_text(const char *text)
 {
-    char *valid = calloc(strlen(text) + 1, strlen("\\xNN")), *to = valid;
-    while (valid && *text) {
-        const char *from = text;
-        struct glyph glyph = glyph_next(&text);
-        bool is_stray = text - from == 1 && (unsigned char)*from > INT8_MAX;
-        to = is_stray ? stpcpy(to, glyph.text) : mempcpy(to, from, (size_t)(text - from));
-    }
+    char *valid = calloc(strlen(text) + 1, UTF8_STRAY_SIZE);
+    if (valid)
+        utf8_escape_strays(valid, text);
     cJSON *item = valid ? cJSON_CreateString(valid) : NULL;
     free(valid);
     return item;

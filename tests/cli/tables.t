@@ -112,3 +112,7 @@ $ tensq '{"": [1]}' --to csv
 
 $ printf 'name,v\na,1\nb,2\nc,6\n' | tensq 'sum(x.v) / len(x)'
 3.0
+
+# JSON is UTF-8 even where a header is not.
+$ printf 'caf\xe9,th\xc3\xa9\n1,2\n' > latin.csv; tensq '[x, keys(x)]' latin.csv
+[{"caf\\xe9":[1],"thé":[2]},["caf\\xe9","thé"]]

@@ -2,6 +2,7 @@
 #include <cjson/cJSON.h>
 #include <limits.h>
 
+#include "base/utf8.h"
 #include "io/json/encoder.h"
 #include "io/json/json.h"
 #include "io/number/numeral.h"
@@ -22,7 +23,7 @@ struct writer {
 static bool write_value(const struct writer *writer, const struct result *result,
                         struct error *err);
 
-static bool write_string(struct output *output, const char *text, struct error *err)
+static bool write_valid_string(struct output *output, const char *text, struct error *err)
 {
     size_t size = strlen(text) * ESCAPE_SIZE + STRING_SPARE;
     char *room = output_room(output, size, err);
@@ -34,6 +35,17 @@ static bool write_string(struct output *output, const char *text, struct error *
                          strlen(text));
     output_advance(output, strlen(room));
     return true;
+}
+
+/* A name from a file may be in another encoding, which JSON cannot hold. */
+static bool write_string(struct output *output, const char *text, struct error *err)
+{
+    if (utf8_is_valid(text))
+        return write_valid_string(output, text, err);
+    char *valid = arena_alloc(output->arena, strlen(text) + 1, UTF8_STRAY_SIZE, err);
+    if (valid)
+        utf8_escape_strays(valid, text);
+    return valid && write_valid_string(output, valid, err);
 }
 
 static bool write_typed(const struct writer *writer, const struct result *tensor, struct error *err)
