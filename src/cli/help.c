@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "base/sizes.h"
 #include "cli/options.h"
 #include "lang/function.h"
 #include "syntax/operators.h"
@@ -100,11 +101,21 @@ static const char *function_behind(const char *topic)
     return dtype_from_name(topic, &dtype) ? "astype" : topic;
 }
 
+/* diff is a function too, and is shown as that. */
+static bool is_command(const char *topic)
+{
+    static const char *const commands[] = {"help", "info", "stats", "devices"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (strcmp(topic, commands[i]) == 0)
+            return true;
+    return false;
+}
+
 bool help_print(const char *topic, struct error *err)
 {
     const struct function *function;
     const struct function_group *group;
-    if (!topic || strcmp(topic, "help") == 0)
+    if (!topic || is_command(topic))
         print_overview();
     else if (strcmp(topic, "options") == 0)
         print_options();

@@ -171,3 +171,5 @@ $ tensq help sum prod
 
 $ tensq help functions > /dev/full
 ? 2 space
+
+$ for name in info stats devices; do tensq help "$name" | cmp - <(tensq --help); done
