@@ -161,7 +161,7 @@ const char *column_try_scalar(struct column *column, const char *at)
     if (column->kind != COLUMN_NUMBERS || column->oversized ||
         column->values.capacity - column->values.size < DTYPE_MAX_SIZE)
         return NULL;
-    const char *end = json_scalar_read(at, column->type, next_element(column));
+    const char *end = json_scalar_read(at, &column->type, next_element(column));
     if (end)
         count_element(column);
     return end;

@@ -87,7 +87,7 @@ static bool scan_block(void *context, int64_t number)
     const char *at = block->start, *item_end = NULL;
     int64_t elements_before = 0;
     for (; at && index < end; element += size) {
-        at = json_scalar_read(at, type, element);
+        at = json_scalar_read(at, &type, element);
         if (!at)
             break;
         index++;

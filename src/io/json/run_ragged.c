@@ -81,6 +81,19 @@ SCALAR_INLINE const char *leave_value(const char *at, struct tally *now, struct 
     return top_level ? at : *at == ',' ? json_skip_blanks(at + 1) : NULL;
 }
 
+/* Takes a number, and in a tight loop those that follow it directly after commas. */
+SCALAR_INLINE const char *read_numbers(const char *at, const char *end,
+                                       const struct json_type *type, char *elements, int64_t size,
+                                       struct tally *now)
+{
+    for (;; at++) {
+        at = json_scalar_read(at, type, elements + now->numbers++ * size);
+        if (!at || *at != ',' || now->depth == 0 || at + 1 >= end ||
+            !(decimal_is_digit(at[1]) | (at[1] == '-')))
+            return at;
+    }
+}
+
 /* Returns whether the whole block was as expected. */
 static bool scan_block(void *context, int64_t number)
 {
@@ -107,7 +120,7 @@ static bool scan_block(void *context, int64_t number)
             now.marks++;
             at = json_scan_null(at);
         } else if (now.depth == rank && takes_numbers) {
-            at = json_scalar_read(at, type, elements + now.numbers++ * size);
+            at = read_numbers(at, block.end, &type, elements, size, &now);
         } else {
             break;
         }

@@ -60,9 +60,9 @@ bool json_scalar_store(const struct json_scalar *scalar, struct json_type type, 
     return decimal_store(&scalar->number, type.dtype, element);
 }
 
-const char *json_scalar_read_any(const char *at, struct json_type type, void *element)
+const char *json_scalar_read_any(const char *at, const struct json_type *type, void *element)
 {
     struct json_scalar scalar;
     const char *end = json_scalar_scan(at, &scalar);
-    return end && json_scalar_store(&scalar, type, element) ? end : NULL;
+    return end && json_scalar_store(&scalar, *type, element) ? end : NULL;
 }

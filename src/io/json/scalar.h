@@ -39,19 +39,20 @@ SCALAR_INLINE bool json_scalar_is_negative_zero(const struct json_scalar *scalar
 bool json_scalar_store(const struct json_scalar *scalar, struct json_type type, void *element);
 
 /* The slow half of json_scalar_read. */
-const char *json_scalar_read_any(const char *at, struct json_type type, void *element);
+const char *json_scalar_read_any(const char *at, const struct json_type *type, void *element);
 
 /* Scans and stores at once. Returns the end, or NULL if either fails. In the two usual cases the
  * number never leaves the registers. */
-SCALAR_INLINE const char *json_scalar_read(const char *at, struct json_type type, void *element)
+SCALAR_INLINE const char *json_scalar_read(const char *at, const struct json_type *type,
+                                           void *element)
 {
-    if (type.dtype != DTYPE_F64 && type.dtype != DTYPE_I64)
+    if (type->dtype != DTYPE_F64 && type->dtype != DTYPE_I64)
         return json_scalar_read_any(at, type, element);
     struct decimal number;
     const char *end = decimal_scan(at, &number);
     if (!end || !json_ends_word(*end))
         return json_scalar_read_any(at, type, element);
-    if (type.dtype == DTYPE_F64) {
+    if (type->dtype == DTYPE_F64) {
         *(double *)element = decimal_to_f64(&number);
         return end;
     }
