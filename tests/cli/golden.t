@@ -209,3 +209,9 @@ $ tensq 1 --rtol 1
 
 $ tensq diff a.npy
 ? 2 'two inputs'
+
+# A result, a report and a plot do not replace one another.
+$ echo 1 > e.json; tensq 2 --expect e.json -o r.png --plot ./r.png
+? 2 same file
+
+$ echo 1 > e.json; tensq 1 --expect e.json -o /dev/null --junit /dev/null

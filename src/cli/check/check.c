@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/sizes.h"
 #include "cli/check/folders.h"
 #include "cli/check/golden.h"
 #include "cli/check/options.h"
@@ -41,9 +42,9 @@ bool check_begin(struct check *check, struct calculation *c, bool is_diff)
     c->golden = check->golden.path;
     if (!is_diff && format_by_path(c->golden))
         check->golden.format = NULL;
-    return check_options_agree(own, err) && golden_is_spared(c->golden, options->output, err) &&
-           golden_is_spared(c->golden, own->junit, err) &&
-           golden_is_spared(c->golden, own->plot, err) &&
+    const char *outputs[] = {options->output, own->junit, own->plot};
+    return check_options_agree(own, err) &&
+           golden_outputs_are_apart(c->golden, outputs, COUNT_OF(outputs), err) &&
            (!own->update || update_is_possible(check));
 }
 

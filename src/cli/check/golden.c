@@ -18,18 +18,45 @@ static bool resolve(const char *path, char whole[PATH_MAX])
     return realpath(folder, found) && snprintf(whole, PATH_MAX, "%s/%s", found, base) < PATH_MAX;
 }
 
+/* Whether `output` is the file `other`, or lies in that folder. Either may be NULL. */
+static bool overlaps(const char *other, const char *output)
+{
+    char outer[PATH_MAX], inner[PATH_MAX];
+    struct stat a, b;
+    if (!other || !output || strcmp(other, "-") == 0 || strcmp(output, "-") == 0 ||
+        !resolve(other, outer) || !resolve(output, inner))
+        return false;
+    size_t length = strlen(outer);
+    return (strncmp(outer, inner, length) == 0 && (!inner[length] || inner[length] == '/')) ||
+           (stat(outer, &a) == 0 && stat(inner, &b) == 0 && a.st_dev == b.st_dev &&
+            a.st_ino == b.st_ino);
+}
+
 bool golden_is_spared(const char *golden, const char *output, struct error *err)
 {
-    char g[PATH_MAX], o[PATH_MAX];
-    struct stat a, b;
-    if (!golden || !output || strcmp(golden, "-") == 0 || strcmp(output, "-") == 0 ||
-        !resolve(golden, g) || !resolve(output, o))
-        return true;
-    size_t length = strlen(g);
-    bool within = strncmp(g, o, length) == 0 && (!o[length] || o[length] == '/');
-    if (!within &&
-        (stat(g, &a) != 0 || stat(o, &b) != 0 || a.st_dev != b.st_dev || a.st_ino != b.st_ino))
+    if (!overlaps(golden, output))
         return true;
     error_set(err, "the output %s would be written over the golden %s", output, golden);
     return error_hint(err, "give it another path; only --update writes a golden");
+}
+
+/* Nothing is lost when two outputs go to a terminal or a pipe. */
+static bool is_replaced(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) != 0 || S_ISREG(status.st_mode);
+}
+
+bool golden_outputs_are_apart(const char *golden, const char *const outputs[], size_t count,
+                              struct error *err)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!golden_is_spared(golden, outputs[i], err))
+            return false;
+        for (size_t j = 0; j < i; j++)
+            if (overlaps(outputs[j], outputs[i]) && is_replaced(outputs[i]))
+                return error_set(err, "two outputs name the same file: %s and %s", outputs[j],
+                                 outputs[i]);
+    }
+    return true;
 }

@@ -8,4 +8,8 @@
  * exist yet. */
 bool golden_is_spared(const char *golden, const char *output, struct error *err);
 
+/* The same for several outputs, of which no two may name one file either. */
+bool golden_outputs_are_apart(const char *golden, const char *const outputs[], size_t count,
+                              struct error *err);
+
 #endif
