@@ -42,7 +42,7 @@ def test_the_readme_lists_every_page():
     assert {f"docs/{page.name}" for page in DOCS} <= set(links(README))
 
 
-@pytest.mark.parametrize(("factor", "status"), [(1.00005, 0), (1.001, 1)])
+@pytest.mark.parametrize(("factor", "status"), [(1.000001, 0), (1.001, 1)])
 def test_the_step_for_ci(shell, factor, status):
     (step,) = fenced(ROOT / "docs" / "golden.md", "yaml")
     model = f"tensq 'f32(arange(50)) * {factor}' -o $2/logits.npy"
