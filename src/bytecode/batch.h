@@ -66,6 +66,7 @@ struct primitive_facts {
     const char *name;
     bool has_lists;
     enum batch_share shares[BATCH_ARRAYS];
+    bool condenses; /* its result is small beside the work that it takes */
 };
 
 const struct primitive_facts *primitive_facts_of(enum primitive_kind kind);

@@ -10,6 +10,7 @@
 #include "cli/check/golden.h"
 #include "cli/report.h"
 #include "lang/convert.h"
+#include "lang/pieces.h"
 #include "lang/produce.h"
 #include "lang/ragged/build.h"
 #include "lang/record.h"
@@ -288,6 +289,13 @@ bool deliver_uncommitted(struct calculation *c, const struct format *format, con
     return write_all(&(struct delivery){c, format, path, value, false, 1});
 }
 
+/* A table shows only the edges of a list, and the other formats here take it as one tensor. */
+static bool writes_each_item(const struct delivery *d)
+{
+    return d->in_parts ||
+           !(d->format->begin || d->format->draws || strcmp(d->format->name, "table") == 0);
+}
+
 bool deliver(struct calculation *c, const struct format *format, struct value value)
 {
     struct error *err = c->cx.err;
@@ -300,7 +308,8 @@ bool deliver(struct calculation *c, const struct format *format, struct value va
     }
     if (d.in_parts)
         d.count = value.kind == VALUE_LIST ? value.list->count : (int64_t)value.record->count;
-    if (!graph_spend(&c->graph, (size_t)d.count) || !write_all(&d))
+    if (!graph_spend(&c->graph, (size_t)d.count) ||
+        (writes_each_item(&d) && !pieces_prepare(&c->cx, &d.value)) || !write_all(&d))
         return false;
     return c->runner.explains || ((d.count > 0 || settle(c)) && outputs_commit(c->outputs, err));
 }

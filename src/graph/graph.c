@@ -29,6 +29,9 @@ static size_t detail_of(const struct node *node, const void **bytes)
     case NODE_PRODUCT:
         *bytes = &node->terms;
         return sizeof node->terms;
+    case NODE_STAND_IN:
+        *bytes = &node->serial;
+        return sizeof node->serial;
     case NODE_CONSTANT:
         *bytes = node->constant;
         return dtype_size(node->dtype);
@@ -81,6 +84,18 @@ static bool own_parts(struct graph *g, struct node *node)
     return node->shape != NULL;
 }
 
+static void inherit(struct node *node)
+{
+    bool passes_rows = node->kind != NODE_CONCAT && !node_kind_stands_alone(node->kind);
+    for (size_t i = 0; i < node->input_count; i++) {
+        const struct node *input = node->inputs[i];
+        if (passes_rows && node->row.length == 0 && !input->source)
+            node->row = input->row;
+        if (input->stand_in && (!node->stand_in || node->stand_in->id < input->stand_in->id))
+            node->stand_in = input->stand_in;
+    }
+}
+
 static struct node *intern(struct graph *g, struct node model)
 {
     int64_t bytes;
@@ -97,10 +112,7 @@ static struct node *intern(struct graph *g, struct node model)
         return node;
     model.count = shape_count(model.shape);
     model.id = g->nodes.count;
-    for (size_t i = 0; i < model.input_count && model.row.length == 0; i++)
-        if (model.kind != NODE_CONCAT && !node_kind_stands_alone(model.kind) &&
-            !model.inputs[i]->source)
-            model.row = model.inputs[i]->row;
+    inherit(&model);
     if (!own_parts(g, &model))
         return NULL;
     node = arena_copy(g->arena, &model, sizeof model, g->err);
@@ -136,6 +148,16 @@ struct node *graph_iota(struct graph *g, const struct shape *shape)
     return intern(g, (struct node){.kind = NODE_IOTA, .dtype = DTYPE_I64, .shape = shape});
 }
 
+struct node *graph_stand_in(struct graph *g, enum dtype dtype, const struct shape *shape)
+{
+    struct node *node = intern(
+        g, (struct node){
+               .kind = NODE_STAND_IN, .dtype = dtype, .shape = shape, .serial = g->nodes.count});
+    if (node)
+        node->stand_in = node;
+    return node;
+}
+
 static bool broadcasts(const struct layout *layout)
 {
     for (int axis = 0; axis < layout->shape.rank; axis++)
@@ -144,10 +166,8 @@ static bool broadcasts(const struct layout *layout)
     return false;
 }
 
-struct node *graph_view(struct graph *g, struct node *x, const struct layout *layout)
+static struct node *view_of(struct graph *g, struct node *x, const struct layout *layout)
 {
-    if (!x)
-        return NULL;
     int64_t bytes;
     if (x->kind == NODE_CONSTANT || !shape_bytes(&layout->shape, x->dtype, &bytes) || bytes == 0)
         return graph_constant(g, x->dtype, &layout->shape, x->constant);
@@ -170,6 +190,25 @@ struct node *graph_view(struct graph *g, struct node *x, const struct layout *la
                                    .input_count = 1,
                                    .inputs = &x,
                                    .view = &view});
+}
+
+/* A view within one of a few consecutive parts is a view of that part, and needs no other. */
+struct node *graph_view(struct graph *g, struct node *x, const struct layout *layout)
+{
+    enum { FEW_PARTS = 8 };
+    struct node *view = x ? view_of(g, x, layout) : NULL;
+    const struct node *whole = view && view->kind == NODE_VIEW ? view->inputs[0] : NULL;
+    if (!whole || whole->kind != NODE_CONCAT || whole->source || view->source ||
+        whole->input_count > FEW_PARTS || shape_count_between(whole->shape, 0, whole->axis) > 1)
+        return view;
+    struct layout within = *view->view;
+    struct span span = layout_span(&within);
+    struct node *const *part = whole->inputs;
+    for (; span.first >= (*part)->count; part++) {
+        span.first -= (*part)->count;
+        within.access.offset -= (*part)->count;
+    }
+    return span.first + span.length <= (*part)->count ? view_of(g, *part, &within) : view;
 }
 
 static bool can_raise_flags(enum op op, enum dtype result, enum dtype operand)
@@ -243,11 +282,17 @@ struct node *graph_fold(struct graph *g, enum reducer reducer, struct node *x, u
             row.inner *= shape.extent[axis];
         }
     }
+    return graph_fold_runs(g, reducer, input, row, &shape);
+}
+
+struct node *graph_fold_runs(struct graph *g, enum reducer reducer, struct node *x, struct row row,
+                             const struct shape *shape)
+{
     return intern(g, (struct node){.kind = NODE_REDUCE,
                                    .dtype = reduction_signature(reducer, x->dtype)->result,
-                                   .shape = &shape,
+                                   .shape = shape,
                                    .input_count = 1,
-                                   .inputs = &input,
+                                   .inputs = &x,
                                    .reducer = reducer,
                                    .row = row});
 }

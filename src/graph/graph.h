@@ -17,6 +17,7 @@ enum node_kind {
     NODE_SOURCE,
     NODE_CONSTANT, /* one value everywhere; every empty tensor is one */
     NODE_IOTA,     /* each element's number in C order */
+    NODE_STAND_IN, /* for each of many tensors, as in graph/lift.h; it has no elements */
     NODE_VIEW,     /* elements of its input, picked by their numbers in C order */
     NODE_MAP,      /* its inputs have its shape */
     NODE_REDUCE,   /* folds each run of `row.length` elements of its input */
@@ -59,10 +60,14 @@ struct node {
         int axis;
         struct terms terms;
         const struct primitive *primitive;
+        size_t serial;
     };
 
     /* Of the nearest reduction that this node is computed from; zeros if there is none. */
     struct row row;
+
+    /* The newest that this node depends on, or NULL. Such a node cannot be computed. */
+    const struct node *stand_in;
 
     /* The elements in C order: a NODE_SOURCE's, or any node's once they have been kept. */
     struct source *source;
@@ -77,6 +82,9 @@ struct graph {
 
     /* While this is set, an operation on operands of its shape raises no flag where it is false. */
     struct node *guard;
+
+    /* The stand-in whose elements were needed, if that is why something has just failed. */
+    const struct node *asked_for;
 };
 
 /* Counts operations or list items against GRAPH_OPERATIONS_MAX. */
@@ -94,6 +102,9 @@ struct node *graph_constant(struct graph *g, enum dtype dtype, const struct shap
 
 struct node *graph_iota(struct graph *g, const struct shape *shape);
 
+/* A new one each time. The shape is not empty. */
+struct node *graph_stand_in(struct graph *g, enum dtype dtype, const struct shape *shape);
+
 /* The layout's positions are numbers of x's elements, in C order. */
 struct node *graph_view(struct graph *g, struct node *x, const struct layout *layout);
 
@@ -107,6 +118,10 @@ struct node *graph_axes_last(struct graph *g, struct node *x, uint32_t axes);
 /* Folds the axes whose bits are set, leaving each with an extent of 1. They must not be empty,
  * unless the result is, and the reducer must take x's dtype. */
 struct node *graph_fold(struct graph *g, enum reducer reducer, struct node *x, uint32_t axes);
+
+/* The same, where x has those axes last already, and the result's shape is known. */
+struct node *graph_fold_runs(struct graph *g, enum reducer reducer, struct node *x, struct row row,
+                             const struct shape *shape);
 
 /* See bytecode/product.h for the dtypes. The inputs broadcast to the shape with the terms as one
  * more axis. The shape has no extent of 1, and leaves room for the three axes that a stage adds. */

@@ -2,6 +2,7 @@
 #include "lang/convert.h"
 
 #include "lang/number.h"
+#include "lang/pieces.h"
 #include "lang/ragged/build.h"
 #include "lang/record.h"
 #include "tensor/dtypes.h"
@@ -130,22 +131,8 @@ struct node *convert_stack(struct context *cx, struct node **parts, size_t count
     return graph_concat(cx->graph, parts, count, axis);
 }
 
-/* Pieces of one length are their base, seen with one more axis. False if they are not such. */
-static bool pieces_as_view(const struct list *list, struct layout *layout)
-{
-    const struct pieces *pieces = &list->pieces;
-    if (list->items || pieces->bounds || pieces->base->shape->rank == RANK_MAX ||
-        list->count * pieces->length != pieces->base->shape->extent[pieces->axis])
-        return false;
-    int64_t stride = layout_contiguous(pieces->base->shape).access.stride[pieces->axis];
-    *layout = pieces_layout(pieces, 0);
-    layout_insert_axis(layout, 0, list->count, pieces->length * stride);
-    return true;
-}
-
 static struct node *list_node(struct context *cx, const struct list *list)
 {
-    struct layout layout;
     if (list->is_several) {
         error_set(cx->err, "the several results of one call do not make one tensor");
         error_hint(cx->err, "pick one with [0], or name them, as in `a, b = divmod(x, y)`");
@@ -157,8 +144,8 @@ static struct node *list_node(struct context *cx, const struct list *list)
         struct value value;
         return ragged_of_list(cx, list, &value) ? convert_to_tensor(cx, value) : NULL;
     }
-    if (pieces_as_view(list, &layout))
-        return graph_view(cx->graph, list->pieces.base, &layout);
+    if (pieces_are_regular(list))
+        return pieces_stack(cx->graph, list, 0);
     struct node **parts = convert_items(cx, list);
     if (parts && list->count == 0)
         return graph_broadcast(cx->graph, graph_number(cx->graph, DTYPE_F64, 0),

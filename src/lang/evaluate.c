@@ -7,6 +7,7 @@
 #include "lang/arguments.h"
 #include "lang/call.h"
 #include "lang/index.h"
+#include "lang/pieces.h"
 
 struct machine {
     struct scope *scope;
@@ -100,8 +101,8 @@ static bool bind_targets(struct machine *m, const struct item *targets, bool unp
     return true;
 }
 
-static bool run_comprehension(struct machine *m, const struct step *step, const struct list *source,
-                              struct list *results)
+static bool run_item_by_item(struct machine *m, const struct step *step, const struct list *source,
+                             struct list *results)
 {
     const struct item *condition = step->items->next->next;
     for (int64_t i = 0; i < source->count; i++) {
@@ -120,15 +121,43 @@ static bool run_comprehension(struct machine *m, const struct step *step, const 
     return true;
 }
 
+struct loop {
+    struct machine *m;
+    const struct step *step;
+};
+
+/* A call that fails may leave operands behind, and the caller may go on. */
+static bool evaluate_body(void *context, struct value item, struct value *value)
+{
+    const struct loop *loop = context;
+    struct machine *m = loop->m;
+    size_t depth = m->depth;
+    bool evaluated = bind_targets(m, loop->step->targets, loop->step->unpacks, item) &&
+                     evaluate_steps(m, loop->step->items->steps, value);
+    m->depth = depth;
+    return evaluated;
+}
+
+static bool run_comprehension(struct machine *m, const struct step *step, const struct list *source,
+                              struct value *value)
+{
+    bool done = false, has_condition = step->items->next->next != NULL;
+    if (!has_condition &&
+        !pieces_map(m->cx, source, evaluate_body, &(struct loop){m, step}, value, &done))
+        return false;
+    if (done)
+        return true;
+    struct list *results = list_create(m->cx, (size_t)source->count, value);
+    return results && run_item_by_item(m, step, source, results);
+}
+
 /* The loop's names hide others only while it runs. */
 static bool evaluate_comprehension(struct machine *m, const struct step *step, struct value *value)
 {
     struct value source_value;
     const struct list *source;
-    struct list *results;
     if (!evaluate_steps(m, step->items->next->steps, &source_value) ||
-        !list_from(m->cx, source_value, &source) ||
-        !(results = list_create(m->cx, (size_t)source->count, value)))
+        !list_from(m->cx, source_value, &source))
         return false;
     struct binding *hidden = NULL;
     for (const struct item *target = step->targets; target; target = target->next) {
@@ -140,7 +169,7 @@ static bool evaluate_comprehension(struct machine *m, const struct step *step, s
         copy->next = hidden;
         hidden = copy;
     }
-    bool ran = run_comprehension(m, step, source, results);
+    bool ran = run_comprehension(m, step, source, value);
     for (; hidden; hidden = hidden->next) {
         struct binding *binding = scope_entry(m->scope, hidden->field.key);
         *binding = (struct binding){hidden->field, hidden->is_bound, binding->next};

@@ -10,12 +10,12 @@
 const struct function_group *function_group_at(size_t index)
 {
     static const struct function_group *const groups[] = {
-        &arithmetic_functions, &maths_functions,     &logic_functions,     &reduction_functions,
-        &statistics_functions, &order_functions,     &quantile_functions,  &search_functions,
-        &unique_functions,     &histogram_functions, &scan_functions,      &product_functions,
-        &shape_functions,      &piece_functions,     &selection_functions, &repetition_functions,
-        &diagonal_functions,   &tile_functions,      &list_functions,      &missing_functions,
-        &creation_functions,   &random_functions,    &record_functions};
+        &arithmetic_functions, &maths_functions,     &logic_functions,    &reduction_functions,
+        &statistics_functions, &order_functions,     &quantile_functions, &search_functions,
+        &unique_functions,     &histogram_functions, &scan_functions,     &product_functions,
+        &shape_functions,      &join_functions,      &piece_functions,    &selection_functions,
+        &repetition_functions, &diagonal_functions,  &tile_functions,     &list_functions,
+        &missing_functions,    &creation_functions,  &random_functions,   &record_functions};
     return index < COUNT_OF(groups) ? groups[index] : NULL;
 }
 

@@ -37,10 +37,11 @@ struct function_group {
 };
 
 extern const struct function_group arithmetic_functions, maths_functions, logic_functions,
-    reduction_functions, statistics_functions, shape_functions, piece_functions, creation_functions,
-    random_functions, record_functions, order_functions, quantile_functions, search_functions,
-    unique_functions, histogram_functions, scan_functions, product_functions, selection_functions,
-    repetition_functions, diagonal_functions, tile_functions, list_functions, missing_functions;
+    reduction_functions, statistics_functions, shape_functions, join_functions, piece_functions,
+    creation_functions, random_functions, record_functions, order_functions, quantile_functions,
+    search_functions, unique_functions, histogram_functions, scan_functions, product_functions,
+    selection_functions, repetition_functions, diagonal_functions, tile_functions, list_functions,
+    missing_functions;
 
 #define FUNCTION_GROUP(title, rows, elementwise)                 \
     {                                                            \

@@ -7,6 +7,7 @@
 #include "base/spelling.h"
 #include "lang/arguments.h"
 #include "lang/call.h"
+#include "lang/pieces.h"
 #include "lang/ragged/build.h"
 #include "lang/ragged/subscript.h"
 #include "lang/record.h"
@@ -62,6 +63,8 @@ static bool index_list(struct context *cx, const struct list *list, struct value
                list_item(cx, list, range.start, result);
     if (!index_read_slice(cx, subscript.slice, list->count, &range))
         return false;
+    if (pieces_follow_rule(list) && range.step == 1 && range.length > 0)
+        return pieces_slice(cx, list, range.start, range.length, result);
     struct list *part = list_create(cx, (size_t)range.length, result);
     if (!part)
         return false;

@@ -67,19 +67,20 @@ bool list_of_shape(struct context *cx, const struct shape *shape, struct value *
     return list != NULL;
 }
 
+int64_t pieces_start(const struct pieces *pieces, int64_t index)
+{
+    wide_int start = (wide_int)index * pieces->length + size_min(index, pieces->longer);
+    int64_t extent = pieces->base->shape->extent[pieces->axis];
+    return start < extent ? (int64_t)start : extent;
+}
+
 struct layout pieces_layout(const struct pieces *pieces, int64_t index)
 {
     struct layout layout = layout_contiguous(pieces->base->shape);
-    int64_t start, length;
-    if (pieces->bounds) {
-        start = pieces->bounds[2 * index];
-        length = pieces->bounds[2 * index + 1] - start;
-    } else {
-        start = index * pieces->length + size_min(index, pieces->longer);
-        length = size_min(pieces->length + (index < pieces->longer),
-                          layout.shape.extent[pieces->axis] - start);
-    }
-    layout_slice(&layout, pieces->axis, start, length, 1);
+    const int64_t *bounds = pieces->bounds;
+    int64_t start = bounds ? bounds[2 * index] : pieces_start(pieces, index);
+    int64_t end = bounds ? bounds[2 * index + 1] : pieces_start(pieces, index + 1);
+    layout_slice(&layout, pieces->axis, start, end - start, 1);
     if (pieces->drops_axis)
         layout_remove_axis(&layout, pieces->axis);
     return layout;

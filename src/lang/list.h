@@ -42,6 +42,9 @@ bool list_of_shape(struct context *cx, const struct shape *shape, struct value *
 /* The index is in range. */
 bool list_item(struct context *cx, const struct list *list, int64_t index, struct value *item);
 
+/* Where a piece without bounds starts on the axis. The index may be one past the last. */
+int64_t pieces_start(const struct pieces *pieces, int64_t index);
+
 /* A piece as a view of its base. */
 struct layout pieces_layout(const struct pieces *pieces, int64_t index);
 

@@ -3,6 +3,7 @@
 
 #include "lang/convert.h"
 #include "lang/number.h"
+#include "lang/pieces.h"
 #include "lang/ragged/build.h"
 #include "lang/record.h"
 #include "tensor/dtypes.h"
@@ -64,6 +65,7 @@ static bool survey_value(struct survey *survey, struct value value)
     case VALUE_LIST:
         if (!value.list->items)
             return graph_spend(survey->cx->graph, (size_t)value.list->count) &&
+                   (!survey->is_written || pieces_keep_base(survey->cx, value.list)) &&
                    survey_tensor(survey, value.list->pieces.base, value.list->count);
         for (int64_t i = 0; i < value.list->count; i++)
             if (!survey_value(survey, value.list->items[i]))

@@ -111,9 +111,9 @@ static bool is_worth_keeping(const struct runner *runner, const struct storage *
                              enum run_mode mode)
 {
     const struct node *node = storage->node;
-    bool condenses = node->row.length > 0 || node->kind == NODE_PRODUCT ||
-                     (node->kind == NODE_PRIMITIVE && (node->primitive->kind == PRIMITIVE_COUNT ||
-                                                       node->primitive->kind >= PRIMITIVE_TOP));
+    bool condenses =
+        node->row.length > 0 || node->kind == NODE_PRODUCT ||
+        (node->kind == NODE_PRIMITIVE && primitive_facts_of(node->primitive->kind)->condenses);
     /* A concatenation may not be whole until a later stage. */
     return mode == RUN_AGAIN && condenses && node->kind != NODE_CONCAT && !node->source &&
            size_of(storage) <= KEPT_SIZE_MAX - runner->kept_size;
@@ -212,6 +212,9 @@ static bool run_plan(struct runner *runner, struct arena *arena, struct stage *p
 bool run_roots(struct runner *runner, const struct root *roots, size_t count, enum run_mode mode,
                struct error *err)
 {
+    for (size_t i = 0; i < count; i++)
+        if ((runner->graph->asked_for = roots[i].node->stand_in))
+            return error_set(err, "internal fault in the plan: a stand-in has no elements");
     struct arena arena = {.budget = runner->graph->arena->budget};
     struct executor *usual = runner->executor;
     struct plan_options options = runner->options;
@@ -229,6 +232,37 @@ bool run_roots(struct runner *runner, const struct root *roots, size_t count, en
     runner->executor = usual;
     runner->options = options;
     return ran;
+}
+
+bool run_keep(struct runner *runner, struct node *node, struct error *err)
+{
+    struct storage kept = {STORAGE_TEMPORARY, .node = node};
+    if (node->source)
+        return true;
+    if (!temporary_open(runner->graph->arena, &kept, runner->executor, runner->options.held_size,
+                        err) ||
+        !run_roots(runner, &(struct root){node, kept.sink}, 1, RUN_AGAIN, err))
+        return false;
+    node->source = kept.source;
+    return true;
+}
+
+bool run_computes_more(struct runner *runner, struct node *node, bool *more, struct error *err)
+{
+    struct arena arena = {.budget = runner->graph->arena->budget};
+    struct stage *stage;
+    struct root root = {node, &(struct sink){.name = "output"}};
+    bool planned = plan_build(&arena, &runner->options, &root, 1, &stage, err);
+    for (*more = false; planned && stage; stage = stage->next) {
+        for (int i = 0; i < stage->program.store_count; i++) {
+            const struct storage *storage = stage->stores[i].storage;
+            *more |= storage->kind == STORAGE_TEMPORARY &&
+                     storage->node->count / 2 >= node->count &&
+                     !is_worth_keeping(runner, storage, RUN_AGAIN);
+        }
+    }
+    arena_release(&arena);
+    return planned;
 }
 
 static bool force_in(struct runner *runner, struct arena *scratch, struct node *const *nodes,

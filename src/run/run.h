@@ -49,6 +49,12 @@ bool run_roots(struct runner *runner, const struct root *roots, size_t count, en
 bool run_force(struct runner *runner, struct node *const *nodes, size_t count, enum run_mode mode,
                struct error *err);
 
+/* Computes the node into a temporary that the graph owns, and makes that its source. */
+bool run_keep(struct runner *runner, struct node *node, struct error *err);
+
+/* Whether each run of the node would fill a temporary much larger than itself. */
+bool run_computes_more(struct runner *runner, struct node *node, bool *more, struct error *err);
+
 /* The most workers that a stage may have. */
 static inline int runner_threads(const struct runner *runner)
 {

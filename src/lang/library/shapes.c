@@ -1,8 +1,6 @@
-/* Functions that rearrange elements, or tell a shape. All but joins are views. */
+/* Functions that give a view of the elements, or tell a shape. */
 #include "lang/arguments.h"
-#include "lang/ragged/build.h"
 #include "lang/record.h"
-#include "tensor/dtypes.h"
 
 static bool call_reshape(struct call *call, struct value *result)
 {
@@ -209,114 +207,6 @@ static bool call_flip(struct call *call, struct value *result)
     return value_tensor(graph_view(call->g, x, &layout), result);
 }
 
-/* Floats come first, as in np.result_type: float16 holds both int8 and uint8, but not the int16
- * that those two would give. */
-static enum dtype common_dtype(struct node *const *parts, size_t count)
-{
-    enum dtype dtype = DTYPE_BOOL;
-    for (size_t i = 0; i < count; i++)
-        if (parts[i]->dtype >= DTYPE_F16)
-            dtype = dtype_promote(dtype, parts[i]->dtype);
-    for (size_t i = 0; i < count; i++)
-        dtype = dtype_promote(dtype, parts[i]->dtype);
-    return dtype;
-}
-
-static struct node **read_parts(struct call *call, size_t *count)
-{
-    struct context *cx = call->cx;
-    const struct list *list;
-    if (!list_from(cx, call->arguments[0], &list) || !graph_spend(call->g, (size_t)list->count))
-        return NULL;
-    *count = (size_t)list->count;
-    if (*count == 0) {
-        error_set(cx->err, "%s needs at least one tensor", function_name(call->function).text);
-        return NULL;
-    }
-    struct node **parts = arena_alloc(cx->arena, *count, sizeof *parts, cx->err);
-    if (!parts)
-        return NULL;
-    for (size_t i = 0; i < *count; i++) {
-        struct value item;
-        if (!list_item(cx, list, (int64_t)i, &item) || !(parts[i] = convert_to_tensor(cx, item)))
-            return NULL;
-    }
-    enum dtype dtype = common_dtype(parts, *count);
-    for (size_t i = 0; i < *count; i++)
-        if (!(parts[i] = graph_cast(call->g, parts[i], dtype)))
-            return NULL;
-    return parts;
-}
-
-/* The shapes must be equal but for `free_axis`, which may be -1. */
-static bool check_parts(struct call *call, struct node **parts, size_t count, int free_axis)
-{
-    for (size_t i = 1; i < count; i++) {
-        struct shape shape = *parts[i]->shape;
-        if (free_axis >= 0)
-            shape.extent[free_axis] = parts[0]->shape->extent[free_axis];
-        if (!shape_equal(&shape, parts[0]->shape))
-            return error_set(call->cx->err, "cannot %s shapes %s and %s (items 0 and %zu)",
-                             function_name(call->function).text, shape_text(parts[0]->shape).text,
-                             shape_text(parts[i]->shape).text, i);
-    }
-    return true;
-}
-
-static bool has_ragged_item(struct value list)
-{
-    for (int64_t i = 0; list.kind == VALUE_LIST && list.list->items && i < list.list->count; i++) {
-        struct value item = list.list->items[i];
-        if (item.kind == VALUE_RAGGED || (item.kind == VALUE_LIST && ragged_is_needed(item.list)))
-            return true;
-    }
-    return false;
-}
-
-static bool concat_ragged(struct call *call, struct value *result)
-{
-    int64_t axis = 1;
-    if (!argument_is_none(call, 1) && !argument_integer(call, 1, &axis))
-        return false;
-    if (!ragged_concat(call->cx, call->arguments[0].list, result))
-        return false;
-    int rank = result->kind == VALUE_RAGGED ? result->ragged->rank : result->node->shape->rank;
-    if (axis == 0 || axis == -rank)
-        return true;
-    error_set(call->cx->err, "ragged tensors are joined only along axis 0");
-    return error_hint(call->cx->err, "make them dense(x, fill=0) first");
-}
-
-static bool call_concat(struct call *call, struct value *result)
-{
-    size_t count;
-    int axis = 0;
-    if (has_ragged_item(call->arguments[0]))
-        return concat_ragged(call, result);
-    struct node **parts = read_parts(call, &count);
-    for (size_t i = 0; parts && i < count && argument_is_none(call, 1); i++)
-        if (!(parts[i] = graph_reshape(call->g, parts[i], &(struct shape){1, {parts[i]->count}})))
-            return false;
-    if (parts && parts[0]->shape->rank == 0) {
-        error_set(call->cx->err, "cannot concat scalars");
-        return error_hint(call->cx->err, "stack(...) makes a vector of them");
-    }
-    return parts &&
-           (argument_is_none(call, 1) || argument_axis(call, 1, parts[0]->shape->rank, &axis)) &&
-           check_parts(call, parts, count, axis) &&
-           value_tensor(graph_concat(call->g, parts, count, axis), result);
-}
-
-static bool call_stack(struct call *call, struct value *result)
-{
-    size_t count;
-    int axis;
-    struct node **parts = read_parts(call, &count);
-    return parts && argument_axis(call, 1, parts[0]->shape->rank + 1, &axis) &&
-           check_parts(call, parts, count, -1) &&
-           value_tensor(convert_stack(call->cx, parts, count, axis), result);
-}
-
 enum query { SHAPE, NDIM, SIZE, DTYPE };
 
 static bool call_query(struct call *call, struct value *result)
@@ -393,11 +283,6 @@ static const struct function rows[] = {
     {"broadcast_to", "x, shape", call_broadcast_to, 0, "Repeat x to a shape, without copying it.",
      "broadcast_to([1, 2], [2, 2])", "[[1,2],[1,2]]"},
     {"flip", "x, axis=None", call_flip, 0, "Reverse along axes.", "flip([1, 2, 3])", "[3,2,1]"},
-    {"concat concatenate", "tensors, axis=0", call_concat, 0,
-     "Join along an axis that they have; with None, end to end as vectors.",
-     "concat([[1, 2], [3]])", "[1,2,3]"},
-    {"stack", "tensors, axis=0", call_stack, 0, "Join along a new axis.",
-     "stack([[1, 2], [3, 4]], axis=1)", "[[1,3],[2,4]]"},
     {"shape", "x", call_query, SHAPE, "The extents, as a list; also x.shape.",
      "shape(zeros([2, 3]))", "[2,3]"},
     {"ndim", "x", call_query, NDIM, "The number of axes; also x.ndim.", "ndim(zeros([2, 3]))", "2"},

@@ -301,8 +301,7 @@ static bool of_pieces(struct context *cx, const struct list *list, struct value 
     int64_t *array;
     struct node *offsets = offsets_create(cx, list->count, &array);
     for (int64_t i = 1; offsets && i <= list->count; i++)
-        array[i] = size_min(i * pieces->length + size_min(i, pieces->longer),
-                            pieces->base->shape->extent[0]);
+        array[i] = pieces_start(pieces, i);
     return ragged_of(cx, (struct value){VALUE_TENSOR, .node = pieces->base}, &r) &&
            ragged_group_rows(cx, &r, offsets) && ragged_value(cx, &r, value);
 }

@@ -1,6 +1,6 @@
 /* On the last axis the lists are the groups already. On an outer axis, lists are aligned at their
  * starts: every entry below it is given the *slot* of the result that it falls on, level by level,
- * and a stable sort by slot makes the groups. */
+ * and a counting sort by slot makes the groups. */
 #include "lang/ragged/group.h"
 
 /* The entries of one level, grouped by slot. */
@@ -8,7 +8,6 @@ struct slots {
     struct node *of_entry;
     struct node *order;   /* the entries by slot; NULL if they are in that order */
     struct node *offsets; /* of each slot's entries, in that order */
-    struct node *spans;   /* offsets of the entries under each reduced list; no slot is in two */
 };
 
 static struct node *in_order(struct graph *g, const struct slots *slots, struct node *x)
@@ -16,31 +15,32 @@ static struct node *in_order(struct graph *g, const struct slots *slots, struct 
     return slots->order ? vector_gather(g, x, slots->order) : x;
 }
 
-static bool sort_slots(struct context *cx, struct slots *slots)
+/* The entries of list i fall on the slots from starts[i] on, of which there are `count` in all. */
+static bool sort_slots(struct context *cx, const struct node *lists, const int64_t *starts,
+                       int64_t count, struct slots *slots)
 {
-    struct graph *g = cx->graph;
-    if (!slots->spans || !vector_force(cx, slots->of_entry))
+    const int64_t *offsets = offsets_array(lists), list_count = lists->count - 1;
+    int64_t *order = arena_alloc(cx->arena, (size_t)offsets_end(lists), sizeof *order, cx->err);
+    int64_t *places = arena_alloc(cx->arena, (size_t)count + 2, sizeof *places, cx->err);
+    if (!order || !places)
         return false;
-    struct node *places =
-        graph_sort_lists(g, PRIMITIVE_ARGSORT, slots->of_entry, slots->spans, false);
-    slots->order = graph_binary(g, OP_ADD, places,
-                                vector_repeat(g, offsets_starts(g, slots->spans), slots->spans));
-    return vector_force(cx, slots->order) != NULL;
-}
-
-/* If every slot has an entry, the groups start where the sorted slots change. */
-static struct node *find_changes(struct context *cx, const struct slots *slots)
-{
-    struct graph *g = cx->graph;
-    int64_t count = slots->of_entry->count;
-    struct node *edge = graph_broadcast(g, graph_integer(g, -1), &(struct shape){1, {1}});
-    struct node *sorted = in_order(g, slots, slots->of_entry);
-    struct node *before = graph_concat(g, (struct node *[]){edge, sorted}, 2, 0);
-    struct node *after = graph_concat(g, (struct node *[]){sorted, edge}, 2, 0);
-    struct node *changes = graph_binary(g, OP_NOT_EQUAL, before, after);
-    struct node *offsets = count == 0 ? offsets_evenly(cx, 0, 0)
-                                      : vector_filter(cx, vector_iota(g, count + 1), changes);
-    return vector_force(cx, offsets) ? offsets : NULL;
+    /* Each slot's next place, which ends as the start of the slot after it. At first it is how many
+     * more lists begin than end there. */
+    int64_t *next = places + 1;
+    for (int64_t list = 0; list < list_count; list++) {
+        next[starts[list]]++;
+        next[starts[list] + offsets[list + 1] - offsets[list]]--;
+    }
+    for (int64_t slot = 0, open = 0, place = 0; slot < count; slot++, place += open) {
+        open += next[slot];
+        next[slot] = place;
+    }
+    for (int64_t list = 0; list < list_count; list++)
+        for (int64_t entry = offsets[list], *at = next + starts[list]; entry < offsets[list + 1];)
+            order[(*at++)++] = entry++;
+    slots->order = vector_in_memory(cx->graph, DTYPE_I64, offsets_end(lists), order);
+    slots->offsets = vector_in_memory(cx->graph, DTYPE_I64, count + 1, places);
+    return slots->order && slots->offsets;
 }
 
 /* The result's lists are as long as the longest that falls on them. On an axis of fixed length
@@ -62,25 +62,19 @@ static bool descend(struct context *cx, struct ragged *r, int axis, struct slots
 {
     struct graph *g = cx->graph;
     struct ragged *result = &grouping->result;
-    struct node *offsets = ragged_offsets(cx, r, axis), *above = slots->offsets;
+    struct node *offsets = ragged_offsets(cx, r, axis);
     struct node *lengths = in_order(g, slots, offsets_lengths(g, offsets));
     int64_t length = r->levels[axis].length;
     struct node *merged = merge_lists(cx, slots, lengths, length,
                                       result->rank > 0 ? ragged_last(result)->present : NULL);
     struct node *starts = vector_gather(g, merged, slots->of_entry);
-    if (!merged || !starts ||
-        (grouping->positions &&
-         !(grouping->positions = vector_repeat(g, grouping->positions, offsets))))
+    const int64_t *firsts = merged ? vector_force(cx, starts) : NULL;
+    if (!firsts || (grouping->positions &&
+                    !(grouping->positions = vector_repeat(g, grouping->positions, offsets))))
         return false;
     result->levels[result->rank++] = (struct level){offsets_end(merged), length, .offsets = merged};
     slots->of_entry = offsets_positions(g, offsets, starts);
-    slots->spans = offsets_compose(cx, slots->spans, offsets);
-    if (!sort_slots(cx, slots))
-        return false;
-    if (length == LENGTH_VARIES)
-        return (slots->offsets = find_changes(cx, slots)) != NULL;
-    struct node *full = graph_reduce_lists(g, REDUCE_SUM, graph_truth(g, lengths), above);
-    return (slots->offsets = offsets_of_lengths(cx, vector_repeat(g, full, merged))) != NULL;
+    return sort_slots(cx, offsets, firsts, offsets_end(merged), slots);
 }
 
 static bool group_outer(struct context *cx, struct ragged *r, int axis, bool with_positions,
@@ -89,7 +83,7 @@ static bool group_outer(struct context *cx, struct ragged *r, int axis, bool wit
     struct graph *g = cx->graph;
     struct node *offsets = ragged_offsets(cx, r, axis);
     struct slots slots = {vector_repeat(g, vector_iota(g, ragged_lists(r, axis)), offsets), NULL,
-                          offsets, offsets};
+                          offsets};
     if (!slots.of_entry ||
         (with_positions && !(grouping->positions = offsets_positions(g, offsets, NULL))))
         return false;
@@ -109,10 +103,12 @@ static bool drop_missing(struct grouping *grouping, struct node *present, bool w
     struct node *offsets = grouping->offsets, *positions = grouping->positions;
     if (with_positions && !positions)
         positions = offsets ? offsets_positions(g, offsets, NULL) : vector_iota(g, present->count);
-    return (grouping->values = vector_filter(cx, grouping->values, present)) &&
-           (!with_positions || (grouping->positions = vector_filter(cx, positions, present))) &&
-           (!offsets || (grouping->offsets = offsets_of_lengths(
-                             cx, graph_reduce_lists(g, REDUCE_SUM, present, offsets))));
+    struct node *runs = offsets ? NULL : offsets_of_truths(cx, present);
+    if (offsets)
+        grouping->offsets = offsets_among_truths(cx, offsets, present, &runs);
+    return (grouping->values = vector_filter_runs(g, grouping->values, present, runs)) &&
+           (!with_positions ||
+            (grouping->positions = vector_filter_runs(g, positions, present, runs)));
 }
 
 bool ragged_group(struct context *cx, struct ragged r, uint32_t axes, bool with_positions,

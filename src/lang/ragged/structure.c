@@ -24,18 +24,20 @@ bool ragged_keep(struct context *cx, struct ragged *r, int axis, struct node *ma
     struct graph *g = cx->graph;
     if (!make_offsets(cx, r, axis))
         return false;
-    struct node *lengths = graph_reduce_lists(g, REDUCE_SUM, mask, r->levels[axis].offsets);
+    struct node *runs, *offsets = offsets_among_truths(cx, r->levels[axis].offsets, mask, &runs);
     for (int64_t length = LENGTH_VARIES;; length = r->levels[++axis].length) {
         struct level *level = &r->levels[axis];
-        struct node *offsets = offsets_of_lengths(cx, lengths);
-        if (!offsets ||
-            (level->present && !(level->present = vector_filter(cx, level->present, mask))))
+        if (!offsets || !runs ||
+            (level->present &&
+             !(level->present = vector_filter_runs(g, level->present, mask, runs))))
             return false;
         set_lists(level, axis, offsets, length);
         if (axis + 1 == r->rank)
-            return (r->values = vector_filter(cx, r->values, mask)) != NULL;
-        lengths = vector_filter(cx, offsets_lengths(g, level[1].offsets), mask);
+            return (r->values = vector_filter_runs(g, r->values, mask, runs)) != NULL;
+        offsets = offsets_of_lengths(
+            cx, vector_filter_runs(g, offsets_lengths(g, level[1].offsets), mask, runs));
         mask = vector_repeat(g, mask, level[1].offsets);
+        runs = offsets ? offsets_of_truths(cx, mask) : NULL;
     }
 }
 

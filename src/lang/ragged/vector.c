@@ -1,6 +1,8 @@
 /* The primitives of bytecode/batch.h, as formulas. */
 #include "lang/ragged/vector.h"
 
+#include "base/sizes.h"
+
 struct node *vector_in_memory(struct graph *g, enum dtype dtype, int64_t count,
                               const void *elements)
 {
@@ -46,18 +48,24 @@ static struct node *count_runs(struct graph *g, struct node *mask)
     return rest == 0 ? counts[0] : graph_concat(g, counts, 2, 0);
 }
 
+/* The counts are kept, because a mask often selects from several tensors. */
 struct node *offsets_of_truths(struct context *cx, struct node *mask)
 {
-    return mask ? offsets_of_lengths(cx, count_runs(cx->graph, mask)) : NULL;
+    struct node *counts = mask ? count_runs(cx->graph, mask) : NULL;
+    return vector_force(cx, counts) ? offsets_of_lengths(cx, counts) : NULL;
+}
+
+struct node *vector_filter_runs(struct graph *g, struct node *x, struct node *mask,
+                                struct node *runs)
+{
+    if (x && runs && offsets_end(runs) == x->count)
+        return x;
+    return graph_primitive(g, (struct primitive){.kind = PRIMITIVE_FILTER}, x, mask, runs);
 }
 
 struct node *vector_filter(struct context *cx, struct node *x, struct node *mask)
 {
-    struct node *offsets = x ? offsets_of_truths(cx, mask) : NULL;
-    if (offsets && offsets_end(offsets) == x->count)
-        return x;
-    return graph_primitive(cx->graph, (struct primitive){.kind = PRIMITIVE_FILTER}, x, mask,
-                           offsets);
+    return x ? vector_filter_runs(cx->graph, x, mask, offsets_of_truths(cx, mask)) : NULL;
 }
 
 bool vector_both(struct graph *g, struct node *a, struct node *b, struct node **both)
@@ -123,9 +131,53 @@ struct node *offsets_of_lengths(struct context *cx, struct node *lengths)
     if (!offsets)
         return NULL;
     struct sink sink = {.name = "offsets", .memory = array + 1};
-    struct node *ends =
-        graph_scan_lists(cx->graph, REDUCE_SUM, lengths, offsets_evenly(cx, 1, lengths->count));
-    return compute_now(cx, ends, &sink) ? offsets : NULL;
+    if (!compute_now(cx, graph_cast(cx->graph, lengths, DTYPE_I64), &sink))
+        return NULL;
+    for (int64_t i = 1, end = 0, count = lengths->count; i <= count; i++)
+        array[i] = end += array[i];
+    return offsets;
+}
+
+/* Takes a mask in order, and notes how many truths came before the end of each list and run. */
+struct tally {
+    struct sink sink;
+    const int64_t *ends, *ends_end; /* of the lists that are still open */
+    int64_t *lists, *runs;
+    int64_t total;
+};
+
+static bool tally_truths(struct sink *sink, int64_t first, const void *bytes, size_t size,
+                         struct error *err)
+{
+    (void)err;
+    struct tally tally = *(struct tally *)sink;
+    const uint8_t *truths = bytes;
+    for (int64_t end = first + (int64_t)size, count; first < end; first += count, truths += count) {
+        uint16_t before[FILTER_RUN + 1] = {0};
+        count = size_min(end - first, FILTER_RUN - first % FILTER_RUN);
+#pragma GCC unroll 8
+        for (int i = 0, sum = 0; i < count; i++)
+            before[i + 1] = (uint16_t)(sum += truths[i]);
+        for (; tally.ends < tally.ends_end && *tally.ends <= first + count; tally.ends++)
+            *tally.lists++ = tally.total + before[*tally.ends - first];
+        tally.runs[first / FILTER_RUN + 1] = tally.total += before[count];
+    }
+    *(struct tally *)sink = tally;
+    return true;
+}
+
+struct node *offsets_among_truths(struct context *cx, struct node *lists, struct node *mask,
+                                  struct node **runs)
+{
+    struct tally tally = {.sink = {.name = "offsets", .ordered = true, .write = tally_truths}};
+    struct node *offsets = mask ? offsets_create(cx, lists->count - 1, &tally.lists) : NULL;
+    *runs =
+        offsets ? offsets_create(cx, size_divide_up(mask->count, FILTER_RUN), &tally.runs) : NULL;
+    tally.ends = offsets_array(lists);
+    tally.ends_end = tally.ends + lists->count;
+    if (*runs && !compute_now(cx, mask, &tally.sink))
+        *runs = NULL;
+    return *runs ? offsets : NULL;
 }
 
 struct node *offsets_compose(struct context *cx, struct node *outer, struct node *inner)

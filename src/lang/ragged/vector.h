@@ -23,6 +23,10 @@ struct node *vector_repeat(struct graph *g, struct node *x, struct node *offsets
 /* x[mask]. The mask is counted now. */
 struct node *vector_filter(struct context *cx, struct node *x, struct node *mask);
 
+/* The same, where `runs` is offsets_of_truths of the mask. */
+struct node *vector_filter_runs(struct graph *g, struct node *x, struct node *mask,
+                                struct node *runs);
+
 /* Both truths; either may be NULL for one that always holds, and so may the result. */
 bool vector_both(struct graph *g, struct node *a, struct node *b, struct node **both);
 
@@ -53,6 +57,10 @@ struct node *offsets_of_lengths(struct context *cx, struct node *lengths);
 
 /* Of the truths in each run of FILTER_RUN elements of a mask, as a filter needs them. */
 struct node *offsets_of_truths(struct context *cx, struct node *mask);
+
+/* Of the truths in each list of a mask. The same pass gives offsets_of_truths, or NULL. */
+struct node *offsets_among_truths(struct context *cx, struct node *lists, struct node *mask,
+                                  struct node **runs);
 
 /* Of lists of lists, among the elements of the inner ones. */
 struct node *offsets_compose(struct context *cx, struct node *outer, struct node *inner);

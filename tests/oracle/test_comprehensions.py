@@ -1,0 +1,130 @@
+"""Comprehensions over many pieces, which are evaluated at once, and joins of pieces."""
+
+import numpy as np
+import pytest
+
+from . import pieces
+from .compare import assert_same
+
+SOURCES = {
+    "x": list,
+    "unstack(x, 1)": lambda x: list(x.T),
+    "chunk(ravel(x), 20)": lambda x: pieces.chunk(x.ravel(), 20, 0),
+    "split(ravel(x), 37)": lambda x: np.split(x.ravel(), 37),
+    "array_split(ravel(x), 20)": lambda x: np.array_split(x.ravel(), 20),
+    "array_split(ravel(x), 18)": lambda x: np.array_split(x.ravel(), 18),
+    "chunk(ravel(x), 20)[2:]": lambda x: pieces.chunk(x.ravel(), 20, 0)[2:],
+    "array_split(ravel(x), 40)[5:22]": lambda x: np.array_split(x.ravel(), 40)[5:22],
+    "array_split(ravel(x), 40)[9:-1]": lambda x: np.array_split(x.ravel(), 40)[9:-1],
+    "chunk(x, 19)": lambda x: pieces.chunk(x, 19, 0),
+    "array_split(x, 17, 1)": lambda x: np.array_split(x, 17, 1),
+}
+
+EXACT = {
+    "c": lambda c, x: c,
+    "sum(c)": lambda c, x: c.sum(),
+    "c * 2 - x[0, 0]": lambda c, x: c * 2 - x[0, 0],
+    "c - max(c, -1, keepdims=true)": lambda c, x: c - c.max(-1, keepdims=True),
+    "flip(c).T": lambda c, x: np.flip(c).T,
+    "sort(c)": lambda c, x: np.sort(c),
+    "cumsum(c, 0)": lambda c, x: c.cumsum(0),
+    "median(c)": lambda c, x: np.median(c),
+    "ravel(c) @ ravel(c)": lambda c, x: c.ravel() @ c.ravel(),
+    "x[:3, :2] @ ravel(c)[:2]": lambda c, x: x[:3, :2] @ c.ravel()[:2],
+    "outer(c, c)": lambda c, x: np.outer(c, c),
+    "concat([c, c * c], -1)": lambda c, x: np.concatenate([c, c * c], -1),
+    "c[..., [0, -1, 0]]": lambda c, x: c[..., [0, -1, 0]],
+    "c[c > 0]": lambda c, x: c[c > 0],
+    "arange(abs(max(c)))": lambda c, x: np.arange(abs(c.max())),
+    "x[1, :2]": lambda c, x: x[1, :2],
+    "stack([sum(c * r[0]) for r in x])": lambda c, x: np.stack([(c * r[0]).sum() for r in x]),
+    "stack([r[:2] + len(c[c > r[0]]) for r in x[:16]])": lambda c, x: np.stack(
+        [r[:2] + (c > r[0]).sum() for r in x[:16]]
+    ),
+}
+
+
+@pytest.fixture
+def x(tensq):
+    x = np.random.default_rng(0).integers(-50, 50, (37, 19))
+    tensq.bind(x=x)
+    return x
+
+
+@pytest.mark.parametrize("source", SOURCES)
+def test_against_numpy(tensq, x, source):
+    lists = tensq.printed([f"[{body} for c in {source}]" for body in EXACT])
+    for (body, function), items in zip(EXACT.items(), lists, strict=True):
+        for item, piece in zip(items, SOURCES[source](x), strict=True):
+            assert_same(item, np.asarray(function(piece, x)), body)
+
+
+@pytest.mark.parametrize("plan", [None, "tiny"])
+def test_the_same_bits_as_one_by_one(tensq, plan):
+    """A condition makes the loop run."""
+    tensq.bind(x=np.random.default_rng(1).standard_normal(5003, np.float32))
+    bodies = ["sum(c)", "var(c)", "softmax(c)", "cumprod(c)", "c @ c", "quantile(c, 0.3)"]
+    at_once, one_by_one = (
+        tensq.output(
+            "[" + ", ".join(f"[{b} for c in chunk(x, 17){end}]" for b in bodies) + "]", plan=plan
+        )
+        for end in ("", " if true")
+    )
+    assert at_once == one_by_one
+
+
+def stage_count(tensq, program, *options):
+    done = tensq.run(program, "--time", *options)
+    assert done.returncode == 0, done.stderr
+    return done.stderr.count(b"tensq: stage")
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "[sum(c) for c in chunk(arange(10**6 + 7), 10**4)]",
+        "sum(concat([c * 2 for c in array_split(arange(10**6 + 7), 10**4)]))",
+        "sum(stack([median(c) for c in reshape(arange(10**6), [-1, 100])], -1))",
+        "sum(stack(unstack(reshape(arange(10**6), [-1, 100])), axis=1))",
+    ],
+)
+def test_the_stages_do_not_grow_with_the_pieces(tensq, program):
+    assert 0 < stage_count(tensq, program) < 10
+
+
+@pytest.mark.parametrize("path", ["out.npz", "out-{}.npy", "out.json"])
+def test_a_base_is_computed_once_for_all_its_pieces(tensq, path):
+    done = tensq.run("chunk(cumsum(arange(600000)), 300)", "--time", "-o", path)
+    assert done.returncode == 0
+    assert done.stderr.count(b"4.8 MB out") == 2
+
+
+def test_columns_are_written_from_a_copy(tensq, x):
+    tensq.output("unstack(x, 1)", "-o", "out.npz")
+    with np.load(tensq.folder / "out.npz") as archive:
+        assert_same(np.stack([archive[f"arr_{i}"] for i in range(19)], 1), x, "columns")
+
+
+def test_errors_and_warnings_are_those_of_the_pieces(tensq, x):
+    assert "(19,) and (2,)" in tensq.error("[c + [1, 2] for c in x]")
+    assert "out of range" in tensq.error("[x[c] for c in x]")
+    assert "4,000,000" in tensq.error("[i + 1 for i in arange(2100000)]")
+    divided = "[1 // c for c in chunk(arange(99), 20)]"
+    tensq.output(divided)
+    assert tensq.warnings
+    tensq.output(divided + "[3]")
+    assert not tensq.warnings
+
+
+@pytest.mark.parametrize("source", SOURCES)
+def test_joins(tensq, x, source):
+    parts, cases = SOURCES[source](x), {}
+    for name, function in [("concat", np.concatenate), ("stack", np.stack)]:
+        for axis in [0, 1, -1, 2] + [None] * (name == "concat"):
+            text = f"{name}({source}, axis={axis})"
+            try:
+                cases[text] = function(parts, axis=axis)
+            except ValueError:
+                tensq.error(text)
+    for (text, expected), actual in zip(cases.items(), tensq.tensors(list(cases)), strict=True):
+        assert_same(actual, expected, text)
