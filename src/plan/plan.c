@@ -129,14 +129,24 @@ static bool loads_own_target(const struct group *group)
     return false;
 }
 
+static bool may_share(const struct planner *planner, const struct target *first,
+                      const struct target *candidate)
+{
+    return !is_stored_by_primitive(planner, candidate) &&
+           candidate->node->count == first->node->count && candidate->width == first->width;
+}
+
+static bool is_small(const struct fusion *fusion)
+{
+    return box_count(&fusion->domain, false) * box_count(&fusion->domain, true) <= SMALL_DOMAIN;
+}
+
 /* Adds the candidate if that costs no further temporary, and saves a load or is small. */
 static bool try_sharing(struct planner *planner, struct group *group, struct target *candidate,
                         bool *shared)
 {
     *shared = false;
-    if (is_stored_by_primitive(planner, candidate) ||
-        candidate->node->count != group->targets[0]->node->count ||
-        candidate->width != group->targets[0]->width)
+    if (!may_share(planner, group->targets[0], candidate))
         return true;
     struct group larger = *group;
     struct fusion alone;
@@ -145,33 +155,46 @@ static bool try_sharing(struct planner *planner, struct group *group, struct tar
         !fuse(&planner->context, larger.targets, larger.count, &larger.fusion, planner->err))
         return false;
     const struct fusion *before = &group->fusion, *after = &larger.fusion;
-    bool small = box_count(&after->domain, false) * box_count(&after->domain, true) <= SMALL_DOMAIN;
     *shared = after->cut_count <= before->cut_count + alone.cut_count &&
-              (small || after->load_count < before->load_count + alone.load_count) &&
+              (is_small(after) || after->load_count < before->load_count + alone.load_count) &&
               !loads_own_target(&larger);
     if (*shared)
         *group = larger;
     return true;
 }
 
+/* A short cut for small stages, whose planning costs more than their work: one walk for all the
+ * candidates in place of two for each. */
+static bool try_sharing_all(struct planner *planner, struct group *group, const struct group *all)
+{
+    if (all->count <= 2 || !is_small(&group->fusion) || group->fusion.cut_count > 0)
+        return true;
+    for (int i = 1; i < all->count; i++)
+        if (!may_share(planner, all->targets[0], all->targets[i]))
+            return true;
+    struct group larger = *all;
+    if (!fuse(&planner->context, larger.targets, larger.count, &larger.fusion, planner->err))
+        return false;
+    if (larger.fusion.cut_count == 0 && is_small(&larger.fusion) && !loads_own_target(&larger))
+        *group = larger;
+    return true;
+}
+
 static bool plan_stage(struct planner *planner, struct target *target)
 {
-    struct group group = {.targets = {target}, .count = 1};
-    if (!fuse(&planner->context, group.targets, 1, &group.fusion, planner->err))
+    struct group group = {.targets = {target}, .count = 1}, all = group;
+    while (planner->context.options->fuse && all.count < PROGRAM_STORES_MAX &&
+           (target = queue_pop(&planner->waiting)))
+        all.targets[all.count++] = target;
+    if (!fuse(&planner->context, group.targets, 1, &group.fusion, planner->err) ||
+        !try_sharing_all(planner, &group, &all))
         return false;
-    struct target *passed[PROGRAM_STORES_MAX];
-    int passed_count = 0;
-    while (planner->context.options->fuse && group.count + passed_count < PROGRAM_STORES_MAX &&
-           (target = queue_pop(&planner->waiting))) {
+    for (int i = group.count; i < all.count; i++) {
         bool shared;
-        if (!try_sharing(planner, &group, target, &shared))
+        if (!try_sharing(planner, &group, all.targets[i], &shared) ||
+            (!shared && !planner_queue(planner, all.targets[i])))
             return false;
-        if (!shared)
-            passed[passed_count++] = target;
     }
-    for (int i = 0; i < passed_count; i++)
-        if (!planner_queue(planner, passed[i]))
-            return false;
     return add_stage(planner, &group);
 }
 
