@@ -101,3 +101,13 @@ $ tensq 'arange(100000)' -o a.npy --time 2>&-; tensq 'arange(100000)' --to npy |
 # A closed pipe ends the run by SIGPIPE, even where that was ignored.
 $ trap '' PIPE; { tensq 'arange(10**12)' --to npy || echo $? > status; } | head -c 1 > /dev/null; cat status
 141
+
+# A key names a file, never standard output.
+$ tensq '{"-": 4}' -o '{}' --to json > shown; cat ./-; wc -c < shown
+4
+0
+
+# Every name of a descriptor gets JSON by default, wherever it leads.
+$ tensq 1 -o /dev/stderr 2> a; tensq 2 -o /proc/self/fd/1 > b; cat a b
+1
+2

@@ -1,0 +1,59 @@
+/* Stacking lists as a format needs them. */
+#include "cli/stacking.h"
+
+#include "lang/convert.h"
+#include "lang/ragged/build.h"
+#include "lang/record.h"
+
+struct node *stacking_to_tensor(struct context *cx, const struct format *format, struct value value,
+                                const char *path)
+{
+    struct node *node = convert_to_tensor(cx, value);
+    if (node || (value.kind != VALUE_LIST && value.kind != VALUE_RECORD))
+        return node;
+    error_set(cx->err, "%s: the format %s holds one tensor: %s", path, format->name,
+              cx->err->message);
+    error_hint(
+        cx->err,
+        "to write one file for each item or field, put {} in the path, as in -o 'part-{}.npy'%s",
+        value.kind == VALUE_LIST && ragged_is_needed(value.list)
+            ? "; dense(x, fill=0) pads unequal items, and fill_none(x, value) replaces nulls"
+            : "");
+    return NULL;
+}
+
+static struct value stacked(struct context *cx, struct value value)
+{
+    if (value.kind == VALUE_LIST)
+        value_tensor(convert_to_tensor(cx, value), &value);
+    return value;
+}
+
+/* Stacks the lists in a record or list. */
+static bool stack_parts(struct context *cx, struct value *value)
+{
+    struct value whole = *value;
+    if (whole.kind == VALUE_RECORD) {
+        struct record *record = record_create(cx, whole.record->count, value);
+        for (size_t i = 0; record && i < whole.record->count; i++) {
+            const struct field *field = &whole.record->fields[i];
+            if (!record_add(cx, record, field->key, stacked(cx, field->value)))
+                return false;
+        }
+        return record != NULL;
+    }
+    if (whole.kind != VALUE_LIST || whole.list->is_plain || !whole.list->items)
+        return true;
+    struct list *list = list_create(cx, (size_t)whole.list->count, value);
+    for (int64_t i = 0; list && i < whole.list->count; i++)
+        if (!list_append(cx, list, stacked(cx, whole.list->items[i])))
+            return false;
+    return list != NULL;
+}
+
+bool stacking_apply(struct context *cx, const struct format *format, struct value *value)
+{
+    if (format->draws && (value->kind == VALUE_LIST || value->kind == VALUE_RECORD))
+        value_tensor(convert_to_tensor(cx, *value), value);
+    return !format->bundles || stack_parts(cx, value);
+}
