@@ -9,9 +9,9 @@
 
 enum { PENDING_SIZE = 64 << 10 };
 
-static bool fail_write(const struct output *output, struct error *err)
+bool output_fail(const struct output *output, int cause, struct error *err)
 {
-    return error_set(err, "%s: cannot write: %s", output->name, strerror(errno));
+    return error_set(err, "%s: cannot write: %s", output->name, strerror(cause));
 }
 
 /* Gives the descriptor, opening the temporary again if need be. Pair it with end_use. */
@@ -20,14 +20,14 @@ static bool begin_use(struct output *output, int *fd, struct error *err)
     *fd = output->fd;
     if (*fd == DESCRIPTOR_NONE)
         *fd = descriptors_borrow(output->share, output->temporary, O_WRONLY | O_NOFOLLOW);
-    return *fd >= 0 || fail_write(output, err);
+    return *fd >= 0 || output_fail(output, errno, err);
 }
 
 /* `ok` says how the use went. A network file system may report a failed write only on closing. */
 static bool end_use(struct output *output, int fd, bool ok, struct error *err)
 {
     if (output->fd == DESCRIPTOR_NONE && descriptors_return(output->share, fd) != 0 && ok)
-        return fail_write(output, err);
+        return output_fail(output, errno, err);
     return ok;
 }
 
@@ -95,7 +95,7 @@ bool output_is_terminal(const struct output *output)
 
 /* Only root can give a file away. Failing that, the group's rights must not pass to another
  * group, nor set-user-ID to another user. File systems without permissions refuse all of this. */
-static void keep_permissions(const struct output *output, int fd)
+static bool keep_permissions(const struct output *output, int fd)
 {
     mode_t mode = output->mode;
     if (fchown(fd, output->owner, output->group) != 0) {
@@ -103,7 +103,7 @@ static void keep_permissions(const struct output *output, int fd)
         if (fchown(fd, (uid_t)-1, output->group) != 0)
             mode = (mode & ~(mode_t)S_IRWXG) | (mode & S_IRWXO) << 3;
     }
-    fchmod(fd, mode);
+    return fchmod(fd, mode) == 0 || errno != EIO;
 }
 
 static bool finish(struct output *output, struct error *err)
@@ -113,10 +113,10 @@ static bool finish(struct output *output, struct error *err)
         return true;
     if (!begin_use(output, &fd, err))
         return false;
-    if (output->replaces)
-        keep_permissions(output, fd);
     /* Pipes and terminals have nothing to flush, and say so with EINVAL. */
-    bool ok = !output->fsync || fsync(fd) == 0 || errno == EINVAL || fail_write(output, err);
+    bool ok = ((!output->replaces || keep_permissions(output, fd)) &&
+               (!output->fsync || fsync(fd) == 0 || errno == EINVAL)) ||
+              output_fail(output, errno, err);
     return end_use(output, fd, ok, err);
 }
 
@@ -137,7 +137,7 @@ bool output_close(struct output *output, struct error *err)
     if (output->closed)
         return true;
     output->closed = flush(output, err) && finish(output, err) &&
-                     (close_descriptor(output) == 0 || fail_write(output, err));
+                     (close_descriptor(output) == 0 || output_fail(output, errno, err));
     output_discard(output);
     return output->closed;
 }

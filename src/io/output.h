@@ -30,6 +30,7 @@ struct output {
 
     /* The file that it replaces, whose permissions it takes. */
     bool replaces;
+    bool keeps_old; /* under the temporary's name, during the commit */
     mode_t mode;
     uid_t owner;
     gid_t group;
@@ -41,6 +42,9 @@ static inline bool output_is_in_place(const struct output *output)
 {
     return !output->temporary;
 }
+
+/* Sets the error for an errno, and returns false. */
+bool output_fail(const struct output *output, int cause, struct error *err);
 
 /* Appends. One thread at a time. */
 bool output_write(struct output *output, const void *bytes, size_t size, struct error *err);

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/table.h"
+#include "io/commit.h"
 #include "io/output.h"
 
 enum { LINKS_MAX = 40, NEW_FILE_MODE = 0666, PRIVATE_MODE = 0600, PERMISSION_BITS = 07777 };
@@ -57,11 +58,6 @@ struct outputs *outputs_create(struct arena *arena, bool fsync, struct error *er
     return arena_defer(arena, release, outputs, err) ? outputs : NULL;
 }
 
-static bool fail(const struct output *output, int cause, struct error *err)
-{
-    return error_set(err, "%s: cannot write: %s", output->name, strerror(cause));
-}
-
 /* The length of the part up to and with the last slash. */
 static size_t folder_length(const char *path)
 {
@@ -87,14 +83,15 @@ static bool follow_links(struct output *output, const char *path, struct error *
         ssize_t length = is_ours ? -1 : readlink(path, link, sizeof link - 1);
         if (length < 0) {
             output->target = path;
-            return true;
+            /* What may be a link must not be replaced as if it were a file. */
+            return is_ours || errno == EINVAL || errno == ENOENT || output_fail(output, errno, err);
         }
         link[length] = '\0';
         path = join(output->arena, path, link[0] == '/' ? 0 : folder_length(path), link, err);
         if (!path)
             return false;
     }
-    return fail(output, ELOOP, err);
+    return output_fail(output, ELOOP, err);
 }
 
 static bool is_same_place(const void *item, const void *key)
@@ -127,9 +124,9 @@ static bool use_descriptor(struct outputs *outputs, struct output *output, int f
 {
     struct stat status;
     if (fstat(fd, &status) != 0)
-        return fail(output, errno, err);
+        return output_fail(output, errno, err);
     if ((fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDONLY)
-        return fail(output, EBADF, err);
+        return output_fail(output, EBADF, err);
     output->fd = fd;
     return enlist(outputs, output, &status, err);
 }
@@ -141,14 +138,14 @@ static bool open_in_place(struct outputs *outputs, struct output *output, const 
         return false;
     output->fd = open(output->name, O_WRONLY | O_CLOEXEC | O_NOCTTY);
     output->owns_fd = output->fd >= 0;
-    return output->owns_fd || fail(output, errno, err);
+    return output->owns_fd || output_fail(output, errno, err);
 }
 
 static bool name_temporary(struct output *output, struct error *err)
 {
     uint64_t random;
     if (getentropy(&random, sizeof random) != 0)
-        return fail(output, errno, err);
+        return output_fail(output, errno, err);
     char name[NAME_MAX];
     snprintf(name, sizeof name, ".tensq-%016" PRIx64, random);
     size_t length = folder_length(output->target);
@@ -168,7 +165,7 @@ static bool open_temporary(struct outputs *outputs, struct output *output, struc
         return error_set(err, "%s: cannot write in the folder %s: %s", output->name, output->folder,
                          strerror(errno));
     if (*output->base == '\0')
-        return fail(output, ENOENT, err);
+        return output_fail(output, ENOENT, err);
     /* Listed first, so that no signal finds a temporary that it does not know of. */
     if (!enlist(outputs, output, &folder, err))
         return false;
@@ -194,7 +191,8 @@ static bool open_path(struct outputs *outputs, struct output *output, struct err
         return use_descriptor(outputs, output, fd, err);
     struct stat status;
     if (stat(output->name, &status) != 0)
-        return errno == ENOENT ? open_temporary(outputs, output, err) : fail(output, errno, err);
+        return errno == ENOENT ? open_temporary(outputs, output, err)
+                               : output_fail(output, errno, err);
     if (S_ISDIR(status.st_mode))
         return error_set(err, "%s: cannot write: it is a folder", output->name);
     if (!S_ISREG(status.st_mode))
@@ -203,7 +201,7 @@ static bool open_path(struct outputs *outputs, struct output *output, struct err
     if (!(status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)))
         return error_set(err, "%s: cannot write: the file is read-only", output->name);
     if (faccessat(AT_FDCWD, output->target, W_OK, AT_EACCESS) != 0)
-        return fail(output, errno, err);
+        return output_fail(output, errno, err);
     output->replaces = true;
     output->mode = status.st_mode & PERMISSION_BITS;
     output->owner = status.st_uid;
@@ -239,32 +237,6 @@ const char *outputs_temporary(const struct outputs *outputs)
     return first ? first->temporary : NULL;
 }
 
-static bool rename_all(struct outputs *outputs, struct error *err)
-{
-    for (struct output *output = outputs->first; output; output = output->next)
-        if (output->temporary && rename(output->temporary, output->target) != 0)
-            return fail(output, errno, err);
-    outputs->committed = true;
-    return true;
-}
-
-static bool flush_folders(struct outputs *outputs, struct error *err)
-{
-    const struct output *previous = NULL;
-    for (const struct output *output = outputs->first; output; output = output->next) {
-        if (!output->temporary || (previous && strcmp(previous->folder, output->folder) == 0))
-            continue;
-        previous = output;
-        int fd = open(output->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-        int cause = fd >= 0 && fsync(fd) == 0 ? 0 : errno;
-        if (fd >= 0)
-            close(fd);
-        if (cause != 0 && cause != EINVAL)
-            return error_set(err, "%s: cannot flush its folder: %s", output->name, strerror(cause));
-    }
-    return true;
-}
-
 bool outputs_commit(struct outputs *outputs, struct error *err)
 {
     for (struct output *output = outputs->first; output; output = output->next)
@@ -273,7 +245,7 @@ bool outputs_commit(struct outputs *outputs, struct error *err)
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    bool renamed = rename_all(outputs, err);
+    outputs->committed = commit_all(outputs->first, outputs->fsync, err);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return renamed && (!outputs->fsync || flush_folders(outputs, err));
+    return outputs->committed;
 }

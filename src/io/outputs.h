@@ -23,7 +23,7 @@ bool output_close(struct output *output, struct error *err);
 /* Where the first output lies until it is committed. NULL if it is written in place. */
 const char *outputs_temporary(const struct outputs *outputs);
 
-/* Gives every output, all closed by now, its name. Signals wait until that is done. */
+/* Gives every output, all closed by now, its name, or none. Signals wait until that is done. */
 bool outputs_commit(struct outputs *outputs, struct error *err);
 
 /* Removes the temporaries. Safe in a signal handler, on any thread, at any moment. */
