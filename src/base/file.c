@@ -6,9 +6,11 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <linux/magic.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -76,17 +78,32 @@ const char *file_scratch_folder(void)
     return folder && *folder ? folder : "/tmp";
 }
 
+/* Returns a descriptor, or -1 with errno set. A signal must not find the file with a name. */
+static int open_unnamed(const char *folder)
+{
+    int fd = open(folder, O_TMPFILE | O_RDWR | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (fd >= 0)
+        return fd;
+    /* Not every file system can make one without. */
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/.tensq-XXXXXX", folder);
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    if ((fd = mkostemp(path, O_CLOEXEC)) >= 0)
+        unlink(path);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return fd;
+}
+
 bool file_open_scratch(int *fd, struct error *err)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/.tensq-XXXXXX", file_scratch_folder());
-    int opened = mkostemp(path, O_CLOEXEC);
+    int opened = open_unnamed(file_scratch_folder());
     if (opened < 0) {
         error_set(err, "cannot make a scratch file in %s: %s", file_scratch_folder(),
                   strerror(errno));
         return error_hint(err, "set TMPDIR to a folder that can be written");
     }
-    unlink(path);
     *fd = opened;
     return true;
 }
