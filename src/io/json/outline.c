@@ -2,6 +2,7 @@
 #include "io/json/outline.h"
 
 #include <cjson/cJSON.h>
+#include <errno.h>
 
 enum {
     /* What cJSON allocates for a member besides its key's text, with malloc's overhead. */
@@ -162,7 +163,12 @@ static struct json_outline *parse_draft(struct json_outlines *outlines, const ch
                          outlines->arena->budget, err))
         return NULL;
     const char *stop = outline->text;
+    errno = 0; /* cJSON tells a lack of memory from bad syntax in no other way */
     cJSON *tree = cJSON_ParseWithLengthOpts(outline->text, outline->size, &stop, false);
+    if (!tree && errno == ENOMEM) {
+        error_set(err, "%s: out of memory", outlines->text->name);
+        return NULL;
+    }
     bool ok = tree ? collect_keys(outlines, object, tree, outline, err)
                    : fail_syntax(outlines, object, (size_t)(stop - outline->text), first_span, err);
     cJSON_Delete(tree);

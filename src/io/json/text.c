@@ -2,6 +2,7 @@
 #include "io/json/text.h"
 
 #include <cjson/cJSON.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -92,9 +93,11 @@ bool json_check_string(struct json_text *text, const char **at, const struct bud
     if (!json_check_room(text, start, size, budget, err))
         return false;
     const char *stop = start;
+    errno = 0;
     cJSON *string = cJSON_ParseWithLengthOpts(start, size, &stop, false);
     if (!string)
-        return json_expected(text, stop, "an escape such as \\n or \\u00e9", err);
+        return errno == ENOMEM ? error_set(err, "%s: out of memory", text->name)
+                               : json_expected(text, stop, "an escape such as \\n or \\u00e9", err);
     cJSON_Delete(string);
     return true;
 }

@@ -1,6 +1,7 @@
 /* The names of dtypes, and cJSON within the budget. */
 #include "io/safetensors/header.h"
 
+#include <errno.h>
 #include <inttypes.h>
 
 /* What cJSON allocates for a value, with its key, besides their text. */
@@ -83,9 +84,11 @@ const cJSON *header_parse(const char *name, int64_t offset, const char *text, si
     if (!tree || !budget_charge(scratch->budget, cost, err))
         return NULL;
     stop = text;
+    errno = 0;
     *tree = (struct tree){cJSON_ParseWithLengthOpts(text, size + 1, &stop, true), scratch->budget,
                           cost};
-    if (!arena_defer(scratch, release, tree, err))
+    bool has_room = tree->root || errno != ENOMEM || error_set(err, "%s: out of memory", name);
+    if (!arena_defer(scratch, release, tree, err) || !has_room)
         return NULL;
     if (cJSON_IsObject(tree->root))
         return tree->root;
