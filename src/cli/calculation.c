@@ -32,7 +32,7 @@ bool calculation_renew_outputs(struct calculation *c)
         return false;
     if (c->outputs)
         outputs_abandon(c->outputs);
-    signals_guard(c->outputs = outputs);
+    signals_guard(c->inputs, c->outputs = outputs);
     return true;
 }
 

@@ -103,8 +103,12 @@ static bool run_program(struct calculation *c, struct options *options,
                       program->text);
 }
 
-static bool finish(struct calculation *c)
+static bool finish(struct calculation *c, bool done)
 {
+    if (!done) {
+        inputs_blame(c->inputs, c->cx.err);
+        return false;
+    }
     if (c->options->explain && c->monitor.stage_count == 0)
         puts("no stages: the result needs no computing");
     monitor_finish(&c->monitor);
@@ -120,18 +124,18 @@ static bool run_calculation(struct calculation *c, struct options *options,
         bool done =
             check_begin(&check, c, is_diff) &&
             (is_diff ? check_files(&check) : run_program(c, options, program, &check, holds));
-        return check_report(&check, done && finish(c), holds);
+        return check_report(&check, finish(c, done), holds);
     }
     if (options->check.last_given)
         return error_set(c->cx.err, "%s goes with `tensq diff` or --expect",
                          options->check.last_given);
     if (is_stats || is_command(options, "info"))
-        return inspect_files(c, is_stats) && finish(c);
+        return finish(c, inspect_files(c, is_stats));
     if (options->json) {
         error_set(c->cx.err, "--json goes with diff, --expect, info, stats and devices");
         return error_hint(c->cx.err, "to write a result as JSON, use --to json");
     }
-    return run_program(c, options, program, NULL, holds) && finish(c);
+    return finish(c, run_program(c, options, program, NULL, holds));
 }
 
 static bool run_command(struct arena *arena, int count, char **arguments,
@@ -156,7 +160,7 @@ static bool run_command(struct arena *arena, int count, char **arguments,
     progress_stop(&calculation.monitor.progress);
     if (!done && calculation.outputs)
         outputs_abandon(calculation.outputs);
-    signals_guard(NULL);
+    signals_guard(NULL, NULL);
     return done;
 }
 

@@ -5,24 +5,40 @@
 #include <unistd.h>
 
 #include "base/sizes.h"
+#include "cli/report.h"
 #include "cli/status.h"
 
+static const struct inputs *_Atomic watched;
 static struct outputs *_Atomic guarded;
 
-static void abandon(int number)
+static void remove_temporaries(void)
 {
-    static const char shrank[] = "tensq: error: an input file changed while it was being read\n";
     struct outputs *outputs = guarded;
     if (outputs)
         outputs_abandon(outputs);
-    /* Reading a mapping past the new end of its file raises this one. */
-    if (number == SIGBUS) {
-        ssize_t written = write(STDERR_FILENO, shrank, sizeof shrank - 1);
-        (void)written;
-        _exit(STATUS_ERROR);
-    }
+}
+
+static void abandon(int number)
+{
+    remove_temporaries();
     signal(number, SIG_DFL);
     raise(number);
+}
+
+/* Reading a mapping past the new end of its file raises SIGBUS. That happens in a copy or a kernel,
+ * which holds no lock of the C library, so this may print. */
+static void lose_mapping(int number)
+{
+    (void)number;
+    static atomic_flag is_taken = ATOMIC_FLAG_INIT;
+    while (atomic_flag_test_and_set(&is_taken))
+        pause();
+    remove_temporaries();
+    struct error err = {.message = "a file that is mapped into memory cannot be read"};
+    if (watched)
+        inputs_blame(watched, &err);
+    report_error(&err, NULL);
+    _exit(STATUS_ERROR);
 }
 
 /* What nohup or a shell chose to ignore stays ignored, and a sanitizer keeps its handlers. */
@@ -45,12 +61,14 @@ void signals_install(void)
     for (int number = SIGRTMIN; number <= SIGRTMAX; number++)
         take_over(number, &action);
     sigaction(SIGPIPE, &action, NULL);
+    action.sa_handler = lose_mapping;
     sigaction(SIGBUS, &action, NULL);
     /* Passing the file size limit is then a failed write, with a message. */
     signal(SIGXFSZ, SIG_IGN);
 }
 
-void signals_guard(struct outputs *outputs)
+void signals_guard(const struct inputs *inputs, struct outputs *outputs)
 {
+    watched = inputs;
     guarded = outputs;
 }

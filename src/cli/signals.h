@@ -2,12 +2,14 @@
 #ifndef TENSQ_CLI_SIGNALS_H
 #define TENSQ_CLI_SIGNALS_H
 
+#include "io/inputs.h"
 #include "io/outputs.h"
 
 /* Catches every signal that would end the process. A closed pipe ends it even if it was ignored. */
 void signals_install(void);
 
-/* The outputs whose temporaries such a signal removes first, or NULL for none. */
-void signals_guard(struct outputs *outputs);
+/* Such a signal first removes the temporaries of `outputs`. SIGBUS becomes an error that names one
+ * of `inputs`. Both may be NULL. */
+void signals_guard(const struct inputs *inputs, struct outputs *outputs);
 
 #endif

@@ -49,12 +49,32 @@ static bool fail_long_pipe(const struct input *input, struct error *err)
     return promise->hint && error_hint(err, "%s", promise->hint);
 }
 
+static bool is_same_file(const struct input *input, const struct stat *now)
+{
+    return now->st_dev == input->status.st_dev && now->st_ino == input->status.st_ino;
+}
+
 static bool is_unchanged(const struct input *input, const struct stat *now)
 {
     const struct stat *then = &input->status;
-    return now->st_dev == then->st_dev && now->st_ino == then->st_ino &&
-           now->st_size == then->st_size && now->st_mtim.tv_sec == then->st_mtim.tv_sec &&
+    return is_same_file(input, now) && now->st_size == then->st_size &&
+           now->st_mtim.tv_sec == then->st_mtim.tv_sec &&
            now->st_mtim.tv_nsec == then->st_mtim.tv_nsec;
+}
+
+/* By the path, if `fd` is DESCRIPTOR_NONE. */
+static bool look_again(const struct input *input, int fd, struct stat *now)
+{
+    return (fd == DESCRIPTOR_NONE ? stat(input->request.path, now) : fstat(fd, now)) == 0;
+}
+
+static bool check_unchanged(const struct input *input, int fd, struct error *err)
+{
+    struct stat now;
+    if (look_again(input, fd, &now))
+        return is_unchanged(input, &now) || fail_changed(input, err);
+    return errno == ENOENT ? fail_changed(input, err)
+                           : error_set(err, "%s: cannot read: %s", input->name, strerror(errno));
 }
 
 static void close_descriptor(struct input *input)
@@ -132,10 +152,10 @@ bool input_open_other(struct input *input, const char *path, struct input **othe
         return false;
     if (!S_ISREG(model.status.st_mode))
         return error_set(err, "%s: is not a regular file", path);
-    if (!(*other = arena_copy(input->arena, &model, sizeof model, err)) || !input_open(*other, err))
+    if (!(*other = arena_copy(input->arena, &model, sizeof model, err)))
         return false;
     input->next = *other;
-    return true;
+    return input_open(*other, err);
 }
 
 /* Gives the file's descriptor, opening it again if need be. Pair it with end_use. */
@@ -148,11 +168,10 @@ static bool begin_use(struct input *input, int *fd, struct error *err)
     *fd = descriptors_borrow(input->share, input->request.path, O_RDONLY | O_NONBLOCK);
     if (*fd < 0)
         return errno == ENOENT ? fail_changed(input, err) : fail_open(input->name, err);
-    struct stat now;
-    if (fstat(*fd, &now) == 0 && is_unchanged(input, &now))
+    if (check_unchanged(input, *fd, err))
         return true;
     descriptors_return(input->share, *fd);
-    return fail_changed(input, err);
+    return false;
 }
 
 static void end_use(struct input *input, int fd)
@@ -378,10 +397,16 @@ bool input_verify(struct input *input, struct error *err)
 {
     if (input->backing == INPUT_PIPE && input->promise.size)
         return skip_pipe_to(input, input->promise.size + 1, err) && check_promise(input, err);
-    if (!input->watched)
-        return true;
+    return !input->watched || check_unchanged(input, input->fd, err);
+}
+
+bool input_blame(const struct input *input, struct error *err)
+{
+    /* A file that another has replaced, an output for one, is never misread. */
     struct stat now;
-    int status =
-        input->fd == DESCRIPTOR_NONE ? stat(input->request.path, &now) : fstat(input->fd, &now);
-    return (status == 0 && is_unchanged(input, &now)) || fail_changed(input, err);
+    if (!input->watched || !look_again(input, input->fd, &now) || !is_same_file(input, &now) ||
+        is_unchanged(input, &now))
+        return false;
+    fail_changed(input, err);
+    return true;
 }

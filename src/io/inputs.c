@@ -152,7 +152,12 @@ bool inputs_open(struct inputs *inputs, const struct input_request *request, str
     struct input *input = new_input(inputs, request, err);
     const struct format *format;
     struct data found = {0};
-    if (!input || !claim_pipe(inputs, input, err) || !input_open(input, err) ||
+    if (!input)
+        return false;
+    while (*inputs->last)
+        inputs->last = &(*inputs->last)->next;
+    *inputs->last = input;
+    if (!claim_pipe(inputs, input, err) || !input_open(input, err) ||
         !detect_format(input, &format, err) || !format->read(input, &found, err) ||
         !check_usable(&found, err))
         return false;
@@ -160,8 +165,6 @@ bool inputs_open(struct inputs *inputs, const struct input_request *request, str
         return false;
     if (request->has_shape && !apply_shape(input, &found, err))
         return false;
-    for (*inputs->last = input; *inputs->last;)
-        inputs->last = &(*inputs->last)->next;
     *data = found;
     return true;
 }
@@ -192,4 +195,11 @@ bool inputs_verify(struct inputs *inputs, struct error *err)
         if (!input_verify(input, err))
             return false;
     return true;
+}
+
+void inputs_blame(const struct inputs *inputs, struct error *err)
+{
+    const struct input *input = inputs->first;
+    while (input && !input_blame(input, err))
+        input = input->next;
 }

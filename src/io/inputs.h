@@ -47,4 +47,8 @@ bool inputs_parse_json(struct inputs *inputs, const char *name, const char *text
  * modification time has changed since it was opened. May be called more than once. */
 bool inputs_verify(struct inputs *inputs, struct error *err);
 
+/* A file that changes under its reader can look corrupt in any way. If one has, this makes that
+ * the error of a run that failed. */
+void inputs_blame(const struct inputs *inputs, struct error *err);
+
 #endif
