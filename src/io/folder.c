@@ -1,8 +1,9 @@
-/* Walking a folder. */
+/* Walking a folder. glibc's fts would do it, but crashes when it lacks memory. */
 #include "io/folder.h"
 
+#include <dirent.h>
 #include <errno.h>
-#include <fts.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -13,33 +14,74 @@ bool folder_is(const char *path)
     return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool add_file(struct arena *arena, const FTSENT *entry, struct folder *folder,
-                     struct error *err)
+struct walk {
+    struct arena *arena;
+    struct folder *folder;
+    size_t root_length; /* with its slash */
+    struct error *err;
+};
+
+/* The folders that lead to an entry, innermost first. A link back to one would never end. */
+struct trail {
+    struct stat status;
+    const struct trail *outer;
+};
+
+static bool fail(const struct walk *walk, const char *path, int cause)
 {
-    const char *path = arena_copy(arena, entry->fts_path, entry->fts_pathlen, err);
-    if (!path || !(folder->files =
-                       arena_grow(arena, folder->files, folder->count, sizeof *folder->files, err)))
-        return false;
-    size_t length = entry->fts_namelen;
-    for (const FTSENT *up = entry->fts_parent; up->fts_level > FTS_ROOTLEVEL; up = up->fts_parent)
-        length += up->fts_namelen + strlen("/");
-    folder->files[folder->count++] = (struct folder_file){path, path + entry->fts_pathlen - length};
-    return true;
+    return error_set(walk->err, "%s: cannot list: %s", path, strerror(cause));
 }
 
-static bool visit_all(struct arena *arena, FTS *walk, struct folder *folder, struct error *err)
+static bool add_file(const struct walk *walk, const char *path)
 {
-    for (FTSENT *entry; errno = 0, (entry = fts_read(walk));) {
-        int info = entry->fts_info;
-        if (entry->fts_level > FTS_ROOTLEVEL && entry->fts_name[0] == '.')
-            fts_set(walk, entry, FTS_SKIP);
-        else if (info == FTS_DNR || info == FTS_ERR || info == FTS_NS || info == FTS_DC)
-            return error_set(err, "%s: cannot list: %s", entry->fts_path,
-                             strerror(info == FTS_DC ? ELOOP : entry->fts_errno));
-        else if (info != FTS_D && info != FTS_DP && !add_file(arena, entry, folder, err))
-            return false;
+    struct folder *folder = walk->folder;
+    folder->files =
+        arena_grow(walk->arena, folder->files, folder->count, sizeof *folder->files, walk->err);
+    if (folder->files)
+        folder->files[folder->count++] = (struct folder_file){path, path + walk->root_length};
+    return folder->files != NULL;
+}
+
+static const char *slash_after(const char *path)
+{
+    return *path && path[strlen(path) - 1] == '/' ? "" : "/";
+}
+
+static bool visit(const struct walk *walk, const char *path, const struct trail *outer);
+
+static bool visit_entries(const struct walk *walk, const char *path, const struct trail *trail)
+{
+    DIR *entries = opendir(path);
+    if (!entries)
+        return fail(walk, path, errno);
+    bool sound = true;
+    for (struct dirent *entry; sound && (errno = 0, entry = readdir(entries));) {
+        if (entry->d_name[0] == '.')
+            continue;
+        size_t size = strlen(path) + sizeof "/" + strlen(entry->d_name);
+        char *inner = arena_alloc(walk->arena, size, 1, walk->err);
+        if (inner)
+            snprintf(inner, size, "%s%s%s", path, slash_after(path), entry->d_name);
+        sound = inner && visit(walk, inner, trail);
     }
-    return errno == 0 || error_set(err, "cannot list a folder: %s", strerror(errno));
+    sound = sound && (errno == 0 || fail(walk, path, errno));
+    closedir(entries);
+    return sound;
+}
+
+/* A link that leads nowhere is listed, and fails when it is read. */
+static bool visit(const struct walk *walk, const char *path, const struct trail *outer)
+{
+    struct trail trail = {.outer = outer};
+    if (stat(path, &trail.status) != 0)
+        return outer && errno == ENOENT ? add_file(walk, path) : fail(walk, path, errno);
+    if (outer && !S_ISDIR(trail.status.st_mode))
+        return add_file(walk, path);
+    for (; outer; outer = outer->outer)
+        if (outer->status.st_dev == trail.status.st_dev &&
+            outer->status.st_ino == trail.status.st_ino)
+            return fail(walk, path, ELOOP);
+    return visit_entries(walk, path, &trail);
 }
 
 static int by_name(const void *a, const void *b)
@@ -49,12 +91,9 @@ static int by_name(const void *a, const void *b)
 
 bool folder_list(struct arena *arena, const char *path, struct folder *folder, struct error *err)
 {
-    FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
-    if (!walk)
-        return error_set(err, "%s: cannot list: %s", path, strerror(errno));
     *folder = (struct folder){0};
-    bool listed = visit_all(arena, walk, folder, err);
-    fts_close(walk);
+    struct walk walk = {arena, folder, strlen(path) + strlen(slash_after(path)), err};
+    bool listed = visit(&walk, path, NULL);
     if (listed && folder->count > 0)
         qsort(folder->files, folder->count, sizeof *folder->files, by_name);
     return listed;

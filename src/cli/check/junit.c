@@ -1,7 +1,7 @@
 /* One suite, named after the golden, with a case for each tensor. */
 #include "cli/check/junit.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 
 #include "cli/check/golden.h"
 #include "cli/check/text.h"
@@ -72,21 +72,38 @@ static void print_suite(const struct document *d, const struct matcher *matcher,
     fputs("  </testsuite>\n</testsuites>\n", d->markup);
 }
 
-/* The caller frees the bytes, even if this fails. */
-static bool compose(const struct check *check, const struct error *failure, char **bytes,
-                    size_t *size)
+/* A stream to an output, which takes nothing after its first failure. */
+struct outlet {
+    struct output *output;
+    struct error *err;
+    bool is_sound;
+};
+
+static ssize_t write_out(void *cookie, const char *bytes, size_t size)
 {
-    struct document d = {open_memstream(bytes, size), .title = check->title};
+    struct outlet *outlet = cookie;
+    outlet->is_sound = outlet->is_sound && output_write(outlet->output, bytes, size, outlet->err);
+    return (ssize_t)size;
+}
+
+static bool compose(const struct check *check, const struct error *failure, struct output *output,
+                    struct error *err)
+{
+    struct outlet outlet = {output, err, true};
+    struct document d = {fopencookie(&outlet, "w", (cookie_io_functions_t){.write = write_out}),
+                         .title = check->title};
     if (!d.markup)
-        return false;
+        return error_set(err, "%s: out of memory", output->name);
     d.text = fopencookie(d.markup, "w", (cookie_io_functions_t){.write = write_escaped});
-    bool composed = d.text && setvbuf(d.text, NULL, _IONBF, 0) == 0;
-    if (composed)
+    if (d.text) {
+        setbuf(d.text, NULL);
         print_suite(&d, &check->matcher, failure);
-    if (d.text)
         fclose(d.text);
-    composed &= !ferror(d.markup);
-    return fclose(d.markup) == 0 && composed;
+    } else {
+        outlet.is_sound = error_set(err, "%s: out of memory", output->name);
+    }
+    fclose(d.markup);
+    return outlet.is_sound;
 }
 
 bool junit_write(struct check *check, const struct error *failure)
@@ -95,13 +112,7 @@ bool junit_write(struct check *check, const struct error *failure)
     struct error *err = c->cx.err;
     const char *path = check->options->junit;
     struct output *output;
-    char *bytes = NULL;
-    size_t size = 0;
-    bool written = (compose(check, failure, &bytes, &size) || error_set(err, "out of memory")) &&
-                   golden_is_spared(c->golden, path, err) && calculation_renew_outputs(c) &&
-                   outputs_open(c->outputs, path, &output, err) &&
-                   output_write(output, bytes, size, err) && output_close(output, err) &&
-                   outputs_commit(c->outputs, err);
-    free(bytes);
-    return written;
+    return golden_is_spared(c->golden, path, err) && calculation_renew_outputs(c) &&
+           outputs_open(c->outputs, path, &output, err) && compose(check, failure, output, err) &&
+           output_close(output, err) && outputs_commit(c->outputs, err);
 }

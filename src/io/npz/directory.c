@@ -2,6 +2,7 @@
  * on several threads nor out of order. */
 #include "io/npz/directory.h"
 
+#include <errno.h>
 #include <inttypes.h>
 
 #include "base/sizes.h"
@@ -80,6 +81,8 @@ static bool fail_in_libzip(struct directory *directory, const char *name, zip_er
     int code = directory->lib.zip_error_code_zip(error);
     if (*directory->cause.message)
         *err = directory->cause;
+    else if (code == ZIP_ER_MEMORY)
+        error_set(err, "%s: out of memory", name);
     else if (code == ZIP_ER_INVAL || code == ZIP_ER_SEEK || code == ZIP_ER_EOF)
         error_set(err, "%s: corrupt: the zip directory points outside the file", name);
     else
@@ -136,10 +139,14 @@ struct directory *directory_open(struct input *input, struct arena *scratch, str
     zip_error_t error;
     directory->lib.zip_error_init(&error);
     directory->lib.zip_error_init(&directory->error);
+    errno = 0;
     zip_source_t *source = directory->lib.zip_source_function_create(serve, directory, &error);
     if (!source ||
         !(directory->zip = directory->lib.zip_open_from_source(source, ZIP_RDONLY, &error))) {
         directory->lib.zip_source_free(source);
+        /* libzip takes a directory that it had no room for to be none. */
+        if (errno == ENOMEM)
+            directory->lib.zip_error_set(&error, ZIP_ER_MEMORY, 0);
         if (directory->lib.zip_error_code_zip(&error) == ZIP_ER_NOZIP && !*directory->cause.message)
             explain_no_directory(input, err);
         else

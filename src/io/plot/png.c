@@ -1,4 +1,5 @@
 /* Writing a PNG: a picture from its canvas, or an image row by row as it is computed. */
+#include <errno.h>
 #include <png.h>
 
 #include "io/output.h"
@@ -30,8 +31,16 @@ struct image {
 static void fail(png_structp png, png_const_charp message)
 {
     struct encoder *encoder = png_get_error_ptr(png);
-    error_set(encoder->err, "%s: cannot write the PNG: %s", encoder->output->name, message);
+    error_set(encoder->err, "%s: cannot write the PNG: %s", encoder->output->name,
+              errno == ENOMEM ? "out of memory" : message);
     png_longjmp(png, 1);
+}
+
+/* Only src/cli prints. What matters ends in a failure. */
+static void ignore(png_structp png, png_const_charp warning)
+{
+    (void)png;
+    (void)warning;
 }
 
 static void write_bytes(png_structp png, png_bytep bytes, size_t size)
@@ -47,9 +56,11 @@ static bool encode_header(struct encoder *encoder, const struct figure *figure, 
     struct caption caption = figure_caption(figure);
     png_text text = {PNG_TEXT_COMPRESSION_NONE, .key = "Description", .text = caption.text};
     encoder->err = err;
-    encoder->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, encoder, fail, NULL);
+    errno = 0;
+    encoder->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, encoder, fail, ignore);
     if (!(encoder->info = png_create_info_struct(encoder->png)))
-        return error_set(err, "%s: libpng cannot start", encoder->output->name);
+        return error_set(err, "%s: libpng cannot start: %s", encoder->output->name,
+                         errno == ENOMEM ? "out of memory" : "its version is another");
     if (setjmp(png_jmpbuf(encoder->png)))
         return false;
     png_set_write_fn(encoder->png, encoder, write_bytes, NULL);
