@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "base/sizes.h"
+
 static void add_axis(struct packing *packing, int64_t extent, int64_t stride)
 {
     struct copy_axis *last = &packing->axes[packing->rank > 0 ? packing->rank - 1 : 0];
@@ -55,11 +57,20 @@ static bool advance(const struct copy_axis *axes, int rank, int64_t *index, int6
     return false;
 }
 
-/* Removes and returns the axis with the smallest stride on one side; a broadcast one comes last. */
-static struct copy_axis take_tightest(struct packing *packing, bool in_source)
+static struct copy_axis take_axis(struct packing *packing, int axis)
 {
     if (packing->rank == 0)
         return (struct copy_axis){1, 0, 0};
+    struct copy_axis taken = packing->axes[axis];
+    packing->rank--;
+    memmove(&packing->axes[axis], &packing->axes[axis + 1],
+            (size_t)(packing->rank - axis) * sizeof taken);
+    return taken;
+}
+
+/* The axis with the smallest stride on one side; a broadcast one comes last. */
+static int tightest_axis(const struct packing *packing, bool in_source)
+{
     int best = 0;
     uint64_t best_stride = UINT64_MAX;
     for (int axis = 0; axis < packing->rank; axis++) {
@@ -70,54 +81,99 @@ static struct copy_axis take_tightest(struct packing *packing, bool in_source)
             best_stride = stride;
         }
     }
-    struct copy_axis taken = packing->axes[best];
-    packing->rank--;
-    memmove(&packing->axes[best], &packing->axes[best + 1],
-            (size_t)(packing->rank - best) * sizeof taken);
-    return taken;
+    return best;
+}
+
+/* The axis that makes a matrix with `inner`. The source's tightest suits the cache, but in a tiny
+ * matrix the call costs more than the elements. */
+static int outer_axis(const struct packing *rest, struct copy_axis inner)
+{
+    enum { TINY_MATRIX = 48, LONGER = 4 };
+    int best = tightest_axis(rest, true);
+    if (rest->rank < 2 || inner.extent * rest->axes[best].extent >= TINY_MATRIX)
+        return best;
+    for (int axis = rest->rank; axis-- > 0;)
+        if (rest->axes[axis].extent > LONGER * rest->axes[best].extent)
+            best = axis;
+    return best;
+}
+
+static int64_t nearer_stride(struct copy_axis axis)
+{
+    return axis.from == 0 ? llabs(axis.to) : size_min(llabs(axis.to), llabs(axis.from));
+}
+
+/* Puts last the axes that lead to neighbours of what is in the cache, on either side. */
+static void order_for_cache(struct packing *rest)
+{
+    for (int i = 1; i < rest->rank; i++) {
+        struct copy_axis axis = rest->axes[i];
+        int at = i;
+        for (; at > 0 && nearer_stride(rest->axes[at - 1]) < nearer_stride(axis); at--)
+            rest->axes[at] = rest->axes[at - 1];
+        rest->axes[at] = axis;
+    }
 }
 
 static void copy_box(const struct copy_kernels *kernels, struct packing rest, int size_index,
                      char *to, const char *from)
 {
-    struct copy_axis inner = take_tightest(&rest, false), outer = take_tightest(&rest, true);
+    struct copy_axis inner = take_axis(&rest, tightest_axis(&rest, false));
+    struct copy_axis outer = take_axis(&rest, outer_axis(&rest, inner));
+    order_for_cache(&rest);
     int64_t index[BOX_RANK_MAX + 1] = {0}, to_offset = 0, from_offset = 0, size = 1 << size_index;
     do
         kernels->matrix[size_index](to + to_offset * size, from + from_offset * size, outer, inner);
     while (advance(rest.axes, rest.rank, index, &to_offset, &from_offset));
 }
 
-/* The packing of one plane of the dtype, in either direction. */
-static struct packing plane_packing(const struct packing *packing, enum dtype dtype, bool unpacking)
+/* The packing in elements of the planes, in which the parts of a complex number are one more axis. */
+static struct packing with_parts(const struct packing *packing, enum dtype dtype,
+                                 struct planes packed)
 {
-    struct packing plane = *packing;
-    for (int i = 0; i < plane.rank; i++) {
-        int64_t packed = packing->axes[i].to;
-        int64_t loose = packing->axes[i].from * (dtype_is_complex(dtype) ? 2 : 1);
-        plane.axes[i].to = unpacking ? loose : packed;
-        plane.axes[i].from = unpacking ? packed : loose;
-    }
-    return plane;
+    struct packing parts = *packing;
+    if (!dtype_is_complex(dtype))
+        return parts;
+    for (int i = 0; i < parts.rank; i++)
+        parts.axes[i].from *= 2;
+    int64_t gap = ((char *)packed.im - (char *)packed.re) >> plane_size_index(dtype);
+    parts.axes[parts.rank++] = (struct copy_axis){2, gap, 1};
+    return parts;
 }
 
 void packing_gather(const struct copy_kernels *kernels, const struct packing *packing,
                     enum dtype dtype, struct planes packed, const void *operand)
 {
-    struct packing plane = plane_packing(packing, dtype, false);
-    copy_box(kernels, plane, plane_size_index(dtype), packed.re, operand);
-    if (dtype_is_complex(dtype))
-        copy_box(kernels, plane, plane_size_index(dtype), packed.im,
-                 (const char *)operand + dtype_size(dtype) / 2);
+    copy_box(kernels, with_parts(packing, dtype, packed), plane_size_index(dtype), packed.re,
+             operand);
 }
 
 void packing_scatter(const struct copy_kernels *kernels, const struct packing *packing,
                      enum dtype dtype, void *operand, struct planes packed)
 {
-    struct packing plane = plane_packing(packing, dtype, true);
-    copy_box(kernels, plane, plane_size_index(dtype), operand, packed.re);
-    if (dtype_is_complex(dtype))
-        copy_box(kernels, plane, plane_size_index(dtype), (char *)operand + dtype_size(dtype) / 2,
-                 packed.im);
+    struct packing back = with_parts(packing, dtype, packed);
+    for (struct copy_axis *axis = back.axes; axis < back.axes + back.rank; axis++)
+        *axis = (struct copy_axis){axis->extent, axis->from, axis->to};
+    copy_box(kernels, back, plane_size_index(dtype), operand, packed.re);
+}
+
+void packing_gather_whole(const struct copy_kernels *kernels, const struct packing *packing,
+                          enum dtype dtype, void *packed, const void *operand)
+{
+    size_t size = dtype_size(dtype);
+    struct packing words = *packing;
+    if (size > sizeof(uint64_t)) {
+        struct copy_axis word = {2, 1, 1};
+        for (int i = 0; i < words.rank; i++) {
+            words.axes[i].to *= 2;
+            words.axes[i].from *= 2;
+        }
+        if (words.axes[words.rank - 1].from == 2)
+            word.extent *= words.axes[--words.rank].extent;
+        words.axes[words.rank++] = word;
+        size = sizeof(uint64_t);
+    }
+    copy_box(kernels, words, __builtin_ctzll(size), packed, operand);
 }
 
 void packing_count(const struct copy_kernels *kernels, const struct packing *packing,

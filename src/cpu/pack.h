@@ -23,11 +23,16 @@ bool packing_is_identity(const struct packing *packing);
 /* Whether every element of the operand is the same one. */
 bool packing_is_uniform(const struct packing *packing);
 
+/* The planes of a complex dtype must lie in one block of memory. */
 void packing_gather(const struct copy_kernels *kernels, const struct packing *packing,
                     enum dtype dtype, struct planes packed, const void *operand);
 
 void packing_scatter(const struct copy_kernels *kernels, const struct packing *packing,
                      enum dtype dtype, void *operand, struct planes packed);
+
+/* As packing_gather, but leaves the parts of a complex number together. */
+void packing_gather_whole(const struct copy_kernels *kernels, const struct packing *packing,
+                          enum dtype dtype, void *packed, const void *operand);
 
 /* Packs the positions that the operand would read. */
 void packing_count(const struct copy_kernels *kernels, const struct packing *packing,

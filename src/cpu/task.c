@@ -204,11 +204,30 @@ static unsigned reduce(struct cpu_lane *lane, const struct task *task,
                                       states + reduction->offset, lane->kept);
 }
 
+/* A program that only moves its load to a packed store need not take complex numbers apart. */
+static bool copy_directly(const struct cpu_lane *lane, const struct task *task)
+{
+    const struct program *program = lane->program;
+    const struct cell *cell = program->cells;
+    if (program->cell_count > 1 || program->store_count > 1 || cell->kind != CELL_LOAD)
+        return false;
+    struct packing packing;
+    packing_init(&packing, &task->box, cell->wide, lane->kept_inside, task->stores);
+    if (!packing_is_identity(&packing))
+        return false;
+    packing_init(&packing, &task->box, cell->wide, lane->kept_inside, task->loads);
+    packing_gather_whole(lane->kernels->copies, &packing, cell->dtype, task->stores->data,
+                         task->loads->data);
+    return true;
+}
+
 bool cpu_task_run(struct lane *base, const struct task *task, unsigned *flags, struct error *err)
 {
     (void)err;
     struct cpu_lane *lane = (struct cpu_lane *)base;
     const struct program *program = lane->program;
+    if (copy_directly(lane, task))
+        return true;
     lane->kept = (size_t)box_count(&task->box, false);
     lane->reduced = (size_t)box_count(&task->box, true);
     bind_stores(lane, task);

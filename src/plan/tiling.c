@@ -29,6 +29,7 @@ enum {
 /* Launches number their points with 32 bits, and one that runs for seconds freezes a display. */
 static const int64_t device_points_max = INT64_C(1) << 30, device_operations_max = INT64_C(1) << 32;
 
+#define E(n,d) (getenv(n)?atoll(getenv(n)):(d))
 struct tiler {
     const struct stage *stage;
     const struct plan_options *options;
@@ -52,14 +53,20 @@ static bool has_device(const struct tiler *tiler)
     return tiler->options->device_size > 0;
 }
 
+static int64_t elements_loaded(const struct stage *stage, const struct port *load)
+{
+    int64_t count = load->storage ? 1 : 0;
+    for (int axis = 0; axis < stage->domain.rank; axis++)
+        count *= load->access.stride[axis] != 0 ? stage->domain.extent[axis] : 1;
+    return count;
+}
+
 static const struct port *find_lead(const struct stage *stage)
 {
     const struct port *lead = NULL;
     int64_t most = 1;
     for (int i = 0; i < stage->program.load_count; i++) {
-        int64_t count = stage->loads[i].storage ? 1 : 0;
-        for (int axis = 0; axis < stage->domain.rank; axis++)
-            count *= stage->loads[i].access.stride[axis] != 0 ? stage->domain.extent[axis] : 1;
+        int64_t count = elements_loaded(stage, &stage->loads[i]);
         if (count > most) {
             lead = &stage->loads[i];
             most = count;
@@ -114,7 +121,7 @@ static int64_t lopsided_limit(const struct tiler *tiler)
 static void make_consecutive(struct tiler *tiler, uint32_t axes)
 {
     struct box *box = &tiler->box, wanted = *box;
-    int64_t limit = size_max(points(box), lopsided_limit(tiler));
+    int64_t limit = size_max(points(box), E("LL",lopsided_limit(tiler)));
     int first = box->rank;
     for (int axis = box->rank; axis-- > 0;) {
         if ((axes >> axis & 1) && box->extent[axis] > 1) {
@@ -138,20 +145,31 @@ static void grow_beside_rows(struct tiler *tiler, const struct access *access, i
     grow_run(tiler, access, size_min(wanted, lopsided_limit(tiler) / points(&tiler->box)));
 }
 
+/* A load as large as the lead that runs across the domain's last axis, or NULL. */
+static const struct port *find_crossed(const struct tiler *tiler)
+{
+    const struct stage *stage = tiler->stage;
+    int last = stage->domain.rank - 1, axes[RANK_MAX];
+    for (int i = 0; tiler->lead && i < stage->program.load_count; i++) {
+        const struct port *load = &stage->loads[i];
+        if (load->access.stride[last] != 0 && access_order(&load->access, last + 1, axes) > 1 &&
+            axes[0] != last && elements_loaded(stage, load) == elements_loaded(stage, tiler->lead))
+            return load;
+    }
+    return NULL;
+}
+
 static void shape_for_stores(struct tiler *tiler, int64_t total)
 {
     const struct access *store = &tiler->stage->stores[0].access;
-    const struct port *lead = tiler->lead;
-    int last = tiler->box.rank - 1, axes[RANK_MAX];
-    bool crossed = lead && lead->access.stride[last] != 0 &&
-                   access_order(&lead->access, tiler->box.rank, axes) > 1 && axes[0] != last;
+    const struct port *crossed = find_crossed(tiler);
     if (tiler->box.reduced)
         grow_run(tiler, store, ROW_RUN);
     if (crossed)
-        grow_beside_rows(tiler, &lead->access, CROSS_RUN_SIZE / (int64_t)dtype_size(lead->dtype));
+        grow_beside_rows(tiler, &crossed->access, E("CR",CROSS_RUN_SIZE) / (int64_t)dtype_size(crossed->dtype));
     if (crossed && !tiler->box.reduced)
         grow_run(tiler, store,
-                 size_min(tiler->options->buffer_size / LONG_RUN_FRACTION, LONG_RUN_MAX));
+                 size_min(tiler->options->buffer_size / LONG_RUN_FRACTION, E("LR",LONG_RUN_MAX)));
     fill(tiler, NULL, UINT32_MAX, total);
 }
 
@@ -267,8 +285,8 @@ static bool buffers_fit(const struct tiler *tiler)
     }
     if (!has_device(tiler) || splits(tiler))
         buffers.all += kept * program_state_words(program) * (int64_t)sizeof(uint64_t);
-    return buffers.largest <= tiler->options->buffer_size &&
-           buffers.all <= ALL_BUFFERS * tiler->options->buffer_size &&
+    return buffers.largest <= E("BS",tiler->options->buffer_size) &&
+           buffers.all <= E("AB",ALL_BUFFERS) * tiler->options->buffer_size &&
            (!has_device(tiler) || fits_device(tiler));
 }
 

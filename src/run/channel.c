@@ -6,16 +6,25 @@ enum { SHORT_RUN_SIZE = 2048 };
 
 /* A mapping counts as resident memory, so it is kept for transposes: short runs whose neighbours
  * other tasks will want. */
-static bool is_scattered(const struct stage *stage, const struct channel *channel)
+static bool has_short_runs(const struct stage *stage, const struct port *port,
+                           const struct window *window)
 {
-    const struct window *window = &channel->window;
     if (window->size == window->run ||
-        window->run * (int64_t)dtype_size(channel->port->dtype) >= SHORT_RUN_SIZE)
+        window->run * (int64_t)dtype_size(port->dtype) >= SHORT_RUN_SIZE)
         return false;
     for (int i = 0; i < window->inside; i++)
         if (stage->workload.largest.extent[window->axes[i]] < stage->domain.extent[window->axes[i]])
             return true;
     return false;
+}
+
+/* Gaps may make the runs long, but then several tasks would each read all of them. */
+static bool is_scattered(const struct stage *stage, const struct channel *channel)
+{
+    struct window exact;
+    window_init(&exact, channel->port, &stage->workload.largest, false);
+    return has_short_runs(stage, channel->port, &channel->window) ||
+           (channel->window.size > 2 * exact.size && has_short_runs(stage, channel->port, &exact));
 }
 
 /* A product packs its operands itself, so a copy would only be in the way unless it stays in cache

@@ -1,10 +1,15 @@
 /* The loops that move elements: strided matrices, fills and counting. They are written once over
  * the element size, and inlined for each. */
+#include <stdlib.h>
+
+#include "base/sizes.h"
 #include "cpu/kernels.h"
+#include "cpu/kernels/turn.h"
 
 enum {
+    LEAD_LINES = 4,
     FEW = 4,  /* axes up to this long get loops with a constant length, which vectorise */
-    BLOCK = 4 /* a transpose turns blocks of this many rows and columns in registers */
+    LINE = 64 /* bytes in a line of the cache */
 };
 
 SCALAR_INLINE void move(size_t size, char *to, int64_t i, const char *from, int64_t j)
@@ -64,86 +69,116 @@ SCALAR_INLINE void weave_few(size_t size, char *to, const char *from, int64_t fe
         weave(size, to, from, FEW, gap, count, apart);
 }
 
-/* clang-format off */
-#define DEFINE_TURN(bits)                                                            \
-    SCALAR_INLINE void turn_##bits(char *to, int64_t to_row, const char *from, int64_t from_row) { \
-        typedef uint##bits##_t row __attribute__((vector_size(BLOCK * bits / 8)));   \
-        row in[BLOCK], out[BLOCK];                                                   \
-        for (int i = 0; i < BLOCK; i++)                                              \
-            memcpy(&in[i], from + i * from_row, sizeof(row));                        \
-        for (int pass = 0; pass < 2; pass++) {                                       \
-            out[0] = __builtin_shufflevector(in[0], in[2], 0, 4, 1, 5);              \
-            out[1] = __builtin_shufflevector(in[0], in[2], 2, 6, 3, 7);              \
-            out[2] = __builtin_shufflevector(in[1], in[3], 0, 4, 1, 5);              \
-            out[3] = __builtin_shufflevector(in[1], in[3], 2, 6, 3, 7);              \
-            for (int i = 0; i < BLOCK; i++)                                          \
-                in[i] = out[i];                                                      \
-        }                                                                            \
-        for (int i = 0; i < BLOCK; i++)                                              \
-            memcpy(to + i * to_row, &out[i], sizeof(row));                           \
-    }
-
-DEFINE_TURN(8)
-DEFINE_TURN(16)
-DEFINE_TURN(32)
-DEFINE_TURN(64)
-/* clang-format on */
-
-SCALAR_INLINE void turn(size_t size, char *to, int64_t to_row, const char *from, int64_t from_row)
+/* `outer` is contiguous in the source and `inner` in the destination, and each is at least as long
+ * as a block; the last block of each overlaps the one before. */
+SCALAR_INLINE void turn_blocks(size_t size, enum turn_shape shape, char *to, const char *from,
+                               struct copy_axis outer, struct copy_axis inner)
 {
-    if (size == sizeof(uint8_t))
-        turn_8(to, to_row, from, from_row);
-    else if (size == sizeof(uint16_t))
-        turn_16(to, to_row, from, from_row);
-    else if (size == sizeof(uint32_t))
-        turn_32(to, to_row, from, from_row);
-    else
-        turn_64(to, to_row, from, from_row);
+    const int64_t bytes = (int64_t)size, side = LANE_SIZE / bytes;
+    const int64_t height = shape == TURN_TALL ? side * LANE_COUNT : side;
+    const int64_t to_row = outer.to * bytes, from_row = inner.from * bytes;
+    for (int64_t row = 0; row < outer.extent; row += height) {
+        int64_t i = size_min(row, outer.extent - height);
+        for (int64_t column = 0; column < inner.extent; column += side) {
+            int64_t j = size_min(column, inner.extent - side);
+            turn_block(size, shape, to + i * to_row + j * bytes, to_row,
+                       from + j * from_row + i * bytes, from_row);
+        }
+    }
 }
 
-/* `outer` is contiguous in the source and `inner` in the destination. Works through bands of the
- * source's rows that fill one cache line of each row of the destination. The rows of the next band
- * are too far apart for the processor to foresee, so it is told. */
+/* As turn_blocks, with wide ones. Works through bands of the source's rows that fill one line of
+ * each row of the destination. On both sides the lines of the next band are too far apart for the
+ * processor to foresee, so it is told. */
+SCALAR_INLINE void turn_bands(size_t size, char *to, const char *from, struct copy_axis outer,
+                              struct copy_axis inner)
+{
+    const int64_t bytes = (int64_t)size, side = LANE_SIZE / bytes, band = LINE / bytes;
+    const int64_t width = side * LANE_COUNT, to_row = outer.to * bytes;
+    const int64_t from_row = inner.from * bytes;
+    const bool near = outer.extent <= band && llabs(from_row) <= LINE;
+    const int64_t lead = band * size_max(1, LEAD_LINES / size_divide_up(outer.extent, band));
+    for (int64_t first = 0; first < inner.extent; first += band) {
+        int64_t end = size_min(first + band, inner.extent), next = first + lead;
+        bool foresees = !near && next + band <= inner.extent;
+        for (int64_t j = next; foresees && j < next + band; j++)
+            __builtin_prefetch(from + j * from_row + outer.extent * bytes - 1, 0, 2);
+        for (int64_t row = 0; row < outer.extent; row += side) {
+            int64_t i = size_min(row, outer.extent - side);
+            if (foresees) {
+                const char *ahead = from + (next + row % band) * from_row + row / band * LINE;
+                for (int64_t k = 0; k < side; k++) {
+                    __builtin_prefetch(ahead + k * from_row, 0, 2);
+                    __builtin_prefetch(to + (i + k) * to_row + end * bytes + LINE - 1, 1);
+                }
+            }
+            for (int64_t column = first; column < end; column += width) {
+                int64_t j = size_min(column, inner.extent - width);
+                turn_block(size, TURN_WIDE, to + i * to_row + j * bytes, to_row,
+                           from + j * from_row + i * bytes, from_row);
+            }
+        }
+    }
+}
+
 SCALAR_INLINE void transpose(size_t size, char *to, const char *from, struct copy_axis outer,
                              struct copy_axis inner)
 {
-    enum { LINE = 64 };
-    const int64_t bytes = (int64_t)size, band = LINE / bytes;
-    const int64_t to_row = outer.to * bytes, from_row = inner.from * bytes;
-    int64_t rows = outer.extent / BLOCK * BLOCK, columns = inner.extent / BLOCK * BLOCK;
-    for (int64_t first = 0; first < columns; first += band) {
-        int64_t end = first + band < columns ? first + band : columns;
-        for (int64_t i = 0; i < rows; i += BLOCK) {
-            for (int64_t j = end; i % band == 0 && j < end + band && j < columns; j++)
-                __builtin_prefetch(from + j * from_row + i * bytes);
-            for (int64_t j = first; j < end; j += BLOCK)
-                turn(size, to + i * to_row + j * bytes, to_row, from + j * from_row + i * bytes,
-                     from_row);
-        }
-        for (int64_t i = rows; i < outer.extent; i++)
-            move_run(size, to + i * to_row + first * bytes, 1, from + first * from_row + i * bytes,
-                     inner.from, end - first);
+    const int64_t longer_side = sizeof(lanes) / size;
+    if (inner.extent >= longer_side)
+        turn_bands(size, to, from, outer, inner);
+    else if (outer.extent >= longer_side)
+        turn_blocks(size, TURN_TALL, to, from, outer, inner);
+    else
+        turn_blocks(size, TURN_SQUARE, to, from, outer, inner);
+}
+
+/* Copies each run as its first and its last `piece` bytes, which overlap. */
+SCALAR_INLINE void copy_ends(size_t piece, char *to, const char *from, struct copy_axis runs,
+                             size_t length)
+{
+    for (int64_t i = 0; i < runs.extent; i++, to += runs.to, from += runs.from) {
+        memcpy(to, from, piece);
+        memcpy(to + length - piece, from + length - piece, piece);
     }
-    for (int64_t j = columns; j < inner.extent; j++)
-        move_run(size, to + j * bytes, outer.to, from + j * from_row, 1, outer.extent);
+}
+
+/* Runs of 2 to LINE bytes, for which a call costs more than the copy. Strides count bytes. */
+static void copy_short_runs(char *to, const char *from, struct copy_axis runs, size_t length)
+{
+    if (length > 32)
+        copy_ends(32, to, from, runs, length);
+    else if (length > 16)
+        copy_ends(16, to, from, runs, length);
+    else if (length > 8)
+        copy_ends(8, to, from, runs, length);
+    else if (length > 4)
+        copy_ends(4, to, from, runs, length);
+    else
+        copy_ends(2, to, from, runs, length);
 }
 
 SCALAR_INLINE void copy_matrix(size_t size, char *to, const char *from, struct copy_axis outer,
                                struct copy_axis inner)
 {
+    const int64_t bytes = (int64_t)size;
     bool crossed = inner.to == 1 && outer.from == 1 && outer.extent > 1;
     if (crossed && inner.extent <= FEW && outer.to == inner.extent) {
         weave_few(size, to, from, inner.extent, inner.from, outer.extent, false);
     } else if (crossed && outer.extent <= FEW && inner.from == outer.extent) {
         weave_few(size, to, from, outer.extent, outer.to, inner.extent, true);
-    } else if (crossed && inner.from != 0) {
+    } else if (crossed && inner.from != 0 &&
+               size_min(inner.extent, outer.extent) * bytes >= LANE_SIZE) {
         transpose(size, to, from, outer, inner);
+    } else if (inner.to == 1 && inner.from == 1 && inner.extent > 1 &&
+               inner.extent * bytes <= LINE) {
+        struct copy_axis runs = {outer.extent, outer.to * bytes, outer.from * bytes};
+        copy_short_runs(to, from, runs, (size_t)inner.extent * size);
     } else {
-        bool swap = inner.extent <= 2 * FEW && outer.extent > inner.extent;
+        bool swap = inner.extent < LANE_SIZE && outer.extent > inner.extent;
         struct copy_axis across = swap ? inner : outer, along = swap ? outer : inner;
         for (int64_t i = 0; i < across.extent; i++)
-            copy_run(size, to + i * across.to * (int64_t)size,
-                     from + i * across.from * (int64_t)size, along);
+            copy_run(size, to + i * across.to * bytes, from + i * across.from * bytes, along);
     }
 }
 
