@@ -41,7 +41,7 @@ KERNEL_OPTIONS := $(KERNEL_LEVEL) -fno-tree-slp-vectorize
 # clang warns of each loop marked NO_OVERLAP that has no vector form.
 KERNEL_OPTIONS += $(if $(findstring clang,$(shell $(CC) --version)),-Wno-pass-failed)
 ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
-ISA_avx2 := -mavx2 -mfma
+ISA_avx2 := -mavx2 -mfma -mf16c
 ISA_avx512 := $(ISA_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl -mprefer-vector-width=512
 
 KERNELS := $(wildcard src/cpu/kernels/*.c)

@@ -31,6 +31,41 @@ bool program_can_split(const struct program *program)
     return count == 0 || program->instructions[count - 1].phase <= FIRST_REDUCTION_PHASE;
 }
 
+bool program_stores(const struct program *program, int cell)
+{
+    for (int i = 0; i < program->store_count; i++)
+        if (program->stores[i] == cell)
+            return true;
+    return false;
+}
+
+/* Whether an instruction would make the same of int64 as of these elements. */
+static bool folds_as_int64(const struct instruction *use, enum dtype from, enum dtype to)
+{
+    if (use->kind != INSTRUCTION_REDUCE || use->reducer == REDUCE_PROD)
+        return false;
+    return use->reducer == REDUCE_SUM ? from != DTYPE_BOOL : to != DTYPE_U64;
+}
+
+int program_widened_load(const struct program *program, const struct instruction *cast)
+{
+    const struct cell *from = &program->cells[cast->operands[0]];
+    const struct cell *to = &program->cells[cast->result];
+    if (cast->kind != INSTRUCTION_MAP || cast->op != OP_CAST || from->kind != CELL_LOAD ||
+        to->kind != CELL_TILE || !to->wide || program_stores(program, cast->result) ||
+        !dtype_is_integer(to->dtype) || dtype_size(from->dtype) >= dtype_size(to->dtype) ||
+        !(dtype_is_signed(from->dtype)
+              ? dtype_is_signed(to->dtype)
+              : dtype_is_unsigned(from->dtype) || from->dtype == DTYPE_BOOL))
+        return -1;
+    const struct instruction *end = program->instructions + program->instruction_count;
+    for (const struct instruction *use = cast + 1; use < end; use++)
+        for (int i = 0; i < instruction_operand_count(use); i++)
+            if (use->operands[i] == cast->result && !folds_as_int64(use, from->dtype, to->dtype))
+                return -1;
+    return cast->operands[0];
+}
+
 static bool is_computed(const struct cell *cell)
 {
     return cell->kind == CELL_REGISTER || cell->kind == CELL_TILE;

@@ -65,6 +65,12 @@ int program_state_words(const struct program *program);
  * result of a reduction. */
 bool program_can_split(const struct program *program);
 
+/* If an instruction only widens a load of integers for sums, extremes and their places, the load's
+ * cell, which an executor may fold instead, as int64; otherwise -1. */
+int program_widened_load(const struct program *program, const struct instruction *cast);
+
+bool program_stores(const struct program *program, int cell);
+
 /* NULL if the program keeps every rule above and has a kernel for every instruction; otherwise
  * the rule that it breaks. Executors rely on this. */
 const char *program_verify(const struct program *program);

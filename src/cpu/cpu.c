@@ -1,15 +1,19 @@
 /* Choosing the kernels for this processor. */
 #include "cpu/cpu.h"
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 #include "cpu/batch.h"
 #include "cpu/lane.h"
 #include "cpu/order_kernels.h"
 
-#define EXECUTOR(isa, ISA)                                                              \
-    ((struct cpu_executor){{"cpu (" #isa ")", open_lane, .open_batches = open_batches}, \
-                           {&map_kernels_##isa, &fold_table_##isa, &copy_kernels_##isa, \
-                            &sort_kernels_##isa, &scan_table_##isa},                    \
-                           {.kernels = &product_kernels_##isa},                         \
+#define EXECUTOR(isa, ISA)                                                                  \
+    ((struct cpu_executor){{"cpu (" #isa ")", open_lane, .open_batches = open_batches},     \
+                           {&map_kernels_##isa, &fold_table_##isa, &quick_fold_table_##isa, \
+                            &copy_kernels_##isa, &sort_kernels_##isa, &scan_table_##isa},   \
+                           {.kernels = &product_kernels_##isa},                             \
                            ISA})
 
 const char *isa_name(enum isa isa)
@@ -34,11 +38,21 @@ static bool open_batches(struct executor *executor, const struct batch_load *loa
                                lane, err);
 }
 
+#ifdef __x86_64__
+/* clang 14's __builtin_cpu_supports does not know this one. */
+static bool has_f16c(void)
+{
+    unsigned a, b, c, d;
+    return __get_cpuid(1, &a, &b, &c, &d) && (c & bit_F16C);
+}
+#endif
+
 void cpu_executor_init(struct cpu_executor *cpu, enum isa cap)
 {
     *cpu = EXECUTOR(baseline, ISA_BASELINE);
 #ifdef __x86_64__
-    if (cap < ISA_AVX2 || !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
+    if (cap < ISA_AVX2 || !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
+        !has_f16c())
         return;
     *cpu = EXECUTOR(avx2, ISA_AVX2);
     if (cap >= ISA_AVX512 && __builtin_cpu_supports("avx512f") &&

@@ -22,18 +22,28 @@ struct map_kernels {
  * tree over `length` elements for each point, at most FOLD_LENGTH_MAX. */
 enum { FOLD_LEVELS = 24, FOLD_LENGTH_MAX = 1 << (FOLD_LEVELS - 2) };
 
-struct fold_kernels {
+struct fold_loops {
     /* Element j of point i is number i * stride + j. */
     void (*rows)(uint64_t *states, struct planes elements, size_t count, size_t length,
                  size_t stride);
     /* Element j of point i is number j * count + i. */
     void (*columns)(uint64_t *states, struct planes elements, size_t count, size_t length);
+};
+
+struct fold_kernels {
+    struct fold_loops loops;
     void (*combine)(uint64_t *left, const uint64_t *right, size_t count);
     unsigned (*finish)(struct planes result, const uint64_t *states, size_t count);
 };
 
 struct fold_table {
     struct fold_kernels of[REDUCER_COUNT][DTYPE_COUNT];
+};
+
+/* Faster loops for some reductions. Those of an integer dtype that the reducer does not take give
+ * the states of int64. */
+struct quick_fold_table {
+    struct fold_loops of[REDUCER_COUNT][DTYPE_COUNT];
 };
 
 /* One axis of a copy. Strides count elements. */
@@ -52,14 +62,16 @@ struct copy_kernels {
 struct kernels {
     const struct map_kernels *maps;
     const struct fold_table *folds;
+    const struct quick_fold_table *quick_folds;
     const struct copy_kernels *copies;
     const struct sort_kernels *sorts; /* see cpu/order_kernels.h */
     const struct scan_table *scans;
 };
 
-#define DECLARE_KERNELS(isa)                           \
-    extern const struct map_kernels map_kernels_##isa; \
-    extern const struct fold_table fold_table_##isa;   \
+#define DECLARE_KERNELS(isa)                                     \
+    extern const struct map_kernels map_kernels_##isa;           \
+    extern const struct fold_table fold_table_##isa;             \
+    extern const struct quick_fold_table quick_fold_table_##isa; \
     extern const struct copy_kernels copy_kernels_##isa;
 
 DECLARE_KERNELS(baseline)

@@ -56,6 +56,24 @@ static void fill_constant(const struct kernels *kernels, const struct cell *cell
         kernels->copies->fill[size_index](planes.im, cell->constant + (1 << size_index), count);
 }
 
+/* A part of a complex load is one of its planes already. */
+static int load_in_place_of(const struct program *program, const struct instruction *instruction)
+{
+    bool is_part = instruction->kind == INSTRUCTION_MAP &&
+                   (instruction->op == OP_REAL || instruction->op == OP_IMAG) &&
+                   program->cells[instruction->operands[0]].kind == CELL_LOAD &&
+                   !program_stores(program, instruction->result);
+    return is_part ? instruction->operands[0] : program_widened_load(program, instruction);
+}
+
+static bool is_never_computed(const struct program *program, int cell)
+{
+    for (int i = 0; program->cells[cell].kind == CELL_TILE && i < program->instruction_count; i++)
+        if (program->instructions[i].result == cell)
+            return load_in_place_of(program, &program->instructions[i]) >= 0;
+    return false;
+}
+
 /* Measures the lane if the room has no memory, and otherwise builds it there. */
 static void lay_out(struct room *room, const struct cpu_lane *model, const struct box *largest)
 {
@@ -74,7 +92,7 @@ static void lay_out(struct room *room, const struct cpu_lane *model, const struc
         const struct cell *cell = &program->cells[i];
         bool one_block = cell->kind == CELL_REGISTER || cell->kind == CELL_CONSTANT;
         struct planes own = {0};
-        if (cell->kind != CELL_REGISTER)
+        if (cell->kind != CELL_REGISTER && !is_never_computed(program, i))
             own = take_planes(room, cell->dtype,
                               one_block    ? model->block
                               : cell->wide ? all
@@ -87,9 +105,15 @@ static void lay_out(struct room *room, const struct cpu_lane *model, const struc
         }
         if (cell->kind == CELL_CONSTANT)
             fill_constant(model->kernels, cell, own, model->block);
-        lane->cells[i] = (struct binding){
-            .at = own, .own = own, .step = one_block ? 0 : dtype_size(dtype_real(cell->dtype))};
+        lane->cells[i] =
+            (struct binding){.at = own,
+                             .own = own,
+                             .step = one_block ? 0 : dtype_size(dtype_real(cell->dtype)),
+                             .load = -1};
     }
+    for (int i = 0; lane && i < program->instruction_count; i++)
+        lane->cells[program->instructions[i].result].load =
+            load_in_place_of(program, &program->instructions[i]);
 }
 
 static void close_lane(struct lane *lane)

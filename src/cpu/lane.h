@@ -13,7 +13,8 @@ struct binding {
     struct planes at;
     size_t step;       /* bytes an element in each plane, or 0 if every block uses the same room */
     struct planes own; /* the lane's room for it */
-    bool packed;       /* a load whose own room holds the previous task's elements */
+    int load;    /* for a cell that need not be computed, the load that stands for it; or -1 */
+    bool packed; /* a load whose own room holds the previous task's elements */
 };
 
 struct cpu_lane {

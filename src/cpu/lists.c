@@ -99,8 +99,8 @@ static void fold_nothing(struct folder *f, size_t count)
 
 static void fold_columns(struct folder *f, const struct bin *bin, size_t length)
 {
-    f->kernels->columns(f->states, take_apart(f, bin->values, bin->count, length), bin->count,
-                        length);
+    f->kernels->loops.columns(f->states, take_apart(f, bin->values, bin->count, length), bin->count,
+                              length);
     finish(f, bin->count);
 }
 
@@ -114,10 +114,10 @@ static void fold_long(struct folder *f, const char *list, int64_t length)
     for (int64_t run = 0, at = 0; at < length; run++, at += step) {
         const char *values = list + (size_t)at * dtype_size(f->primitive->dtype);
         size_t count = (size_t)size_min(length - at, step);
-        f->kernels->rows(stack[depth++],
-                         is_complex ? take_apart(f, &values, 1, count)
-                                    : (struct planes){(void *)values, NULL},
-                         1, count, 0);
+        f->kernels->loops.rows(stack[depth++],
+                               is_complex ? take_apart(f, &values, 1, count)
+                                          : (struct planes){(void *)values, NULL},
+                               1, count, 0);
         for (int64_t carry = run; depth > 1 && (length - at <= step || carry % 2 == 1);
              carry /= 2, depth--)
             f->kernels->combine(stack[depth - 2], stack[depth - 1], 1);

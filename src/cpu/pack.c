@@ -127,7 +127,8 @@ static void copy_box(const struct copy_kernels *kernels, struct packing rest, in
     while (advance(rest.axes, rest.rank, index, &to_offset, &from_offset));
 }
 
-/* The packing in elements of the planes, in which the parts of a complex number are one more axis. */
+/* The packing in elements of the planes, in which the parts of a complex number are one more axis.
+ */
 static struct packing with_parts(const struct packing *packing, enum dtype dtype,
                                  struct planes packed)
 {

@@ -21,14 +21,6 @@ static void bind_stores(struct cpu_lane *lane, const struct task *task)
     }
 }
 
-static bool is_stored(const struct program *program, int cell)
-{
-    for (int i = 0; i < program->store_count; i++)
-        if (program->stores[i] == cell)
-            return true;
-    return false;
-}
-
 static void bind_load(struct cpu_lane *lane, const struct task *task, int index)
 {
     const struct cell *cell = &lane->program->cells[index];
@@ -36,7 +28,7 @@ static void bind_load(struct cpu_lane *lane, const struct task *task, int index)
     struct binding *binding = &lane->cells[index];
     struct packing packing;
     packing_init(&packing, &task->box, cell->wide, lane->kept_inside, load);
-    bool stored = is_stored(lane->program, index);
+    bool stored = program_stores(lane->program, index);
     bool reusable = load->unchanged && binding->packed && !stored;
     binding->step = dtype_size(dtype_real(cell->dtype));
     binding->packed = false;
@@ -59,6 +51,25 @@ static void bind_load(struct cpu_lane *lane, const struct task *task, int index)
         packing_count(lane->kernels->copies, &packing, binding->at.re, load->origin);
     else
         packing_gather(lane->kernels->copies, &packing, cell->dtype, binding->at, load->data);
+}
+
+static void bind_loads(struct cpu_lane *lane, const struct task *task)
+{
+    const struct program *program = lane->program;
+    for (int i = 0; i < program->cell_count; i++) {
+        const struct cell *cell = &program->cells[i];
+        if ((cell->kind == CELL_LOAD || cell->kind == CELL_IOTA) &&
+            !(cell->wide && task->kind == TASK_FINISH))
+            bind_load(lane, task, i);
+    }
+    for (int i = 0; i < program->instruction_count; i++) {
+        struct binding *result = &lane->cells[program->instructions[i].result];
+        if (result->load < 0)
+            continue;
+        const struct binding *load = &lane->cells[result->load];
+        result->at.re = program->instructions[i].op == OP_IMAG ? load->at.im : load->at.re;
+        result->step = load->step;
+    }
 }
 
 static void deliver_store(struct cpu_lane *lane, const struct task *task, int index)
@@ -91,20 +102,38 @@ static void spread_plane(const struct cpu_lane *lane, char *to, const char *narr
     }
 }
 
+/* A register that would be a copy of one run of the narrow value points there instead. */
+static void spread(struct cpu_lane *lane, const struct instruction *instruction, size_t first,
+                   size_t count)
+{
+    const struct cell *cell = &lane->program->cells[instruction->result];
+    const struct binding *narrow = &lane->cells[instruction->operands[0]];
+    struct binding *wide = &lane->cells[instruction->result];
+    if (cell->kind == CELL_REGISTER) {
+        bool is_run = lane->kept_inside && first % lane->kept + count <= lane->kept;
+        wide->at = is_run ? binding_from(narrow, first % lane->kept) : wide->own;
+        if (is_run)
+            return;
+    }
+    struct planes result = binding_from(wide, first);
+    int size_index = plane_size_index(cell->dtype);
+    spread_plane(lane, result.re, narrow->at.re, narrow->step, size_index, first, count);
+    if (result.im)
+        spread_plane(lane, result.im, narrow->at.im, narrow->step, size_index, first, count);
+}
+
 static unsigned run_block(struct cpu_lane *lane, const struct instruction *instruction,
                           size_t first, size_t count)
 {
+    if (lane->cells[instruction->result].load >= 0)
+        return 0;
+    if (instruction->kind == INSTRUCTION_SPREAD) {
+        spread(lane, instruction, first, count);
+        return 0;
+    }
     const struct cell *cells = lane->program->cells;
     enum dtype dtype = cells[instruction->operands[0]].dtype;
     struct planes result = binding_from(&lane->cells[instruction->result], first);
-    if (instruction->kind == INSTRUCTION_SPREAD) {
-        const struct binding *narrow = &lane->cells[instruction->operands[0]];
-        int size_index = plane_size_index(dtype);
-        spread_plane(lane, result.re, narrow->at.re, narrow->step, size_index, first, count);
-        if (result.im)
-            spread_plane(lane, result.im, narrow->at.im, narrow->step, size_index, first, count);
-        return 0;
-    }
     struct planes operands[OP_OPERANDS_MAX];
     for (int i = instruction_operand_count(instruction); i-- > 0;)
         operands[i] = binding_from(&lane->cells[instruction->operands[i]], first);
@@ -165,14 +194,18 @@ static bool next_reduction(const struct cpu_lane *lane, struct reduction *reduct
 static void fold(const struct cpu_lane *lane, const struct reduction *reduction, uint64_t *states,
                  size_t first, size_t length)
 {
-    const struct binding *wide = &lane->cells[reduction->instruction->operands[0]];
+    int operand = reduction->instruction->operands[0];
+    const struct binding *wide = &lane->cells[operand];
+    enum dtype dtype =
+        dtype_real(lane->program->cells[wide->load < 0 ? operand : wide->load].dtype);
+    const struct fold_loops *loops =
+        &lane->kernels->quick_folds->of[reduction->instruction->reducer][dtype];
+    loops = loops->rows ? loops : &reduction->kernels->loops;
     states += reduction->offset;
     if (lane->kept_inside)
-        reduction->kernels->columns(states, binding_from(wide, first * lane->kept), lane->kept,
-                                    length);
+        loops->columns(states, binding_from(wide, first * lane->kept), lane->kept, length);
     else
-        reduction->kernels->rows(states, binding_from(wide, first), lane->kept, length,
-                                 lane->reduced);
+        loops->rows(states, binding_from(wide, first), lane->kept, length, lane->reduced);
 }
 
 void cpu_combine(void *context, uint64_t *left, const uint64_t *right)
@@ -231,12 +264,7 @@ bool cpu_task_run(struct lane *base, const struct task *task, unsigned *flags, s
     lane->kept = (size_t)box_count(&task->box, false);
     lane->reduced = (size_t)box_count(&task->box, true);
     bind_stores(lane, task);
-    for (int i = 0; i < program->cell_count; i++) {
-        const struct cell *cell = &program->cells[i];
-        if ((cell->kind == CELL_LOAD || cell->kind == CELL_IOTA) &&
-            !(cell->wide && task->kind == TASK_FINISH))
-            bind_load(lane, task, i);
-    }
+    bind_loads(lane, task);
     struct reduction reduction = {0};
     for (int next = 0; next < program->instruction_count;) {
         if (program->instructions[next].kind != INSTRUCTION_REDUCE) {

@@ -9,6 +9,8 @@
 
 enum {
     ALL_BUFFERS = 8,        /* together they may be this many times the size allowed to one */
+    CACHED_BUFFERS = 2,     /* and this many times stay in a CPU's cache */
+    SMALL_FRACTION = 4,     /* of a buffer: smaller tasks cost more in calls than the cache saves */
     LOPSIDED_BUFFERS = 4,   /* elements for each byte of that size, in a box stretched by need */
     CROSS_RUN_SIZE = 256,   /* bytes read from each row of a transposed input */
     LONG_RUN_FRACTION = 16, /* of a buffer: the elements written to each row of its output */
@@ -29,7 +31,6 @@ enum {
 /* Launches number their points with 32 bits, and one that runs for seconds freezes a display. */
 static const int64_t device_points_max = INT64_C(1) << 30, device_operations_max = INT64_C(1) << 32;
 
-#define E(n,d) (getenv(n)?atoll(getenv(n)):(d))
 struct tiler {
     const struct stage *stage;
     const struct plan_options *options;
@@ -121,7 +122,7 @@ static int64_t lopsided_limit(const struct tiler *tiler)
 static void make_consecutive(struct tiler *tiler, uint32_t axes)
 {
     struct box *box = &tiler->box, wanted = *box;
-    int64_t limit = size_max(points(box), E("LL",lopsided_limit(tiler)));
+    int64_t limit = size_max(points(box), lopsided_limit(tiler));
     int first = box->rank;
     for (int axis = box->rank; axis-- > 0;) {
         if ((axes >> axis & 1) && box->extent[axis] > 1) {
@@ -166,10 +167,11 @@ static void shape_for_stores(struct tiler *tiler, int64_t total)
     if (tiler->box.reduced)
         grow_run(tiler, store, ROW_RUN);
     if (crossed)
-        grow_beside_rows(tiler, &crossed->access, E("CR",CROSS_RUN_SIZE) / (int64_t)dtype_size(crossed->dtype));
+        grow_beside_rows(tiler, &crossed->access,
+                         CROSS_RUN_SIZE / (int64_t)dtype_size(crossed->dtype));
     if (crossed && !tiler->box.reduced)
         grow_run(tiler, store,
-                 size_min(tiler->options->buffer_size / LONG_RUN_FRACTION, E("LR",LONG_RUN_MAX)));
+                 size_min(tiler->options->buffer_size / LONG_RUN_FRACTION, LONG_RUN_MAX));
     fill(tiler, NULL, UINT32_MAX, total);
 }
 
@@ -243,8 +245,13 @@ static void count_cells(const struct tiler *tiler, struct buffers *buffers)
             window_init(&window, &stage->loads[cell->index], &tiler->box, true);
             count = size_max(count, window.size);
         }
-        if (cell->kind != CELL_REGISTER && cell->kind != CELL_CONSTANT)
+        if (cell->kind == CELL_LOAD || cell->kind == CELL_IOTA)
             count_buffer(buffers, count * (int64_t)dtype_size(cell->dtype));
+    }
+    for (int i = 0; i < program->instruction_count && !has_device(tiler); i++) {
+        const struct cell *cell = &program->cells[program->instructions[i].result];
+        if (cell->kind == CELL_TILE && program_widened_load(program, &program->instructions[i]) < 0)
+            count_buffer(buffers, (cell->wide ? all : kept) * (int64_t)dtype_size(cell->dtype));
     }
 }
 
@@ -285,9 +292,12 @@ static bool buffers_fit(const struct tiler *tiler)
     }
     if (!has_device(tiler) || splits(tiler))
         buffers.all += kept * program_state_words(program) * (int64_t)sizeof(uint64_t);
-    return buffers.largest <= E("BS",tiler->options->buffer_size) &&
-           buffers.all <= E("AB",ALL_BUFFERS) * tiler->options->buffer_size &&
-           (!has_device(tiler) || fits_device(tiler));
+    int64_t size = tiler->options->buffer_size;
+    if (buffers.largest > size || buffers.all > ALL_BUFFERS * size)
+        return false;
+    return has_device(tiler)
+               ? fits_device(tiler)
+               : buffers.all <= CACHED_BUFFERS * size || buffers.largest <= size / SMALL_FRACTION;
 }
 
 /* Follows the lead's order in memory, unless that would make the CPU's innermost loop short. */
@@ -303,6 +313,41 @@ static bool keeps_inside(const struct tiler *tiler)
     return has_device(tiler) ? run > 1 : run >= LONG_ENOUGH;
 }
 
+static bool folds_in_any_order(const struct program *program)
+{
+    for (int i = 0; i < program->instruction_count; i++) {
+        const struct instruction *fold = &program->instructions[i];
+        enum dtype dtype = program->cells[fold->operands[0]].dtype;
+        if (fold->kind == INSTRUCTION_REDUCE && fold->reducer != REDUCE_MIN &&
+            fold->reducer != REDUCE_MAX && (fold->reducer != REDUCE_SUM || dtype_is_float(dtype)))
+            return false;
+    }
+    return true;
+}
+
+static void swap_axes(int64_t *values, int a, int b)
+{
+    int64_t first = values[a];
+    values[a] = values[b];
+    values[b] = first;
+}
+
+/* Numbers the reduced points in the order in which the lead holds them. */
+static void follow_lead(struct stage *stage, const struct port *lead)
+{
+    const int64_t *stride = lead->access.stride;
+    for (int a = 0; a < stage->domain.rank; a++) {
+        for (int b = a + 1; is_reduced(&stage->domain, a) && b < stage->domain.rank; b++) {
+            if (!is_reduced(&stage->domain, b) || stride[a] == 0 ||
+                llabs(stride[a]) >= llabs(stride[b]))
+                continue;
+            swap_axes(stage->domain.extent, a, b);
+            for (int i = 0; i < stage->program.load_count; i++)
+                swap_axes(stage->loads[i].access.stride, a, b);
+        }
+    }
+}
+
 void tiling_choose(struct stage *stage, const struct plan_options *options)
 {
     if (stage->workload.product)
@@ -311,6 +356,8 @@ void tiling_choose(struct stage *stage, const struct plan_options *options)
                           .options = options,
                           .lead = find_lead(stage),
                           .wide_stores = stage->program.cells[stage->program.stores[0]].wide};
+    if (tiler.lead && !tiler.wide_stores && folds_in_any_order(&stage->program))
+        follow_lead(stage, tiler.lead);
     int64_t total = has_device(&tiler)
                         ? size_min(DEVICE_POINTS * options->buffer_size, device_points_max)
                         : options->buffer_size;

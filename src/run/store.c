@@ -1,6 +1,7 @@
 /* Encoding stores, and writing them in the pieces that files take fastest. */
 #include "run/store.h"
 
+#include "base/budget.h"
 #include "base/sizes.h"
 
 /* Linux caches a write in the largest pieces that its offset is aligned to, and large pieces cost
@@ -54,8 +55,16 @@ static bool write_aligned(struct worker_buffer *buffer, const struct port *port,
     if (end - rest > first && !sink->write(sink, first, buffer->bytes - buffer->held_count * size,
                                            (size_t)((end - rest - first) * size), err))
         return false;
-    memmove(buffer->bytes - rest * size, buffer->bytes + (run->length - rest) * size,
-            (size_t)(rest * size));
+    /* The next task goes on where this one ended, until a write makes room or none is left. */
+    char *next = buffer->bytes + run->length * size;
+    if (!buffer->start || next > buffer->start + WRITE_ALIGNMENT || end - rest > first) {
+        char *back = buffer->start ? buffer->start + size_divide_up(rest * size, BUDGET_ALIGNMENT) *
+                                                         BUDGET_ALIGNMENT
+                                   : buffer->bytes;
+        memmove(back - rest * size, next - rest * size, (size_t)(rest * size));
+        next = back;
+    }
+    buffer->bytes = next;
     buffer->held_first = end - rest;
     buffer->held_count = rest;
     return true;

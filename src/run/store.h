@@ -4,7 +4,7 @@
 
 #include "run/worker.h"
 
-/* The bytes that a store's buffer needs in front of it, for elements that are held back. */
+/* The bytes that a store's buffer needs in addition, for elements that are held back. */
 size_t store_headroom(const struct channel *store);
 
 /* Turns the stored elements into the bytes of a sink that encodes; comes before writing. */

@@ -18,8 +18,11 @@ static bool open_buffer(struct worker *worker, struct arena *arena, int index, s
     size_t room = index >= worker->stage->program.load_count ? store_headroom(channel) : 0;
     char *bytes = lane->buffer ? lane->buffer(lane, index, room + size, err)
                                : allocate(arena, room + size, err);
-    worker->buffers[index].bytes = bytes ? bytes + room : NULL;
-    return bytes != NULL;
+    if (!bytes)
+        return false;
+    worker->buffers[index].start = lane->buffer ? NULL : bytes;
+    worker->buffers[index].bytes = lane->buffer ? bytes + room : bytes;
+    return true;
 }
 
 static void close_lane(void *lane)

@@ -13,6 +13,7 @@ struct worker_buffer {
 
     /* A store's: the elements just before `bytes` that are yet to be written. */
     int64_t held_first, held_count;
+    char *start; /* of its headroom, along which `bytes` may move; NULL if the lane owns it */
 };
 
 struct worker {

@@ -7,9 +7,9 @@
 #include "cpu/kernels/turn.h"
 
 enum {
-    LEAD_LINES = 4,
-    FEW = 4,  /* axes up to this long get loops with a constant length, which vectorise */
-    LINE = 64 /* bytes in a line of the cache */
+    LEAD_LINES = 4, /* of each row of a band: the least that a transpose looks ahead */
+    FEW = 4,        /* axes up to this long get loops with a constant length, which vectorise */
+    LINE = 64       /* bytes in a line of the cache */
 };
 
 SCALAR_INLINE void move(size_t size, char *to, int64_t i, const char *from, int64_t j)

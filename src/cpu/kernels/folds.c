@@ -209,7 +209,7 @@ SCALAR_INLINE void write_c128(struct planes p, size_t i, struct complex128 z)
     }
 
 #define FOLD_ENTRY(REDUCER, name, T, ...)                                            \
-    [REDUCE_##REDUCER][DTYPE_OF_##T] = {rows_##name##_##T, columns_##name##_##T,     \
+    [REDUCE_##REDUCER][DTYPE_OF_##T] = {{rows_##name##_##T, columns_##name##_##T},   \
                                         join_##name##_##T, finish_##name##_##T},
 
 EACH_REDUCTION(DEFINE_FOLDS)

@@ -1,5 +1,6 @@
 /* The elementwise loops: one macro for each form in scalar/ops.h. */
 #include "cpu/kernels.h"
+#include "cpu/kernels/halves.h"
 #include "scalar/formulas.h"
 
 typedef float part_c64;
@@ -35,8 +36,17 @@ typedef double part_c128;
     KERNEL(name, T) { LOOP(T, T, 1, op_##name##_##T(a[i], b[i], &flags)) return flags; }
 #define DEFINE_COMPARISON(name, T) \
     KERNEL(name, T) { LOOP(b8, T, 1, op_##name##_##T(a[i], b[i])) return flags; }
-#define DEFINE_CAST(TO, FROM) \
-    KERNEL(to_##TO, FROM) { LOOP(TO, FROM, 0, cast_##TO##_##FROM(a[i], &flags)) return flags; }
+
+#define DEFINE_CAST(TO, FROM)                                                        \
+    KERNEL(to_##TO, FROM) {                                                          \
+        scalar_##TO *out = result.re;                                                \
+        const scalar_##FROM *a = operands[0].re;                                     \
+        word_##FROM flags = 0;                                                       \
+        size_t done = halves_cast((enum dtype)DTYPE_OF_##TO, (enum dtype)DTYPE_OF_##FROM, out, a, count); \
+        NO_OVERLAP for (size_t i = done; i < count; i++)                             \
+            out[i] = cast_##TO##_##FROM(a[i], &flags);                               \
+        return flags;                                                                \
+    }
 
 #define DEFINE_CIRCULAR(name, T)                                                     \
     KERNEL(name, T) {                                                                \

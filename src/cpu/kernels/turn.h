@@ -1,8 +1,8 @@
 /* Transposing small blocks in registers, in the instruction set that is being compiled for.
  *
- * A register is one or more *lanes* of 16 bytes. Shuffles are cheap within a lane, so each lane turns
- * a square of its own, and the loads or the stores put the squares side by side. `size` is the bytes
- * of an element, and is a constant wherever these are inlined. */
+ * A register is one or more *lanes* of 16 bytes. Shuffles are cheap within a lane, so each lane
+ * turns a square of its own, and the loads or the stores put the squares side by side. `size` is
+ * the bytes of an element, and is a constant wherever these are inlined. */
 #ifndef TENSQ_CPU_KERNELS_TURN_H
 #define TENSQ_CPU_KERNELS_TURN_H
 
@@ -14,7 +14,7 @@ enum { LANE_SIZE = 16 };
 #include <immintrin.h>
 
 #define LANE_AT(address) _mm_loadu_si128((const __m128i *)(address))
-#define ZIP(prefix, half)                                      \
+#define ZIP(prefix, half)                                    \
     (size == sizeof(uint8_t)    ? prefix##half##_epi8(a, b)  \
      : size == sizeof(uint16_t) ? prefix##half##_epi16(a, b) \
      : size == sizeof(uint32_t) ? prefix##half##_epi32(a, b) \
@@ -90,7 +90,7 @@ SCALAR_INLINE void lanes_store(char *to, __attribute__((unused)) int64_t apart, 
 #define PAIRS_2(i, count) PAIRS_1(i, count), PAIRS_1((i) + 1, count)
 #define PAIRS_4(i, count) PAIRS_2(i, count), PAIRS_2((i) + 2, count)
 #define PAIRS_8(i, count) PAIRS_4(i, count), PAIRS_4((i) + 4, count)
-#define ZIP(type, half)                                                                \
+#define ZIP(type, half)                                                                     \
     (lanes)(upper ? __builtin_shufflevector((type)a, (type)b, PAIRS_##half(half, 2 * half)) \
                   : __builtin_shufflevector((type)a, (type)b, PAIRS_##half(0, 2 * half)))
 
