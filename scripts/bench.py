@@ -18,22 +18,16 @@ from typing import Any
 
 import awkward as ak
 import numpy as np
-from bench_jobs import INPUTS, REPORT, REPORTED, Job, all_jobs
+from bench_cliffs import cliff_jobs
+from bench_commands import floor_command, our_command, peer_command
+from bench_jobs import INPUTS, REPORT, REPORTED, Job, main_jobs
 from numpy.typing import NDArray
 
 ROWS, COLUMNS = 8003, 7999
 LISTS = 10_000_000
-
-PEER = """\
-import time, numpy as np{imports}
-start = time.perf_counter()
-{loads}
-loaded = time.perf_counter()
-{work}
-computed = time.perf_counter()
-{save}
-print(time.perf_counter() - start, computed - loaded)
-"""
+LARGE_INPUT = 100e6
+FLOOR_GOAL = 1.25
+HEADER = ["Job", "tensq", "Peer", "Ratio", "Goal", "No imports", "Floor", "Over floor", "MB"]
 
 
 @dataclass
@@ -43,7 +37,6 @@ class Contender:
     reports: bool = False  # its standard output is its result, and not its times
     seconds: list[float] = field(default_factory=list)
     without_imports: list[float] = field(default_factory=list)
-    computing: list[float] = field(default_factory=list)
 
 
 def make_input(path: Path, scale: int) -> None:
@@ -60,57 +53,14 @@ def make_input(path: Path, scale: int) -> None:
         partial.write_text(json.dumps(array.tolist()))
     elif path.suffix == ".csv":
         np.savetxt(partial, array, delimiter=",")
-    else:
+    elif path.suffix == ".npy":
         np.save(partial, array)
+    else:
+        empty(partial)
+        for i, row in enumerate(array):
+            np.save(partial / f"{i:05}.npy", row)
     partial.rename(path)
     subprocess.run(["sync", str(path)], check=True)
-
-
-def peer_command(job: Job, work: str) -> list[str]:
-    from_json = "ak.from_json(open({}, 'rb'))" if "ak." in work else "np.array(json.load(open({})))"
-    readers = {".json": from_json, ".npy": "np.load({}, mmap_mode='r')"}
-    readers[".csv"] = "np.loadtxt({}, delimiter=',')"
-    loads = [
-        f"{name} = " + readers[Path(file).suffix].format(f"'../{file}'")
-        for name, file in job.inputs.items()
-    ]
-    save = f"np.save('{job.output}', result)"
-    if job.output.endswith(".json"):
-        save = f"open('{job.output}', 'w').write(json.dumps(result.tolist()))"
-    elif job.output.endswith(".csv"):
-        save = f"np.savetxt('{job.output}', result, delimiter=',')"
-    elif job.output == REPORT:
-        line = f"json.dumps(dict(zip({REPORTED}, map(float, result)))) * bool(result)"
-        save = f"open('{REPORT}', 'w').write({line})"
-    elif "{}" in job.output:
-        save = f"[np.save('{job.output}'.format(i), part) for i, part in enumerate(result)]"
-    imports = ", numexpr as ne" * ("ne." in work) + ", json" * ("json." in save + "".join(loads))
-    imports += ", awkward as ak" * ("ak." in work)
-    script = PEER.format(imports=imports, loads="\n".join(loads), work=work, save=save)
-    return [sys.executable, "-c", script]
-
-
-def our_command(job: Job, binary: Path) -> list[str]:
-    if job.output == REPORT:
-        return [
-            str(binary),
-            job.program,
-            *(f"../{file}" for file in job.inputs.values()),
-            *job.flags,
-        ]
-    inputs = [f"{name}=../{file}" for name, file in job.inputs.items()]
-    return [str(binary), job.program, *inputs, "-o", job.output]
-
-
-def floor_command(job: Job, data: Path) -> list[str]:
-    """Reads the large inputs, and copies one of them if the job writes as much."""
-    first, *others = job.inputs.values()
-    copy = f"dd if=../{first} of={'out' if job.writes_input_size else '/dev/null'} bs=256K"
-    copy += "" if job.reads_all else " count=1"
-    reads = [f"dd if=../{file} of=/dev/null bs=256K" for file in others]
-    if all((data / file).stat().st_size < 1 << 20 for file in others):
-        return [*copy.split(), "status=none"]
-    return ["sh", "-c", " && ".join(f"{step} status=none" for step in [*reads, copy])]
 
 
 def empty(folder: Path) -> Path:
@@ -122,14 +72,13 @@ def empty(folder: Path) -> Path:
 def run(contender: Contender, folder: Path) -> None:
     empty(folder)
     start = time.perf_counter()
-    done = subprocess.run(contender.command, cwd=folder, stdout=subprocess.PIPE, check=True)
+    output = subprocess.DEVNULL if contender.name == "floor" else subprocess.PIPE
+    done = subprocess.run(contender.command, cwd=folder, stdout=output, check=True)
     contender.seconds.append(time.perf_counter() - start)
     if contender.reports:
         (folder / REPORT).write_bytes(done.stdout)
     elif done.stdout:
-        without_imports, computing = map(float, done.stdout.split())
-        contender.without_imports.append(without_imports)
-        contender.computing.append(computing)
+        contender.without_imports.append(float(done.stdout))
 
 
 def read_result(path: Path) -> NDArray[Any]:
@@ -138,7 +87,9 @@ def read_result(path: Path) -> NDArray[Any]:
         return np.array([[row[key] for key in REPORTED] for row in rows], float)
     if path.suffix == ".csv":
         return np.loadtxt(path, delimiter=",")
-    return np.array(json.loads(path.read_text()) if path.suffix == ".json" else np.load(path))
+    if path.suffix == ".json":
+        return np.array(json.loads(path.read_text()))
+    return np.asarray(np.load(path, mmap_mode="r"))
 
 
 def same_results(ours: Path, theirs: Path, tolerance: float) -> bool:
@@ -149,14 +100,16 @@ def same_results(ours: Path, theirs: Path, tolerance: float) -> bool:
         a, b = read_result(ours / name), read_result(theirs / name)
         if a.shape != b.shape or a.dtype != b.dtype:
             return False
-        if not (np.allclose(a, b, tolerance, 0) if tolerance else np.array_equal(a, b)):
-            return False
+        # In pieces that stay in the cache.
+        pieces = np.nditer([a, b], ["external_loop", "buffered", "zerosize_ok"], buffersize=1 << 16)
+        for x, y in pieces:
+            if not (np.array_equal(x, y) or (tolerance and np.allclose(x, y, tolerance, 0))):
+                return False
     return True
 
 
-def equal_peers(job: Job, ours: Contender, data: Path) -> list[Contender]:
-    """Runs everyone once, which also fills the page cache. Drops peers that differ or lag far."""
-    run(ours, data / "ours")
+def equal_peers(job: Job, data: Path) -> list[Contender]:
+    """The peers' first round. Drops those whose result differs from ours, or that lag far."""
     peers = []
     for name, work in job.peers.items():
         peer = Contender(name, peer_command(job, work))
@@ -165,11 +118,11 @@ def equal_peers(job: Job, ours: Contender, data: Path) -> list[Contender]:
             peers.append(peer)
         else:
             print(f"{job.name}: {name} gives another result, and is left out", file=sys.stderr)
+    empty(data / "theirs")
     if not peers:
         sys.exit(f"{job.name}: no peer gives the same result")
     best = min(peer.seconds[0] for peer in peers)
-    empty(data / "theirs")
-    return [Contender(peer.name, peer.command) for peer in peers if peer.seconds[0] < 3 * best]
+    return [peer for peer in peers if peer.seconds[0] < 2 * best]
 
 
 def resident_megabytes(command: list[str], folder: Path) -> float:
@@ -184,27 +137,58 @@ def milliseconds(seconds: list[float]) -> str:
     return f"{median:.1f}" if median < 10 else f"{median:.0f}"
 
 
-def measure(job: Job, binary: Path, data: Path, rounds: int) -> list[str]:
-    ours = Contender("tensq", our_command(job, binary), job.output == REPORT)
-    floor = Contender("floor", floor_command(job, data))
-    peers = equal_peers(job, ours, data)
-    ours.seconds.clear()
+@dataclass
+class Row:
+    cells: list[str]
+    ratio: float
+    over_floor: float  # or 0 if the job does not stream a large input
+
+
+def measure(job: Job, binary: Path, data: Path, rounds: int) -> Row:
+    ours = Contender("tensq", our_command(job, binary, data), job.output == REPORT)
+    # This run also fills the page cache.
+    megabytes = resident_megabytes(ours.command, data / "ours")
+    written = sum(path.stat().st_size for path in (data / "ours").iterdir())
+    floor = Contender("floor", floor_command(job, data, written))
+    peers: list[Contender] = []
     for _ in range(rounds):
         for contender in (*peers, floor, ours):
             run(contender, data / "ours")
+        peers = peers or equal_peers(job, data)
     peer = min(peers, key=lambda each: statistics.median(each.seconds))
-    ratio = statistics.median(peer.seconds) / statistics.median(ours.seconds)
-    return [
+    seconds = statistics.median(ours.seconds)
+    ratio = statistics.median(peer.seconds) / seconds
+    over_floor = seconds / statistics.median(floor.seconds) if is_held_to_floor(job, data) else 0
+    cells = [
         job.name,
         milliseconds(ours.seconds),
         f"{peer.name} {milliseconds(peer.seconds)}",
         f"{ratio:.1f}",
         f"{job.goal:g}" if job.goal else "",
         milliseconds(peer.without_imports),
-        milliseconds(peer.computing),
         milliseconds(floor.seconds),
-        f"{resident_megabytes(ours.command, data / 'ours'):.1f}",
+        f"{over_floor:.2f}" if over_floor else "",
+        f"{megabytes:.0f}",
     ]
+    return Row(cells, ratio, over_floor)
+
+
+def is_held_to_floor(job: Job, data: Path) -> bool:
+    size = sum((data / file).stat().st_size for file in job.inputs.values())
+    return job.streams and job.reads_all and size > LARGE_INPUT
+
+
+def grows(job: Job) -> bool:
+    """Whether --scale changes it."""
+    return any(re.search(r"rows|short|lengths\(\)\.", INPUTS[file]) for file in job.inputs.values())
+
+
+def print_summary(rows: list[Row]) -> None:
+    mean = statistics.geometric_mean(row.ratio for row in rows)
+    held = [row for row in rows if row.over_floor]
+    near = sum(row.over_floor <= FLOOR_GOAL for row in held)
+    print(f"\nGeometric mean of {len(rows)} ratios: {mean:.1f}.", end=" ")
+    print(f"Streaming jobs within {FLOOR_GOAL} times their floor: {near} of {len(held)}.")
 
 
 def print_row(cells: list[str]) -> None:
@@ -215,30 +199,29 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--binary", type=Path, default=Path("build/tensq"))
     parser.add_argument("--data", type=Path, default=Path("build/bench"), help="keeps the inputs")
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--scale", type=int, default=1, help="10 makes the inputs 2.5 GB")
-    parser.add_argument("--memory", action="store_true", help="only the streaming jobs' memory")
     parser.add_argument("-k", default="", help="only jobs whose name matches this pattern")
     options = parser.parse_args()
     binary = options.binary.resolve()
     data = options.data / f"scale{options.scale}"
     data.mkdir(parents=True, exist_ok=True)
 
-    header = ["Job", "tensq", "Peer", "Ratio", "Goal", "No imports", "Compute", "Floor", "MB"]
-    header = ["Job", "MB"] if options.memory else header
-    print_row(header)
-    print_row(["---", *["---:"] * (len(header) - 1)])
-    for job in all_jobs():
-        if not re.search(options.k, job.name) or (options.memory and not job.streams):
-            continue
+    print_row(HEADER)
+    print_row(["---", *["---:"] * (len(HEADER) - 1)])
+    jobs = [job for job in (*main_jobs(), *cliff_jobs()) if re.search(options.k, job.name)]
+    jobs = [job for job in jobs if options.scale == 1 or grows(job)]
+    rows = []
+    for i, job in enumerate(jobs):
         for file in job.inputs.values():
             make_input(data / file, options.scale)
-        if options.memory:
-            megabytes = resident_megabytes(our_command(job, binary), data / "ours")
-            print_row([job.name, f"{megabytes:.1f}"])
-        else:
-            print_row(measure(job, binary, data, options.rounds))
+        rows.append(measure(job, binary, data, options.rounds))
+        print_row(rows[-1].cells)
+        wanted = {file for later in jobs[i + 1 :] for file in later.inputs.values()}
+        for file in set(job.inputs.values()) - wanted if options.scale > 1 else ():
+            (data / file).unlink()
     empty(data / "ours")
+    print_summary(rows)
 
 
 if __name__ == "__main__":

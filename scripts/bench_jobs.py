@@ -35,6 +35,12 @@ INPUTS = {
     "offsets.npy": "np.append(0, lengths().cumsum())",
     "offsets1m.npy": "np.append(0, lengths()[:10**6].cumsum())",
     "offsets5.npy": "lengths().sum() * np.array([0, 1, 4, 9, 11, 16]) // 16",
+    "fortran.npy": "1 + rng.random((columns, rows), np.float32).T",
+    "big-endian.npy": "rng.random((rows, columns), np.float32).astype('>f4')",
+    "halves.npy": "np.tile(rng.standard_normal((53, columns)).astype('f2'), (2 * rows // 53, 1))",
+    "complex.npy": "rng.random((rows // 2, 2 * columns), np.float32).view('c8')",
+    "bytes.npy": "rng.integers(0, 255, (4 * rows, columns), np.uint8)",
+    "small": "rng.random((10_000, 256), np.float32)",  # a folder, with a file for each row
 }
 
 # The output of a command that reports on standard output. The peer leaves its numbers in `result`.
@@ -53,9 +59,9 @@ class Job:
     peers: dict[str, str]
     output: str = "out.npy"
     tolerance: float = 0.0  # relative; peers round and add differently
-    writes_input_size: bool = True  # so its floor is a copy, not a read
     streams: bool = field(default=True, kw_only=True)  # so its memory must not grow
     reads_all: bool = field(default=True, kw_only=True)  # or else its floor reads one block
+    piped: bool = field(default=False, kw_only=True)  # its input comes through `cat`
     flags: tuple[str, ...] = field(default=(), kw_only=True)
 
 
@@ -70,7 +76,7 @@ def reductions(file: str, suffix: str, goal: float | None) -> list[Job]:
             call = f"{function}(x{', ' * bool(axis)}{axis})"
             peers = {"NumPy": f"result = np.{call}", "numexpr": f"result = ne.evaluate('{call}')"}
             name = f"{function}, {label}{suffix}"
-            jobs.append(Job(name, goal, call, {"x": file}, peers, "out.npy", tolerance, False))
+            jobs.append(Job(name, goal, call, {"x": file}, peers, tolerance=tolerance))
     return jobs
 
 
@@ -97,7 +103,7 @@ def shaped_jobs(short: bool) -> list[Job]:
         Job(f"remainder, int64{suffix}", goal(4), remainder, ints, both("x % row")),
         *reductions(f"near1{tag}.npy", suffix, goal(6)),
         Job(f"softmax{suffix}", goal(3.5), "softmax(x)", x, softmax, tolerance=1e-5),
-        Job(f"transpose{suffix}", goal(4), "x.T", x, transpose, streams=False),
+        Job(f"transpose{suffix}", goal(4), "x.T", x, transpose, streams=short),
     ]
 
 
@@ -106,8 +112,8 @@ def list_job(name: str, goal: float | None, files: tuple[str, str], ours: str, t
     layout = "ak.contents.ListOffsetArray(ak.index.Index64(o), ak.contents.NumpyArray(v))"
     peers = {"Awkward": f"r = ak.Array({layout}); result = ak.to_numpy({theirs})"}
     inputs = dict(zip("vo", files, strict=True))
-    program, flat = f"r = from_offsets(v, o); {ours}", ours.startswith("flatten")
-    return Job(name, goal, program, inputs, peers, "out.npy", 1e-5, flat, streams=False)
+    program = f"r = from_offsets(v, o); {ours}"
+    return Job(name, goal, program, inputs, peers, tolerance=1e-5, streams=False)
 
 
 def ragged_jobs() -> list[Job]:
@@ -118,7 +124,7 @@ def ragged_jobs() -> list[Job]:
     text, peers = {"r": "lists.json"}, {"Awkward": f"result = ak.to_numpy({prod[1]})"}
     name = "prod, 1M lists from JSON"
     return [
-        Job(name, 5, prod[0], text, peers, "out.npy", 1e-12, False, streams=False),
+        Job(name, 5, prod[0], text, peers, tolerance=1e-12, streams=False),
         list_job("prod, 10M lists", 3, ("factors.npy", "offsets.npy"), *prod),
         list_job("prod, 5 lists of millions", None, ("factors.npy", "offsets5.npy"), *prod),
         list_job("cut and sum, 10M lists", None, ("pt.npy", "offsets.npy"), *cut),
@@ -138,8 +144,8 @@ def tile_jobs() -> list[Job]:
     edge = {"NumPy": "t = x[3200:3264, 7936:]; result = np.pad(t, [(0, 64 - n) for n in t.shape])"}
     total, load = "sum(tiles(x, [64, 64]), axis=(2, 3))", "load_tile(x, [64, 64], [50, 124])"
     return [
-        Job("sum of each tile", None, total, x, sums, "out.npy", 1e-5, False),
-        Job("one padded tile", None, load, x, edge, writes_input_size=False, reads_all=False),
+        Job("sum of each tile", None, total, x, sums, tolerance=1e-5),
+        Job("one padded tile", None, load, x, edge, reads_all=False),
     ]
 
 
@@ -152,16 +158,16 @@ def file_jobs() -> list[Job]:
     }
     same, x = {"NumPy": "result = x"}, {"x": "a.npy"}
     return [
-        Job("diff --rtol", 8, "diff", sides, close, REPORT, 0, False, flags=("--rtol", "1e-5")),
-        Job("stats", 8, "stats", x, figures, REPORT, 1e-3, False, flags=("--json",)),
+        Job("diff --rtol", 8, "diff", sides, close, REPORT, flags=("--rtol", "1e-5")),
+        Job("stats", 8, "stats", x, figures, REPORT, 1e-3, flags=("--json",)),
         Job("from CSV", 8, "x", {"x": "floats.csv"}, same, streams=False),
         Job("to CSV", 5, "x", {"x": "table.npy"}, same, "out.csv", streams=False),
     ]
 
 
 def library_jobs() -> list[Job]:
-    def job(name: str, goal: float, program: str, file: str, work: str, writes: bool) -> Job:
-        return Job(name, goal, program, {"x": file}, {"NumPy": work}, "out.npy", 0, writes)
+    def job(name: str, goal: float, program: str, file: str, work: str) -> Job:
+        return Job(name, goal, program, {"x": file}, {"NumPy": work})
 
     top = (
         "i = np.argpartition(x, -10)[:, -10:]; "
@@ -170,15 +176,15 @@ def library_jobs() -> list[Job]:
     matrices, product = {"a": "left.npy", "b": "right.npy"}, {"NumPy": "result = a @ b"}
     return [
         Job("matmul, 2048 x 2048", 2, "a @ b", matrices, product, tolerance=1e-5, streams=False),
-        job("sort the rows", 1.5, "sort(x)", "a.npy", "result = np.sort(x)", True),
-        job("topk of the rows", 4, "topk(x, 10)[0]", "a.npy", top, False),
-        job("cumsum, whole", 3, "cumsum(x)", "steps.npy", "result = np.cumsum(x)", True),
-        job("cumsum, axis 1", 3, "cumsum(x, 1)", "steps.npy", "result = np.cumsum(x, 1)", True),
-        job("x[x > 0]", 3, "x[x > 0]", "a.npy", "result = x[x > 0]", True),
+        job("sort the rows", 1.5, "sort(x)", "a.npy", "result = np.sort(x)"),
+        job("topk of the rows", 4, "topk(x, 10)[0]", "a.npy", top),
+        job("cumsum, whole", 3, "cumsum(x)", "steps.npy", "result = np.cumsum(x)"),
+        job("cumsum, axis 1", 3, "cumsum(x, 1)", "steps.npy", "result = np.cumsum(x, 1)"),
+        job("x[x > 0]", 3, "x[x > 0]", "a.npy", "result = x[x > 0]"),
     ]
 
 
-def all_jobs() -> list[Job]:
+def main_jobs() -> list[Job]:
     x = {"x": "a.npy"}
     abc = {name: f"{name}.npy" for name in "abc"}
     exp = {**both("exp(x)"), "NumPy": "result = np.exp(x)"}

@@ -1,0 +1,104 @@
+"""The commands that do a job of the benchmark: ours, a peer's, and its floor."""
+
+import shlex
+import sys
+from pathlib import Path
+
+from bench_jobs import REPORT, REPORTED, Job
+
+BLOCK = 256 << 10
+
+PEER = """\
+import time, numpy as np{imports}
+start = time.perf_counter()
+{loads}
+{work}
+{save}
+print(time.perf_counter() - start)
+"""
+
+
+def files_of(name: str, data: Path) -> list[str]:
+    """An input's file, or those in its folder, as seen from a folder beside it."""
+    if (data / name).is_dir():
+        return sorted(f"../{name}/{path.name}" for path in (data / name).iterdir())
+    return [f"../{name}"]
+
+
+def fed(job: Job, command: list[str]) -> list[str]:
+    if not job.piped:
+        return command
+    return ["sh", "-c", f"cat ../{job.inputs['x']} | {shlex.join(command)}"]
+
+
+def peer_load(job: Job, file: str, work: str) -> str:
+    if job.piped:
+        return "np.load(io.BytesIO(sys.stdin.buffer.read()))"
+    from_json = "ak.from_json(open({}, 'rb'))" if "ak." in work else "np.array(json.load(open({})))"
+    readers = {
+        ".json": from_json,
+        ".npy": "np.load({}, mmap_mode='r')",
+        ".csv": "np.loadtxt({}, delimiter=',')",
+        "": "[np.load(path) for path in sorted(glob.glob({} + '/*'))]",
+    }
+    return readers[Path(file).suffix].format(f"'../{file}'")
+
+
+def peer_save(output: str) -> str:
+    if output.endswith(".json"):
+        return f"open('{output}', 'w').write(json.dumps(result.tolist()))"
+    if output.endswith(".csv"):
+        return f"np.savetxt('{output}', result, delimiter=',')"
+    if output == REPORT:
+        line = f"json.dumps(dict(zip({REPORTED}, map(float, result)))) * bool(result)"
+        return f"open('{REPORT}', 'w').write({line})"
+    if "{}" in output:
+        name = f"'{output}'.format(str(i).zfill(len(str(len(result) - 1))))"
+        return f"[np.save({name}, part) for i, part in enumerate(result)]"
+    return f"np.save('{output}', result)"
+
+
+def peer_command(job: Job, work: str) -> list[str]:
+    loads = "\n".join(f"{name} = {peer_load(job, file, work)}" for name, file in job.inputs.items())
+    save = peer_save(job.output)
+    modules = {"ne": "numexpr as ne", "ak": "awkward as ak"}
+    modules |= {name: name for name in ("json", "io", "sys", "glob")}
+    imports = "".join(
+        f", {module}" for name, module in modules.items() if f"{name}." in loads + work + save
+    )
+    script = PEER.format(imports=imports, loads=loads, work=work, save=save)
+    return fed(job, [sys.executable, "-c", script])
+
+
+def our_command(job: Job, binary: Path, data: Path) -> list[str]:
+    unnamed = job.output == REPORT or "inputs" in job.inputs
+    inputs = [
+        path if unnamed else f"{name}={'-' if job.piped else path}"
+        for name, file in job.inputs.items()
+        for path in files_of(file, data)
+    ]
+    output = job.flags if job.output == REPORT else ("-o", job.output)
+    return fed(job, [str(binary), job.program, *inputs, *output])
+
+
+def floor_command(job: Job, data: Path, written: int) -> list[str]:
+    """Reads the inputs, and writes as many blocks as the job does, from those while they last."""
+    steps, blocks = [], round(written / BLOCK)
+    for file in job.inputs.values():
+        if (data / file).is_dir():
+            return ["cat", *files_of(file, data)]
+        size = (data / file).stat().st_size // BLOCK + 1 if job.reads_all else 1
+        if job.piped:
+            return fed(
+                job, ["dd", f"of={'out' if blocks else '/dev/null'}", f"bs={BLOCK}", "status=none"]
+            )
+        copied = size if blocks >= size - 1 and blocks else min(blocks, size)
+        if copied:
+            steps.append(f"if=../{file} of=out{len(steps)} count={copied}")
+        if copied < size and (size > 1 or not steps):
+            steps.append(f"if=../{file} of=/dev/null skip={copied} count={size - copied}")
+        blocks = max(0, blocks - copied)
+    if blocks:
+        steps.append(f"if=/dev/zero of=rest count={blocks}")
+    commands = [f"dd {step} bs={BLOCK} status=none" for step in steps]
+    return commands[0].split() if len(commands) == 1 else ["sh", "-c", " && ".join(commands)]
