@@ -108,7 +108,8 @@ function __tensq_program
     if string match -qr -- '^\w*$' "$word"; and string match -- "$word*" $__tensq_commands
         return
     end
-    set -l parts (string replace -r -- '^[\'"]' '' "$word" | string match -r -- '^(.*?)(\w*)$')
+    set -l program (string replace -ra -- '^[\'"]|[\'"]$' '' "$word")
+    set -l parts (string match -r -- '^(.*?)(\w*)$' "$program")
     set -l names (string match -- "$parts[3]*" $__tensq_functions)
     # A single match would end the word, and close its quote.
     test (count $names) = 1; and set -a names "$names("

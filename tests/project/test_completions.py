@@ -10,6 +10,8 @@ import termios
 import pytest
 from cli.shell import PATIENCE
 
+BACK, SHOW = "\x02", "\x14"  # Ctrl-B and Ctrl-T
+
 # Each loads the completions, makes Ctrl-T show the line and clear it, and prompts with READY.
 SETUP = {
     "bash": (
@@ -31,7 +33,8 @@ SETUP = {
     ),
 }
 
-# What Tab adds is in brackets. It is left to the shell whether a space follows, or an = an option.
+# What Tab adds is in brackets, which mark the cursor. It is left to the shell whether a space
+# follows, or an = after an option.
 CASES = """
     sta[ts]
     dev[ices]
@@ -68,6 +71,10 @@ CASES = """
     -e --to json 'all(isfin[ite]
     --arg k=2 'cumpr[od]
     --to=json 'cumpr[od]
+    'sum(x)'[]
+    'sum(zzz[](x))' weights.npy
+    x --to saf[etensors] weights.npy
+    x 'a=wei[ghts.npy']
     x wei[ghts.npy]
     x softm[]
     '-7 % x' wei[ghts.npy]
@@ -115,10 +122,10 @@ def test_tab_completes(shell, terminal, name):
     with shell.start(f"exec <> {os.ttyname(device)} >&0 2>&0; {command}"):
         read_until(screen, "READY")
         for case in CASES:
-            typed, added = f"tensq {case.strip()}".removesuffix("]").split("[")
-            os.write(screen, f"{typed}\t\x14".encode())
-            lines[typed] = read_until(screen, "<<(.*?)[ =]?>>")[1]
-            expected[typed] = typed + added
+            typed, added, rest = re.split(r"[][]", f"tensq {case.strip()}")
+            os.write(screen, (typed + rest + BACK * len(rest) + "\t" + SHOW).encode())
+            lines[case] = read_until(screen, "<<(.*?)=?>>")[1].split()
+            expected[case] = (typed + added + rest).split()
     assert lines == expected
 
 
