@@ -24,6 +24,8 @@ struct input_request {
     /* The program may treat the input as a list, so a long pipe cannot be assumed to hold a
      * single array: it is copied to a scratch file first. */
     bool may_be_list;
+
+    bool is_compared; /* it is a side of `diff`, or a golden */
 };
 
 struct inputs;

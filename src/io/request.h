@@ -14,4 +14,10 @@ bool request_check_type(const struct input_request *request, const char *name, e
 /* Fails if the request names a type that text cannot have. */
 bool request_check_text(const struct input_request *request, const char *name, struct error *err);
 
+/* Whether numbers in text saturate, as in struct decimal. So 1e999 in a golden is no infinity. */
+static inline bool request_saturates(const struct input_request *request)
+{
+    return request->is_compared && !request->has_dtype;
+}
+
 #endif

@@ -61,6 +61,16 @@ $ fails 1 1.5; fails '2**53 + 1' 9007199254740992.0; fails true 1; fails 'f32(1)
 $ fails 'f32([1])' '{"dtype": "float64", "shape": [1], "data": [1]}'; echo
 111111111
 
+# A number beyond float64 is neither infinity nor zero in a comparison, unless a dtype says so.
+$ fails() { echo "$2" > "$3"; tensq "$1" --expect "$3" -q || echo -n $?; }
+$ fails inf 1e999 e.json; fails '[1, -inf]' '[1.0, -1e999]' e.json; fails 'f32(0)' 1e-999 e.json
+$ fails '0j' '{"re": 0, "im": 1e-999}' e.json; fails '[[0.0, 1]]' '1,0e-999;1' e.csv
+$ fails '[[inf, 1]]' '1e999,1' e.csv; fails '[[0.0, 1]]' '"1e-999",1' e.csv; echo
+1111111
+$ echo '[1e999, 1e-999]' > e.json; tensq x e.json -o a.npy; tensq diff a.npy e.json:f64; tensq diff e.json e.json
+$ echo '[Infinity, 0e-999]' > z.json; tensq diff a.npy z.json; tensq diff e.json z.json -q || echo $?
+1
+
 # Ragged tensors and missing values.
 $ echo '[[1.5, null], [], null, [2, 3]]' > e.json
 $ tensq 'f32(x)' e.json --expect e.json

@@ -40,6 +40,7 @@ bool check_begin(struct check *check, struct calculation *c, bool is_diff)
     if (!calculation_request(c, check->title, &check->golden))
         return false;
     c->golden = check->golden.path;
+    check->golden.is_compared = true;
     if (!is_diff && format_by_path(c->golden))
         check->golden.format = NULL;
     const char *outputs[] = {options->output, own->junit, own->plot};
@@ -157,6 +158,7 @@ bool check_files(struct check *check)
     if (!calculation_request(c, c->options->words[1 + ACTUAL], &request) ||
         !calculation_open_executors(c))
         return false;
+    request.is_compared = true;
     c->runner.explains = c->options->explain;
     c->runner.revisits = check->options->update || check->options->plot;
     if (folder_is(request.path) && folder_is(c->golden))

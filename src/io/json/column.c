@@ -220,7 +220,7 @@ bool column_add_complex(struct columns *columns, struct column *column,
     }
     if (!buffer_reserve(&column->values, dtype_size(column->type.dtype), err))
         return false;
-    struct json_type real = {dtype_real(column->type.dtype), true};
+    struct json_type real = {dtype_real(column->type.dtype), true, column->type.saturates};
     json_scalar_store(&parts[0], real, next_element(column));
     json_scalar_store(&parts[1], real, (char *)next_element(column) + dtype_size(real.dtype));
     column->oversized = NULL;

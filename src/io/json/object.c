@@ -115,7 +115,7 @@ static bool read_typed_data(struct json_reader *reader, const char *key, enum dt
                             struct json_span span, struct data *tensor, struct error *err)
 {
     struct column *data =
-        column_create(&reader->columns, key, (struct json_type){dtype, true}, err);
+        column_create(&reader->columns, key, (struct json_type){dtype, .stated = true}, err);
     return data && read_span(reader, data, span, err) &&
            column_finish(&reader->columns, data, tensor, err);
 }

@@ -195,7 +195,8 @@ static bool read_document(struct input *input, bool always_stack, struct data *d
         .threads = input->threads,
         .limit = end,
     };
-    struct json_type type = {request->has_dtype ? request->dtype : DTYPE_BOOL, request->has_dtype};
+    struct json_type type = {request->has_dtype ? request->dtype : DTYPE_BOOL, request->has_dtype,
+                             request_saturates(request)};
     bool ok = read_values(&reader, type, always_stack, data, err);
     columns_release(&reader.columns);
     buffer_free(&reader.outlines.spans);

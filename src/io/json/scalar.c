@@ -57,7 +57,9 @@ bool json_scalar_store(const struct json_scalar *scalar, struct json_type type, 
         (type.dtype == DTYPE_BOOL || !json_scalar_is_integer(scalar) ||
          json_scalar_is_negative_zero(scalar)))
         return false;
-    return decimal_store(&scalar->number, type.dtype, element);
+    struct decimal number = scalar->number;
+    number.saturates = type.saturates;
+    return decimal_store(&number, type.dtype, element);
 }
 
 const char *json_scalar_read_any(const char *at, const struct json_type *type, void *element)

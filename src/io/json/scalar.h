@@ -18,6 +18,7 @@ struct json_scalar {
 struct json_type {
     enum dtype dtype;
     bool stated;
+    bool saturates; /* as in struct decimal */
 };
 
 /* Returns the end of the scalar at `at`, or NULL if there is none. */
@@ -53,6 +54,7 @@ SCALAR_INLINE const char *json_scalar_read(const char *at, const struct json_typ
     if (!end || !json_ends_word(*end))
         return json_scalar_read_any(at, type, element);
     if (type->dtype == DTYPE_F64) {
+        number.saturates = type->saturates;
         *(double *)element = decimal_to_f64(&number);
         return end;
     }

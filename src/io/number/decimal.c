@@ -1,6 +1,7 @@
 /* Reading decimal numbers exactly: the tables, and the paths that look at every digit. */
 #include "io/number/decimal.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -75,7 +76,7 @@ static int next_digit(struct digit_cursor *cursor)
 }
 
 /* Of the digits that cannot decide the rounding, it matters only whether all are 0. */
-double decimal_parse_comma(struct decimal number)
+static double parse_with_comma(struct decimal number)
 {
     char text[F64_TIE_DIGITS + sizeof "-01e-9223372036854775808"];
     char *at = stpcpy(text, number.negative ? "-0" : "0");
@@ -88,6 +89,15 @@ double decimal_parse_comma(struct decimal number)
         has_more |= next_digit(&cursor) != 0;
     at += snprintf(at, sizeof text - (size_t)(at - text), "%de%" PRId64, has_more, exponent);
     return charconv_parse(text, at);
+}
+
+double decimal_parse(struct decimal number)
+{
+    double value =
+        number.has_comma ? parse_with_comma(number) : charconv_parse(number.start, number.end);
+    bool is_lost = isinf(value) || (value == 0 && (number.digits != 0 || number.too_many_digits));
+    return number.saturates && is_lost ? copysign(value == 0 ? DBL_TRUE_MIN : DBL_MAX, value)
+                                       : value;
 }
 
 /* False if the number has a fraction or is 2^64 or more. */

@@ -22,6 +22,10 @@ struct decimal {
     bool negative, too_many_digits;
     bool plain_integer; /* written without a point or an exponent */
     bool has_comma;     /* if it has a point, that is a comma */
+
+    /* The caller may set this after scanning. A number that is too large or too small for a double
+     * then gives the largest or smallest, in place of infinity or zero. */
+    bool saturates;
 };
 
 /* 10^-k is a little over fraction * 2^-shift, and the top bit of the fraction is set. */
@@ -113,9 +117,13 @@ SCALAR_INLINE const char *decimal_scan(const char *start, struct decimal *number
         count = decimal_count_significant(first, count);
     if (*at == 'e' || *at == 'E')
         at = decimal_scan_exponent(at + 1, &exponent);
-    *number = (struct decimal){
-        start, at, digits, exponent, negative, count > DECIMAL_DIGITS_MAX, at == point, false,
-    };
+    *number = (struct decimal){start,
+                               at,
+                               digits,
+                               exponent,
+                               negative,
+                               count > DECIMAL_DIGITS_MAX,
+                               .plain_integer = at == point};
     return at;
 }
 
@@ -143,10 +151,10 @@ SCALAR_INLINE const char *decimal_scan_loose(const char *start, char mark, struc
         count = decimal_count_significant(first, count);
     if (*at == 'e' || *at == 'E')
         at = decimal_scan_exponent(at + 1, &exponent);
-    *number = (struct decimal){
-        first - negative,           at,          digits,      exponent, negative,
-        count > DECIMAL_DIGITS_MAX, at == point, mark == ',',
-    };
+    *number = (struct decimal){first - negative, at,
+                               digits,           exponent,
+                               negative,         count > DECIMAL_DIGITS_MAX,
+                               at == point,      .has_comma = mark == ','};
     return at;
 }
 
@@ -169,8 +177,8 @@ SCALAR_INLINE uint64_t decimal_divide(uint64_t digits, int64_t places)
     return ((uint64_t)(exponent - 1) << F64_FRACTION_BITS) + (product >> DROPPED) + (rest > TIE);
 }
 
-/* As charconv_parse, for a number with a decimal comma. */
-double decimal_parse_comma(struct decimal number);
+/* The slow half of decimal_to_f64. */
+double decimal_parse(struct decimal number);
 
 /* Correctly rounded. */
 SCALAR_INLINE double decimal_to_f64(const struct decimal *number)
@@ -184,8 +192,7 @@ SCALAR_INLINE double decimal_to_f64(const struct decimal *number)
         if (bits)
             return f64_from_bits(bits | sign);
     }
-    return number->has_comma ? decimal_parse_comma(*number)
-                             : charconv_parse(number->start, number->end);
+    return decimal_parse(*number);
 }
 
 /* Stores the number as an element, rounded once if the dtype is a float or complex one. For the

@@ -8,6 +8,7 @@
 
 #include "base/sizes.h"
 #include "io/blocks.h"
+#include "io/request.h"
 #include "io/table/entry.h"
 #include "io/table/rows.h"
 
@@ -91,6 +92,7 @@ static void take_cell(struct parse *parse, struct series *series, const struct s
         return;
     struct entry entry;
     entry_read(cell, parse->body->sheet->point, &entry);
+    entry.real.number.saturates = entry.imaginary.number.saturates = series->saturates;
     if (series->is_unnamed && entry.kind != ENTRY_EMPTY && !series->is_filled)
         series->is_filled = true;
     _Alignas(DTYPE_MAX_SIZE) char spare[DTYPE_MAX_SIZE];
@@ -114,6 +116,7 @@ SCALAR_INLINE const char *take_number(const struct series *series, const char *a
     if (!end || (*end != separator && !sheet_ends_line(*end)))
         return NULL;
     if (dtype == DTYPE_F64) {
+        number.saturates = series->saturates;
         ((double *)series->elements)[index] = decimal_to_f64(&number);
         return end;
     }
@@ -295,6 +298,7 @@ static bool prepare_pass(struct parse *parse, struct error *err)
     for (struct series *series = body->series; series < body->series + count; series++) {
         bool takes_any_form = parse->request->has_dtype || series->rung >= RUNG_F64;
         series->elements = is_possible && is_kept(series) ? room : NULL;
+        series->saturates = request_saturates(parse->request);
         series->quick =
             series->elements && !series->is_unnamed && (takes_any_form || series->rung == RUNG_I64)
                 ? series->dtype

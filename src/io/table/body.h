@@ -26,6 +26,7 @@ struct series {
 
     enum rung rung;
     _Atomic(enum rung) needed;
+    bool saturates;   /* as in struct decimal */
     enum dtype quick; /* the dtype, or DTYPE_COUNT if each cell needs a closer look */
 };
 
