@@ -133,8 +133,10 @@ bool inspect_files(struct calculation *c, bool with_stats)
     const struct options *options = c->options;
     bool with_bins = with_stats && !options->json && isatty(STDOUT_FILENO);
     struct inspection in = {c, .listing = {.with_stats = with_stats, .with_bins = with_bins}};
-    if (options->output || options->to || options->exit_status || options->binding_count > 0)
-        return error_set(c->cx.err, "%s has no program, so it takes none of -o, --to, -e and --arg",
+    if (options->output || options->to || options->exit_status || options->expect ||
+        options->binding_count > 0)
+        return error_set(c->cx.err,
+                         "%s has no program, so it takes none of -o, --to, -e, --arg and --expect",
                          options->words[0]);
     if (options->word_count == 1 && isatty(STDIN_FILENO))
         return error_set(c->cx.err, "%s needs a file, or a pipe", options->words[0]);

@@ -1,6 +1,7 @@
 /* The command: options, then the program from text to exit status. */
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -55,7 +56,7 @@ static bool conclude(struct calculation *c, const struct format *format, struct 
 {
     if (!c->options->exit_status)
         return deliver(c, format, value);
-    return verdict_reach(&c->cx, value, holds) &&
+    return verdict_reach(&c->cx, value, c->options->check.quiet, holds) &&
            (c->options->explain || inputs_verify(c->inputs, c->cx.err));
 }
 
@@ -119,8 +120,9 @@ static bool run_calculation(struct calculation *c, struct options *options,
                             struct program_text *program, bool *holds)
 {
     bool is_diff = is_command(options, "diff"), is_stats = is_command(options, "stats");
+    bool inspects = is_stats || is_command(options, "info");
     struct check check;
-    if (is_diff || options->expect) {
+    if (is_diff || (options->expect && !inspects)) {
         bool done =
             check_begin(&check, c, is_diff) &&
             (is_diff ? check_files(&check) : run_program(c, options, program, &check, holds));
@@ -129,7 +131,9 @@ static bool run_calculation(struct calculation *c, struct options *options,
     if (options->check.last_given)
         return error_set(c->cx.err, "%s goes with `tensq diff` or --expect",
                          options->check.last_given);
-    if (is_stats || is_command(options, "info"))
+    if (options->check.quiet && !options->exit_status)
+        return error_set(c->cx.err, "--quiet goes with `tensq diff`, --expect or -e");
+    if (inspects)
         return finish(c, inspect_files(c, is_stats));
     if (options->json) {
         error_set(c->cx.err, "--json goes with diff, --expect, info, stats and devices");
@@ -175,6 +179,14 @@ static bool hold_closed_streams(struct error *err)
     return true;
 }
 
+/* Without this the C library gives back the pages of each small plan, and the next faults them in
+ * again. */
+static void keep_freed_memory(void)
+{
+    mallopt(M_MMAP_THRESHOLD, BUDGET_MAPPED_SIZE);
+    mallopt(M_TRIM_THRESHOLD, BUDGET_MAPPED_SIZE);
+}
+
 int main(int argc, char **argv)
 {
     struct budget budget = {0};
@@ -182,6 +194,7 @@ int main(int argc, char **argv)
     struct program_text program = {0};
     struct error err = {0};
     bool holds = true;
+    keep_freed_memory();
     signals_install();
     bool done = hold_closed_streams(&err) &&
                 run_command(&arena, argc - 1, argv + 1, &program, &holds, &err);

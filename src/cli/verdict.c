@@ -12,6 +12,11 @@
 #include "lang/record.h"
 #include "tensor/dtypes.h"
 
+struct manner {
+    bool quiet;
+    bool alone; /* no other truth is checked after this one */
+};
+
 /* Whether a truth stands for a whole test, as all(x < 1) does. */
 static bool is_summary(struct value value)
 {
@@ -92,17 +97,20 @@ static bool count_false(struct context *cx, const struct comparison *why, struct
     return true;
 }
 
-static bool check_truth(struct context *cx, struct value value, bool alone, bool *holds)
+static bool check_truth(struct context *cx, struct value value, struct manner how, bool *holds)
 {
     for (;;) {
         struct node *test = convert_to_tensor(cx, value.why ? value.why->test : value);
+        const struct comparison *why = how.quiet ? NULL : value.why;
         int64_t false_count = 0, first = 0;
         if (!test ||
-            (test->count > 0 && !count_false(cx, value.why, test, alone, &false_count, &first)))
+            (test->count > 0 && !count_false(cx, why, test, how.alone, &false_count, &first)))
             return false;
         if (false_count == 0)
             return true;
         *holds = false;
+        if (how.quiet)
+            return true;
         if (comparison_is_conjunction(value.why)) {
             if (!find_culprit(cx, test->shape, first, &value))
                 return false;
@@ -133,7 +141,7 @@ static bool flatten_truth(struct context *cx, struct value *value, struct compar
     return true;
 }
 
-static bool check_tensor(struct context *cx, struct value value, bool alone, bool *holds)
+static bool check_tensor(struct context *cx, struct value value, struct manner how, bool *holds)
 {
     struct comparison reason;
     if (value.kind == VALUE_NONE)
@@ -151,7 +159,7 @@ static bool check_tensor(struct context *cx, struct value value, bool alone, boo
         error_set(cx->err, "-e needs a boolean result, not %s", dtype_name(test->dtype));
         return error_hint(cx->err, "end the program with a comparison, as in x != 0");
     }
-    return check_truth(cx, value, alone, holds);
+    return check_truth(cx, value, how, holds);
 }
 
 /* Literals are one tensor; computed truths are taken one by one, for the sake of their reasons. */
@@ -161,11 +169,11 @@ static bool is_checked_by_item(struct value value)
            !(value.list->is_plain && convert_is_rectangular(value.list));
 }
 
-static bool check_value(struct context *cx, struct value value, bool alone, bool *holds)
+static bool check_value(struct context *cx, struct value value, struct manner how, bool *holds)
 {
     bool is_list = is_checked_by_item(value);
     if (!is_list && value.kind != VALUE_RECORD)
-        return check_tensor(cx, value, alone, holds);
+        return check_tensor(cx, value, how, holds);
     int64_t count = is_list ? value.list->count : (int64_t)value.record->count;
     if (count == 0)
         return error_set(cx->err, "the result is empty, so -e has nothing to check");
@@ -173,12 +181,14 @@ static bool check_value(struct context *cx, struct value value, bool alone, bool
         struct value item = is_list ? value : value.record->fields[i].value;
         bool item_holds = true;
         if (!graph_spend(cx->graph, 1) || (is_list && !list_item(cx, value.list, i, &item)) ||
-            !check_value(cx, item, false, &item_holds))
+            !check_value(cx, item, (struct manner){how.quiet, .alone = false}, &item_holds))
             return false;
         *holds &= item_holds;
-        if (!item_holds && is_list) {
+        if (item_holds || how.quiet)
+            continue;
+        if (is_list) {
             fprintf(stderr, "  in item %" PRId64 "\n", i);
-        } else if (!item_holds) {
+        } else {
             fputs("  in field ", stderr);
             report_text(stderr, value.record->fields[i].key);
             fputc('\n', stderr);
@@ -187,8 +197,8 @@ static bool check_value(struct context *cx, struct value value, bool alone, bool
     return true;
 }
 
-bool verdict_reach(struct context *cx, struct value value, bool *holds)
+bool verdict_reach(struct context *cx, struct value value, bool quiet, bool *holds)
 {
     *holds = true;
-    return check_value(cx, value, true, holds);
+    return check_value(cx, value, (struct manner){quiet, .alone = true}, holds);
 }

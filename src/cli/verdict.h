@@ -4,7 +4,8 @@
 
 #include "lang/value.h"
 
-/* If it is not, says on standard error where, and for a comparison with which values. */
-bool verdict_reach(struct context *cx, struct value value, bool *holds);
+/* If it is not, and unless `quiet`, says on standard error where, and for a comparison with which
+ * values. */
+bool verdict_reach(struct context *cx, struct value value, bool quiet, bool *holds);
 
 #endif

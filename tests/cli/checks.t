@@ -75,3 +75,16 @@ $ tensq -e 'u8([3]) - u8([5]) > 0' --warnings error
 
 $ tensq 'arange(1000000)' -o a.npy; head -c 7000000 a.npy | tensq -e 'x[:5] < 5'
 ? 2 truncated
+
+# -q leaves only the status, and errors.
+$ tensq -e -q true; tensq -e -q '{a: [true, arange(3) < 1]}' 2>&1 || echo $?
+1
+
+$ tensq -e -q 1
+? 2 boolean
+
+$ tensq -q true
+? 2 -e
+
+$ echo 1 > a.json; tensq info a.json --expect a.json
+? 2 --expect

@@ -85,7 +85,8 @@ static const struct option table[] = {
         FIELD(check.junit)),
     ROW("--plot", NULL, "PATH", "Draw where the worst tensor differs, as a PNG.",
         FIELD(check.plot)),
-    ROW("--quiet", "-q", NULL, "Print no report; the exit status tells.", FIELD(check.quiet)),
+    {"--quiet", "-q", NULL, "Print no report of a comparison or of -e; the exit status tells.",
+     FIELD(check.quiet)},
 };
 
 const struct option *check_option_at(size_t index)
