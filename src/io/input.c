@@ -3,18 +3,17 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/sizes.h"
 #include "base/threads.h"
+#include "io/pipe.h"
+#include "io/watch.h"
 
 enum {
     SMALL_FILE_SIZE = 8 << 10, /* read whole and closed: that is cheaper than a descriptor */
-    PIPE_SIZE = 1 << 20,       /* the most that Linux grants by default */
-    STEP_SIZE = 64 << 10,      /* of copies through the stack */
     SHORT_READ_SIZE = 2 << 10, /* less is copied from the mapping, if there is one */
     SLICE_SIZE = 4 << 20       /* the least that is worth a thread when loading */
 };
@@ -27,54 +26,6 @@ static int inherited_descriptor(const char *path)
 static bool fail_open(const char *name, struct error *err)
 {
     return error_set(err, "%s: cannot open: %s", name, strerror(errno));
-}
-
-static bool fail_changed(const struct input *input, struct error *err)
-{
-    return error_set(err, "%s: the file changed while it was being read", input->name);
-}
-
-static bool fail_short_pipe(const struct input *input, struct error *err)
-{
-    return error_set(
-        err, "%s: truncated: it ends at byte %" PRId64 " of the %" PRId64 " that %s promises",
-        input->name, input->position, input->promise.size, input->promise.maker);
-}
-
-static bool fail_long_pipe(const struct input *input, struct error *err)
-{
-    const struct promise *promise = &input->promise;
-    error_set(err, "%s: more bytes follow the %" PRId64 " that %s promises", input->name,
-              promise->size, promise->maker);
-    return promise->hint && error_hint(err, "%s", promise->hint);
-}
-
-static bool is_same_file(const struct input *input, const struct stat *now)
-{
-    return now->st_dev == input->status.st_dev && now->st_ino == input->status.st_ino;
-}
-
-static bool is_unchanged(const struct input *input, const struct stat *now)
-{
-    const struct stat *then = &input->status;
-    return is_same_file(input, now) && now->st_size == then->st_size &&
-           now->st_mtim.tv_sec == then->st_mtim.tv_sec &&
-           now->st_mtim.tv_nsec == then->st_mtim.tv_nsec;
-}
-
-/* By the path, if `fd` is DESCRIPTOR_NONE. */
-static bool look_again(const struct input *input, int fd, struct stat *now)
-{
-    return (fd == DESCRIPTOR_NONE ? stat(input->request.path, now) : fstat(fd, now)) == 0;
-}
-
-static bool check_unchanged(const struct input *input, int fd, struct error *err)
-{
-    struct stat now;
-    if (look_again(input, fd, &now))
-        return is_unchanged(input, &now) || fail_changed(input, err);
-    return errno == ENOENT ? fail_changed(input, err)
-                           : error_set(err, "%s: cannot read: %s", input->name, strerror(errno));
 }
 
 static void close_descriptor(struct input *input)
@@ -121,7 +72,7 @@ bool input_open(struct input *input, struct error *err)
     /* The files of /proc claim to be empty, and must be read to find out. */
     if (!S_ISREG(input->status.st_mode) || input->status.st_size == 0) {
         input->backing = INPUT_PIPE;
-        fcntl(input->fd, F_SETPIPE_SZ, PIPE_SIZE);
+        pipe_widen(input);
         return true;
     }
     input->backing = INPUT_FILE;
@@ -167,8 +118,8 @@ static bool begin_use(struct input *input, int *fd, struct error *err)
     /* Not blocking, in case a FIFO has taken the name. */
     *fd = descriptors_borrow(input->share, input->request.path, O_RDONLY | O_NONBLOCK);
     if (*fd < 0)
-        return errno == ENOENT ? fail_changed(input, err) : fail_open(input->name, err);
-    if (check_unchanged(input, *fd, err))
+        return errno == ENOENT ? watch_fail(input, err) : fail_open(input->name, err);
+    if (watch_check(input, *fd, err))
         return true;
     descriptors_return(input->share, *fd);
     return false;
@@ -189,44 +140,7 @@ static bool read_file(struct input *input, int64_t offset, void *bytes, size_t s
         return false;
     bool ok = file_read(fd, input->name, input->start + offset, bytes, size, &got, err);
     end_use(input, fd);
-    return ok && (got == size || fail_changed(input, err));
-}
-
-static bool take_from_pipe(struct input *input, void *bytes, size_t size, size_t *got,
-                           struct error *err)
-{
-    if (!file_read(input->fd, input->name, FILE_IN_ORDER, bytes, size, got, err))
-        return false;
-    input->position += (int64_t)*got;
-    return true;
-}
-
-/* Stops early at the end of the pipe. */
-static bool skip_pipe_to(struct input *input, int64_t offset, struct error *err)
-{
-    char discarded[STEP_SIZE];
-    for (size_t got = 1; got > 0 && input->position < offset;) {
-        size_t size = (size_t)size_min(STEP_SIZE, offset - input->position);
-        if (!take_from_pipe(input, discarded, size, &got, err))
-            return false;
-    }
-    return true;
-}
-
-static bool read_pipe(struct input *input, int64_t offset, void *bytes, size_t size,
-                      struct error *err)
-{
-    int64_t held = size_clamp((int64_t)input->held.size - offset, 0, (int64_t)size);
-    if (held > 0) {
-        memcpy(bytes, input->held.bytes + offset, (size_t)held);
-        return input_read(input, offset + held, (char *)bytes + held, size - (size_t)held, err);
-    }
-    if (offset < input->position)
-        return error_set(err, "%s: a pipe cannot be read twice", input->name);
-    size_t got;
-    if (!skip_pipe_to(input, offset, err) || !take_from_pipe(input, bytes, size, &got, err))
-        return false;
-    return got == size || fail_short_pipe(input, err);
+    return ok && (got == size || watch_fail(input, err));
 }
 
 bool input_read(struct input *input, int64_t offset, void *bytes, size_t size, struct error *err)
@@ -234,7 +148,7 @@ bool input_read(struct input *input, int64_t offset, void *bytes, size_t size, s
     if (size == 0)
         return true;
     if (input->backing == INPUT_PIPE)
-        return read_pipe(input, offset, bytes, size, err);
+        return pipe_read(input, offset, bytes, size, err);
     if (input->backing == INPUT_MEMORY)
         memcpy(bytes, input->held.bytes + offset, size);
     else if (size < SHORT_READ_SIZE && input->mapping)
@@ -258,19 +172,8 @@ static bool become_memory(struct input *input, struct error *err)
 /* Holds the first `size` bytes of a pipe. One that ends before them becomes memory. */
 static bool hold_pipe(struct input *input, size_t size, struct error *err)
 {
-    struct buffer *held = &input->held;
-    while (input->backing == INPUT_PIPE && held->size < size) {
-        size_t step = (size_t)size_clamp((int64_t)held->size, SMALL_FILE_SIZE, PIPE_SIZE), got;
-        if (step > size - held->size)
-            step = size - held->size;
-        if (!buffer_reserve(held, step, err) ||
-            !take_from_pipe(input, held->bytes + held->size, step, &got, err))
-            return false;
-        held->size += got;
-        if (got < step)
-            return become_memory(input, err);
-    }
-    return true;
+    return input->backing != INPUT_PIPE ||
+           (pipe_hold(input, size, err) && (input->held.size >= size || become_memory(input, err)));
 }
 
 bool input_peek(struct input *input, int64_t offset, void *bytes, size_t size, size_t *got,
@@ -325,31 +228,6 @@ void input_unload(struct input *input)
     buffer_free(&input->held);
 }
 
-static bool check_promise(const struct input *input, struct error *err)
-{
-    if (input->promise.size == 0 || input->position == input->promise.size)
-        return true;
-    return input->position < input->promise.size ? fail_short_pipe(input, err)
-                                                 : fail_long_pipe(input, err);
-}
-
-static bool copy_pipe(struct input *input, int scratch, struct error *err)
-{
-    const char *folder = file_scratch_folder();
-    if (!file_write(scratch, folder, FILE_IN_ORDER, input->held.bytes, input->held.size, err))
-        return false;
-    char bytes[STEP_SIZE];
-    for (size_t got = sizeof bytes; got == sizeof bytes;) {
-        if (!take_from_pipe(input, bytes, sizeof bytes, &got, err))
-            return false;
-        if (input->promise.size && input->position > input->promise.size)
-            break;
-        if (!file_write(scratch, folder, FILE_IN_ORDER, bytes, got, err))
-            return error_hint(err, "%s is a pipe, which is copied to $TMPDIR", input->name);
-    }
-    return check_promise(input, err);
-}
-
 bool input_spool(struct input *input, size_t memory_limit, struct error *err)
 {
     if (!hold_pipe(input, memory_limit + 1, err))
@@ -359,7 +237,7 @@ bool input_spool(struct input *input, size_t memory_limit, struct error *err)
     int scratch;
     if (!file_open_scratch(&scratch, err))
         return false;
-    if (!copy_pipe(input, scratch, err)) {
+    if (!pipe_copy(input, scratch, err)) {
         close(scratch);
         return false;
     }
@@ -395,18 +273,7 @@ const char *input_map(struct input *input)
 
 bool input_verify(struct input *input, struct error *err)
 {
-    if (input->backing == INPUT_PIPE && input->promise.size)
-        return skip_pipe_to(input, input->promise.size + 1, err) && check_promise(input, err);
-    return !input->watched || check_unchanged(input, input->fd, err);
-}
-
-bool input_blame(const struct input *input, struct error *err)
-{
-    /* A file that another has replaced, an output for one, is never misread. */
-    struct stat now;
-    if (!input->watched || !look_again(input, input->fd, &now) || !is_same_file(input, &now) ||
-        is_unchanged(input, &now))
-        return false;
-    fail_changed(input, err);
-    return true;
+    if (input->backing == INPUT_PIPE)
+        return pipe_verify(input, err);
+    return !input->watched || watch_check(input, input->fd, err);
 }

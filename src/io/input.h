@@ -86,8 +86,7 @@ bool input_spool(struct input *input, size_t memory_limit, struct error *err);
 /* All the bytes as a read-only mapping, or NULL. Short reads use it from then on. */
 const char *input_map(struct input *input);
 
-/* As inputs_verify and inputs_blame, for one. */
+/* As inputs_verify, for one. */
 bool input_verify(struct input *input, struct error *err);
-bool input_blame(const struct input *input, struct error *err);
 
 #endif

@@ -9,6 +9,7 @@
 #include "base/threads.h"
 #include "io/detect.h"
 #include "io/json/json.h"
+#include "io/watch.h"
 
 struct inputs {
     struct arena *arena;
@@ -200,6 +201,6 @@ bool inputs_verify(struct inputs *inputs, struct error *err)
 void inputs_blame(const struct inputs *inputs, struct error *err)
 {
     const struct input *input = inputs->first;
-    while (input && !input_blame(input, err))
+    while (input && !watch_blame(input, err))
         input = input->next;
 }

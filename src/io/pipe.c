@@ -1,0 +1,116 @@
+/* Taking bytes from a pipe. */
+#include "io/pipe.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+
+#include "base/file.h"
+#include "base/sizes.h"
+
+enum {
+    PIPE_SIZE = 1 << 20,      /* the most that Linux grants by default */
+    STEP_SIZE = 64 << 10,     /* of copies through the stack */
+    FIRST_HELD_SIZE = 8 << 10 /* the steps of holding double from here */
+};
+
+void pipe_widen(const struct input *input)
+{
+    fcntl(input->fd, F_SETPIPE_SZ, PIPE_SIZE);
+}
+
+static bool fail_short_pipe(const struct input *input, struct error *err)
+{
+    return error_set(
+        err, "%s: truncated: it ends at byte %" PRId64 " of the %" PRId64 " that %s promises",
+        input->name, input->position, input->promise.size, input->promise.maker);
+}
+
+static bool fail_long_pipe(const struct input *input, struct error *err)
+{
+    const struct promise *promise = &input->promise;
+    error_set(err, "%s: more bytes follow the %" PRId64 " that %s promises", input->name,
+              promise->size, promise->maker);
+    return promise->hint && error_hint(err, "%s", promise->hint);
+}
+
+static bool take_from_pipe(struct input *input, void *bytes, size_t size, size_t *got,
+                           struct error *err)
+{
+    if (!file_read(input->fd, input->name, FILE_IN_ORDER, bytes, size, got, err))
+        return false;
+    input->position += (int64_t)*got;
+    return true;
+}
+
+/* Stops early at the end of the pipe. */
+static bool skip_pipe_to(struct input *input, int64_t offset, struct error *err)
+{
+    char discarded[STEP_SIZE];
+    for (size_t got = 1; got > 0 && input->position < offset;) {
+        size_t size = (size_t)size_min(STEP_SIZE, offset - input->position);
+        if (!take_from_pipe(input, discarded, size, &got, err))
+            return false;
+    }
+    return true;
+}
+
+bool pipe_read(struct input *input, int64_t offset, void *bytes, size_t size, struct error *err)
+{
+    int64_t held = size_clamp((int64_t)input->held.size - offset, 0, (int64_t)size);
+    if (held > 0) {
+        memcpy(bytes, input->held.bytes + offset, (size_t)held);
+        return (size_t)held == size ||
+               pipe_read(input, offset + held, (char *)bytes + held, size - (size_t)held, err);
+    }
+    if (offset < input->position)
+        return error_set(err, "%s: a pipe cannot be read twice", input->name);
+    size_t got;
+    if (!skip_pipe_to(input, offset, err) || !take_from_pipe(input, bytes, size, &got, err))
+        return false;
+    return got == size || fail_short_pipe(input, err);
+}
+
+bool pipe_hold(struct input *input, size_t size, struct error *err)
+{
+    struct buffer *held = &input->held;
+    for (size_t step = 0, got = 0; got == step && held->size < size; held->size += got) {
+        step = (size_t)size_clamp((int64_t)held->size, FIRST_HELD_SIZE, PIPE_SIZE);
+        if (step > size - held->size)
+            step = size - held->size;
+        if (!buffer_reserve(held, step, err) ||
+            !take_from_pipe(input, held->bytes + held->size, step, &got, err))
+            return false;
+    }
+    return true;
+}
+
+static bool check_promise(const struct input *input, struct error *err)
+{
+    if (input->promise.size == 0 || input->position == input->promise.size)
+        return true;
+    return input->position < input->promise.size ? fail_short_pipe(input, err)
+                                                 : fail_long_pipe(input, err);
+}
+
+bool pipe_copy(struct input *input, int scratch, struct error *err)
+{
+    const char *folder = file_scratch_folder();
+    if (!file_write(scratch, folder, FILE_IN_ORDER, input->held.bytes, input->held.size, err))
+        return false;
+    char bytes[STEP_SIZE];
+    for (size_t got = sizeof bytes; got == sizeof bytes;) {
+        if (!take_from_pipe(input, bytes, sizeof bytes, &got, err))
+            return false;
+        if (input->promise.size && input->position > input->promise.size)
+            break;
+        if (!file_write(scratch, folder, FILE_IN_ORDER, bytes, got, err))
+            return error_hint(err, "%s is a pipe, which is copied to $TMPDIR", input->name);
+    }
+    return check_promise(input, err);
+}
+
+bool pipe_verify(struct input *input, struct error *err)
+{
+    return input->promise.size == 0 ||
+           (skip_pipe_to(input, input->promise.size + 1, err) && check_promise(input, err));
+}

@@ -1,0 +1,23 @@
+/* An input that is a pipe, for input.c: its bytes come once, in order, and may have been promised.
+ */
+#ifndef TENSQ_IO_PIPE_H
+#define TENSQ_IO_PIPE_H
+
+#include "io/input.h"
+
+/* Asks for a larger buffer, so that the writer waits less. */
+void pipe_widen(const struct input *input);
+
+/* Adds to `held` until that has `size` bytes, or the pipe ends. */
+bool pipe_hold(struct input *input, size_t size, struct error *err);
+
+/* As input_read. */
+bool pipe_read(struct input *input, int64_t offset, void *bytes, size_t size, struct error *err);
+
+/* Writes what is held, and all the rest, to a scratch file. Fails if it breaks its promise. */
+bool pipe_copy(struct input *input, int scratch, struct error *err);
+
+/* If it has a promise, reads to its end, and fails if that is broken. */
+bool pipe_verify(struct input *input, struct error *err);
+
+#endif
