@@ -67,7 +67,7 @@ complete -c tensq -l strip-prefix -x -d 'First take P off the keys of both sides
 complete -c tensq -l update -d 'Write the golden if it is missing or fails'
 complete -c tensq -l junit -r -F -d 'Write the outcome as JUnit XML, on errors too'
 complete -c tensq -l plot -r -F -d 'Draw where the worst tensor differs, as a PNG'
-complete -c tensq -l quiet -o q -d 'Print no report; the exit status tells'
+complete -c tensq -l quiet -o q -d 'Print no report of a comparison or of -e; the exit status tells'
 # End of what is made.
 
 # Prints what the word at the cursor is: a program, a topic or an input.

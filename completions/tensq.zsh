@@ -70,8 +70,8 @@ local -a tensq_options=(
     '*--update[Write the golden if it is missing or fails]'
     '*--junit=[Write the outcome as JUnit XML, on errors too]:PATH:_files'
     '*--plot=[Draw where the worst tensor differs, as a PNG]:PATH:_files'
-    '*-q[Print no report; the exit status tells]'
-    '*--quiet[Print no report; the exit status tells]'
+    '*-q[Print no report of a comparison or of -e; the exit status tells]'
+    '*--quiet[Print no report of a comparison or of -e; the exit status tells]'
 )
 # End of what is made.
 
