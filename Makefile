@@ -4,6 +4,7 @@
 # make test       all tests; SANITIZE=1 builds and runs them under ASan and UBSan
 # make bench      whole processes beside NumPy; BENCH_FLAGS goes to scripts/bench.py
 # make gpu-double the test-only driver; see tests/gpu/README.md
+# make fuzz       the libFuzzer targets; see tests/fuzz/README.md
 # make lint       formatters, linters and the generated files
 # make man        regenerate man/tensq.1 and completions/
 # make install    also uninstall and dist; see scripts/install.mk
@@ -111,7 +112,8 @@ bench: $(BUILD)/tensq $(VENV)/ready
 C_FILES = $(shell find src cuda tests -name '*.[ch]' -o -name '*.cc' -o -name '*.cu*' | sort)
 lint: $(VENV)/ready $(patsubst %,tidy/%,$(filter %.c %.cc,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
-	shellcheck .ci/run scripts/run scripts/test scripts/setup scripts/*-check completions/*.bash
+	shellcheck .ci/run scripts/run scripts/test scripts/setup scripts/*-check completions/*.bash \
+	    tests/fuzz/run
 	$(PYTHON) -m ruff check .
 	$(PYTHON) -m ruff format --check .
 	$(PYTHON) -m mypy --strict --ignore-missing-imports scripts
@@ -134,6 +136,7 @@ include scripts/install.mk
 clean:
 	rm -rf build
 
+include tests/fuzz/fuzz.mk
 include tests/gpu/gpu.mk
 
 $(BUILD)/gpu-bandwidth: $(BUILD)/objects/tests/gpu/bandwidth.c.o $(BUILD)/libtensq.a

@@ -1,0 +1,36 @@
+/* JSON, typed JSON and JSON Lines, also when read as a given dtype and from --arg. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "../reader.h"
+#include "base/sizes.h"
+
+static const char *const suffixes[] = {"",     "",      "",     "",     "",
+                                       "#a",   ":bool", ":i8",  ":u64", ":i64",
+                                       ":f16", ":bf16", ":f32", ":f64", ":c64"};
+
+static void bind_argument(struct bytes text)
+{
+    char *binding, *copy = reader_copy(text);
+    if (asprintf(&binding, "v=%s", copy) < 0)
+        abort();
+    outcome_free(TENSQ("v", "--arg", binding));
+    free(binding);
+    free(copy);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    command_prepare();
+    struct bytes input = {data, size};
+    unsigned choice = reader_take_byte(&input), variant = choice >> READER_CHECK_BITS;
+    bool lines = variant % 2;
+    if (variant / 2 == COUNT_OF(suffixes))
+        bind_argument(input);
+    else
+        reader_check(&(struct reading){input, lines ? "in.jsonl" : "in.json", suffixes[variant / 2],
+                                       .piped = lines ? "--from=jsonl" : "--from=json",
+                                       .format = "json"},
+                     choice);
+    return 0;
+}
