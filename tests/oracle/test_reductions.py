@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from . import folds, samples
+from .command import encode_npy
 from .compare import assert_cases, assert_near, assert_same
 from .dtypes import (
     ALL,
@@ -67,6 +68,18 @@ def test_every_reduction_on_every_axis(tensq, dtype):
                 )
             )
             assert (actual.dtype, actual.shape) == (plain.dtype, plain.shape), text
+
+
+@pytest.mark.parametrize("dtype", [U8, I16, I64, F16, F32, C64], ids=str)
+@pytest.mark.parametrize("plan", [None, "tiny"])
+def test_storage_order_does_not_show(tensq, dtype, plan):
+    x = samples.spiked(np.random.default_rng(3), dtype, (5, 23, 9), 2)
+    tensq.bind_files({"x": encode_npy(x, fortran=True, big_endian=True)})
+    for name in names_for(dtype):
+        texts = [f"{name}(x, {axis})" for axis in (None, [0, 2], [1, 2])]
+        results = tensq.printed(texts, plan=plan)
+        for axis, text, actual in zip((None, [0, 2], [1, 2]), texts, results, strict=True):
+            assert_same(actual, folds.reduce(name, x, axis, False), text)
 
 
 @pytest.mark.parametrize("dtype", REALS, ids=str)
