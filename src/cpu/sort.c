@@ -68,13 +68,16 @@ size_t sort_room(const struct batch_load *load)
     return keys_room(load) + (size_t)load->largest.longest * each;
 }
 
+static const struct key_kernels *kernels_for(const struct sort_kernels *kernels, enum dtype dtype)
+{
+    return sort_key_size(dtype) == sizeof(int64_t) ? &kernels->wide : &kernels->narrow;
+}
+
 static void select_ranks(const struct sort_kernels *kernels, const struct primitive *primitive,
                          const struct key_list *list, const int64_t *ranks, char *result)
 {
     size_t key_size = sort_key_size(primitive->dtype), size = dtype_size(primitive->dtype);
-    const struct key_kernels *keyed =
-        key_size == sizeof(int64_t) ? &kernels->wide : &kernels->narrow;
-    keyed->arrange(list, ranks, (size_t)primitive->width);
+    kernels_for(kernels, primitive->dtype)->arrange(list, ranks, (size_t)primitive->width);
     for (size_t i = 0; i < (size_t)primitive->width; i++)
         kernels->coding[primitive->dtype].decode(
             result + i * size, (char *)list->keys + (size_t)ranks[i] * key_size, 1, false);
@@ -85,8 +88,7 @@ static void order_lists(const struct sort_kernels *kernels, const struct batch_l
 {
     const struct primitive *primitive = load->primitive;
     size_t key_size = sort_key_size(primitive->dtype), width = (size_t)primitive->width;
-    const struct key_kernels *keyed =
-        key_size == sizeof(int64_t) ? &kernels->wide : &kernels->narrow;
+    const struct key_kernels *keyed = kernels_for(kernels, primitive->dtype);
     char *result = batch->arrays[BATCH_RESULT];
     int64_t *positions = batch->arrays[BATCH_RESULT];
     for (size_t i = 0; i < (size_t)batch->extent.lists; i++) {
@@ -142,7 +144,9 @@ void sort_lists(const struct sort_kernels *kernels, const struct batch_load *loa
         while (lists < left && group.offsets[lists + 1] - group.offsets[0] <= GROUP_COUNT)
             lists++;
         int64_t count = group.offsets[lists] - group.offsets[0];
-        int64_t results = primitive->kind >= PRIMITIVE_TOP ? lists * primitive->width : count;
+        int64_t results = primitive_facts_of(primitive->kind)->shares[BATCH_RESULT] == SHARE_WIDTH
+                              ? lists * primitive->width
+                              : count;
         group.extent = (struct batch_extent){.counts[BATCH_VALUES] = count, .lists = lists};
         sort_group(kernels, load, &group, room);
         group.arrays[BATCH_VALUES] =

@@ -1,90 +1,8 @@
-/* Running one task: bind the cells to buffers, run the phases, deliver the stores. */
+/* Running the phases of one task. */
 #include "cpu/task.h"
 
-#include "base/sizes.h"
-#include "cpu/lane.h"
+#include "cpu/bind.h"
 #include "cpu/pack.h"
-
-/* A store that is already in packed order is computed in place. */
-static void bind_stores(struct cpu_lane *lane, const struct task *task)
-{
-    const struct program *program = lane->program;
-    for (int i = 0; i < program->store_count; i++)
-        lane->cells[program->stores[i]].at = lane->cells[program->stores[i]].own;
-    for (int i = 0; i < program->store_count && task->kind != TASK_ACCUMULATE; i++) {
-        const struct cell *cell = &program->cells[program->stores[i]];
-        struct packing packing;
-        packing_init(&packing, &task->box, cell->wide, lane->kept_inside, &task->stores[i]);
-        if (cell->kind != CELL_CONSTANT && !dtype_is_complex(cell->dtype) &&
-            packing_is_identity(&packing))
-            lane->cells[program->stores[i]].at.re = task->stores[i].data;
-    }
-}
-
-static void bind_load(struct cpu_lane *lane, const struct task *task, int index)
-{
-    const struct cell *cell = &lane->program->cells[index];
-    const struct operand *load = &task->loads[cell->index];
-    struct binding *binding = &lane->cells[index];
-    struct packing packing;
-    packing_init(&packing, &task->box, cell->wide, lane->kept_inside, load);
-    bool stored = program_stores(lane->program, index);
-    bool reusable = load->unchanged && binding->packed && !stored;
-    binding->step = dtype_size(dtype_real(cell->dtype));
-    binding->packed = false;
-    if (cell->kind == CELL_LOAD && !dtype_is_complex(cell->dtype) &&
-        packing_is_identity(&packing)) {
-        binding->at.re = load->data;
-        return;
-    }
-    if (!stored)
-        binding->at = binding->own;
-    /* One block of a repeated element serves all. A fold walks a wide value by itself. */
-    if (packing_is_uniform(&packing) && !stored && !cell->wide) {
-        packing.axes[0].extent = size_min(packing.axes[0].extent, (int64_t)lane->block);
-        binding->step = 0;
-    }
-    binding->packed = !stored;
-    if (reusable)
-        return;
-    if (cell->kind == CELL_IOTA)
-        packing_count(lane->kernels->copies, &packing, binding->at.re, load->origin);
-    else
-        packing_gather(lane->kernels->copies, &packing, cell->dtype, binding->at, load->data);
-}
-
-static void bind_loads(struct cpu_lane *lane, const struct task *task)
-{
-    const struct program *program = lane->program;
-    for (int i = 0; i < program->cell_count; i++) {
-        const struct cell *cell = &program->cells[i];
-        if ((cell->kind == CELL_LOAD || cell->kind == CELL_IOTA) &&
-            !(cell->wide && task->kind == TASK_FINISH))
-            bind_load(lane, task, i);
-    }
-    for (int i = 0; i < program->instruction_count; i++) {
-        struct binding *result = &lane->cells[program->instructions[i].result];
-        if (result->load < 0)
-            continue;
-        const struct binding *load = &lane->cells[result->load];
-        result->at.re = program->instructions[i].op == OP_IMAG ? load->at.im : load->at.re;
-        result->step = load->step;
-    }
-}
-
-static void deliver_store(struct cpu_lane *lane, const struct task *task, int index)
-{
-    const struct cell *cell = &lane->program->cells[lane->program->stores[index]];
-    const struct binding *binding = &lane->cells[lane->program->stores[index]];
-    if (binding->at.re == task->stores[index].data)
-        return;
-    struct packing packing;
-    packing_init(&packing, &task->box, cell->wide, lane->kept_inside, &task->stores[index]);
-    for (int axis = 0; axis < packing.rank && cell->kind == CELL_CONSTANT; axis++)
-        packing.axes[axis].to = 0;
-    packing_scatter(lane->kernels->copies, &packing, cell->dtype, task->stores[index].data,
-                    binding->at);
-}
 
 /* Writes elements `first` to `first + count` of a narrow plane, repeated to the wide order. */
 static void spread_plane(const struct cpu_lane *lane, char *to, const char *narrow, size_t step,
@@ -237,34 +155,14 @@ static unsigned reduce(struct cpu_lane *lane, const struct task *task,
                                       states + reduction->offset, lane->kept);
 }
 
-/* A program that only moves its load to a packed store need not take complex numbers apart. */
-static bool copy_directly(const struct cpu_lane *lane, const struct task *task)
-{
-    const struct program *program = lane->program;
-    const struct cell *cell = program->cells;
-    if (program->cell_count > 1 || program->store_count > 1 || cell->kind != CELL_LOAD)
-        return false;
-    struct packing packing;
-    packing_init(&packing, &task->box, cell->wide, lane->kept_inside, task->stores);
-    if (!packing_is_identity(&packing))
-        return false;
-    packing_init(&packing, &task->box, cell->wide, lane->kept_inside, task->loads);
-    packing_gather_whole(lane->kernels->copies, &packing, cell->dtype, task->stores->data,
-                         task->loads->data);
-    return true;
-}
-
 bool cpu_task_run(struct lane *base, const struct task *task, unsigned *flags, struct error *err)
 {
     (void)err;
     struct cpu_lane *lane = (struct cpu_lane *)base;
     const struct program *program = lane->program;
-    if (copy_directly(lane, task))
+    if (bind_copy_directly(lane, task))
         return true;
-    lane->kept = (size_t)box_count(&task->box, false);
-    lane->reduced = (size_t)box_count(&task->box, true);
-    bind_stores(lane, task);
-    bind_loads(lane, task);
+    bind_cells(lane, task);
     struct reduction reduction = {0};
     for (int next = 0; next < program->instruction_count;) {
         if (program->instructions[next].kind != INSTRUCTION_REDUCE) {
@@ -277,7 +175,6 @@ bool cpu_task_run(struct lane *base, const struct task *task, unsigned *flags, s
             next++;
         }
     }
-    for (int i = 0; i < program->store_count; i++)
-        deliver_store(lane, task, i);
+    bind_deliver(lane, task);
     return true;
 }

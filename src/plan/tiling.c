@@ -5,12 +5,11 @@
 #include <stdlib.h>
 
 #include "base/sizes.h"
+#include "plan/fold_order.h"
+#include "plan/footprint.h"
 #include "plan/window.h"
 
 enum {
-    ALL_BUFFERS = 8,        /* together they may be this many times the size allowed to one */
-    CACHED_BUFFERS = 2,     /* and this many times stay in a CPU's cache */
-    SMALL_FRACTION = 4,     /* of a buffer: smaller tasks cost more in calls than the cache saves */
     LOPSIDED_BUFFERS = 4,   /* elements for each byte of that size, in a box stretched by need */
     CROSS_RUN_SIZE = 256,   /* bytes read from each row of a transposed input */
     LONG_RUN_FRACTION = 16, /* of a buffer: the elements written to each row of its output */
@@ -22,14 +21,12 @@ enum {
 
 enum {
     LONG_RUN_MAX = 16 << 10,
-    DEVICE_FOLD_DEPTH = 128,     /* as FOLD_DEPTH, where merging means a copy to the host */
-    DEVICE_POINTS = 512,         /* in a box without buffers, for each byte of a buffer's size */
-    DEVICE_TILES_SHARE = 64,     /* of the device, for what one task keeps between its phases */
-    DEVICE_POINTS_PER_STATE = 32 /* that its first pass leaves */
+    DEVICE_FOLD_DEPTH = 128, /* as FOLD_DEPTH, where merging means a copy to the host */
+    DEVICE_POINTS = 512      /* in a box without buffers, for each byte of a buffer's size */
 };
 
-/* Launches number their points with 32 bits, and one that runs for seconds freezes a display. */
-static const int64_t device_points_max = INT64_C(1) << 30, device_operations_max = INT64_C(1) << 32;
+/* Launches number their points with 32 bits. */
+static const int64_t device_points_max = INT64_C(1) << 30;
 
 struct tiler {
     const struct stage *stage;
@@ -221,85 +218,6 @@ static void keep_order(struct tiler *tiler)
         make_consecutive(tiler, ~tiler->box.reduced);
 }
 
-struct buffers {
-    int64_t largest, all;
-};
-
-static void count_buffer(struct buffers *buffers, int64_t size)
-{
-    buffers->largest = size_max(buffers->largest, size);
-    buffers->all += size;
-}
-
-/* The CPU packs every load and tile. A device has buffers only for what crosses to it. */
-static void count_cells(const struct tiler *tiler, struct buffers *buffers)
-{
-    const struct stage *stage = tiler->stage;
-    const struct program *program = &stage->program;
-    int64_t kept = box_count(&tiler->box, false), all = points(&tiler->box);
-    for (int i = 0; i < program->cell_count; i++) {
-        const struct cell *cell = &program->cells[i];
-        int64_t count = has_device(tiler) ? 0 : cell->wide ? all : kept;
-        if (cell->kind == CELL_LOAD && !stage->loads[cell->index].storage->on_device) {
-            struct window window;
-            window_init(&window, &stage->loads[cell->index], &tiler->box, true);
-            count = size_max(count, window.size);
-        }
-        if (cell->kind == CELL_LOAD || cell->kind == CELL_IOTA)
-            count_buffer(buffers, count * (int64_t)dtype_size(cell->dtype));
-    }
-    for (int i = 0; i < program->instruction_count && !has_device(tiler); i++) {
-        const struct cell *cell = &program->cells[program->instructions[i].result];
-        if (cell->kind == CELL_TILE && program_widened_load(program, &program->instructions[i]) < 0)
-            count_buffer(buffers, (cell->wide ? all : kept) * (int64_t)dtype_size(cell->dtype));
-    }
-}
-
-static bool fits_device(const struct tiler *tiler)
-{
-    const struct program *program = &tiler->stage->program;
-    int64_t kept = box_count(&tiler->box, false), all = points(&tiler->box);
-    int64_t size = (kept + all / DEVICE_POINTS_PER_STATE) * program_state_words(program) *
-                   (int64_t)sizeof(uint64_t);
-    bool keeps_wide = !program_can_split(program);
-    for (int i = 0; i < program->cell_count && tiler->box.reduced; i++) {
-        const struct cell *cell = &program->cells[i];
-        if (cell->kind == CELL_TILE && (keeps_wide || !cell->wide))
-            size += (cell->wide ? all : kept) * (int64_t)dtype_size(cell->dtype);
-    }
-    return size <= tiler->options->device_size / DEVICE_TILES_SHARE &&
-           all * program->instruction_count <= device_operations_max;
-}
-
-static bool splits(const struct tiler *tiler)
-{
-    return box_count(&tiler->box, true) < box_count(&tiler->stage->domain, true);
-}
-
-static bool buffers_fit(const struct tiler *tiler)
-{
-    const struct stage *stage = tiler->stage;
-    const struct program *program = &stage->program;
-    int64_t kept = box_count(&tiler->box, false), all = points(&tiler->box);
-    struct buffers buffers = {0};
-    count_cells(tiler, &buffers);
-    for (int i = 0; i < program->store_count; i++) {
-        const struct sink *sink = stage->stores[i].storage->sink;
-        size_t size =
-            sink && sink->encode ? sink->encoded_size : dtype_size(stage->stores[i].dtype);
-        if (!stage->stores[i].storage->on_device)
-            count_buffer(&buffers, (tiler->wide_stores ? all : kept) * (int64_t)size);
-    }
-    if (!has_device(tiler) || splits(tiler))
-        buffers.all += kept * program_state_words(program) * (int64_t)sizeof(uint64_t);
-    int64_t size = tiler->options->buffer_size;
-    if (buffers.largest > size || buffers.all > ALL_BUFFERS * size)
-        return false;
-    return has_device(tiler)
-               ? fits_device(tiler)
-               : buffers.all <= CACHED_BUFFERS * size || buffers.largest <= size / SMALL_FRACTION;
-}
-
 /* Follows the lead's order in memory, unless that would make the CPU's innermost loop short. */
 static bool keeps_inside(const struct tiler *tiler)
 {
@@ -313,41 +231,6 @@ static bool keeps_inside(const struct tiler *tiler)
     return has_device(tiler) ? run > 1 : run >= LONG_ENOUGH;
 }
 
-static bool folds_in_any_order(const struct program *program)
-{
-    for (int i = 0; i < program->instruction_count; i++) {
-        const struct instruction *fold = &program->instructions[i];
-        enum dtype dtype = program->cells[fold->operands[0]].dtype;
-        if (fold->kind == INSTRUCTION_REDUCE && fold->reducer != REDUCE_MIN &&
-            fold->reducer != REDUCE_MAX && (fold->reducer != REDUCE_SUM || dtype_is_float(dtype)))
-            return false;
-    }
-    return true;
-}
-
-static void swap_axes(int64_t *values, int a, int b)
-{
-    int64_t first = values[a];
-    values[a] = values[b];
-    values[b] = first;
-}
-
-/* Numbers the reduced points in the order in which the lead holds them. */
-static void follow_lead(struct stage *stage, const struct port *lead)
-{
-    const int64_t *stride = lead->access.stride;
-    for (int a = 0; a < stage->domain.rank; a++) {
-        for (int b = a + 1; is_reduced(&stage->domain, a) && b < stage->domain.rank; b++) {
-            if (!is_reduced(&stage->domain, b) || stride[a] == 0 ||
-                llabs(stride[a]) >= llabs(stride[b]))
-                continue;
-            swap_axes(stage->domain.extent, a, b);
-            for (int i = 0; i < stage->program.load_count; i++)
-                swap_axes(stage->loads[i].access.stride, a, b);
-        }
-    }
-}
-
 void tiling_choose(struct stage *stage, const struct plan_options *options)
 {
     if (stage->workload.product)
@@ -356,18 +239,19 @@ void tiling_choose(struct stage *stage, const struct plan_options *options)
                           .options = options,
                           .lead = find_lead(stage),
                           .wide_stores = stage->program.cells[stage->program.stores[0]].wide};
-    if (tiler.lead && !tiler.wide_stores && folds_in_any_order(&stage->program))
-        follow_lead(stage, tiler.lead);
+    if (tiler.lead && !tiler.wide_stores)
+        fold_order_follow(stage, tiler.lead);
     int64_t total = has_device(&tiler)
                         ? size_min(DEVICE_POINTS * options->buffer_size, device_points_max)
                         : options->buffer_size;
     while (total / 2 >= points(&stage->domain))
         total /= 2;
-    for (shape_box(&tiler, total); total > 1 && !buffers_fit(&tiler);)
+    for (shape_box(&tiler, total); total > 1 && !footprint_fits(stage, &tiler.box, options);)
         shape_box(&tiler, total /= 2);
     keep_order(&tiler);
-    stage->workload = (struct workload){&stage->program, tiler.box, keeps_inside(&tiler),
-                                        .splits = splits(&tiler)};
+    stage->workload =
+        (struct workload){&stage->program, tiler.box, keeps_inside(&tiler),
+                          .splits = box_count(&tiler.box, true) < box_count(&stage->domain, true)};
 }
 
 bool tiling_reads_in_order(const struct stage *stage, const struct port *load)

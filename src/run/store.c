@@ -43,6 +43,20 @@ static bool write_held(struct worker_buffer *buffer, const struct port *port, st
     return held == 0 || sink->write(sink, buffer->held_first, buffer->bytes - held, held, err);
 }
 
+/* Leaves `bytes` just after the last `held` bytes of a task that has stored `stored`. While nothing
+ * is written the next task simply goes on from there, if the lane allows. */
+static void hold_back(struct worker_buffer *buffer, int64_t stored, int64_t held)
+{
+    char *end = buffer->bytes + stored;
+    if (buffer->start && held >= stored && end <= buffer->start + WRITE_ALIGNMENT) {
+        buffer->bytes = end;
+        return;
+    }
+    if (buffer->start)
+        buffer->bytes = buffer->start + size_divide_up(held, BUDGET_ALIGNMENT) * BUDGET_ALIGNMENT;
+    memmove(buffer->bytes - held, end - held, (size_t)held);
+}
+
 static bool write_aligned(struct worker_buffer *buffer, const struct port *port,
                           const struct runs *run, struct error *err)
 {
@@ -55,16 +69,7 @@ static bool write_aligned(struct worker_buffer *buffer, const struct port *port,
     if (end - rest > first && !sink->write(sink, first, buffer->bytes - buffer->held_count * size,
                                            (size_t)((end - rest - first) * size), err))
         return false;
-    /* The next task goes on where this one ended, until a write makes room or none is left. */
-    char *next = buffer->bytes + run->length * size;
-    if (!buffer->start || next > buffer->start + WRITE_ALIGNMENT || end - rest > first) {
-        char *back = buffer->start ? buffer->start + size_divide_up(rest * size, BUDGET_ALIGNMENT) *
-                                                         BUDGET_ALIGNMENT
-                                   : buffer->bytes;
-        memmove(back - rest * size, next - rest * size, (size_t)(rest * size));
-        next = back;
-    }
-    buffer->bytes = next;
+    hold_back(buffer, run->length * size, rest * size);
     buffer->held_first = end - rest;
     buffer->held_count = rest;
     return true;
