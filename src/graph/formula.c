@@ -56,6 +56,19 @@ struct node *graph_slice(struct graph *g, struct node *x, int axis, int64_t star
     return graph_view(g, x, &layout);
 }
 
+struct node *graph_swap_axes(struct graph *g, struct node *x, int a, int b)
+{
+    if (!x)
+        return NULL;
+    struct layout plain = layout_contiguous(x->shape), swapped = plain;
+    const int axes[] = {a, b};
+    for (int i = 0; i < 2; i++) {
+        swapped.shape.extent[axes[i]] = plain.shape.extent[axes[!i]];
+        swapped.access.stride[axes[i]] = plain.access.stride[axes[!i]];
+    }
+    return graph_view(g, x, &swapped);
+}
+
 struct node *graph_broadcast(struct graph *g, struct node *x, const struct shape *shape)
 {
     if (!x || shape_equal(x->shape, shape))

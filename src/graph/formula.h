@@ -20,6 +20,8 @@ struct node *graph_reshape(struct graph *g, struct node *x, const struct shape *
 struct node *graph_slice(struct graph *g, struct node *x, int axis, int64_t start, int64_t length,
                          int64_t step);
 
+struct node *graph_swap_axes(struct graph *g, struct node *x, int a, int b);
+
 struct node *graph_broadcast(struct graph *g, struct node *x, const struct shape *shape);
 
 /* Complex to real is an error. */

@@ -5,7 +5,7 @@
 
 #include "lang/value.h"
 
-enum { PARAMETERS_MAX = 6 };
+enum { PARAMETERS_MAX = 7 };
 
 /* A call, with its arguments in the order of the parameters and the defaults filled in. */
 struct call {

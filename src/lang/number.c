@@ -126,13 +126,27 @@ struct node *number_node(struct context *cx, struct value number, enum dtype dty
     return graph_constant(cx->graph, dtype, &(struct shape){0}, element);
 }
 
+/* A loop asks for one item after another, and those of a range or of memory need no plan. */
 bool number_force(struct context *cx, struct node *node, struct value *number)
 {
-    if (!node ||
-        (node->kind != NODE_CONSTANT && !run_force(cx->runner, &node, 1, RUN_AGAIN, cx->err)))
+    if (!node)
         return false;
-    *number = number_decode(node->dtype,
-                            node->kind == NODE_CONSTANT ? node->constant : node->source->memory);
+    int64_t place = 0;
+    if (node->kind == NODE_VIEW &&
+        (node->inputs[0]->kind == NODE_IOTA || node_is_in_memory(node->inputs[0]))) {
+        place = node->view->access.offset;
+        node = node->inputs[0];
+    }
+    if (node->kind == NODE_IOTA) {
+        *number = value_integer(place);
+    } else if (node->kind == NODE_CONSTANT) {
+        *number = number_decode(node->dtype, node->constant);
+    } else if (node_is_in_memory(node) || run_force(cx->runner, &node, 1, RUN_AGAIN, cx->err)) {
+        const char *elements = node->source->memory;
+        *number = number_decode(node->dtype, elements + (size_t)place * dtype_size(node->dtype));
+    } else {
+        return false;
+    }
     return true;
 }
 

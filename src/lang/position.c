@@ -12,23 +12,12 @@ struct position position_in_shape(const struct shape *shape, int64_t number)
     return position;
 }
 
-/* The last list that starts at or before the entry. */
-static int64_t list_holding(const struct node *offsets, int64_t entry)
-{
-    int64_t low = 0, high = offsets->count - 1;
-    while (high - low > 1) {
-        int64_t middle = low + (high - low) / 2;
-        *(offsets_array(offsets)[middle] <= entry ? &low : &high) = middle;
-    }
-    return low;
-}
-
 struct position position_in_lists(const struct ragged *r, int axis, int64_t entry)
 {
     struct position position = {.rank = axis + 1};
     for (; axis >= 0; axis--) {
         const struct level *level = &r->levels[axis];
-        int64_t list = level->offsets ? list_holding(level->offsets, entry) : entry / level->length;
+        int64_t list = level->offsets ? offsets_find(level->offsets, entry) : entry / level->length;
         position.index[axis] =
             entry - (level->offsets ? offsets_array(level->offsets)[list] : list * level->length);
         entry = list;

@@ -246,12 +246,43 @@ def test_histograms(tensq, dtype):
     assert_cases(tensq, cases)
 
 
+@pytest.mark.parametrize(
+    "rule", ["auto", "fd", "sturges", "sqrt", "rice", "scott", "doane", "stone"]
+)
+@pytest.mark.filterwarnings("ignore:The number of bins estimated")
+def test_rules_for_the_number_of_bins(tensq, rule):
+    rng = np.random.default_rng(15)
+    x = rng.standard_normal(1024) ** 3
+    arrays = {"x": x, "y": x[:777].astype(F32), "z": rng.integers(0, 7, (30, 11)), "w": x[:2]}
+    tensq.bind(**arrays)
+    cases = several(f"histogram(x, '{rule}', (-1, 3))", np.histogram(x, rule, (-1, 3)))
+    for text, values in (arrays | {"x[:0]": x[:0], "x[:1]": x[:1]}).items():
+        cases |= several(f"histogram({text}, '{rule}')", np.histogram(values, rule))
+    assert_cases(tensq, cases)
+
+
+def test_a_rule_must_be_known_and_takes_no_weights(tensq):
+    assert "sturges" in tensq.error("histogram([1], 'best')")
+    assert "weights" in tensq.error("histogram([1], 'auto', weights=[1])")
+
+
+def test_initial_values_of_lists(tensq):
+    lists = "[[2, 3], [], null, [null, 4]], 1, include_initial=true"
+    assert tensq.output(f"cumsum({lists})") == b"[[0,2,5],[0],null,[0,null,4]]\n"
+    assert tensq.output(f"cumprod({lists})") == b"[[1,2,6],[1],null,[1,null,4]]\n"
+    assert tensq.output("cumsum([[1], [2, null]], include_initial=true)") == b"[0,1,3,null]\n"
+    assert tensq.output("cumsum([[1, 2], null], 1, include_initial=true)") == b"[[0,1,3],null]\n"
+
+
 def test_weighted_counts(tensq):
     rng = np.random.default_rng(12)
     x, w = rng.integers(0, 40, 3000), rng.integers(-99, 99, 3000)
     tensq.bind(x=x, w=w)
     cases = {
         "bincount(x, w / 8, 45)": np.bincount(x, w / 8, 45),
+        "bincount(x * 2000, f32(w))": np.bincount(x * 2000, w.astype(F32)),
+        "bincount(x[:0], w[:0], 2)": np.zeros(2),
+        "histogram(x, 3, weights=w * 1j)[0]": np.histogram(x, 3, weights=w * 1j)[0],
         "histogram(x, 6, (3, 33), weights=w)[0]": np.histogram(x, 6, (3, 33), weights=w)[0],
         "histogram(x, [1, 9], weights=f32(w))[0]": np.histogram(x, [1, 9], weights=w.astype(F32))[
             0

@@ -90,6 +90,37 @@ def test_padding_with_a_statistic(tensq, dtype):
     assert_cases(tensq, numpy_cases(texts, arrays))
 
 
+@pytest.mark.parametrize("dtype", [I8, U8, I32, F32, F64], ids=str)
+def test_the_options_of_padding(tensq, dtype):
+    rng = np.random.default_rng(5)
+    arrays = {name: (rng.random(shape) * 99).astype(dtype) for name, shape in SHAPES.items()}
+    tensq.bind(**arrays)
+    options = {
+        "reflect": "reflect_type='odd'",
+        "symmetric": "reflect_type='odd'",
+        "maximum": "stat_length=(2, 3)",
+        "minimum": "stat_length=99",
+        "median": "stat_length=3",
+        "linear_ramp": "end_values=(7, 40.5)",
+    }
+    texts = [
+        f"{text[:-1]}, {option})"
+        for mode, option in options.items()
+        for text in pad_calls(rng, [mode])
+    ]
+    texts += [*pad_calls(rng, ["linear_ramp"]), "pad(m, 2, 'empty')[2:-2, 2:-2]"]
+    assert_cases(tensq, numpy_cases(texts, arrays))
+
+
+def test_an_option_of_padding_needs_its_mode(tensq):
+    assert "only for the mode 'linear_ramp'" in tensq.error("pad([1], 1, end_values=2)")
+    assert "'reflect' and" in tensq.error("pad([1], 1, 'wrap', reflect_type='odd')")
+    assert "must not be negative" in tensq.error("pad([1], 1, 'mean', stat_length=-1)")
+    assert "of nothing" in tensq.error("pad([1], 1, 'maximum', stat_length=0)")
+    ramp = "pad([1, 4j], 2, 'linear_ramp', end_values=2)"
+    assert_cases(tensq, numpy_cases([ramp], {}))
+
+
 @pytest.mark.parametrize(("dtype", "way"), [(F32, {"threads": 3}), (C64, {"piped": True})], ids=str)
 def test_tensors_of_many_tasks(tensq, dtype, way):
     rng = np.random.default_rng(3)

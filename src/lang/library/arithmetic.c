@@ -16,15 +16,9 @@ static bool try_integers(struct call *call, enum op op, struct value *result, bo
 
 static bool apply_op(struct call *call, enum promotion promotion, struct value *result)
 {
-    enum op op = (enum op)call->function->detail;
-    struct node *x[2] = {0};
     bool done;
-    if (!try_integers(call, op, result, &done))
-        return false;
-    return done || (operands_promote(call, 0, call->count, promotion, x) &&
-                    value_tensor(call->count == 1 ? graph_unary(call->g, op, x[0])
-                                                  : graph_binary(call->g, op, x[0], x[1]),
-                                 result));
+    return try_integers(call, (enum op)call->function->detail, result, &done) &&
+           (done || operands_apply(call, promotion, result));
 }
 
 static bool call_op(struct call *call, struct value *result)

@@ -5,11 +5,6 @@
 #include "lang/ragged/align.h"
 #include "lang/record.h"
 
-static struct node *count_to(struct graph *g, int64_t count)
-{
-    return graph_iota(g, &(struct shape){1, {count}});
-}
-
 static bool check_length(struct call *call, bool fits)
 {
     return fits || error_set(call->cx->err, "the range is too long: the limit is 2^63 bytes");
@@ -26,7 +21,7 @@ static struct node *integer_range(struct call *call, wide_int start, wide_int st
         return NULL;
     wide_int span = count > 0 ? (count - 1) * stride : 0, lowest = step < 0 ? start - span : start;
     enum dtype dtype = lowest + span > INT64_MAX ? DTYPE_U64 : DTYPE_I64;
-    struct node *x = count_to(g, (int64_t)count);
+    struct node *x = vector_iota(g, (int64_t)count);
     if (x && step < 0 && count > 1)
         x = graph_view(g, x, &(struct layout){*x->shape, {(int64_t)count - 1, {-1}}});
     x = graph_cast(g, x, span > INT64_MAX ? DTYPE_U64 : dtype);
@@ -61,8 +56,8 @@ static struct node *real_range(struct call *call, double start, double stop, dou
     double delta = count <= 1 ? 0
                    : narrow   ? (float)(start + step) - (float)start
                               : (start + step) - start;
-    struct node *x =
-        graph_cast(g, count_to(g, count > 0 ? (int64_t)count : 0), narrow ? DTYPE_F32 : DTYPE_F64);
+    struct node *x = graph_cast(g, vector_iota(g, count > 0 ? (int64_t)count : 0),
+                                narrow ? DTYPE_F32 : DTYPE_F64);
     return graph_with(g, OP_ADD, graph_with(g, OP_MULTIPLY, x, delta), start);
 }
 
@@ -106,7 +101,7 @@ static bool call_linspace(struct call *call, struct value *result)
         return false;
     double start = number_real(first), stop = number_real(last);
     int64_t steps = count - endpoint;
-    struct node *index = count_to(g, count), *x = graph_cast(g, index, DTYPE_F64);
+    struct node *index = vector_iota(g, count), *x = graph_cast(g, index, DTYPE_F64);
     double parts = (double)(steps > 0 ? steps : 1), step = (stop - start) / parts;
     /* A step that underflows would lose the whole distance. */
     x = step == 0 ? graph_with(g, OP_MULTIPLY, graph_with(g, OP_DIVIDE, x, parts), stop - start)
@@ -155,7 +150,7 @@ static bool call_eye(struct call *call, struct value *result)
         !argument_integer(call, 2, &diagonal) || !argument_dtype(call, 3, &dtype))
         return false;
     struct node *row = graph_iota(g, &(struct shape){2, {rows, 1}});
-    struct node *offset = graph_binary(g, OP_SUBTRACT, count_to(g, columns), row);
+    struct node *offset = graph_binary(g, OP_SUBTRACT, vector_iota(g, columns), row);
     return value_tensor(
         graph_cast(g, graph_binary(g, OP_EQUAL, offset, graph_integer(g, diagonal)), dtype),
         result);

@@ -2,6 +2,8 @@
 #include <inttypes.h>
 
 #include "graph/order.h"
+#include "lang/library/bin_rules.h"
+#include "lang/library/binning.h"
 #include "lang/library/folding.h"
 #include "lang/number.h"
 #include "tensor/dtypes.h"
@@ -21,22 +23,6 @@ static struct node *even_edges(struct graph *g, enum dtype dtype, int64_t bins, 
         g, OP_ADD, graph_binary(g, OP_MULTIPLY, graph_cast(g, index, dtype), step), start);
     edges = graph_select(g, graph_binary(g, OP_EQUAL, index, graph_integer(g, bins)), stop, edges);
     return graph_with(g, OP_MULTIPLY, edges, scale);
-}
-
-/* The sum of the weights in each bin. `numbers` are the bins of the values, higher than all for a
- * value in none, and `counts` how many each has. */
-static struct node *sum_by_bin(struct context *cx, struct node *weights, struct node *numbers,
-                               struct node *counts)
-{
-    struct graph *g = cx->graph;
-    struct node *offsets = weights && numbers ? offsets_of_lengths(cx, counts) : NULL;
-    if (!offsets)
-        return NULL;
-    struct node *order = graph_sort_lists(g, PRIMITIVE_ARGSORT, vector_flat(g, numbers),
-                                          offsets_evenly(cx, 1, numbers->count), false);
-    order = vector_slice(g, order, 0, offsets_end(offsets));
-    return graph_reduce_lists(g, REDUCE_SUM, vector_gather(g, vector_flat(g, weights), order),
-                              offsets);
 }
 
 static struct node *read_weights(struct call *call, int index, const struct node *x)
@@ -102,13 +88,17 @@ static bool find_disorder(struct context *cx, struct node *edges, enum op relati
 static bool edges_of_count(struct call *call, struct node *x, struct node **edges)
 {
     struct context *cx = call->cx;
-    int64_t bins, at;
+    int64_t bins = 1, at;
     double range[2];
-    if (!argument_integer(call, 1, &bins))
+    bool has_rule = call->arguments[1].kind == VALUE_STRING;
+    if (has_rule && !argument_is_none(call, 4))
+        return error_set(cx->err, "a rule cannot choose the bins for weights: give their number");
+    if (!has_rule && !argument_integer(call, 1, &bins))
         return false;
     if (bins < 1)
         return error_set(cx->err, "bins must be at least 1, not %" PRId64, bins);
-    if (!read_range(call, x, range))
+    if (!read_range(call, x, range) ||
+        (has_rule && !bin_rules_count(call, x, range, !argument_is_none(call, 2), &bins)))
         return false;
     /* NumPy computes in float32 where the ends are float32. */
     enum dtype dtype = dtype_inexact(x->dtype);
@@ -129,7 +119,7 @@ static bool read_edges(struct call *call, struct node *x, struct node **edges)
     struct context *cx = call->cx;
     int64_t at;
     if (call->arguments[1].kind == VALUE_STRING)
-        return value_refuse(cx, call->arguments[1], "a number of bins or their edges");
+        return edges_of_count(call, x, edges);
     if (!(*edges = argument_tensor(call, 1)))
         return false;
     if ((*edges)->shape->rank == 0)
@@ -183,8 +173,9 @@ static bool call_histogram(struct call *call, struct value *result)
         struct node *weights = read_weights(call, 4, x);
         if (!weights)
             return false;
-        counts = folding_total(cx, sum_by_bin(cx, weights, bin_numbers(g, x, edges), counts),
-                               weights->dtype, DTYPE_COUNT);
+        counts =
+            folding_total(cx, binning_sum(cx, weights, bin_numbers(g, x, edges), edges->count - 1),
+                          weights->dtype, DTYPE_COUNT);
     }
     return list_of_results(
         cx, (struct node *[]){density ? density_of(g, counts, edges) : counts, edges}, 2, result);
@@ -210,17 +201,19 @@ static bool call_bincount(struct call *call, struct value *result)
                          integer_text(ends[0].integer).text);
     if (ends[1].integer >= bins)
         bins = ends[1].integer < INT64_MAX ? (int64_t)ends[1].integer + 1 : INT64_MAX;
-    struct node *counts = graph_count(call->g, x, vector_iota(call->g, 0), bins);
-    if (!argument_is_none(call, 1))
-        counts =
-            sum_by_bin(cx, graph_cast(call->g, read_weights(call, 1, x), DTYPE_F64), x, counts);
-    return value_tensor(counts, result);
+    if (argument_is_none(call, 1))
+        return value_tensor(graph_count(call->g, x, vector_iota(call->g, 0), bins), result);
+    /* float32 is summed in float64 as it is, and takes half the memory. */
+    struct node *weights = read_weights(call, 1, x);
+    if (weights && weights->dtype != DTYPE_F32)
+        weights = graph_cast(call->g, weights, DTYPE_F64);
+    return value_tensor(binning_sum(cx, weights, x, bins), result);
 }
 
 static const struct function rows[] = {
     {"histogram", "x, bins=10, range=None, density=false, weights=None", call_histogram, 0,
-     "The count in each bin, and the edges. `bins` is their number, or the edges; the last bin "
-     "includes its upper one.",
+     "The count in each bin, and the edges. `bins` is their number, the edges, or one of NumPy's "
+     "rules, such as 'auto'. The last bin includes its upper edge.",
      "histogram([1, 2, 2, 5], 2)", "[[3,1],[1.0,3.0,5.0]]"},
     {"bincount", "x, weights=None, minlength=0", call_bincount, 0,
      "How often each integer from 0 on occurs, or the sum of its weights.", "bincount([0, 3, 3])",

@@ -3,15 +3,7 @@
 
 struct node *lanes_swap(struct graph *g, struct node *x, int axis)
 {
-    if (!x)
-        return NULL;
-    struct layout plain = layout_contiguous(x->shape), swapped = plain;
-    const int from[] = {axis, x->shape->rank - 1};
-    for (int i = 0; i < 2; i++) {
-        swapped.shape.extent[from[i]] = plain.shape.extent[from[!i]];
-        swapped.access.stride[from[i]] = plain.access.stride[from[!i]];
-    }
-    return graph_view(g, x, &swapped);
+    return x ? graph_swap_axes(g, x, axis, x->shape->rank - 1) : NULL;
 }
 
 bool lanes_begin(struct call *call, struct lanes *lanes)

@@ -20,14 +20,19 @@ bool operands_promote(struct call *call, int first, int count, enum promotion pr
     return true;
 }
 
-bool call_inexact_op(struct call *call, struct value *result)
+bool operands_apply(struct call *call, enum promotion promotion, struct value *result)
 {
     enum op op = (enum op)call->function->detail;
     struct node *x[2] = {0};
-    return operands_promote(call, 0, call->count, PROMOTE_TO_INEXACT, x) &&
+    return operands_promote(call, 0, call->count, promotion, x) &&
            value_tensor(call->count == 1 ? graph_unary(call->g, op, x[0])
                                          : graph_binary(call->g, op, x[0], x[1]),
                         result);
+}
+
+bool call_inexact_op(struct call *call, struct value *result)
+{
+    return operands_apply(call, PROMOTE_TO_INEXACT, result);
 }
 
 struct node *formula_not(struct graph *g, struct node *truth)

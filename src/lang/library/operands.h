@@ -15,7 +15,10 @@ enum promotion {
 bool operands_promote(struct call *call, int first, int count, enum promotion promotion,
                       struct node **nodes);
 
-/* The `call` of a function that is the operation in its row's `detail`, on floats. */
+/* Applies the operation in the row's `detail` to the one or two arguments. */
+bool operands_apply(struct call *call, enum promotion promotion, struct value *result);
+
+/* The `call` of a function that does that on floats. */
 bool call_inexact_op(struct call *call, struct value *result);
 
 struct node *formula_not(struct graph *g, struct node *truth);

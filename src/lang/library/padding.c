@@ -10,17 +10,23 @@
 #include "lang/select/pick.h"
 #include "tensor/dtypes.h"
 
-static const char mode_names[] = "edge reflect symmetric wrap constant maximum minimum mean median";
+static const char mode_names[] =
+    "edge reflect symmetric wrap constant empty linear_ramp maximum minimum mean median";
 
-enum mode { EDGE, REFLECT, SYMMETRIC, WRAP, CONSTANT, MAXIMUM, MINIMUM, MEAN, MEDIAN };
+enum mode { EDGE, REFLECT, SYMMETRIC, WRAP, CONSTANT, EMPTY, RAMP, MAXIMUM, MINIMUM, MEAN, MEDIAN };
+
+enum parameter { WIDTHS = 1, MODE, CONSTANT_VALUES, END_VALUES, STAT_LENGTH, REFLECT_TYPE };
 
 enum side { BEFORE, AFTER, SIDES };
 
 struct padding {
     struct context *cx;
     enum mode mode;
-    const int64_t *widths; /* by axis and side */
-    const char *constants; /* likewise, in x's dtype */
+    const int64_t *widths;         /* by axis and side */
+    const char *constants;         /* likewise, in x's dtype */
+    const struct complex128 *ends; /* of the ramps, likewise */
+    const int64_t *lengths;        /* that the statistics cover, likewise; NULL for all */
+    bool is_odd;
 };
 
 /* The elements of an argument that gives one value, a pair, or a pair for each axis. */
@@ -59,12 +65,87 @@ static struct node *continue_axis(const struct padding *p, struct node *x, int a
     return pick_along(p->cx, x, axis, positions);
 }
 
+static struct node *edge_of(struct graph *g, struct node *x, int axis, enum side side)
+{
+    return graph_slice(g, x, axis, side == BEFORE ? 0 : x->shape->extent[axis] - 1, 1, 1);
+}
+
+/* As np.linspace from the end value toward the edge, which divides last if any step is 0. */
+static struct node *real_ramp(struct graph *g, struct node *edge, struct node *index, double end)
+{
+    struct node *distance = graph_with(g, OP_SUBTRACT, graph_cast(g, edge, DTYPE_F64), end);
+    struct node *step = graph_with(g, OP_DIVIDE, distance, (double)index->count);
+    struct node *is_level =
+        graph_reduce(g, REDUCE_MAX, vector_flat(g, graph_with(g, OP_EQUAL, step, 0)), 1);
+    struct node *share = graph_with(g, OP_DIVIDE, index, (double)index->count);
+    struct node *rise = graph_select(g, is_level, graph_binary(g, OP_MULTIPLY, share, distance),
+                                     graph_binary(g, OP_MULTIPLY, index, step));
+    return graph_with(g, OP_ADD, rise, end);
+}
+
+static struct node *ramp(const struct padding *p, struct node *x, int axis, enum side side)
+{
+    struct graph *g = p->cx->graph;
+    int64_t width = p->widths[axis * SIDES + side];
+    struct complex128 end = p->ends[axis * SIDES + side];
+    struct shape line = *x->shape;
+    for (int other = 0; other < line.rank; other++)
+        line.extent[other] = other == axis ? width : 1;
+    struct node *index = graph_cast(g, graph_iota(g, &line), DTYPE_F64);
+    if (!(index = side == AFTER ? graph_slice(g, index, axis, width - 1, width, -1) : index))
+        return NULL;
+    struct node *edge = edge_of(g, x, axis, side);
+    struct node *y = real_ramp(g, graph_unary(g, OP_REAL, edge), index, end.re);
+    if (dtype_is_complex(x->dtype))
+        y = graph_binary(g, OP_COMPLEX, y,
+                         real_ramp(g, graph_unary(g, OP_IMAG, edge), index, end.im));
+    return graph_cast(g, dtype_is_integer(x->dtype) ? graph_unary(g, OP_FLOOR, y) : y, x->dtype);
+}
+
+/* Twice the edge, less the mirror image. Narrow integers get room for the doubling. */
+static struct node *odd_image(const struct padding *p, struct node *x, int axis, enum side side,
+                              int64_t count)
+{
+    struct graph *g = p->cx->graph;
+    if (count == 0)
+        return graph_slice(g, x, axis, 0, 0, 1);
+    enum dtype dtype = x->dtype < DTYPE_F16 && x->dtype != DTYPE_U64 ? DTYPE_I64 : x->dtype;
+    struct node *edge = graph_cast(g, edge_of(g, x, axis, side), dtype);
+    struct node *image = continue_axis(p, x, axis, side == BEFORE ? -count : 0, count);
+    return graph_cast(g,
+                      graph_binary(g, OP_SUBTRACT, graph_binary(g, OP_ADD, edge, edge),
+                                   graph_cast(g, image, dtype)),
+                      x->dtype);
+}
+
+/* A margin that is wider than x mirrors the margin so far too, in whole periods. */
+static struct node *pad_oddly(const struct padding *p, struct node *x, int axis)
+{
+    int64_t skipped = p->mode == REFLECT, period = x->shape->extent[axis] - skipped;
+    int64_t left[] = {p->widths[axis * SIDES + BEFORE], p->widths[axis * SIDES + AFTER]};
+    while (x && (left[BEFORE] > 0 || left[AFTER] > 0)) {
+        int64_t most = (x->shape->extent[axis] - skipped) / period * period;
+        struct node *images[SIDES];
+        for (enum side side = BEFORE; side < SIDES; side++) {
+            images[side] = odd_image(p, x, axis, side, size_min(most, left[side]));
+            left[side] -= size_min(most, left[side]);
+        }
+        x = graph_concat(p->cx->graph, (struct node *[]){images[BEFORE], x, images[AFTER]}, 3,
+                         axis);
+    }
+    return x;
+}
+
 /* As in NumPy, the mean or median of integers is rounded. */
-static struct node *statistic(const struct padding *p, struct node *x, int axis)
+static struct node *statistic(const struct padding *p, struct node *x, int axis, enum side side)
 {
     static const char *const names[] = {
         [MAXIMUM] = "max", [MINIMUM] = "min", [MEAN] = "mean", [MEDIAN] = "median"};
     struct graph *g = p->cx->graph;
+    int64_t extent = x->shape->extent[axis];
+    int64_t length = p->lengths ? size_min(p->lengths[axis * SIDES + side], extent) : extent;
+    if (!(x = graph_slice(g, x, axis, side == BEFORE ? 0 : extent - length, length, 1)))
+        return NULL;
     struct argument arguments[] = {{NULL, {VALUE_TENSOR, .node = x}},
                                    {"axis", value_integer(axis)},
                                    {"keepdims", value_bool(true)}};
@@ -89,32 +170,63 @@ static struct node *margin(const struct padding *p, struct node *x, int axis, en
     if (p->mode == CONSTANT || width == 0 || x->count == 0)
         return graph_constant(g, x->dtype, &shape,
                               p->constants + (size_t)index * dtype_size(x->dtype));
-    if (p->mode > CONSTANT)
-        return graph_broadcast(g, statistic(p, x, axis), &shape);
+    if (p->mode == RAMP)
+        return ramp(p, x, axis, side);
+    if (p->mode >= MAXIMUM)
+        return graph_broadcast(g, statistic(p, x, axis, side), &shape);
     if (p->mode == EDGE || extent == 1)
-        return graph_broadcast(g, graph_slice(g, x, axis, side == BEFORE ? 0 : extent - 1, 1, 1),
-                               &shape);
+        return graph_broadcast(g, edge_of(g, x, axis, side), &shape);
     return continue_axis(p, x, axis, side == BEFORE ? -width : extent, width);
 }
 
-static bool read_padding(struct call *call, const struct node *x, struct padding *p)
+static bool check_options(struct call *call, enum mode mode)
 {
-    struct context *cx = call->cx;
-    int mode, rank = x->shape->rank;
-    if (!argument_choice(call, 2, mode_names, &mode))
-        return false;
-    if (call->given[3] && mode != CONSTANT)
-        return error_set(cx->err, "constant_values is only for the mode 'constant'");
-    *p = (struct padding){cx, (enum mode)mode, NULL, NULL};
-    struct node *widths = indices_widen(call->g, indices_of(cx, call->arguments[1], "pad_width"));
-    if (!(p->widths = read_pairs(call, 1, widths, rank)))
+    static const struct {
+        enum mode first, last;
+        const char *modes;
+    } owners[] = {
+        [CONSTANT_VALUES] = {CONSTANT, CONSTANT, "the mode 'constant'"},
+        [END_VALUES] = {RAMP, RAMP, "the mode 'linear_ramp'"},
+        [STAT_LENGTH] = {MAXIMUM, MEDIAN, "the modes 'maximum', 'minimum', 'mean' and 'median'"},
+        [REFLECT_TYPE] = {REFLECT, SYMMETRIC, "the modes 'reflect' and 'symmetric'"}};
+    for (int i = CONSTANT_VALUES; i <= REFLECT_TYPE; i++)
+        if (call->given[i] && (mode < owners[i].first || mode > owners[i].last))
+            return error_set(call->cx->err, "%s is only for %s", call_parameter_name(call, i).text,
+                             owners[i].modes);
+    return true;
+}
+
+static bool read_counts(struct call *call, int index, int rank, const int64_t **counts)
+{
+    struct function_name name = call_parameter_name(call, index);
+    struct node *given = indices_of(call->cx, call->arguments[index], name.text);
+    if (!(*counts = read_pairs(call, index, indices_widen(call->g, given), rank)))
         return false;
     for (int i = 0; i < rank * SIDES; i++)
-        if (p->widths[i] < 0)
-            return error_set(cx->err, "pad_width must not be negative, and has %" PRId64,
-                             p->widths[i]);
-    p->constants = read_pairs(call, 3, convert_to_dtype(cx, call->arguments[3], x->dtype), rank);
-    return p->constants != NULL;
+        if ((*counts)[i] < 0)
+            return error_set(call->cx->err, "%s must not be negative, and has %" PRId64, name.text,
+                             (*counts)[i]);
+    return true;
+}
+
+static const void *read_values(struct call *call, int index, enum dtype dtype, int rank)
+{
+    return read_pairs(call, index, convert_to_dtype(call->cx, call->arguments[index], dtype), rank);
+}
+
+/* Zeros are as good as any other contents for the mode 'empty'. */
+static bool read_padding(struct call *call, const struct node *x, struct padding *p)
+{
+    int mode, is_odd, rank = x->shape->rank;
+    if (!argument_choice(call, MODE, mode_names, &mode) || !check_options(call, (enum mode)mode) ||
+        !argument_choice(call, REFLECT_TYPE, "even odd", &is_odd))
+        return false;
+    *p = (struct padding){call->cx, mode == EMPTY ? CONSTANT : (enum mode)mode, .is_odd = is_odd};
+    return read_counts(call, WIDTHS, rank, &p->widths) &&
+           (p->constants = read_values(call, CONSTANT_VALUES, x->dtype, rank)) &&
+           (mode != RAMP || (p->ends = read_values(call, END_VALUES, DTYPE_C128, rank))) &&
+           (argument_is_none(call, STAT_LENGTH) ||
+            read_counts(call, STAT_LENGTH, rank, &p->lengths));
 }
 
 /* The last axis to be padded decides what is in the corners, as in NumPy. Where the order does not
@@ -126,7 +238,11 @@ bool call_pad(struct call *call, struct value *result)
     if (!x || !read_padding(call, x, &p))
         return false;
     for (int i = 0, rank = x->shape->rank; x && i < rank; i++) {
-        int axis = p.mode < CONSTANT ? rank - 1 - i : i;
+        int axis = p.mode < CONSTANT && !p.is_odd ? rank - 1 - i : i;
+        if (p.is_odd && x->count > 0 && x->shape->extent[axis] > 1) {
+            x = pad_oddly(&p, x, axis);
+            continue;
+        }
         struct node *before = margin(&p, x, axis, BEFORE);
         struct node *parts[] = {before, x, before ? margin(&p, x, axis, AFTER) : NULL};
         x = graph_concat(call->g, parts, COUNT_OF(parts), axis);

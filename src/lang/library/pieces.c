@@ -98,10 +98,9 @@ static bool split_as_numpy(struct call *call, bool evenly, struct value *result)
 {
     struct pieces pieces;
     int64_t extent, count;
-    struct value how = call->arguments[1];
     if (!begin_pieces(call, 2, &pieces, &extent))
         return false;
-    if (how.kind == VALUE_LIST || (how.kind == VALUE_TENSOR && how.node->shape->rank > 0))
+    if (index_is_array(call->arguments[1]))
         return split_at_points(call, &pieces, extent, result);
     if (!read_positive(call, 1, &count))
         return false;

@@ -3,6 +3,7 @@
 
 #include "lang/call.h"
 #include "lang/contraction/subscripts.h"
+#include "lang/index.h"
 #include "lang/library/operands.h"
 #include "lang/ragged/vector.h"
 
@@ -179,9 +180,7 @@ static bool call_tensordot(struct call *call, struct value *result)
 {
     struct factor pair[2];
     struct axes axes[2];
-    struct value given = call->arguments[2];
-    bool lists =
-        given.kind == VALUE_LIST || (given.kind == VALUE_TENSOR && given.node->shape->rank > 0);
+    bool lists = index_is_array(call->arguments[2]);
     if (!read_pair(call, pair) || !(lists ? list_axes : count_axes)(call, pair, axes))
         return false;
     for (int i = 0; i < axes[0].count; i++)

@@ -141,17 +141,9 @@ static bool call_meshgrid(struct call *call, struct value *result)
         if (!(lines[i] = graph_reshape(call->g, x, &line)))
             return false;
     }
-    struct list *list = list_create(cx, (size_t)grid.rank, result);
-    if (!list)
-        return false;
-    list->is_several = true;
-    for (int i = 0; i < grid.rank; i++) {
-        struct value item;
-        if (!value_tensor(sparse ? lines[i] : graph_broadcast(call->g, lines[i], &grid), &item) ||
-            !list_append(cx, list, item))
-            return false;
-    }
-    return true;
+    for (int i = 0; i < grid.rank && !sparse; i++)
+        lines[i] = graph_broadcast(call->g, lines[i], &grid);
+    return list_of_results(cx, lines, (size_t)grid.rank, result);
 }
 
 static const struct function rows[] = {
@@ -163,9 +155,12 @@ static const struct function rows[] = {
     {"repeat", "x, repeats, axis=None", call_repeat, 0,
      "Copies of each entry of an axis, or of x as a vector: one count for all, or one for each.",
      "repeat([7, 8, 9], [2, 0, 1])", "[7,7,9]"},
-    {"pad", "x, pad_width, mode='constant', *, constant_values=0", call_pad, 0,
+    {"pad",
+     "x, pad_width, mode='constant', *, constant_values=0, end_values=0, stat_length=None, "
+     "reflect_type='even'",
+     call_pad, 0,
      "Add entries before and after each axis. The other modes are 'edge', 'reflect', 'symmetric', "
-     "'wrap', 'maximum', 'minimum', 'mean' and 'median'.",
+     "'wrap', 'linear_ramp', 'maximum', 'minimum', 'mean', 'median' and 'empty'.",
      "pad([1, 2, 3], [2, 1], mode=\"reflect\")", "[3,2,1,2,3,2]"},
     {"meshgrid", "*vectors, indexing='xy', sparse=false", call_meshgrid, 0,
      "Each vector, repeated over the grid of all. 'xy' exchanges the first two axes, and 'ij' "

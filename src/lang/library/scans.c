@@ -22,6 +22,26 @@ static bool put_initial(struct call *call, int axis, double initial, struct valu
     return value_tensor(graph_concat(g, parts, 2, axis), result);
 }
 
+/* Makes each list that is present one longer. */
+static bool put_initials(struct context *cx, struct lanes *lanes, double initial)
+{
+    struct graph *g = cx->graph;
+    struct ragged *r = &lanes->r;
+    struct level *last = ragged_last(r);
+    struct node *present = r->rank > 1 ? last[-1].present : NULL;
+    struct node *added = present ? graph_cast(g, present, DTYPE_I64) : graph_integer(g, 1);
+    struct node *offsets =
+        offsets_of_lengths(cx, graph_binary(g, OP_ADD, offsets_lengths(g, lanes->offsets), added));
+    struct node *is_first = graph_with(g, OP_EQUAL, offsets_positions(g, offsets, NULL), 0);
+    struct node *starts = graph_with(g, OP_SUBTRACT, offsets_starts(g, lanes->offsets), 1);
+    if (!r->values || !is_first || !starts ||
+        !ragged_take(cx, r, r->rank - 1, offsets_positions(g, offsets, starts), offsets,
+                     last->length == LENGTH_VARIES ? LENGTH_VARIES : last->length + 1, false))
+        return false;
+    r->values = graph_select(g, is_first, graph_number_like(g, r->values, initial), r->values);
+    return !last->present || (last->present = graph_binary(g, OP_OR, last->present, is_first));
+}
+
 static bool call_scan(struct call *call, struct value *result)
 {
     struct graph *g = call->g;
@@ -39,6 +59,9 @@ static bool call_scan(struct call *call, struct value *result)
     struct node *totals = graph_scan_lists(
         g, reducer, dtype == DTYPE_COUNT ? x : graph_cast(g, x, dtype), lanes.offsets);
     lanes.r.values = folding_total(call->cx, totals, lanes.r.values->dtype, dtype);
+    if (has_initial && call->arguments[0].kind == VALUE_RAGGED)
+        return put_initials(call->cx, &lanes, reducer == REDUCE_PROD) &&
+               lanes_end(call, &lanes, result);
     return lanes_end(call, &lanes, result) &&
            (!has_initial || put_initial(call, lanes.axis, reducer == REDUCE_PROD, result));
 }

@@ -62,22 +62,17 @@ static bool call_searchsorted(struct call *call, struct value *result)
                         result);
 }
 
-static struct node *sort_vector(struct context *cx, enum primitive_kind kind, struct node *x)
-{
-    return x ? graph_sort_lists(cx->graph, kind, x, offsets_evenly(cx, 1, x->count), false) : NULL;
-}
-
 /* `set` is a vector of x's dtype. A complex number is known by where its parts are among the set's.
  */
 static struct node *is_among(struct context *cx, struct node *x, struct node *set)
 {
     struct graph *g = cx->graph;
     if (!x || !set || !dtype_is_complex(x->dtype))
-        return graph_search(g, sort_vector(cx, PRIMITIVE_SORT, set), x, SEARCH_FOUND);
+        return graph_search(g, vector_sort(cx, PRIMITIVE_SORT, set), x, SEARCH_FOUND);
     struct node *found = graph_number(g, DTYPE_BOOL, true), *both[] = {x, set};
     struct node *codes[] = {graph_integer(g, 0), graph_integer(g, 0)};
     for (enum op part = OP_REAL; part <= OP_IMAG; part++) {
-        struct node *parts = sort_vector(cx, PRIMITIVE_SORT, graph_unary(g, part, set));
+        struct node *parts = vector_sort(cx, PRIMITIVE_SORT, graph_unary(g, part, set));
         found = graph_binary(g, OP_AND, found,
                              graph_search(g, parts, graph_unary(g, part, x), SEARCH_FOUND));
         for (size_t i = 0; i < COUNT_OF(both); i++)

@@ -84,23 +84,19 @@ static bool call_nonzero(struct call *call, struct value *result)
         return error_hint(call->cx->err, "write nonzero(x[None])");
     }
     struct node *numbers = x ? mask_locate(call->cx, graph_truth(g, x)) : NULL;
-    struct list *list = numbers ? list_create(call->cx, (size_t)x->shape->rank, result) : NULL;
-    if (!list)
+    if (!numbers)
         return false;
-    list->is_several = true;
+    struct node *positions[RANK_MAX];
     for (int axis = 0; axis < x->shape->rank; axis++) {
         int64_t stride = shape_count_between(x->shape, axis + 1, x->shape->rank);
-        struct node *positions =
-            stride == 1 ? numbers
-                        : graph_binary(g, OP_FLOOR_DIVIDE, numbers, graph_integer(g, stride));
+        positions[axis] = stride == 1
+                              ? numbers
+                              : graph_binary(g, OP_FLOOR_DIVIDE, numbers, graph_integer(g, stride));
         if (axis > 0)
-            positions =
-                graph_binary(g, OP_REMAINDER, positions, graph_integer(g, x->shape->extent[axis]));
-        struct value item;
-        if (!value_tensor(positions, &item) || !list_append(call->cx, list, item))
-            return false;
+            positions[axis] = graph_binary(g, OP_REMAINDER, positions[axis],
+                                           graph_integer(g, x->shape->extent[axis]));
     }
-    return true;
+    return list_of_results(call->cx, positions, (size_t)x->shape->rank, result);
 }
 
 /* One formula for all columns, so that a slice of the rows reaches the mask. */

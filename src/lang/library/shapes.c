@@ -45,8 +45,7 @@ static bool call_ravel(struct call *call, struct value *result)
 {
     if (argument_is_ragged(call, 0))
         return flatten_ragged(call, true, result);
-    struct node *x = argument_tensor(call, 0);
-    return x && value_tensor(graph_reshape(call->g, x, &(struct shape){1, {x->count}}), result);
+    return value_tensor(vector_flat(call->g, argument_tensor(call, 0)), result);
 }
 
 static bool call_flatten(struct call *call, struct value *result)
@@ -102,20 +101,13 @@ static bool call_transpose(struct call *call, struct value *result)
     return permute(call->g, x, axes.numbers, result);
 }
 
-static bool swap_axes(struct graph *g, struct node *x, int a, int b, struct value *result)
-{
-    int order[RANK_MAX];
-    for (int axis = 0; axis < RANK_MAX; axis++)
-        order[axis] = axis == a ? b : axis == b ? a : axis;
-    return permute(g, x, order, result);
-}
-
 static bool call_swapaxes(struct call *call, struct value *result)
 {
     struct node *x = argument_tensor(call, 0);
     int a, b;
     return x && argument_axis(call, 1, x->shape->rank, &a) &&
-           argument_axis(call, 2, x->shape->rank, &b) && swap_axes(call->g, x, a, b, result);
+           argument_axis(call, 2, x->shape->rank, &b) &&
+           value_tensor(graph_swap_axes(call->g, x, a, b), result);
 }
 
 static bool call_matrix_transpose(struct call *call, struct value *result)
@@ -124,7 +116,8 @@ static bool call_matrix_transpose(struct call *call, struct value *result)
     if (x && x->shape->rank < 2)
         return error_set(call->cx->err, "a matrix transpose needs two axes, and the shape is %s",
                          shape_text(x->shape).text);
-    return x && swap_axes(call->g, x, x->shape->rank - 2, x->shape->rank - 1, result);
+    return x && value_tensor(graph_swap_axes(call->g, x, x->shape->rank - 2, x->shape->rank - 1),
+                             result);
 }
 
 static bool call_moveaxis(struct call *call, struct value *result)

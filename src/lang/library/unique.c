@@ -15,9 +15,7 @@ struct items {
 
 static struct node *argsort(struct context *cx, struct node *x)
 {
-    return x ? graph_sort_lists(cx->graph, PRIMITIVE_ARGSORT, x, offsets_evenly(cx, 1, x->count),
-                                false)
-             : NULL;
+    return vector_sort(cx, PRIMITIVE_ARGSORT, x);
 }
 
 /* The stable order by the first column, then the next, and so on; and by real parts before
@@ -82,8 +80,8 @@ static bool find_unique(struct context *cx, const struct items *items, bool need
     if ((needs_order || items->width != 1 || dtype_is_complex(items->x->dtype)) &&
         !vector_force(cx, order = order_of(cx, items)))
         return false;
-    struct node *sorted = order ? take_items(cx, items, items->x, order)
-                                : graph_sort_lists(g, PRIMITIVE_SORT, items->x, whole, false);
+    struct node *sorted =
+        order ? take_items(cx, items, items->x, order) : vector_sort(cx, PRIMITIVE_SORT, items->x);
     struct node *firsts = vector_force(cx, sorted) ? find_firsts(g, items, sorted) : NULL;
     struct node *starts = firsts ? mask_locate(cx, firsts) : NULL;
     if (!starts)

@@ -27,6 +27,9 @@ struct node *vector_filter(struct context *cx, struct node *x, struct node *mask
 struct node *vector_filter_runs(struct graph *g, struct node *x, struct node *mask,
                                 struct node *runs);
 
+/* x in stable order, or the positions that would give that order. */
+struct node *vector_sort(struct context *cx, enum primitive_kind kind, struct node *x);
+
 /* Both truths; either may be NULL for one that always holds, and so may the result. */
 bool vector_both(struct graph *g, struct node *a, struct node *b, struct node **both);
 
@@ -35,6 +38,9 @@ bool vector_find(struct context *cx, struct node *truths, int64_t *position);
 
 /* The elements in memory, computed now; NULL with the error set. */
 const void *vector_force(struct context *cx, struct node *x);
+
+/* Computes x into a sink now. */
+bool vector_pour(struct context *cx, struct node *x, struct sink *sink);
 
 static inline const int64_t *offsets_array(const struct node *offsets)
 {
@@ -45,6 +51,9 @@ static inline int64_t offsets_end(const struct node *offsets)
 {
     return offsets_array(offsets)[offsets->count - 1];
 }
+
+/* The list that holds an element. */
+int64_t offsets_find(const struct node *offsets, int64_t element);
 
 /* Offsets for that many lists, all 0, which the caller fills in through `array`. */
 struct node *offsets_create(struct context *cx, int64_t lists, int64_t **array);

@@ -7,6 +7,7 @@
 #include "base/sizes.h"
 #include "lang/convert.h"
 #include "lang/number.h"
+#include "lang/position.h"
 #include "lang/ragged/vector.h"
 #include "lang/select/leaves.h"
 #include "tensor/dtypes.h"
@@ -35,11 +36,10 @@ struct node *indices_widen(struct graph *g, struct node *indices)
 static void describe_place(const struct shape *shape, int64_t number, char *text, size_t size)
 {
     struct shape point = *shape;
+    memcpy(point.extent, position_in_shape(shape, number).index, sizeof point.extent);
     *text = '\0';
     if (shape->rank == 1)
         snprintf(text, size, " at position %" PRId64, number);
-    for (int axis = shape->rank; axis-- > 0; number /= shape->extent[axis])
-        point.extent[axis] = number % shape->extent[axis];
     if (shape->rank > 1)
         snprintf(text, size, " at position %s", shape_text(&point).text);
 }

@@ -15,12 +15,6 @@ struct filter {
     int64_t first, end;
 };
 
-static struct node *apply(struct graph *g, struct node *values, struct node *mask,
-                          struct node *offsets)
-{
-    return graph_primitive(g, (struct primitive){.kind = PRIMITIVE_FILTER}, values, mask, offsets);
-}
-
 static bool has_truths(const struct filter *filter, int64_t run)
 {
     return filter->offsets[run + 1] > filter->offsets[run];
@@ -39,7 +33,7 @@ static struct node *filter_every_run(struct context *cx, const struct filter *fi
         array[i] = filter->offsets[filter->first + i] - before;
     struct node *mask = vector_slice(g, filter->mask, start, count);
     if (filter->values)
-        return apply(g, vector_slice(g, filter->values, start, count), mask, offsets);
+        return vector_filter_runs(g, vector_slice(g, filter->values, start, count), mask, offsets);
     struct node *numbers =
         graph_primitive(g, (struct primitive){.kind = PRIMITIVE_LOCATE}, mask, NULL, offsets);
     return start == 0 ? numbers : graph_binary(g, OP_ADD, numbers, graph_integer(g, start));
@@ -77,7 +71,8 @@ static struct node *filter_some_runs(struct context *cx, const struct filter *fi
     struct node *values =
         filter->values ? filter->values : vector_iota(cx->graph, filter->mask->count);
     values = pick_runs(cx, values, runs, count);
-    return values ? apply(cx->graph, values, pick_runs(cx, filter->mask, runs, count), offsets)
+    return values ? vector_filter_runs(cx->graph, values, pick_runs(cx, filter->mask, runs, count),
+                                       offsets)
                   : NULL;
 }
 
@@ -128,17 +123,6 @@ static bool is_filter(const struct node *x)
            (x->primitive->kind == PRIMITIVE_FILTER || x->primitive->kind == PRIMITIVE_LOCATE);
 }
 
-/* The run that gives element `number` of the result. */
-static int64_t run_of(const struct node *offsets, int64_t number)
-{
-    int64_t low = 0, high = offsets->count - 1;
-    while (high - low > 1) {
-        int64_t middle = low + (high - low) / 2;
-        *(offsets_array(offsets)[middle] <= number ? &low : &high) = middle;
-    }
-    return low;
-}
-
 static struct node *narrow_leaf(struct context *cx, struct node *x, const void *selection)
 {
     (void)selection;
@@ -148,8 +132,8 @@ static struct node *narrow_leaf(struct context *cx, struct node *x, const void *
     struct span span = layout_span(x->view);
     struct filter filter = {whole->primitive->kind == PRIMITIVE_FILTER ? whole->inputs[0] : NULL,
                             whole->inputs[whole->input_count - 2], offsets_array(offsets),
-                            run_of(offsets, span.first),
-                            run_of(offsets, span.first + span.length - 1) + 1};
+                            offsets_find(offsets, span.first),
+                            offsets_find(offsets, span.first + span.length - 1) + 1};
     if (!leaves_are_large(cx, filter.mask) || span.length > whole->count / LEAVES_SPARSE)
         return x;
     struct layout view = *x->view;
