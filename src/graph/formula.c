@@ -69,6 +69,16 @@ struct node *graph_swap_axes(struct graph *g, struct node *x, int a, int b)
     return graph_view(g, x, &swapped);
 }
 
+struct node *graph_move_axis(struct graph *g, struct node *x, int from, int to)
+{
+    if (!x)
+        return NULL;
+    struct layout plain = layout_contiguous(x->shape), moved = plain;
+    layout_remove_axis(&moved, from);
+    layout_insert_axis(&moved, to, plain.shape.extent[from], plain.access.stride[from]);
+    return graph_view(g, x, &moved);
+}
+
 struct node *graph_broadcast(struct graph *g, struct node *x, const struct shape *shape)
 {
     if (!x || shape_equal(x->shape, shape))

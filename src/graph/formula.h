@@ -21,6 +21,7 @@ struct node *graph_slice(struct graph *g, struct node *x, int axis, int64_t star
                          int64_t step);
 
 struct node *graph_swap_axes(struct graph *g, struct node *x, int a, int b);
+struct node *graph_move_axis(struct graph *g, struct node *x, int from, int to);
 
 struct node *graph_broadcast(struct graph *g, struct node *x, const struct shape *shape);
 

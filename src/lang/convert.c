@@ -120,19 +120,25 @@ static struct node **convert_items(struct context *cx, const struct list *list)
     return parts;
 }
 
+/* Side by side, many parts would be read an element at a time. So they are joined end to end, and
+ * read as a transposed tensor is. */
 struct node *convert_stack(struct context *cx, struct node **parts, size_t count, int axis)
 {
+    enum { MANY_PARTS = 1024 };
     struct layout layout = layout_contiguous(parts[0]->shape);
     if (!check_rank(cx, layout.shape.rank + 1))
         return NULL;
-    layout_insert_axis(&layout, axis, 1, 0);
+    int joined = count >= MANY_PARTS ? 0 : axis;
+    layout_insert_axis(&layout, joined, 1, 0);
     for (size_t i = 0; i < count; i++)
         parts[i] = graph_view(cx->graph, parts[i], &layout);
-    return graph_concat(cx->graph, parts, count, axis);
+    return graph_move_axis(cx->graph, graph_concat(cx->graph, parts, count, joined), joined, axis);
 }
 
 static struct node *list_node(struct context *cx, const struct list *list)
 {
+    if (list->stacked)
+        return list->stacked;
     if (list->is_several) {
         error_set(cx->err, "the several results of one call do not make one tensor");
         error_hint(cx->err, "pick one with [0], or name them, as in `a, b = divmod(x, y)`");

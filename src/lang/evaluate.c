@@ -6,8 +6,8 @@
 
 #include "lang/arguments.h"
 #include "lang/call.h"
+#include "lang/comprehension.h"
 #include "lang/index.h"
-#include "lang/pieces.h"
 
 struct machine {
     struct scope *scope;
@@ -142,8 +142,8 @@ static bool run_comprehension(struct machine *m, const struct step *step, const 
                               struct value *value)
 {
     bool done = false, has_condition = step->items->next->next != NULL;
-    if (!has_condition &&
-        !pieces_map(m->cx, source, evaluate_body, &(struct loop){m, step}, value, &done))
+    struct body body = {evaluate_body, &(struct loop){m, step}};
+    if (!has_condition && !comprehension_at_once(m->cx, source, body, value, &done))
         return false;
     if (done)
         return true;

@@ -18,6 +18,8 @@ struct list {
     int64_t count;
     struct value *items; /* NULL for pieces */
     struct pieces pieces;
+    struct node **wholes; /* that the items' tensors are views of, up to a NULL; or NULL */
+    struct node *stacked; /* the list as one tensor, if that is known; or NULL */
     int64_t weight;  /* items at all depths, each as often as it is shared, up to past the limit */
     int depth;       /* of the lists and records in it */
     bool is_plain;   /* written out in literals: one tensor, wherever it can be */

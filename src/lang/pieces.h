@@ -5,6 +5,19 @@
 
 #include "lang/list.h"
 
+/* From this number on, it pays to treat them together. */
+enum { PIECES_MANY = 16 };
+
+/* Consecutive pieces of one length. A rule gives at most two such series. */
+struct series {
+    int64_t first, count;
+};
+
+static inline struct list pieces_of_rows(struct node *x)
+{
+    return (struct list){x->shape->extent[0], .pieces = {x, .drops_axis = true, .length = 1}};
+}
+
 static inline bool pieces_follow_rule(const struct list *list)
 {
     return !list->items && !list->pieces.bounds;
@@ -12,6 +25,10 @@ static inline bool pieces_follow_rule(const struct list *list)
 
 /* Whether a list has pieces, of one shape, that together are their base with one more axis. */
 bool pieces_are_regular(const struct list *list);
+
+/* A series along a new axis, for which the rank has room. */
+struct node *pieces_stack_series(struct graph *g, const struct pieces *pieces, struct series series,
+                                 int axis);
 
 /* Regular pieces along a new axis. */
 struct node *pieces_stack(struct graph *g, const struct list *list, int axis);
@@ -26,18 +43,8 @@ bool pieces_make_base(const struct list *list, int axis);
 bool pieces_slice(struct context *cx, const struct list *list, int64_t first, int64_t count,
                   struct value *value);
 
-/* What a comprehension makes of one item. */
-typedef bool piece_function(void *context, struct value piece, struct value *result);
-
-/* The list of the function's results, from one call for each length of piece. `done` is false, and
- * nothing is wrong, unless the list has many pieces, and the results are tensors whose formulas do
- * not depend on the elements. */
-bool pieces_map(struct context *cx, const struct list *list, piece_function *function,
-                void *context, struct value *result, bool *done);
-
-/* For pieces that will be computed one at a time: computes their base now, if each would otherwise
- * repeat much of that work. */
-bool pieces_keep_base(struct context *cx, const struct list *list);
+/* For pieces that will be computed one at a time: computes now what each would compute again. */
+bool pieces_keep_shared(struct context *cx, const struct list *list);
 
 /* The same, where all of them will be. Narrow columns become the rows of a copy. */
 bool pieces_prepare(struct context *cx, struct value *value);

@@ -17,6 +17,7 @@ struct survey {
     struct node **small;
     size_t small_count;
     int64_t small_size, later_runs;
+    struct table excesses; /* that one later run needs, as in run_find_excess */
 };
 
 static bool compute_early(struct survey *survey, struct node *node)
@@ -37,17 +38,72 @@ static bool survey_ragged(struct survey *survey, const struct ragged *r)
     return compute_early(survey, r->values);
 }
 
+/* The elements in C order, if they lie in memory as one run. */
+static const void *find_elements(const struct node *node)
+{
+    if (node_is_in_memory(node))
+        return node->source->memory;
+    if (node->kind != NODE_VIEW || !node_is_in_memory(node->inputs[0]) ||
+        !layout_is_run(node->view))
+        return NULL;
+    const char *whole = node->inputs[0]->source->memory;
+    return whole + (size_t)node->view->access.offset * dtype_size(node->dtype);
+}
+
+static int64_t size_of(const struct node *node)
+{
+    return node->count * (int64_t)dtype_size(node->dtype);
+}
+
+static bool is_same(const void *a, const void *b)
+{
+    return a == b;
+}
+
+/* Each later run has a plan of its own, so what a second one needs too is computed now. */
+static bool keep_shared(struct survey *survey, struct node *node)
+{
+    struct context *cx = survey->cx;
+    for (struct node *excess; run_find_excess(cx->runner, node, &excess, cx->err);) {
+        if (!excess)
+            return true;
+        uint64_t hash = table_hash(excess->id, NULL, 0);
+        if (!table_find(&survey->excesses, hash, is_same, excess))
+            return table_add(&survey->excesses, cx->arena, hash, excess, cx->err);
+        if (!run_keep(cx->runner, excess, cx->err))
+            return false;
+    }
+    return false;
+}
+
+/* Many small items would each be a stage, and the tensors that they are views of are one. */
+static bool compute_wholes(const struct survey *survey, const struct list *list)
+{
+    struct context *cx = survey->cx;
+    size_t count = 0;
+    for (size_t i = 0; list->wholes && !survey->explain && list->wholes[i]; i++) {
+        struct node *whole = list->wholes[i];
+        if (size_of(whole) <= SMALL_RESULTS_SIZE) {
+            list->wholes[i] = list->wholes[count];
+            list->wholes[count++] = whole;
+        }
+    }
+    return count == 0 || run_force(cx->runner, list->wholes, count, RUN_AGAIN, cx->err);
+}
+
 static bool survey_tensor(struct survey *survey, struct node *node, int64_t runs)
 {
     struct context *cx = survey->cx;
-    int64_t size = node->count * (int64_t)dtype_size(node->dtype);
-    if (node_is_in_memory(node) && !survey->explain)
+    int64_t size = size_of(node);
+    if (find_elements(node) && !survey->explain)
         return true;
     if (size > SMALL_RESULTS_SIZE - survey->small_size) {
         survey->later_runs += runs > 1 ? 2 : 1;
         struct sink text = {.name = "output", .ordered = true};
-        return !survey->explain || run_roots(cx->runner, &(struct root){node, &text}, 1,
-                                             runs > 1 ? RUN_AGAIN : RUN_LAST, cx->err);
+        if (!survey->explain)
+            return !survey->is_written || keep_shared(survey, node);
+        return run_roots(cx->runner, &(struct root){node, &text}, 1,
+                         runs > 1 ? RUN_AGAIN : RUN_LAST, cx->err);
     }
     survey->small_size += size;
     return compute_early(survey, node);
@@ -65,8 +121,10 @@ static bool survey_value(struct survey *survey, struct value value)
     case VALUE_LIST:
         if (!value.list->items)
             return graph_spend(survey->cx->graph, (size_t)value.list->count) &&
-                   (!survey->is_written || pieces_keep_base(survey->cx, value.list)) &&
+                   (!survey->is_written || pieces_keep_shared(survey->cx, value.list)) &&
                    survey_tensor(survey, value.list->pieces.base, value.list->count);
+        if (!compute_wholes(survey, value.list))
+            return false;
         for (int64_t i = 0; i < value.list->count; i++)
             if (!survey_value(survey, value.list->items[i]))
                 return false;
@@ -91,7 +149,7 @@ static bool describe_tensor(struct node *node, struct result *result)
     if (node)
         *result = (struct result){.dtype = node->dtype,
                                   .shape = *node->shape,
-                                  .elements = node_is_in_memory(node) ? node->source->memory : NULL,
+                                  .elements = find_elements(node),
                                   .handle = node};
     return node != NULL;
 }

@@ -247,18 +247,19 @@ bool run_keep(struct runner *runner, struct node *node, struct error *err)
     return true;
 }
 
-bool run_computes_more(struct runner *runner, struct node *node, bool *more, struct error *err)
+bool run_find_excess(struct runner *runner, struct node *node, struct node **excess,
+                     struct error *err)
 {
     struct arena arena = {.budget = runner->graph->arena->budget};
-    struct stage *stage;
+    struct stage *stage = NULL;
     struct root root = {node, &(struct sink){.name = "output"}};
     bool planned = plan_build(&arena, &runner->options, &root, 1, &stage, err);
-    for (*more = false; planned && stage; stage = stage->next) {
+    for (*excess = NULL; planned && stage; stage = stage->next) {
         for (int i = 0; i < stage->program.store_count; i++) {
             const struct storage *storage = stage->stores[i].storage;
-            *more |= storage->kind == STORAGE_TEMPORARY &&
-                     storage->node->count / 2 >= node->count &&
-                     !is_worth_keeping(runner, storage, RUN_AGAIN);
+            if (storage->kind == STORAGE_TEMPORARY && storage->node->count / 2 >= node->count &&
+                !is_worth_keeping(runner, storage, RUN_AGAIN))
+                *excess = storage->node;
         }
     }
     arena_release(&arena);

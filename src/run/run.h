@@ -52,8 +52,10 @@ bool run_force(struct runner *runner, struct node *const *nodes, size_t count, e
 /* Computes the node into a temporary that the graph owns, and makes that its source. */
 bool run_keep(struct runner *runner, struct node *node, struct error *err);
 
-/* Whether each run of the node would fill a temporary much larger than itself. */
-bool run_computes_more(struct runner *runner, struct node *node, bool *more, struct error *err);
+/* Finds the last node, much larger than this one, that each run of this one would compute into a
+ * temporary; or NULL. */
+bool run_find_excess(struct runner *runner, struct node *node, struct node **excess,
+                     struct error *err);
 
 /* The most workers that a stage may have. */
 static inline int runner_threads(const struct runner *runner)

@@ -1,10 +1,12 @@
 """Comprehensions over many pieces, which are evaluated at once, and joins of pieces."""
 
+import json
+
 import numpy as np
 import pytest
 
 from . import pieces
-from .compare import assert_same
+from .compare import assert_cases, assert_same
 
 SOURCES = {
     "x": list,
@@ -83,6 +85,9 @@ def stage_count(tensq, program, *options):
     "program",
     [
         "[sum(c) for c in chunk(arange(10**6 + 7), 10**4)]",
+        "[[min(c), max(c)] for c in chunk(arange(10**6 + 7), 10**4)]",
+        "[{a: mean(c), b: c[:2] * 2} for c in array_split(arange(10**6 + 7), 10**4)]",
+        "sum(stack([[min(c), mean(c)] for c in chunk(arange(10**6 + 7), 10**4)], 1))",
         "sum(concat([c * 2 for c in array_split(arange(10**6 + 7), 10**4)]))",
         "sum(stack([median(c) for c in reshape(arange(10**6), [-1, 100])], -1))",
         "sum(stack(unstack(reshape(arange(10**6), [-1, 100])), axis=1))",
@@ -97,6 +102,39 @@ def test_a_base_is_computed_once_for_all_its_pieces(tensq, path):
     done = tensq.run("chunk(cumsum(arange(600000)), 300)", "--time", "-o", path)
     assert done.returncode == 0
     assert done.stderr.count(b"4.8 MB out") == 2
+
+
+def test_what_several_results_need_is_computed_once(tensq):
+    done = tensq.run("chunk(cumsum(arange(2400000)), 300)[::-1]", "--time", "-o", "out.npz")
+    assert done.returncode == 0
+    assert 2 <= done.stderr.count(b"19.2 MB out") <= 4
+
+
+@pytest.mark.parametrize("source", SOURCES)
+def test_lists_and_records_of_results(tensq, x, source):
+    fields = "{low: min(c), sorted: sort(c)}", "[c[0], topk(ravel(c), 1)[1]]", "divmod(c, 7)"
+    program = "[" + ", ".join(f"[{text} for c in {source}]" for text in fields) + "]"
+    parts = SOURCES[source](x)
+    assert json.loads(tensq.output(program)) == [
+        [{"low": c.min(), "sorted": np.sort(c).tolist()} for c in parts],
+        [[c[0].tolist(), [c.argmax()]] for c in parts],
+        [[z.tolist() for z in divmod(c, 7)] for c in parts],
+    ]
+
+
+@pytest.mark.parametrize("source", ["x", "chunk(ravel(x), 20)", "array_split(ravel(x), 20)"])
+def test_lists_of_results_as_one_tensor(tensq, x, source):
+    text = f"[[min(c), f32(sum(c)), c[0] > 0] for c in {source}]"
+    expected = np.array([[c.min(), c.sum(), c[0] > 0] for c in SOURCES[source](x)], float)
+    cases = {f"array({text})": expected, f"stack({text}, 1)": expected.T}
+    assert_cases(tensq, cases | {f"concat({text})": expected.ravel()})
+
+
+def test_a_stack_of_many_items(tensq):
+    x = np.arange(2200 * 6).reshape(2200, 2, 3)
+    tensq.bind(x=x)
+    cases = {f"stack(unstack(x)[::2], {axis})": np.stack(x[::2], axis) for axis in (0, 1, -1)}
+    assert_cases(tensq, cases)
 
 
 def test_columns_are_written_from_a_copy(tensq, x):

@@ -19,7 +19,10 @@ static enum dtype common_dtype(struct node *const *parts, size_t count)
 
 static bool read_list(struct call *call, const struct list **list)
 {
-    return list_from(call->cx, call->arguments[0], list) &&
+    struct value given = call->arguments[0];
+    if (given.kind == VALUE_LIST && given.list->stacked)
+        value_tensor(given.list->stacked, &given);
+    return list_from(call->cx, given, list) &&
            ((*list)->count > 0 || error_set(call->cx->err, "%s needs at least one tensor",
                                             function_name(call->function).text));
 }

@@ -98,17 +98,6 @@ static bool find_unique(struct context *cx, const struct items *items, bool need
     return results[COUNTS] != NULL;
 }
 
-/* Moves axis `from` to `to`. */
-static struct node *move_axis(struct graph *g, struct node *x, int from, int to)
-{
-    if (!x)
-        return NULL;
-    struct layout plain = layout_contiguous(x->shape), moved = plain;
-    layout_remove_axis(&moved, from);
-    layout_insert_axis(&moved, to, plain.shape.extent[from], plain.access.stride[from]);
-    return graph_view(g, x, &moved);
-}
-
 static bool call_unique(struct call *call, struct value *result)
 {
     enum { AXIS = RESULTS, EQUAL_NAN };
@@ -122,7 +111,7 @@ static bool call_unique(struct call *call, struct value *result)
     if (!x || !argument_flag(call, EQUAL_NAN, &equal_nan) ||
         (!flattens && !argument_axis(call, AXIS, x->shape->rank, &axis)))
         return false;
-    struct node *rows = flattens ? vector_flat(g, x) : move_axis(g, x, axis, 0);
+    struct node *rows = flattens ? vector_flat(g, x) : graph_move_axis(g, x, axis, 0);
     if (!rows)
         return false;
     struct shape shape = *rows->shape;
@@ -131,7 +120,7 @@ static bool call_unique(struct call *call, struct value *result)
     if (!items.x || !find_unique(call->cx, &items, wanted[INDEX] || wanted[INVERSE], results))
         return false;
     shape.extent[0] = results[COUNTS]->count;
-    results[VALUES] = move_axis(g, graph_reshape(g, results[VALUES], &shape), 0, axis);
+    results[VALUES] = graph_move_axis(g, graph_reshape(g, results[VALUES], &shape), 0, axis);
     if (flattens)
         results[INVERSE] = graph_reshape(g, results[INVERSE], x->shape);
     size_t count = 0;

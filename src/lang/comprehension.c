@@ -1,0 +1,234 @@
+/* The body is evaluated for a stand-in, and each tensor of its result is lifted over a series of
+ * pieces. */
+#include "lang/comprehension.h"
+
+#include "base/sizes.h"
+#include "graph/lift.h"
+#include "lang/convert.h"
+#include "lang/pieces.h"
+#include "lang/record.h"
+#include "tensor/dtypes.h"
+
+enum { FIELDS_MAX = 16 };
+
+/* What the body makes of a series. */
+struct outcome {
+    struct series series;
+    struct value model; /* the result for one piece */
+    int count;          /* of its tensors; 0 if the pieces must be taken one by one */
+    struct node *stacked[FIELDS_MAX];
+};
+
+/* Leaves the count 0 unless the model is a tensor, or has only a few tensors. */
+static void list_tensors(struct outcome *outcome)
+{
+    struct value model = outcome->model;
+    int64_t count = model.kind == VALUE_RECORD                      ? (int64_t)model.record->count
+                    : model.kind == VALUE_LIST && model.list->items ? model.list->count
+                                                                    : 1;
+    for (int i = 0; i < count && count <= FIELDS_MAX; i++) {
+        struct value field = model.kind == VALUE_RECORD ? model.record->fields[i].value
+                             : model.kind == VALUE_LIST && model.list->items ? model.list->items[i]
+                                                                             : model;
+        if (field.kind != VALUE_TENSOR || field.node->shape->rank == RANK_MAX)
+            return;
+        outcome->stacked[i] = field.node;
+    }
+    outcome->count = count <= FIELDS_MAX ? (int)count : 0;
+}
+
+/* Replaces the formula for `piece` by that for all rows, or by NULL if there is none. */
+static bool stack_formula(struct graph *g, struct node **x, const struct node *piece,
+                          struct node *rows)
+{
+    if (rows->shape->extent[0] == 1) {
+        struct layout row = layout_contiguous((*x)->shape);
+        layout_insert_axis(&row, 0, 1, 0);
+        return (*x = graph_view(g, *x, &row)) != NULL;
+    }
+    if ((*x)->stand_in == piece)
+        return graph_lift(g, *x, rows, x);
+    *x = NULL;
+    return true;
+}
+
+static bool evaluate_series(struct context *cx, const struct list *list, struct body body,
+                            struct outcome *outcome)
+{
+    struct graph *g = cx->graph;
+    struct series series = outcome->series;
+    struct value piece;
+    struct node *rows = pieces_stack_series(g, &list->pieces, series, 0);
+    if (!rows || !list_item(cx, list, series.first, &piece) ||
+        (series.count > 1 &&
+         !value_tensor(graph_stand_in(g, rows->dtype, piece.node->shape), &piece)))
+        return false;
+    size_t before = g->operations;
+    if (!body.evaluate(body.context, piece, &outcome->model)) {
+        bool needs_elements = g->asked_for == piece.node;
+        if (needs_elements)
+            g->asked_for = NULL;
+        return needs_elements;
+    }
+    list_tensors(outcome);
+    for (int i = 0; i < outcome->count; i++) {
+        if (!stack_formula(g, &outcome->stacked[i], piece.node, rows))
+            return false;
+        if (!outcome->stacked[i])
+            outcome->count = 0;
+    }
+    /* The limit on operations does not depend on the way in which a list is made. */
+    int64_t made_later = outcome->model.kind == VALUE_TENSOR ? 0 : outcome->count;
+    int64_t each = size_max((int64_t)(g->operations - before) - made_later, 0);
+    return outcome->count == 0 || graph_spend(g, (size_t)(each * (series.count - 1)));
+}
+
+enum { NO_AXIS = -1, SEVERAL_AXES = -2 };
+
+/* The one axis on which the rows of two tensors differ. */
+static int differing_axis(const struct shape *a, const struct shape *b)
+{
+    int found = a->rank == b->rank ? NO_AXIS : SEVERAL_AXES;
+    for (int axis = 1; axis < a->rank && axis < b->rank; axis++)
+        if (a->extent[axis] != b->extent[axis])
+            found = found == NO_AXIS ? axis - 1 : SEVERAL_AXES;
+    return found;
+}
+
+/* Makes pieces of the rows of both. Leaves the base NULL if no rule gives their lengths. */
+static bool join_series(struct graph *g, struct node **stacked, struct pieces *joined)
+{
+    const struct shape *head = stacked[0]->shape, *tail = stacked[1]->shape;
+    int axis = differing_axis(head, tail);
+    *joined = (struct pieces){.drops_axis = true, .length = 1};
+    if (stacked[0]->dtype != stacked[1]->dtype || axis == SEVERAL_AXES)
+        return true;
+    if (axis == NO_AXIS)
+        return (joined->base = graph_concat(g, stacked, 2, 0)) != NULL;
+    int64_t length = head->extent[axis + 1], rest = tail->extent[axis + 1];
+    if (rest < length && tail->extent[0] == 1)
+        *joined = (struct pieces){.axis = axis, .length = length};
+    else if (rest == length - 1)
+        *joined = (struct pieces){.axis = axis, .length = rest, .longer = head->extent[0]};
+    else
+        return true;
+    struct list rows[] = {pieces_of_rows(stacked[0]), pieces_of_rows(stacked[1])};
+    struct node *parts[] = {pieces_concat(g, &rows[0], axis), pieces_concat(g, &rows[1], axis)};
+    return (joined->base = graph_concat(g, parts, 2, axis)) != NULL;
+}
+
+/* The model, with the tensors of one piece. */
+static bool make_item(struct context *cx, const struct outcome *outcome, int64_t row,
+                      struct value *item)
+{
+    struct value model = outcome->model;
+    size_t count = (size_t)outcome->count;
+    struct record *record = model.kind == VALUE_RECORD ? record_create(cx, count, item) : NULL;
+    struct list *list = model.kind == VALUE_LIST ? list_create(cx, count, item) : NULL;
+    if (model.kind != VALUE_TENSOR && !record && !list)
+        return false;
+    if (record)
+        record->is_table = model.record->is_table;
+    if (list) {
+        list->is_tuple = model.list->is_tuple;
+        list->is_several = model.list->is_several;
+    }
+    for (size_t i = 0; i < count; i++) {
+        struct list rows = pieces_of_rows(outcome->stacked[i]);
+        struct value field;
+        if (!list_item(cx, &rows, row, record || list ? &field : item) ||
+            (record && !record_add(cx, record, model.record->fields[i].key, field)) ||
+            (list && !list_append(cx, list, field)))
+            return false;
+    }
+    return true;
+}
+
+/* Lists of tensors with one shape stack to their stacked tensors, side by side. Gives NULL without
+ * an error for anything else. */
+static bool stack_lists(struct context *cx, const struct outcome *outcome, struct node **stacked)
+{
+    struct node *fields[FIELDS_MAX];
+    enum dtype dtype = DTYPE_BOOL;
+    *stacked = NULL;
+    if (outcome->model.kind != VALUE_LIST || outcome->model.list->is_several ||
+        outcome->stacked[0]->shape->rank == RANK_MAX)
+        return true;
+    for (int i = 0; i < outcome->count; i++) {
+        if (!shape_equal(outcome->stacked[i]->shape, outcome->stacked[0]->shape))
+            return true;
+        dtype = dtype_promote(dtype, outcome->stacked[i]->dtype);
+    }
+    for (int i = 0; i < outcome->count; i++)
+        if (!(fields[i] = graph_cast(cx->graph, outcome->stacked[i], dtype)))
+            return false;
+    return (*stacked = convert_stack(cx, fields, (size_t)outcome->count, 1)) != NULL;
+}
+
+static bool note_stacked(struct context *cx, const struct outcome *outcomes, struct list *list)
+{
+    struct node *both[2] = {0};
+    if (!stack_lists(cx, &outcomes[0], &both[0]) ||
+        (outcomes[1].count > 0 && !stack_lists(cx, &outcomes[1], &both[1])))
+        return false;
+    if (outcomes[1].count == 0)
+        list->stacked = both[0];
+    else if (both[0] && both[1] && both[0]->dtype == both[1]->dtype &&
+             differing_axis(both[0]->shape, both[1]->shape) == NO_AXIS)
+        return (list->stacked = graph_concat(cx->graph, both, 2, 0)) != NULL;
+    return true;
+}
+
+static bool make_items(struct context *cx, const struct outcome *outcomes, int64_t count,
+                       struct value *result)
+{
+    struct list *list = list_create(cx, (size_t)count, result);
+    if (!list ||
+        !(list->wholes = arena_alloc(cx->arena, 2 * FIELDS_MAX + 1, sizeof *list->wholes, cx->err)))
+        return false;
+    if (!note_stacked(cx, outcomes, list))
+        return false;
+    for (struct node **whole = list->wholes; list->count < count; outcomes++) {
+        for (int i = 0; i < outcomes->count; i++) {
+            struct node *x = outcomes->stacked[i];
+            *whole++ = x->kind == NODE_VIEW ? x->inputs[0] : x;
+        }
+        for (int64_t row = 0; row < outcomes->series.count; row++) {
+            struct value item;
+            if (!make_item(cx, outcomes, row, &item) || !list_append(cx, list, item))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool comprehension_at_once(struct context *cx, const struct list *list, struct body body,
+                           struct value *result, bool *done)
+{
+    const struct pieces *pieces = &list->pieces;
+    *done = false;
+    if (!pieces_follow_rule(list) || list->count < PIECES_MANY ||
+        list->count > GRAPH_OPERATIONS_MAX || pieces->base->count == 0 || pieces->length == 0 ||
+        pieces->base->shape->rank == RANK_MAX)
+        return true;
+    int64_t head = pieces->longer > 0 ? pieces->longer
+                                      : pieces->base->shape->extent[pieces->axis] / pieces->length;
+    struct outcome outcomes[] = {{.series = {0, head}}, {.series = {head, list->count - head}}};
+    bool are_tensors = true;
+    for (struct outcome *each = outcomes; each < outcomes + 2 && each->series.count > 0; each++) {
+        if (!evaluate_series(cx, list, body, each))
+            return false;
+        if (each->count == 0)
+            return true;
+        are_tensors &= each->model.kind == VALUE_TENSOR;
+    }
+    *done = true;
+    struct node *stacked[] = {outcomes[0].stacked[0], outcomes[1].stacked[0]};
+    struct pieces results = pieces_of_rows(stacked[0]).pieces;
+    if (are_tensors && head < list->count && !join_series(cx->graph, stacked, &results))
+        return false;
+    if (!are_tensors || !results.base)
+        return make_items(cx, outcomes, list->count, result);
+    return graph_spend(cx->graph, (size_t)list->count) &&
+           list_of_pieces(cx, &results, list->count, result);
+}
