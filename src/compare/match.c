@@ -4,10 +4,10 @@
 
 #include "base/sizes.h"
 #include "compare/untyped.h"
-#include "io/format.h"
 #include "lang/convert.h"
 #include "lang/ragged/build.h"
 #include "lang/record.h"
+#include "tensor/item_key.h"
 
 static bool walk(struct matcher *m, struct key key, const struct value *const given[SIDES],
                  bool is_top);
@@ -121,7 +121,7 @@ static bool list_to_record(struct context *cx, struct value *value)
     const struct list *list = value->list;
     struct record *record = record_create(cx, (size_t)list->count, value);
     for (int64_t i = 0; record && i < list->count; i++) {
-        const char *key = format_item_key(cx->arena, (size_t)i, cx->err);
+        const char *key = item_key(cx->arena, (size_t)i, cx->err);
         struct value item;
         if (!key || !list_item(cx, list, i, &item) || !record_add(cx, record, key, item))
             return false;
@@ -181,7 +181,7 @@ static bool bridge(struct context *cx, struct value *value, struct value *other)
         return convert_to_array(cx, value) && convert_to_array(cx, other);
     const struct field *first = NULL;
     if (other->kind == VALUE_RECORD) {
-        const char *key = format_item_key(cx->arena, 0, cx->err);
+        const char *key = item_key(cx->arena, 0, cx->err);
         if (!key)
             return false;
         first = record_find(other->record, key);

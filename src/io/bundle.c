@@ -2,6 +2,7 @@
 #include "io/bundle.h"
 
 #include "base/utf8.h"
+#include "tensor/item_key.h"
 
 #define TOTAL_SIZE_MAX (INT64_C(1) << 62)
 
@@ -47,7 +48,7 @@ bool bundle_collect(const struct output *output, const struct result *result,
         if (has_parts && !producer->item(producer, result, (int64_t)i, part, err))
             return false;
         if (result->kind != RESULT_RECORD)
-            part->key = format_item_key(arena, i, err);
+            part->key = item_key(arena, i, err);
         if (!part->key || !check_part(output->name, format, part, err))
             return false;
         if (dump_size(part) >= TOTAL_SIZE_MAX - bundle->size)

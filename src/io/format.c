@@ -1,7 +1,6 @@
 /* The table of file formats. */
 #include "io/format.h"
 
-#include <stdio.h>
 #include <strings.h>
 
 #include "base/sizes.h"
@@ -70,10 +69,4 @@ const struct format *format_by_path(const char *path)
             has_extension(path, formats[i].other_extension))
             return &formats[i];
     return NULL;
-}
-
-const char *format_item_key(struct arena *arena, size_t index, struct error *err)
-{
-    char key[sizeof "arr_18446744073709551615"];
-    return arena_copy(arena, key, (size_t)snprintf(key, sizeof key, "arr_%zu", index), err);
 }

@@ -38,10 +38,6 @@ struct format {
                   struct sink **sink, struct error *err);
 };
 
-/* The key of item number `index` of a list in an archive: arr_0, arr_1 and so on, as in NumPy. NULL
- * with `err` set. */
-const char *format_item_key(struct arena *arena, size_t index, struct error *err);
-
 /* Format number `index`, or NULL past the last. */
 const struct format *format_at(size_t index);
 
