@@ -17,7 +17,7 @@ def read_table(root: Path) -> dict[Path, list[Path]]:
     """What each folder may include besides itself. Rows name only earlier ones, so none cycles."""
     table: dict[Path, list[Path]] = {}
     for folder, cell in ROW.findall((root / PAGE).read_text(encoding="utf-8")):
-        allowed = [Path("src", name) for name in re.findall(r"[\w/]+", cell)]
+        allowed = [Path("src", name) for name in re.findall(r"[\w/.]+", cell)]
         for path in allowed:
             if not any(path.is_relative_to(earlier) for earlier in table):
                 sys.exit(f"{PAGE}: the row of {folder} names {path}, which has no row above it")
