@@ -76,8 +76,10 @@ static int next_digit(struct digit_cursor *cursor)
 }
 
 /* Of the digits that cannot decide the rounding, it matters only whether all are 0. */
-static double parse_with_comma(struct decimal number)
+double decimal_parse_comma(const char *start)
 {
+    struct decimal number = {.start = start, .end = start};
+    decimal_scan_loose(start, ',', &number);
     char text[F64_TIE_DIGITS + sizeof "-01e-9223372036854775808"];
     char *at = stpcpy(text, number.negative ? "-0" : "0");
     struct digit_cursor cursor = first_digit(&number);
@@ -91,13 +93,9 @@ static double parse_with_comma(struct decimal number)
     return charconv_parse(text, at);
 }
 
-double decimal_parse(struct decimal number)
+double decimal_saturate(double value)
 {
-    double value =
-        number.has_comma ? parse_with_comma(number) : charconv_parse(number.start, number.end);
-    bool is_lost = isinf(value) || (value == 0 && (number.digits != 0 || number.too_many_digits));
-    return number.saturates && is_lost ? copysign(value == 0 ? DBL_TRUE_MIN : DBL_MAX, value)
-                                       : value;
+    return copysign(fmin(fmax(fabs(value), DBL_TRUE_MIN), DBL_MAX), value);
 }
 
 /* False if the number has a fraction or is 2^64 or more. */

@@ -177,8 +177,11 @@ SCALAR_INLINE uint64_t decimal_divide(uint64_t digits, int64_t places)
     return ((uint64_t)(exponent - 1) << F64_FRACTION_BITS) + (product >> DROPPED) + (rest > TIE);
 }
 
-/* The slow half of decimal_to_f64. */
-double decimal_parse(struct decimal number);
+/* As charconv_parse, for a number with a decimal comma that decimal_scan_loose takes. */
+double decimal_parse_comma(const char *start);
+
+/* The nearest double that is finite and not zero. */
+double decimal_saturate(double value);
 
 /* Correctly rounded. */
 SCALAR_INLINE double decimal_to_f64(const struct decimal *number)
@@ -192,7 +195,11 @@ SCALAR_INLINE double decimal_to_f64(const struct decimal *number)
         if (bits)
             return f64_from_bits(bits | sign);
     }
-    return decimal_parse(*number);
+    /* Handing the whole number to a function would keep it out of the registers in every loop. */
+    double value = number->has_comma ? decimal_parse_comma(number->start)
+                                     : charconv_parse(number->start, number->end);
+    bool is_zero = number->digits == 0 && !number->too_many_digits;
+    return number->saturates && !is_zero ? decimal_saturate(value) : value;
 }
 
 /* Stores the number as an element, rounded once if the dtype is a float or complex one. For the
