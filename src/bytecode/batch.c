@@ -4,23 +4,26 @@
 const struct primitive_facts *primitive_facts_of(enum primitive_kind kind)
 {
     static const struct primitive_facts facts[] = {
-        [PRIMITIVE_GATHER] = {"gather", false, {SHARE_WHOLE, SHARE_ONE, SHARE_WIDTH}, false},
-        [PRIMITIVE_FILTER] = {"filter", true, {SHARE_RUN, SHARE_RUN, SHARE_LIST}, false},
-        [PRIMITIVE_LOCATE] = {"locate", true, {SHARE_RUN, SHARE_NONE, SHARE_LIST}, false},
-        [PRIMITIVE_REPEAT] = {"repeat", true, {SHARE_ONE, SHARE_NONE, SHARE_LIST}, false},
-        [PRIMITIVE_REDUCE] = {"reduce", true, {SHARE_LIST, SHARE_NONE, SHARE_ONE}, false},
-        [PRIMITIVE_SCAN] = {"scan", true, {SHARE_LIST, SHARE_NONE, SHARE_LIST}, false},
-        [PRIMITIVE_TAKE] = {"take", false, {SHARE_LENGTH, SHARE_WHOLE, SHARE_WIDTH}, false},
-        [PRIMITIVE_TAKE_EACH] = {"take each",
-                                 false,
-                                 {SHARE_LENGTH, SHARE_WIDTH, SHARE_WIDTH},
-                                 false},
-        [PRIMITIVE_SEARCH] = {"search", false, {SHARE_WHOLE, SHARE_ONE, SHARE_ONE}, false},
-        [PRIMITIVE_COUNT] = {"count", false, {SHARE_WHOLE, SHARE_ONE, SHARE_WHOLE}, true},
-        [PRIMITIVE_SORT] = {"sort", true, {SHARE_LIST, SHARE_NONE, SHARE_LIST}, false},
-        [PRIMITIVE_ARGSORT] = {"argsort", true, {SHARE_LIST, SHARE_NONE, SHARE_LIST}, false},
-        [PRIMITIVE_TOP] = {"top", true, {SHARE_LIST, SHARE_NONE, SHARE_WIDTH}, true},
-        [PRIMITIVE_SELECT] = {"select", true, {SHARE_LIST, SHARE_WHOLE, SHARE_WIDTH}, true}};
+        [PRIMITIVE_GATHER] = {"gather", .shares = {SHARE_WHOLE, SHARE_ONE, SHARE_WIDTH}},
+        [PRIMITIVE_FILTER] = {"filter", {SHARE_RUN, SHARE_RUN, SHARE_LIST}, .has_lists = true},
+        [PRIMITIVE_LOCATE] = {"locate", {SHARE_RUN, SHARE_NONE, SHARE_LIST}, .has_lists = true},
+        [PRIMITIVE_REPEAT] = {"repeat", {SHARE_ONE, SHARE_NONE, SHARE_LIST}, .has_lists = true},
+        [PRIMITIVE_REDUCE] = {"reduce", {SHARE_LIST, SHARE_NONE, SHARE_ONE}, .has_lists = true},
+        [PRIMITIVE_SCAN] = {"scan", {SHARE_LIST, SHARE_NONE, SHARE_LIST}, .has_lists = true},
+        [PRIMITIVE_TAKE] = {"take", .shares = {SHARE_LENGTH, SHARE_WHOLE, SHARE_WIDTH}},
+        [PRIMITIVE_TAKE_EACH] = {"take each", .shares = {SHARE_LENGTH, SHARE_WIDTH, SHARE_WIDTH}},
+        [PRIMITIVE_SEARCH] = {"search", .shares = {SHARE_WHOLE, SHARE_ONE, SHARE_ONE}},
+        [PRIMITIVE_COUNT] = {"count", {SHARE_WHOLE, SHARE_ONE, SHARE_WHOLE}, .condenses = true},
+        [PRIMITIVE_SORT] = {"sort", {SHARE_LIST, SHARE_NONE, SHARE_LIST}, .has_lists = true},
+        [PRIMITIVE_ARGSORT] = {"argsort", {SHARE_LIST, SHARE_NONE, SHARE_LIST}, .has_lists = true},
+        [PRIMITIVE_TOP] = {"top",
+                           {SHARE_LIST, SHARE_NONE, SHARE_WIDTH},
+                           .has_lists = true,
+                           .condenses = true},
+        [PRIMITIVE_SELECT] = {"select",
+                              {SHARE_LIST, SHARE_WHOLE, SHARE_WIDTH},
+                              .has_lists = true,
+                              .condenses = true}};
     return &facts[kind];
 }
 

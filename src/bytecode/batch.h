@@ -64,8 +64,8 @@ enum batch_share {
 
 struct primitive_facts {
     const char *name;
-    bool has_lists;
     enum batch_share shares[BATCH_ARRAYS];
+    bool has_lists;
     bool condenses; /* its result is small beside the work that it takes */
 };
 

@@ -194,7 +194,7 @@ static bool make_items(struct context *cx, const struct outcome *outcomes, int64
             *whole++ = x->kind == NODE_VIEW ? x->inputs[0] : x;
         }
         for (int64_t row = 0; row < outcomes->series.count; row++) {
-            struct value item;
+            struct value item = {0};
             if (!make_item(cx, outcomes, row, &item) || !list_append(cx, list, item))
                 return false;
         }
@@ -215,7 +215,8 @@ bool comprehension_at_once(struct context *cx, const struct list *list, struct b
                                       : pieces->base->shape->extent[pieces->axis] / pieces->length;
     struct outcome outcomes[] = {{.series = {0, head}}, {.series = {head, list->count - head}}};
     bool are_tensors = true;
-    for (struct outcome *each = outcomes; each < outcomes + 2 && each->series.count > 0; each++) {
+    for (int i = 0; i < (head < list->count ? 2 : 1); i++) {
+        struct outcome *each = &outcomes[i];
         if (!evaluate_series(cx, list, body, each))
             return false;
         if (each->count == 0)

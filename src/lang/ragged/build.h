@@ -11,6 +11,9 @@ bool ragged_is_needed(const struct list *list);
 /* Whether a list holds only numbers, all at one depth, and nulls. */
 bool ragged_is_literal(const struct list *list);
 
+/* The axes that a value has at least: an empty list or a null takes as many as its siblings. */
+int ragged_rank_of(struct value value);
+
 /* The list's items as rows. Every inner axis varies, unless only values are missing. */
 bool ragged_of_list(struct context *cx, const struct list *list, struct value *value);
 
