@@ -24,10 +24,11 @@ $(FUZZ_BUILD)/seeds/ready: tests/fuzz/seeds.py $(BUILD)/tensq $(wildcard docs/*.
 	python3 $< $(BUILD)/tensq $(@D)
 	@touch $@
 
+# Optimising the kernels under the sanitizers would take longer than all the runs.
 fuzzers:
 	$(MAKE) BUILD=$(FUZZ_BUILD) CC='$(FUZZ_CC)' CXX='$(FUZZ_CXX)' NVCC= ISAS=baseline CXXFLAGS=-O1 \
 	    CFLAGS='-O1 -fsanitize-coverage=$(FUZZ_COVERAGE)' \
-	    KERNEL_LEVEL=-fno-sanitize-coverage=$(FUZZ_COVERAGE) \
+	    KERNEL_LEVEL='-O0 -fno-sanitize-coverage=$(FUZZ_COVERAGE)' \
 	    CHECKS='$(FUZZ_CHECKS)' $(FUZZ_TARGETS:%=$(FUZZ_BUILD)/fuzz-%)
 
 $(BUILD)/objects/tests/fuzz/main.o: $(BUILD)/objects/src/cli/main.c.o

@@ -47,7 +47,7 @@ static void mend_crc(const uint8_t *file, size_t size, uint8_t *record)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char magic[] = {'P', 'K', 1, 2};
+    static const uint8_t magic[] = {'P', 'K', 1, 2};
     command_prepare();
     struct bytes input = {data, size};
     unsigned choice = reader_take_byte(&input), variant = choice >> READER_CHECK_BITS;

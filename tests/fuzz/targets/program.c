@@ -40,7 +40,7 @@ static void put_inputs(void)
     outcome_free(d);
 }
 
-static bool mentions(struct bytes program, char name)
+static bool mentions(struct bytes program, unsigned char name)
 {
     const unsigned char *text = program.start;
     for (size_t i = 0; i < program.size; i++)
@@ -61,7 +61,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const char *plan = plans[choice / COUNT_OF(outputs) % COUNT_OF(plans)];
     const char *arguments[COUNT_OF(inputs) + 3] = {"--file=program", output}, **end = arguments + 2;
     for (size_t i = 0; i < COUNT_OF(inputs); i++)
-        if (mentions(program, inputs[i][0]))
+        if (mentions(program, (unsigned char)inputs[i][0]))
             *end++ = inputs[i];
     command_put("program", program);
     unsetenv("TENSQ_TEST_PLAN");
