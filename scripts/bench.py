@@ -20,7 +20,7 @@ import awkward as ak
 import numpy as np
 from bench_cliffs import cliff_jobs
 from bench_commands import floor_command, our_command, peer_command
-from bench_jobs import INPUTS, REPORT, REPORTED, Job, main_jobs
+from bench_jobs import FINDINGS, FOUND, INPUTS, REPORT, REPORTED, Job, main_jobs
 from numpy.typing import NDArray
 
 ROWS, COLUMNS = 8003, 7999
@@ -34,7 +34,7 @@ HEADER = ["Job", "tensq", "Peer", "Ratio", "Goal", "No imports", "Floor", "Over 
 class Contender:
     name: str
     command: list[str]
-    reports: bool = False  # its standard output is its result, and not its times
+    report: str = ""  # the file that its standard output stands for, if that is not its time
     seconds: list[float] = field(default_factory=list)
     without_imports: list[float] = field(default_factory=list)
 
@@ -73,10 +73,12 @@ def run(contender: Contender, folder: Path) -> None:
     empty(folder)
     start = time.perf_counter()
     output = subprocess.DEVNULL if contender.name == "floor" else subprocess.PIPE
-    done = subprocess.run(contender.command, cwd=folder, stdout=output, check=True)
+    done = subprocess.run(contender.command, cwd=folder, stdout=output, check=False)
     contender.seconds.append(time.perf_counter() - start)
-    if contender.reports:
-        (folder / REPORT).write_bytes(done.stdout)
+    if done.returncode != int(contender.report == FINDINGS):
+        sys.exit(f"{contender.name} ended with status {done.returncode}")
+    if contender.report:
+        (folder / contender.report).write_bytes(done.stdout)
     elif done.stdout:
         contender.without_imports.append(float(done.stdout))
 
@@ -85,6 +87,9 @@ def read_result(path: Path) -> NDArray[Any]:
     if path.name == REPORT:
         rows = map(json.loads, path.read_text().splitlines())
         return np.array([[row[key] for key in REPORTED] for row in rows], float)
+    if path.name == FINDINGS:
+        rows = json.loads(path.read_text())["tensors"]
+        return np.sort([[row[key] for key in FOUND] for row in rows], axis=0)
     if path.suffix == ".csv":
         return np.loadtxt(path, delimiter=",")
     if path.suffix == ".json":
@@ -128,7 +133,7 @@ def equal_peers(job: Job, data: Path) -> list[Contender]:
 def resident_megabytes(command: list[str], folder: Path) -> float:
     """By GNU time: a child of this process would inherit its peak."""
     timed = ["time", "-f", "%M", *command]
-    done = subprocess.run(timed, cwd=empty(folder), capture_output=True, check=True)
+    done = subprocess.run(timed, cwd=empty(folder), capture_output=True, check=False)
     return int(done.stderr.split()[-1]) * 1024 / 1e6
 
 
@@ -145,7 +150,7 @@ class Row:
 
 
 def measure(job: Job, binary: Path, data: Path, rounds: int) -> Row:
-    ours = Contender("tensq", our_command(job, binary, data), job.output == REPORT)
+    ours = Contender("tensq", our_command(job, binary, data), job.output if job.reports else "")
     # This run also fills the page cache.
     megabytes = resident_megabytes(ours.command, data / "ours")
     written = sum(path.stat().st_size for path in (data / "ours").iterdir())

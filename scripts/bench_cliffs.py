@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bench_jobs import Job
+from bench_jobs import FINDINGS, Job
 
 
 def job(name: str, program: str, file: str = "a.npy", tolerance: float = 0.0) -> Job:
@@ -76,7 +76,23 @@ def count_jobs() -> list[Job]:
         "NumPy": "result = x.copy()\nfor _ in range(100): result *= x; result += 0.001",
         "numexpr": f"c = np.float32(0.001); result = ne.evaluate('{horner.replace('0.001', 'c')}')",
     }
+    folders = {"actual": "small", "expected": "small-others"}
+    errors = {
+        "NumPy": "result = []\nfor a, e in zip(actual, expected): d = abs(a - e); "
+        "result += [[(a != e).sum(), d.max(), (d / abs(e)).max(), np.sqrt(d @ d / (e @ e))]]"
+    }
     return [
+        Job(
+            "failing diff of 10,000 files",
+            None,
+            "diff",
+            folders,
+            errors,
+            FINDINGS,
+            1e-5,
+            streams=False,
+            flags=("--json",),
+        ),
         Job(
             "sums of 10,000 small files",
             None,

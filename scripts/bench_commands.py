@@ -4,7 +4,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from bench_jobs import REPORT, REPORTED, Job
+from bench_jobs import FINDINGS, FOUND, REPORT, REPORTED, Job
 
 BLOCK = 256 << 10
 
@@ -45,6 +45,9 @@ def peer_load(job: Job, file: str, work: str) -> str:
 
 
 def peer_save(output: str) -> str:
+    if output == FINDINGS:
+        tensors = f"[dict(zip({FOUND}, map(float, row))) for row in result]"
+        return f"open('{output}', 'w').write(json.dumps(dict(tensors={tensors})))"
     if output.endswith(".json"):
         return f"open('{output}', 'w').write(json.dumps(result.tolist()))"
     if output.endswith(".csv"):
@@ -71,22 +74,24 @@ def peer_command(job: Job, work: str) -> list[str]:
 
 
 def our_command(job: Job, binary: Path, data: Path) -> list[str]:
-    unnamed = job.output == REPORT or "inputs" in job.inputs
+    if job.reports:
+        inputs = [f"../{file}" for file in job.inputs.values()]
+        return [str(binary), job.program, *inputs, *job.flags]
     inputs = [
-        path if unnamed else f"{name}={'-' if job.piped else path}"
+        path if name == "inputs" else f"{name}={'-' if job.piped else path}"
         for name, file in job.inputs.items()
         for path in files_of(file, data)
     ]
-    output = job.flags if job.output == REPORT else ("-o", job.output)
-    return fed(job, [str(binary), job.program, *inputs, *output])
+    return fed(job, [str(binary), job.program, *inputs, "-o", job.output])
 
 
 def floor_command(job: Job, data: Path, written: int) -> list[str]:
     """Reads the inputs, and writes as many blocks as the job does, from those while they last."""
-    steps, blocks = [], round(written / BLOCK)
+    steps: list[str] = []
+    blocks = round(written / BLOCK)
     for file in job.inputs.values():
         if (data / file).is_dir():
-            return ["cat", *files_of(file, data)]
+            return ["cat", *(path for each in job.inputs.values() for path in files_of(each, data))]
         size = (data / file).stat().st_size // BLOCK + 1 if job.reads_all else 1
         if job.piped:
             return fed(

@@ -41,11 +41,15 @@ INPUTS = {
     "complex.npy": "rng.random((rows // 2, 2 * columns), np.float32).view('c8')",
     "bytes.npy": "rng.integers(0, 255, (4 * rows, columns), np.uint8)",
     "small": "rng.random((10_000, 256), np.float32)",  # a folder, with a file for each row
+    "small-others": "0.5 + rng.random((10_000, 256), np.float32)",
 }
 
 # The output of a command that reports on standard output. The peer leaves its numbers in `result`.
 REPORT = "report.jsonl"
 REPORTED = ("min", "max", "mean", "std", "nan", "inf", "zeros")
+# Likewise, for a comparison that fails. The peer leaves these for each pair of tensors.
+FINDINGS = "findings.json"
+FOUND = ("mismatches", "max_abs_error", "max_rel_error", "rel_l2")
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,10 @@ class Job:
     reads_all: bool = field(default=True, kw_only=True)  # or else its floor reads one block
     piped: bool = field(default=False, kw_only=True)  # its input comes through `cat`
     flags: tuple[str, ...] = field(default=(), kw_only=True)
+
+    @property
+    def reports(self) -> bool:
+        return self.output in (REPORT, FINDINGS)
 
 
 def both(expression: str) -> dict[str, str]:
