@@ -1,6 +1,8 @@
 /* Stacking lists as a format needs them. */
 #include "cli/stacking.h"
 
+#include <string.h>
+
 #include "lang/convert.h"
 #include "lang/ragged/build.h"
 #include "lang/record.h"
@@ -22,11 +24,16 @@ struct node *stacking_to_tensor(struct context *cx, const struct format *format,
     return NULL;
 }
 
-static struct value stacked(struct context *cx, struct value value)
+/* What makes no tensor stays as it is. Only a lack of memory is an error. */
+static bool try_stacking(struct context *cx, struct value *value)
 {
-    if (value.kind == VALUE_LIST)
-        value_tensor(convert_to_tensor(cx, value), &value);
-    return value;
+    return value_tensor(convert_to_tensor(cx, *value), value) ||
+           !strstr(cx->err->message, "out of memory");
+}
+
+static bool stack_list(struct context *cx, struct value *value)
+{
+    return value->kind != VALUE_LIST || try_stacking(cx, value);
 }
 
 /* Stacks the lists in a record or list. */
@@ -36,8 +43,8 @@ static bool stack_parts(struct context *cx, struct value *value)
     if (whole.kind == VALUE_RECORD) {
         struct record *record = record_create(cx, whole.record->count, value);
         for (size_t i = 0; record && i < whole.record->count; i++) {
-            const struct field *field = &whole.record->fields[i];
-            if (!record_add(cx, record, field->key, stacked(cx, field->value)))
+            struct field field = whole.record->fields[i];
+            if (!stack_list(cx, &field.value) || !record_add(cx, record, field.key, field.value))
                 return false;
         }
         return record != NULL;
@@ -45,15 +52,17 @@ static bool stack_parts(struct context *cx, struct value *value)
     if (whole.kind != VALUE_LIST || whole.list->is_plain || !whole.list->items)
         return true;
     struct list *list = list_create(cx, (size_t)whole.list->count, value);
-    for (int64_t i = 0; list && i < whole.list->count; i++)
-        if (!list_append(cx, list, stacked(cx, whole.list->items[i])))
+    for (int64_t i = 0; list && i < whole.list->count; i++) {
+        struct value item = whole.list->items[i];
+        if (!stack_list(cx, &item) || !list_append(cx, list, item))
             return false;
+    }
     return list != NULL;
 }
 
 bool stacking_apply(struct context *cx, const struct format *format, struct value *value)
 {
     if (format->draws && (value->kind == VALUE_LIST || value->kind == VALUE_RECORD))
-        value_tensor(convert_to_tensor(cx, *value), value);
+        return try_stacking(cx, value);
     return !format->bundles || stack_parts(cx, value);
 }
