@@ -10,7 +10,6 @@
 #include "io/request.h"
 
 enum {
-    DEPTH_MAX = 64,
     /* After this many bytes of an array, the rest is tried as a run, in stretches up to this many
      * times what has been read. That bounds what is wasted when the run stops early. */
     RUN_AFTER = 128 << 10,
@@ -120,9 +119,9 @@ bool json_read_value(struct json_reader *reader, struct column *column, const ch
 {
     const char *start = *at, *end;
     if (*start == '[' || *start == '{') {
-        if (reader->depth == DEPTH_MAX)
+        if (reader->depth == JSON_DEPTH_MAX)
             return json_error(err, &reader->text, start,
-                              "the JSON is nested deeper than the limit of %d", DEPTH_MAX);
+                              "the JSON is nested deeper than the limit of %d", JSON_DEPTH_MAX);
         reader->depth++;
         bool ok = *start == '[' ? read_array(reader, column, at, err)
                                 : json_read_object(reader, column, at, err);

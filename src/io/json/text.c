@@ -66,6 +66,9 @@ const char *json_skip_value(const char *at)
         at++;
         if (depth == 0)
             break;
+        /* Otherwise each level up to the limit would walk the whole of it again. */
+        if (depth > JSON_DEPTH_MAX)
+            return at + strlen(at);
     }
     return at;
 }

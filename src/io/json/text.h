@@ -7,7 +7,7 @@
 
 #include "base/budget.h"
 
-enum { JSON_EXCERPT_SIZE = 48 };
+enum { JSON_EXCERPT_SIZE = 48, JSON_DEPTH_MAX = 64 };
 
 /* NUL bytes follow `end`, so a scanner stops there without checking. */
 struct json_text {
@@ -66,7 +66,8 @@ static inline const char *json_scan_null(const char *at)
 /* From an opening quote to the closing one, or to the control character or end that cuts it off. */
 const char *json_find_closing_quote(const char *at);
 
-/* Where the value at `at` ends if it is well formed. Checks nothing, but stays within the text. */
+/* Where the value at `at` ends if it is well formed. Checks nothing, but stays within the text. One
+ * that is nested too deep to be read has no end. */
 const char *json_skip_value(const char *at);
 
 /* Checks the string at `*at` and moves past it. */
