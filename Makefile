@@ -2,6 +2,7 @@
 #                 with the GPU executor if nvcc is on PATH; NVCC= leaves it out, and CUDA_ARCHS=90
 #                 builds its kernels for one architecture only
 # make test       all tests; SANITIZE=1 builds and runs them under ASan and UBSan
+# make test-races the threaded paths under ThreadSanitizer
 # make bench      whole processes beside NumPy; BENCH_FLAGS goes to scripts/bench.py
 # make gpu-double the test-only driver; see tests/gpu/README.md
 # make fuzz       the libFuzzer targets; see tests/fuzz/README.md
@@ -138,6 +139,7 @@ clean:
 
 include tests/fuzz/fuzz.mk
 include tests/gpu/gpu.mk
+include tests/faults/faults.mk
 
 $(BUILD)/gpu-bandwidth: $(BUILD)/objects/tests/gpu/bandwidth.c.o $(BUILD)/libtensq.a
 	$(LINK) $^ $(LIBRARIES) -o $@

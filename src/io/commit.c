@@ -62,7 +62,7 @@ bool commit_all(struct output *first, bool fsync, struct error *err)
     if (fsync && !flush_folders(first, err))
         return undo(first, NULL, err);
     for (const struct output *output = first; output; output = output->next)
-        if (output->keeps_old)
+        if (output->temporary && output->keeps_old)
             unlink(output->temporary);
     return true;
 }
