@@ -102,6 +102,12 @@ bool arena_adopt(struct arena *arena, void *block, struct error *err)
     return arena_defer(arena, NULL, block, err);
 }
 
+void *arena_block(struct arena *arena, size_t size, struct error *err)
+{
+    void *block = budget_alloc(arena->budget, size, err);
+    return block && arena_adopt(arena, block, err) ? block : NULL;
+}
+
 void arena_release(struct arena *arena)
 {
     for (struct arena_cleanup *entry = arena->cleanups; entry; entry = entry->next)

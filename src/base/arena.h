@@ -29,6 +29,9 @@ bool arena_defer(struct arena *arena, void (*cleanup)(void *), void *object, str
 /* Takes over a block from budget_alloc. On failure it is freed now. */
 bool arena_adopt(struct arena *arena, void *block, struct error *err);
 
+/* A block as from budget_alloc, which the arena owns: aligned for vectors, and not zeroed. */
+void *arena_block(struct arena *arena, size_t size, struct error *err);
+
 /* Frees everything. The arena may be used again. */
 void arena_release(struct arena *arena);
 

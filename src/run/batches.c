@@ -53,12 +53,6 @@ static size_t largest_size(const struct gang *gang, enum batch_array array)
            batch_element_size(gang->stage->primitive, array);
 }
 
-static char *allocate(struct gang *gang, size_t size, struct error *err)
-{
-    char *block = budget_alloc(gang->arena.budget, size, err);
-    return block && arena_adopt(&gang->arena, block, err) ? block : NULL;
-}
-
 /* An array that every batch needs whole is read once, if it cannot be mapped. */
 static bool reach_array(struct gang *gang, enum batch_array array)
 {
@@ -79,7 +73,8 @@ static bool reach_array(struct gang *gang, enum batch_array array)
     if (start)
         gang->direct[array] = (char *)start + (size_t)port->access.offset * dtype_size(port->dtype);
     return start || !whole ||
-           ((gang->direct[array] = allocate(gang, largest_size(gang, array), gang->err)) &&
+           ((gang->direct[array] =
+                 arena_block(&gang->arena, largest_size(gang, array), gang->err)) &&
             source_read(storage->source, port->access.offset, gang->stage->counts[array],
                         gang->direct[array], gang->err));
 }
@@ -94,7 +89,7 @@ static bool hire(struct gang *gang, struct hand *hand, struct error *err)
     struct executor *executor = gang->runner->executor;
     for (enum batch_array array = 0; array < BATCH_ARRAYS; array++)
         if (!gang->direct[array] &&
-            !(hand->buffers[array] = allocate(gang, largest_size(gang, array), err)))
+            !(hand->buffers[array] = arena_block(&gang->arena, largest_size(gang, array), err)))
             return false;
     if (is_whole(gang->stage, BATCH_RESULT) && hand->buffers[BATCH_RESULT])
         memset(hand->buffers[BATCH_RESULT], 0, largest_size(gang, BATCH_RESULT));

@@ -208,10 +208,9 @@ static bool open_partial(struct partial *partial, struct arena *arena, const str
     int sizes = 1 + __builtin_ctzll((uint64_t)size_floor_power_of_two(points));
     partial->subtree_words =
         (size_t)(box_count(&stage->workload.largest, false) * program_state_words(&stage->program));
-    partial->words = budget_alloc(
-        arena->budget, (size_t)(per_size * sizes + 1) * partial->subtree_words * sizeof(uint64_t),
-        err);
-    return partial->words && arena_adopt(arena, partial->words, err);
+    partial->words = arena_block(
+        arena, (size_t)(per_size * sizes + 1) * partial->subtree_words * sizeof(uint64_t), err);
+    return partial->words != NULL;
 }
 
 static bool hire(struct crew *crew, struct worker *worker, struct arena *arena,

@@ -4,12 +4,6 @@
 #include "base/sizes.h"
 #include "run/store.h"
 
-static void *allocate(struct arena *arena, size_t size, struct error *err)
-{
-    void *block = budget_alloc(arena->budget, size, err);
-    return block && arena_adopt(arena, block, err) ? block : NULL;
-}
-
 static bool open_buffer(struct worker *worker, struct arena *arena, int index, struct error *err)
 {
     const struct channel *channel = &worker->loads[index];
@@ -17,7 +11,7 @@ static bool open_buffer(struct worker *worker, struct arena *arena, int index, s
     size_t size = (size_t)channel->window.size * dtype_size(channel->port->dtype);
     size_t room = index >= worker->stage->program.load_count ? store_headroom(channel) : 0;
     char *bytes = lane->buffer ? lane->buffer(lane, index, room + size, err)
-                               : allocate(arena, room + size, err);
+                               : arena_block(arena, room + size, err);
     if (!bytes)
         return false;
     worker->buffers[index].start = lane->buffer ? NULL : bytes;
@@ -54,8 +48,8 @@ bool worker_open(struct worker *worker, struct arena *arena, struct executor *ex
     }
     const struct sink *sink = stage->stores[0].storage->sink;
     return sink->memory || !sink->encode ||
-           (worker->encoded =
-                allocate(arena, (size_t)worker->stores[0].window.size * sink->encoded_size, err));
+           (worker->encoded = arena_block(
+                arena, (size_t)worker->stores[0].window.size * sink->encoded_size, err));
 }
 
 int64_t worker_position(const struct worker *worker, const struct port *port)

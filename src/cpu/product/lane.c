@@ -179,20 +179,14 @@ static void close_lane(struct lane *base)
     arena_release(&arena);
 }
 
-static void *take(struct product_lane *lane, size_t size, struct error *err)
-{
-    void *room = budget_alloc(lane->arena.budget, size, err);
-    return room && arena_adopt(&lane->arena, room, err) ? room : NULL;
-}
-
 static bool equip_blocks(struct product_lane *lane, const struct box *largest, struct error *err)
 {
     struct blocked *blocked = &lane->blocked;
     struct panel *panel = blocked->panel;
     struct blocked_rooms rooms = blocked_room_sizes(blocked, sizes_of(largest));
-    if (!(blocked->left = take(lane, rooms.left, err)) ||
+    if (!(blocked->left = arena_block(&lane->arena, rooms.left, err)) ||
         !(panel->bytes || (panel->bytes = budget_alloc(lane->arena.budget, rooms.panel, err))) ||
-        !(blocked->totals = take(lane, rooms.totals, err)))
+        !(blocked->totals = arena_block(&lane->arena, rooms.totals, err)))
         return false;
     /* A tile that overhangs adds to totals that nothing else sets. */
     memset(blocked->totals, 0, rooms.totals);
@@ -207,8 +201,10 @@ static bool equip(struct product_lane *lane, const struct workload *workload, st
         size_t count = (size_t)product->counts[side];
         load->stored = product->stored[side];
         if (load->stored != lane->blocked.dtype &&
-            !((load->narrow_room = take(lane, count * dtype_size(load->stored), err)) &&
-              (load->wide_room = take(lane, count * dtype_size(lane->blocked.dtype), err))))
+            !((load->narrow_room =
+                   arena_block(&lane->arena, count * dtype_size(load->stored), err)) &&
+              (load->wide_room =
+                   arena_block(&lane->arena, count * dtype_size(lane->blocked.dtype), err))))
             return false;
     }
     lane->packs = product->chain == PRODUCT_CHAIN &&
@@ -219,9 +215,10 @@ static bool equip(struct product_lane *lane, const struct workload *workload, st
     if (lane->packs && !is_exact && !workload->splits)
         return true;
     size_t count = (size_t)box_count(&workload->largest, false);
-    return (lane->totals = take(lane, count * sizeof *lane->totals, err)) &&
-           (lane->results = take(lane, count * dtype_size(product->result), err)) &&
-           (!is_exact || (lane->exact_totals = take(lane, count * sizeof(exact_total), err)));
+    return (lane->totals = arena_block(&lane->arena, count * sizeof *lane->totals, err)) &&
+           (lane->results = arena_block(&lane->arena, count * dtype_size(product->result), err)) &&
+           (!is_exact ||
+            (lane->exact_totals = arena_block(&lane->arena, count * sizeof(exact_total), err)));
 }
 
 bool cpu_product_lane_open(const struct kernels *kernels, struct cpu_products *products,
