@@ -161,6 +161,11 @@ $ tensq '{a: 1, b: 1}' -o g.npz; tensq 2 --expect 'g.npz#a' --update
 
 $ tensq 'arange(2e6)' --to npy | tensq 'x + 1' --expect g.npy --update -o out.npy -q; cmp g.npy out.npy
 
+# The output may be an input.
+$ tensq 'arange(3)' -o own.npy; tensq 'x + 1' own.npy -o own.npy --expect next.npy --update -q
+$ tensq 'x + 0' own.npy -o own.npy --expect next.npy && tensq x own.npy
+[1,2,3]
+
 # No output names the golden.
 $ tensq 1 -o g0.npy; ln -s g0.npy link.npy; mkdir d
 $ refused() { tensq -q "$@" 2>> errors || test $? = 2; }
