@@ -275,9 +275,5 @@ bool input_verify(struct input *input, struct error *err)
 {
     if (input->backing == INPUT_PIPE)
         return pipe_verify(input, err);
-    if (input->watched && !watch_check(input, input->fd, err))
-        return false;
-    /* What is held whole cannot go wrong from here on, when an output may take its name. */
-    input->watched &= input->backing != INPUT_MEMORY;
-    return true;
+    return !input->watched || watch_check(input, input->fd, err);
 }

@@ -25,10 +25,13 @@ static bool look_again(const struct input *input, int fd, struct stat *now)
 bool watch_check(const struct input *input, int fd, struct error *err)
 {
     struct stat now;
-    if (look_again(input, fd, &now))
-        return is_unchanged(input, &now) || watch_fail(input, err);
-    return errno == ENOENT ? watch_fail(input, err)
-                           : error_set(err, "%s: cannot read: %s", input->name, strerror(errno));
+    if (!look_again(input, fd, &now))
+        return errno == ENOENT
+                   ? watch_fail(input, err)
+                   : error_set(err, "%s: cannot read: %s", input->name, strerror(errno));
+    /* Like a file that is still open, one that is held whole may lose its name, as to an output. */
+    return is_unchanged(input, &now) ||
+           (input->backing == INPUT_MEMORY && !is_same_file(input, &now)) || watch_fail(input, err);
 }
 
 bool watch_blame(const struct input *input, struct error *err)
