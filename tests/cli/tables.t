@@ -113,6 +113,10 @@ $ tensq '{"": [1]}' --to csv
 $ printf 'name,v\na,1\nb,2\nc,6\n' | tensq 'sum(x.v) / len(x)'
 3.0
 
+# A lone name without rows stays one name.
+$ tensq '{"x 1": zeros(0)}' --to csv | tensq x --from csv
+{"x 1":[]}
+
 # JSON is UTF-8 even where a header is not.
 $ printf 'caf\xe9,th\xc3\xa9\n1,2\n' > latin.csv; tensq '[x, keys(x)]' latin.csv
 [{"caf\\xe9":[1],"thé":[2]},["caf\\xe9","thé"]]

@@ -22,6 +22,8 @@ MEMORY_FOLDER = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
 
 # Symbols are bound once, in the server, and not in each run.
 VARIABLES = {"TMPDIR": ".", "TENSQ_THREADS": "3", "LD_BIND_NOW": "1"}
+FOREIGN_LEAKS = Path(__file__).with_name("foreign-leaks.txt")
+VARIABLES["LSAN_OPTIONS"] = f"suppressions='{FOREIGN_LEAKS}':print_suppressions=0"
 OLD_MODE = 0o640
 # A change within a tick of the file system's clock would leave the time as it was.
 LONG_AGO = (10**9, 10**9)

@@ -61,7 +61,7 @@ def test_the_double_gives_the_bytes_and_warnings_of_the_cpu(case, tmp_path, monk
 
 
 def rows_of_tables(tables):
-    command = [os.environ.get("CC", "cc"), "-E", "-P", f"-I{ROOT / 'src'}", "-xc", "-"]
+    command = [*os.environ.get("CC", "cc").split(), "-E", "-P", f"-I{ROOT / 'src'}", "-xc", "-"]
     text = subprocess.run(command, input=tables, capture_output=True, text=True, check=True).stdout
     rows = {tuple(row.replace("b8", "bool").split()) for row in re.findall(r"\bROW (.*?);", text)}
     return {row for row in rows if row[0] != "cast" or row[1] != row[2]}

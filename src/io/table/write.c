@@ -202,14 +202,15 @@ static bool write_list(const struct writer *writer, const struct result *list, s
     return true;
 }
 
-/* Whether a reader would take the bare name for a value, a comment, JSON or several cells. */
-static bool needs_quotes(const struct sheet_cell *name)
+/* Whether a reader would take the bare name for a value, a comment, JSON or several cells. If it is
+ * all of the table, nothing else shows that a space is no separator. */
+static bool needs_quotes(const struct sheet_cell *name, bool is_all)
 {
-    return strpbrk(name->start, ",;\t\"\r\n#") || strchr(" [{\xef", *name->start) ||
-           name->end[-1] == ' ' || !entry_is_name(name, '.');
+    return (is_all && strchr(name->start, ' ')) || strpbrk(name->start, ",;\t\"\r\n#") ||
+           strchr(" [{\xef", *name->start) || name->end[-1] == ' ' || !entry_is_name(name, '.');
 }
 
-static bool write_name(struct output *output, const char *name, struct error *err)
+static bool write_name(struct output *output, const char *name, bool is_all, struct error *err)
 {
     static const char padding[DECIMAL_WORD_DIGITS + 1];
     struct buffer text = {.budget = output->arena->budget};
@@ -219,7 +220,7 @@ static bool write_name(struct output *output, const char *name, struct error *er
     char *room = ok ? output_room(output, 2 * text.size, err) : NULL, *at = room;
     if (room) {
         struct sheet_cell cell = {.start = text.bytes, .end = text.bytes + strlen(text.bytes)};
-        const char *quote = needs_quotes(&cell) ? "\"" : "";
+        const char *quote = needs_quotes(&cell, is_all) ? "\"" : "";
         at = stpcpy(at, quote);
         for (const char *each = cell.start; each < cell.end; each++)
             at = mempcpy(stpcpy(at, *each == '"' ? "\"" : ""), each, 1);
@@ -300,13 +301,14 @@ static bool write_record(const struct writer *writer, const struct result *recor
             return false;
         row_room += cell_room(columns.each[i].dtype);
     }
+    columns.rows = shape_count(&shape);
     for (int64_t i = 0; i < record->count; i++) {
         char after = i + 1 < record->count ? writer->separator : '\n';
-        if (!write_name(writer->output, columns.each[i].name, err) ||
+        if (!write_name(writer->output, columns.each[i].name,
+                        record->count == 1 && columns.rows == 0, err) ||
             !output_write(writer->output, &after, 1, err))
             return false;
     }
-    columns.rows = shape_count(&shape);
     columns.block_rows = size_clamp(BLOCK_CELLS / columns.count, 1, columns.rows);
     struct block_text text = {size_divide_up(columns.rows, columns.block_rows),
                               (size_t)columns.block_rows * row_room, encode_block, &columns};

@@ -36,8 +36,14 @@ struct node *offsets_of_lengths(struct context *cx, struct node *lengths)
     struct sink sink = {.name = "offsets", .memory = array + 1};
     if (!vector_pour(cx, graph_cast(cx->graph, lengths, DTYPE_I64), &sink))
         return NULL;
-    for (int64_t i = 1, end = 0, count = lengths->count; i <= count; i++)
-        array[i] = end += array[i];
+    /* Lengths that were checked are read again here, from a file that may have changed since. */
+    for (int64_t i = 1, end = 0, count = lengths->count; i <= count; i++) {
+        if (array[i] < 0 || __builtin_add_overflow(end, array[i], &end)) {
+            error_set(cx->err, "the lengths of some lists are negative, or too large together");
+            return NULL;
+        }
+        array[i] = end;
+    }
     return offsets;
 }
 

@@ -61,7 +61,7 @@ struct node *offsets_create(struct context *cx, int64_t lists, int64_t **array);
 /* Of lists that all have one length. */
 struct node *offsets_evenly(struct context *cx, int64_t lists, int64_t length);
 
-/* Of lists with these lengths, which are not negative and have a sum that int64 holds. */
+/* Of lists with these lengths. A negative one is an error, as is a sum that int64 cannot hold. */
 struct node *offsets_of_lengths(struct context *cx, struct node *lengths);
 
 /* Of the truths in each run of FILTER_RUN elements of a mask, as a filter needs them. */
