@@ -193,7 +193,7 @@ SCALAR_INLINE void put_place(uint64_t *state, size_t pitch, uint64_t key, size_t
 #define ORDERED_ENTRIES(T, W)                                                        \
     ENTRY(MIN, min, T) ENTRY(MAX, max, T) ENTRY(ARGMIN, argmin, T) ENTRY(ARGMAX, argmax, T)
 
-EACH_SUMMED(DEFINE_SUM)
+EACH_SUMMED(DEFINE_SUM) /* NOLINT(bugprone-signed-char-misuse): int8 is a number here */
 EACH_ORDERED(DEFINE_ORDERED)
 
 const struct quick_fold_table KERNEL_TABLE(quick_fold_table) = {
