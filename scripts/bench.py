@@ -12,7 +12,7 @@ import subprocess
 import sys
 import time
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +28,10 @@ LISTS = 10_000_000
 LARGE_INPUT = 100e6
 FLOOR_GOAL = 1.25
 HEADER = ["Job", "tensq", "Peer", "Ratio", "Goal", "No imports", "Floor", "Over floor", "MB"]
+
+
+class JobError(Exception):
+    """Why a job has no figures. The others still run."""
 
 
 @dataclass
@@ -76,7 +80,7 @@ def run(contender: Contender, folder: Path) -> None:
     done = subprocess.run(contender.command, cwd=folder, stdout=output, check=False)
     contender.seconds.append(time.perf_counter() - start)
     if done.returncode != int(contender.report == FINDINGS):
-        sys.exit(f"{contender.name} ended with status {done.returncode}")
+        raise JobError(f"{contender.name} ended with status {done.returncode}")
     if contender.report:
         (folder / contender.report).write_bytes(done.stdout)
     elif done.stdout:
@@ -125,7 +129,7 @@ def equal_peers(job: Job, data: Path) -> list[Contender]:
             print(f"{job.name}: {name} gives another result, and is left out", file=sys.stderr)
     empty(data / "theirs")
     if not peers:
-        sys.exit(f"{job.name}: no peer gives the same result")
+        raise JobError("no peer gives the same result")
     best = min(peer.seconds[0] for peer in peers)
     return [peer for peer in peers if peer.seconds[0] < 2 * best]
 
@@ -216,16 +220,23 @@ def main() -> None:
     print_row(["---", *["---:"] * (len(HEADER) - 1)])
     jobs = [job for job in (*main_jobs(), *cliff_jobs()) if re.search(options.k, job.name)]
     jobs = [job for job in jobs if options.scale == 1 or grows(job)]
+    # The error of a peer's float32 sum or product grows with its length.
+    jobs = [replace(job, tolerance=job.tolerance * options.scale) for job in jobs]
     rows = []
     for i, job in enumerate(jobs):
         for file in job.inputs.values():
             make_input(data / file, options.scale)
-        rows.append(measure(job, binary, data, options.rounds))
-        print_row(rows[-1].cells)
+        try:
+            rows.append(measure(job, binary, data, options.rounds))
+            print_row(rows[-1].cells)
+        except JobError as error:
+            print(f"{job.name}: {error}", file=sys.stderr)
         wanted = {file for later in jobs[i + 1 :] for file in later.inputs.values()}
         for file in set(job.inputs.values()) - wanted if options.scale > 1 else ():
             (data / file).unlink()
     empty(data / "ours")
+    if len(rows) < len(jobs):
+        sys.exit(f"{len(jobs) - len(rows)} of {len(jobs)} jobs could not be measured")
     print_summary(rows)
 
 
