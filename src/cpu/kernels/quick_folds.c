@@ -9,6 +9,19 @@ enum {
     PLACE_RUN = 1024      /* elements of which only the best key is noted at first */
 };
 
+SCALAR_INLINE size_t end_of(size_t first, size_t most, size_t length)
+{
+    return length - first < most ? length : first + most;
+}
+
+SCALAR_INLINE void put_place(uint64_t *state, size_t pitch, uint64_t key, size_t place,
+                             size_t length)
+{
+    state[0] = key;
+    state[pitch] = place;
+    state[2 * pitch] = length;
+}
+
 /* clang-format off */
 /* Narrow integers are their own keys. */
 #define OWN_KEY(T)                                                                   \
@@ -160,22 +173,7 @@ BEST_FLOAT_KEY(f64, INT64_MAX)
                 put_place(states + i, count, state_##name##_##T(best[i]), places[i], length); \
         }                                                                            \
     }
-    /* clang-format on */
 
-    SCALAR_INLINE size_t end_of(size_t first, size_t most, size_t length)
-{
-    return length - first < most ? length : first + most;
-}
-
-SCALAR_INLINE void put_place(uint64_t *state, size_t pitch, uint64_t key, size_t place,
-                             size_t length)
-{
-    state[0] = key;
-    state[pitch] = place;
-    state[2 * pitch] = length;
-}
-
-/* clang-format off */
 #define EACH_SUMMED(X)                                                               \
     X(b8, int32_t) X(i8, int32_t) X(u8, int32_t) X(i16, int32_t) X(u16, int32_t)     \
     X(i32, int64_t) X(u32, int64_t)
