@@ -128,6 +128,59 @@ START_TEST(rows_and_columns_fold_as_the_adjacent_pair_tree)
 }
 END_TEST
 
+enum { NEAR_ONE, FAR_APART, JUST_BELOW_ONE, NEGATIVE_ZEROS, WITH_SPECIALS, FLOAT_KINDS };
+
+/* Most products of these stay in range, where every bit of them shows. */
+static double awkward_float(int kind, enum dtype dtype, size_t i)
+{
+    static const double specials[] = {INFINITY, 0.0, NAN};
+    int far = dtype == DTYPE_F32 ? 70 : 530;
+    double near_one = 1 + sin((double)i) / 64;
+    switch (kind) {
+    case FAR_APART:
+        return ldexp(near_one, i % 3 == 2 ? -2 * far : far); /* the third is subnormal */
+    case JUST_BELOW_ONE:
+        return dtype == DTYPE_F32 ? 0x1.fffffep-1 : 0x1.fffffffffffffp-1;
+    case NEGATIVE_ZEROS:
+        return -0.0;
+    case WITH_SPECIALS:
+        return i % 200 == 199 ? specials[i / 200 % COUNT_OF(specials)] : -near_one;
+    default:
+        return near_one;
+    }
+}
+
+static void check_row_against_column(const struct fold_kernels *fold, struct planes elements)
+{
+    for (size_t length = 1; length <= LONGEST; length += length < 650 ? 1 : 211) {
+        uint64_t states[STATE_WORDS_MAX];
+        double of_row, of_column;
+        fold->loops.rows(states, elements, 1, length, length);
+        fold->finish((struct planes){&of_row, NULL}, states, 1);
+        fold->loops.columns(states, elements, 1, length);
+        fold->finish((struct planes){&of_column, NULL}, states, 1);
+        ck_assert_uint_eq(f64_to_bits(of_row), f64_to_bits(of_column));
+    }
+}
+
+START_TEST(float_sums_and_products_of_a_row_are_those_of_a_column)
+{
+    static float narrow[LONGEST];
+    static double wide[LONGEST];
+    const struct fold_table *folds = kernels_for(_i).folds;
+    for (int kind = 0; kind < FLOAT_KINDS; kind++) {
+        for (size_t i = 0; i < LONGEST; i++) {
+            narrow[i] = (float)awkward_float(kind, DTYPE_F32, i);
+            wide[i] = awkward_float(kind, DTYPE_F64, i);
+        }
+        for (int reducer = REDUCE_SUM; reducer <= REDUCE_PROD; reducer++) {
+            check_row_against_column(&folds->of[reducer][DTYPE_F32], (struct planes){narrow, NULL});
+            check_row_against_column(&folds->of[reducer][DTYPE_F64], (struct planes){wide, NULL});
+        }
+    }
+}
+END_TEST
+
 /* Compares the quick loops with the tree, which gets int64 if it does not take the dtype. */
 static void check_quick_fold(const struct kernels *kernels, enum reducer reducer, enum dtype dtype,
                              struct planes elements, size_t count, size_t length)
@@ -207,6 +260,7 @@ Suite *test_suite(void)
     tcase_set_timeout(all, 120);
     tcase_add_loop_test(all, packing_follows_any_strides, 0, ISA_COUNT);
     tcase_add_loop_test(all, rows_and_columns_fold_as_the_adjacent_pair_tree, 0, ISA_COUNT);
+    tcase_add_loop_test(all, float_sums_and_products_of_a_row_are_those_of_a_column, 0, ISA_COUNT);
     tcase_add_loop_test(all, packing_follows_every_order_of_four_axes, 0, ISA_COUNT);
     tcase_add_loop_test(all, quick_folds_give_the_states_of_the_tree, 0, ISA_COUNT);
     tcase_add_loop_test(all, float16_casts_agree_with_the_formulas, 0, ISA_COUNT);

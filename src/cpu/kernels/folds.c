@@ -3,12 +3,18 @@
 #include "cpu/kernels.h"
 #include "scalar/accumulate.h"
 
+#ifdef __AVX2__
+#include "cpu/kernels/float_tree.h"
+#endif
+
 enum {
     RUN_LENGTH = 4096, /* elements of a row folded at once; their states stay in the L1 cache */
     STRIP_WIDTH = 256  /* columns folded at once */
 };
 
 struct steps {
+    enum reducer reducer;
+    enum dtype dtype;
     int words;
     bool any_order; /* so a four need not be neighbours, which spares shuffling the lanes */
     struct state (*lift)(struct planes elements, size_t at);
@@ -61,6 +67,12 @@ SCALAR_INLINE size_t climb(struct steps s, uint64_t *to, const uint64_t *from, s
 SCALAR_INLINE struct state fold_run(struct steps s, struct planes elements, size_t at,
                                     size_t length)
 {
+#ifdef __AVX2__
+    _Static_assert((int)RUN_LENGTH <= FLOAT_TREE_MOST, "a run must fit float_tree");
+    if ((s.reducer == REDUCE_SUM || s.reducer == REDUCE_PROD) &&
+        (s.dtype == DTYPE_F32 || s.dtype == DTYPE_F64) && length >= FLOAT_TREE_LEAST)
+        return float_tree(s.reducer == REDUCE_PROD, s.dtype == DTYPE_F32, elements.re, at, length);
+#endif
     enum { PITCH = RUN_LENGTH / 4 + 8 };
     _Alignas(64) uint64_t levels[2][STATE_WORDS_MAX * PITCH];
     size_t count = length / 4;
@@ -180,7 +192,9 @@ SCALAR_INLINE void write_c128(struct planes p, size_t i, struct complex128 z)
     ((double *)p.im)[i] = z.im;
 }
 
-#define STEPS(name, T, words, how) (struct steps){words, ANY_ORDER_##how, lift_##name##_##T, lift4_##name##_##T, combine_##how}
+#define STEPS(REDUCER, name, T, words, how)                                          \
+    (struct steps){REDUCE_##REDUCER, (enum dtype)DTYPE_OF_##T, words, ANY_ORDER_##how,  \
+                   lift_##name##_##T, lift4_##name##_##T, combine_##how}
 
 #define DEFINE_FOLDS(REDUCER, name, T, R, words, how)                                \
     SCALAR_INLINE struct state lift_##name##_##T(struct planes p, size_t at) {       \
@@ -192,14 +206,14 @@ SCALAR_INLINE void write_c128(struct planes p, size_t i, struct complex128 z)
     }                                                                                \
     static void rows_##name##_##T(uint64_t *states, struct planes elements, size_t count, \
                                   size_t length, size_t stride) {                    \
-        fold_rows(STEPS(name, T, words, how), states, elements, count, length, stride); \
+        fold_rows(STEPS(REDUCER, name, T, words, how), states, elements, count, length, stride); \
     }                                                                                \
     static void columns_##name##_##T(uint64_t *states, struct planes elements, size_t count, \
                                      size_t length) {                                \
-        fold_columns(STEPS(name, T, words, how), states, elements, count, length);   \
+        fold_columns(STEPS(REDUCER, name, T, words, how), states, elements, count, length);   \
     }                                                                                \
     static void join_##name##_##T(uint64_t *left, const uint64_t *right, size_t count) { \
-        combine_runs(STEPS(name, T, words, how), left, count, left, right, count, count); \
+        combine_runs(STEPS(REDUCER, name, T, words, how), left, count, left, right, count, count); \
     }                                                                                \
     static unsigned finish_##name##_##T(struct planes result, const uint64_t *states, size_t count) { \
         uint64_t flags = 0;                                                          \
