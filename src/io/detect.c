@@ -51,6 +51,12 @@ static const struct signature *find_signature(const char *head, size_t size)
     return NULL;
 }
 
+bool detect_has_signature(const char *text, size_t size)
+{
+    const struct signature *signature = find_signature(text, size);
+    return signature && size >= signature->size;
+}
+
 /* Raw bytes can begin with anything, so beside a :DTYPE a signature counts only if it can hardly be
  * an accident. A short one that gives an error counts too, unless the extension says raw. */
 static bool is_raw(const struct input_request *request, const char *head, size_t size,

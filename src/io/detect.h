@@ -8,4 +8,7 @@
  * Fails, naming what it found, if the input is empty or of a kind that cannot be read. */
 bool detect_format(struct input *input, const struct format **format, struct error *err);
 
+/* Whether a file that begins with this text would be taken for another kind by its signature. */
+bool detect_has_signature(const char *text, size_t size);
+
 #endif

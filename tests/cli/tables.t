@@ -117,6 +117,19 @@ $ printf 'name,v\na,1\nb,2\nc,6\n' | tensq 'sum(x.v) / len(x)'
 $ tensq '{"x 1": zeros(0)}' --to csv | tensq x --from csv
 {"x 1":[]}
 
+# A first name that is the signature of another kind of file is quoted, and reads back.
+$ for name in '\x93NUMPY' 'PK\x03\x04' '\xff\xfe' 'version https://git-lfs'; do
+$   printf "\"$name\",b\n1,2\n" > in.csv; tensq x in.csv -o out.csv; cmp in.csv out.csv && tensq x.b out.csv
+$ done
+[2]
+[2]
+[2]
+[2]
+
+$ tensq '{P: [1], PK: [2]}' --to csv
+P,PK
+1,2
+
 # JSON is UTF-8 even where a header is not.
 $ printf 'caf\xe9,th\xc3\xa9\n1,2\n' > latin.csv; tensq '[x, keys(x)]' latin.csv
 [{"caf\\xe9":[1],"thé":[2]},["caf\\xe9","thé"]]

@@ -4,6 +4,7 @@
 
 #include "base/sizes.h"
 #include "io/blocks.h"
+#include "io/detect.h"
 #include "io/number/numeral.h"
 #include "io/table/entry.h"
 #include "io/table/table.h"
@@ -202,12 +203,13 @@ static bool write_list(const struct writer *writer, const struct result *list, s
     return true;
 }
 
-/* Whether a reader would take the bare name for a value, a comment, JSON or several cells. If it is
- * all of the table, nothing else shows that a space is no separator. */
+/* Whether a reader would take the bare name for a value, a comment, JSON, several cells or a
+ * signature. If it is all of the table, nothing else shows that a space is no separator. */
 static bool needs_quotes(const struct sheet_cell *name, bool is_all)
 {
     return (is_all && strchr(name->start, ' ')) || strpbrk(name->start, ",;\t\"\r\n#") ||
-           strchr(" [{\xef", *name->start) || name->end[-1] == ' ' || !entry_is_name(name, '.');
+           strchr(" [{\xef", *name->start) || name->end[-1] == ' ' || !entry_is_name(name, '.') ||
+           detect_has_signature(name->start, (size_t)(name->end - name->start));
 }
 
 static bool write_name(struct output *output, const char *name, bool is_all, struct error *err)
