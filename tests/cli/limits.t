@@ -101,3 +101,11 @@ $ done
 
 $ ulimit -s 512; tensq -e "a = [1, 7]; a < 5$(printf ' and a > 0%.0s' {1..2000})"
 ? 1 '7 < 5'
+
+# Pieces cost nothing until they need offsets, of which there is one more than int64 can count.
+$ tensq 'cbrt(array_split([1, 2, 3], 2**63 - 1))'
+? 2 'too many'
+
+# The last place of this axis rounds up to 2**63 as a float. Only the shape is asked for.
+$ tensq 'quantile(ones(2**63 - 1, dtype=i8), 1).shape'
+[]

@@ -21,7 +21,7 @@ static const char tensors[] =
     "ones(2**63-1,dtype=i8) ones([2**30,2**29]) broadcast_to(y[0,0],[2**40,3]) "
     "zeros(arange(32)*0+1) "
     "chunk(x,2) chunk(arange(7),3) unstack(y) [x,x] [y,x] {} {a:x,b:r} [2**63-1,-2**63] "
-    "concat([x,x])";
+    "concat([x,x]) array_split(x,2**63-1) chunk(zeros([0,2]),2**62) unstack(zeros([2**59,0]))";
 static const char integers[] =
     "0 0 0 1 1 1 2 2 3 4 5 -1 -1 -1 -2 -3 17 33 257 2**31 -2**31 2**32 2**59 2**62 2**63-1 -2**63 "
     "2**64-1 None";

@@ -121,7 +121,7 @@ static bool find_neighbours(struct context *cx, const struct folding *folding,
     for (int64_t i = 0; i < count; i++) {
         double at = fmin(fmax(positions[i], 0), (double)last);
         weights[i] = at - floor(at);
-        wanted[i] = size_min((int64_t)at, last);
+        wanted[i] = at < (double)last ? (int64_t)at : last;
         wanted[count + i] = wanted[i] + (weights[i] > 0);
     }
     wanted[2 * count] = last;

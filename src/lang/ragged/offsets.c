@@ -15,7 +15,7 @@ int64_t offsets_find(const struct node *offsets, int64_t element)
 struct node *offsets_create(struct context *cx, int64_t lists, int64_t **array)
 {
     *array = arena_alloc(cx->arena, (size_t)lists + 1, sizeof **array, cx->err);
-    return vector_in_memory(cx->graph, DTYPE_I64, lists + 1, *array);
+    return *array ? vector_in_memory(cx->graph, DTYPE_I64, lists + 1, *array) : NULL;
 }
 
 struct node *offsets_evenly(struct context *cx, int64_t lists, int64_t length)
