@@ -109,3 +109,10 @@ $ tensq 'cbrt(array_split([1, 2, 3], 2**63 - 1))'
 # The last place of this axis rounds up to 2**63 as a float. Only the shape is asked for.
 $ tensq 'quantile(ones(2**63 - 1, dtype=i8), 1).shape'
 []
+
+# Lists that are too long together, whether a tensor or a literal passes the limit.
+$ tensq 'ragged([ones([1, 2**63 - 1], dtype=i8), ones([1, 2], dtype=i8)])'
+? 2 'too large'
+
+$ tensq 'ragged([ones(2**63 - 1, dtype=i8), [1]])'
+? 2 'too large'

@@ -31,6 +31,12 @@ struct builder {
     bool has_numbers, varies;
 };
 
+static bool add_entries(struct builder *b, int axis, int64_t count)
+{
+    return !__builtin_add_overflow(b->piles[axis].count, count, &b->piles[axis].count) ||
+           error_set(b->cx->err, "the items together are too large: the limit is 2^63 bytes");
+}
+
 static bool note_missing(struct builder *b, int axis, int64_t entry)
 {
     struct pile *pile = &b->piles[axis];
@@ -91,7 +97,7 @@ static bool add_array(struct builder *b, struct value array, int axis)
         const bool *present = level->present ? vector_force(b->cx, level->present) : NULL;
         int64_t before = b->piles[axis + i].count;
         b->varies |= level->length == LENGTH_VARIES;
-        if (level->present && !present)
+        if ((level->present && !present) || !add_entries(b, axis + i, level->count))
             return false;
         for (int64_t list = 1; i > 0 && list <= ragged_lists(&r, i); list++)
             if (!end_list(b, axis + i,
@@ -101,9 +107,6 @@ static bool add_array(struct builder *b, struct value array, int axis)
         for (int64_t entry = 0; present && entry < level->count; entry++)
             if (!present[entry] && !note_missing(b, axis + i, before + entry))
                 return false;
-        if (__builtin_add_overflow(before, level->count, &b->piles[axis + i].count))
-            return error_set(b->cx->err,
-                             "the items together are too large: the limit is 2^63 bytes");
     }
     return add_part(b, r.values);
 }
@@ -131,8 +134,9 @@ static bool add_rows(struct builder *b, struct value rows, int axis)
 static bool add_item(struct builder *b, struct value item, int axis)
 {
     bool missing = item.kind == VALUE_NONE;
-    int64_t entry = b->piles[axis].count++;
-    if (!graph_spend(b->cx->graph, 1) || (missing && !note_missing(b, axis, entry)))
+    int64_t entry = b->piles[axis].count;
+    if (!graph_spend(b->cx->graph, 1) || !add_entries(b, axis, 1) ||
+        (missing && !note_missing(b, axis, entry)))
         return false;
     if (axis + 1 < b->rank && item.kind == VALUE_TENSOR && item.node->shape->rank == 0)
         return refuse_depth(b);
