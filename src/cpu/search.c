@@ -17,15 +17,23 @@ struct search {
     int64_t nan_key;
 };
 
+/* All ones if a search passes. It is hidden from clang, which would make a jump of it. */
+SCALAR_INLINE int64_t passing_mask(enum search_answer answer, int64_t met, int64_t key)
+{
+    int64_t mask = -(int64_t)search_passes(answer, met, key);
+    __asm__("" : "+r"(mask));
+    return mask;
+}
+
 /* clang-format off */
 #define DEFINE_SEARCH(unused, T)                                                     \
     SCALAR_INLINE void descend_##T(const word_##T *values, int64_t length, const int64_t *keys, \
                                    int64_t *low, enum search_answer answer) {        \
         for (int64_t left = length + 1; left > 1; left -= left / 2) {                \
             const word_##T *middle = values + left / 2 - 1;                          \
-            _Pragma("GCC unroll 4")                                                  \
+            _Pragma("GCC unroll 16")                                                 \
             for (int64_t i = 0; i < ABREAST; i++)                                    \
-                low[i] += left / 2 & -(int64_t)search_passes(answer, T##_sort_key(middle[low[i]]), keys[i]); \
+                low[i] += left / 2 & passing_mask(answer, T##_sort_key(middle[low[i]]), keys[i]); \
         }                                                                            \
     }                                                                                \
     static void search_##T(const struct search *search, int64_t first, int64_t count) { \
