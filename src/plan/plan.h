@@ -30,9 +30,10 @@ enum storage_kind {
     STORAGE_CONSTANT   /* a part of one */
 };
 
+/* A part has a run of elements for each point of the axes outside the joined one. */
 struct storage_part {
     struct storage *storage;
-    int64_t offset;
+    int64_t offset, gap; /* elements before its first run, and between two runs */
 };
 
 /* The elements of a node in C order. The driver fills in a temporary's source, sink and place, and

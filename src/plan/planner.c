@@ -4,7 +4,9 @@
 
 enum {
     ASSEMBLY_SHARE = 4,
-    JOINED_DEPTH_MAX = 8 /* each level of reading takes a buffer on the stack */
+    BAND_GAP_MAX = 3,         /* times its width: the gaps that are read along with a narrow band */
+    WIDE_BAND_SIZE = 4 << 10, /* bytes that are worth a read of their own */
+    JOINED_DEPTH_MAX = 8      /* each level of reading takes a buffer on the stack */
 };
 
 /* A node's temporary while a stage to write it has yet to be planned, and NULL afterwards. */
@@ -158,6 +160,24 @@ static int64_t find_run(struct node **node)
     return offset;
 }
 
+/* Looks through a view that is a band of a source's columns, with that many rows. A pipe would
+ * have to be copied whole for that. */
+static void find_band(struct node **node, int64_t rows, struct storage_part *part)
+{
+    const struct source *source = (*node)->kind == NODE_VIEW ? (*node)->inputs[0]->source : NULL;
+    if ((*node)->source || !source || source->sequential)
+        return;
+    struct layout band = layout_merged((*node)->view);
+    int64_t width = (*node)->count / rows, gap = band.access.stride[0] - width;
+    if (band.shape.rank != (width > 1 ? 2 : 1) || band.shape.extent[0] != rows ||
+        (width > 1 && band.access.stride[1] != 1) || gap < 0 ||
+        (gap / BAND_GAP_MAX > width &&
+         width < WIDE_BAND_SIZE / (int64_t)dtype_size((*node)->dtype)))
+        return;
+    *part = (struct storage_part){.offset = band.access.offset, .gap = gap};
+    *node = (*node)->inputs[0];
+}
+
 /* What a view only gives another shape, or else the node itself. */
 static struct node *unshaped(struct node *node)
 {
@@ -166,8 +186,8 @@ static struct node *unshaped(struct node *node)
     return reshapes ? node->inputs[0] : node;
 }
 
-/* Constants, runs of a source and a padded concatenation are read where they lie; other parts are
- * computed first. */
+/* Constants, runs and bands of a source, and a padded concatenation are read where they lie; other
+ * parts are computed first. */
 static struct storage *joined_storage(struct planner *planner, struct node *node,
                                       const struct stage *stage, int depth)
 {
@@ -180,6 +200,7 @@ static struct storage *joined_storage(struct planner *planner, struct node *node
         struct node *part = node->inputs[i];
         struct storage **storage = &joined.parts[i].storage;
         joined.parts[i].offset = find_run(&part);
+        find_band(&part, shape_count_between(node->shape, 0, node->axis), &joined.parts[i]);
         if (padded && part == padded)
             *storage = joined.padded = joined_storage(planner, part, stage, depth + 1);
         else if (part->kind == NODE_CONSTANT)

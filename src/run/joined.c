@@ -4,7 +4,7 @@
 
 #include "base/sizes.h"
 
-/* Bands narrower than NARROW_SIZE bytes are read many rows at a time, through a buffer. */
+/* Rows that start less than NARROW_SIZE bytes apart are read many at a time, through a buffer. */
 enum { NARROW_SIZE = 4 << 10, BUFFER_SIZE = 64 << 10 };
 
 struct joined {
@@ -14,11 +14,18 @@ struct joined {
     int64_t starts[]; /* the first column of each part, then the width */
 };
 
-static bool read_part(const struct joined *joined, size_t index, int64_t first, int64_t count,
-                      void *buffer, struct error *err)
+static int64_t part_width(const struct joined *joined, size_t index)
+{
+    return joined->starts[index + 1] - joined->starts[index];
+}
+
+/* Reads on from one of the part's own columns, and so through its gaps. */
+static bool read_part(const struct joined *joined, size_t index, int64_t row, int64_t column,
+                      int64_t count, void *buffer, struct error *err)
 {
     const struct storage_part *part = &joined->parts[index];
-    return source_read(part->storage->source, part->offset + first, count, buffer, err);
+    int64_t first = part->offset + row * (part_width(joined, index) + part->gap) + column;
+    return source_read(part->storage->source, first, count, buffer, err);
 }
 
 /* Reads columns `column` to `end` of one row. */
@@ -31,9 +38,8 @@ static bool read_in_row(const struct joined *joined, int64_t row, int64_t column
         *(joined->starts[middle] <= column ? &low : &high) = middle;
     }
     for (size_t part = low; column < end; part++) {
-        int64_t start = joined->starts[part], width = joined->starts[part + 1] - start;
-        int64_t count = size_min(end, start + width) - column;
-        if (!read_part(joined, part, row * width + column - start, count, buffer, err))
+        int64_t count = size_min(end, joined->starts[part + 1]) - column;
+        if (!read_part(joined, part, row, column - joined->starts[part], count, buffer, err))
             return false;
         buffer += (size_t)count * dtype_size(joined->source.dtype);
         column += count;
@@ -41,32 +47,37 @@ static bool read_in_row(const struct joined *joined, int64_t row, int64_t column
     return true;
 }
 
-static inline void scatter_rows(char *to, size_t pitch, const char *from, size_t size, int64_t rows)
+static inline void scatter_rows(char *to, size_t pitch, const char *from, size_t from_pitch,
+                                size_t size, int64_t rows)
 {
     for (int64_t row = 0; row < rows; row++)
-        memcpy(to + (size_t)row * pitch, from + (size_t)row * size, size);
+        memcpy(to + (size_t)row * pitch, from + (size_t)row * from_pitch, size);
 }
 
 static bool read_band(const struct joined *joined, size_t part, int64_t row, int64_t rows,
                       char *buffer, struct error *err)
 {
     size_t element = dtype_size(joined->source.dtype);
-    int64_t width = joined->starts[part + 1] - joined->starts[part];
+    int64_t width = part_width(joined, part), gap = joined->parts[part].gap;
     size_t size = (size_t)width * element, pitch = (size_t)joined->starts[joined->count] * element;
+    size_t own_pitch = (size_t)(width + gap) * element;
+    bool narrow = own_pitch < NARROW_SIZE;
     _Alignas(DTYPE_MAX_SIZE) char band[BUFFER_SIZE];
     buffer += (size_t)joined->starts[part] * element;
     for (int64_t step; rows > 0; row += step, rows -= step, buffer += (size_t)step * pitch) {
-        bool narrow = size < NARROW_SIZE;
-        step = narrow ? size_min(rows, (int64_t)(BUFFER_SIZE / size)) : 1;
-        if (!read_part(joined, part, row * width, step * width, narrow ? band : buffer, err))
+        step = narrow ? size_min(rows, (int64_t)(BUFFER_SIZE / own_pitch)) : 1;
+        if (!read_part(joined, part, row, 0, step * (width + gap) - gap, narrow ? band : buffer,
+                       err))
             return false;
+        if (!narrow)
+            continue;
         /* With a constant size the copy is one instruction. */
         if (size == sizeof(float))
-            scatter_rows(buffer, pitch, band, sizeof(float), step);
+            scatter_rows(buffer, pitch, band, own_pitch, sizeof(float), step);
         else if (size == sizeof(double))
-            scatter_rows(buffer, pitch, band, sizeof(double), step);
-        else if (narrow)
-            scatter_rows(buffer, pitch, band, size, step);
+            scatter_rows(buffer, pitch, band, own_pitch, sizeof(double), step);
+        else
+            scatter_rows(buffer, pitch, band, own_pitch, size, step);
     }
     return true;
 }

@@ -136,6 +136,23 @@ def test_tensors_of_many_tasks(tensq, dtype, way):
         assert_same(actual, cases[text], text)
 
 
+@pytest.mark.parametrize("dtype", [U8, F32, C64], ids=str)
+@pytest.mark.parametrize("shape", [(30011, 3), (900, 7, 13), (41, 1100), (5, 9001)], ids=str)
+def test_joins_of_columns(tensq, dtype, shape):
+    """Bands that are narrow and wide, with short and long gaps, are read in different ways."""
+    arrays = {"x": samples.moderate(np.random.default_rng(5), dtype, shape)}
+    tensq.bind(**arrays)
+    texts = ["roll(x, 1, 1)", "roll(x, -2, -1)", f"roll(x, {shape[1] // 2}, 1)[3:]"]
+    texts += ["concatenate([x[1:, 2:], x[:-1, :2], x[:0:-1, 1:]], 1)", "pad(x[::2, 1:], 1)"]
+    texts += ["stack([x[:, 2], x[:, 0]], 1)", "concatenate([x[:, ::2], x[:, 1:]], 1)"]
+    assert_cases(tensq, numpy_cases(texts, arrays))
+
+
+def test_a_roll_of_a_file_needs_no_temporary(tensq):
+    tensq.bind(x=np.zeros((50, 60)))
+    assert tensq.output("roll(x, 25, 1)", "--explain", "--device", "cpu").count(b"stage") == 1
+
+
 def test_one_hot(tensq):
     x = np.random.default_rng(4).integers(0, 5, (3, 4)).astype(U8)
     tensq.bind(x=x)
