@@ -6,16 +6,20 @@
 #include "graph/lift.h"
 #include "lang/convert.h"
 #include "lang/pieces.h"
+#include "lang/ragged/vector.h"
 #include "lang/record.h"
+#include "lang/select/pick.h"
 #include "tensor/dtypes.h"
 
-enum { FIELDS_MAX = 16 };
+enum { FIELDS_MAX = 16, SERIES_MAX = 2 };
 
 /* What the body makes of a series. */
 struct outcome {
     struct series series;
-    struct value model; /* the result for one piece */
-    int count;          /* of its tensors; 0 if the pieces must be taken one by one */
+    struct choice chosen; /* among its pieces, by their places in the list */
+    bool is_evaluated;    /* the body did not ask for a piece's elements, and gave the model */
+    struct value model;   /* the result for one piece */
+    int count;            /* of its tensors; 0 if the pieces must be taken one by one */
     struct node *stacked[FIELDS_MAX];
 };
 
@@ -52,15 +56,29 @@ static bool stack_formula(struct graph *g, struct node **x, const struct node *p
     return true;
 }
 
+static struct node *stack_chosen(struct context *cx, const struct list *list,
+                                 const struct outcome *outcome)
+{
+    struct graph *g = cx->graph;
+    struct choice chosen = outcome->chosen;
+    struct node *rows = pieces_stack_series(g, &list->pieces, outcome->series, 0);
+    if (chosen.count == outcome->series.count)
+        return rows;
+    struct node *places = vector_in_memory(g, DTYPE_I64, chosen.count, chosen.places);
+    return pick_along(
+        cx, rows, 0, graph_binary(g, OP_SUBTRACT, places, graph_integer(g, outcome->series.first)));
+}
+
 static bool evaluate_series(struct context *cx, const struct list *list, struct body body,
                             struct outcome *outcome)
 {
     struct graph *g = cx->graph;
-    struct series series = outcome->series;
+    struct choice chosen = outcome->chosen;
     struct value piece;
-    struct node *rows = pieces_stack_series(g, &list->pieces, series, 0);
-    if (!rows || !list_item(cx, list, series.first, &piece) ||
-        (series.count > 1 &&
+    struct node *rows = stack_chosen(cx, list, outcome);
+    if (!rows ||
+        !list_item(cx, list, chosen.places ? chosen.places[0] : outcome->series.first, &piece) ||
+        (chosen.count > 1 &&
          !value_tensor(graph_stand_in(g, rows->dtype, piece.node->shape), &piece)))
         return false;
     size_t before = g->operations;
@@ -70,6 +88,7 @@ static bool evaluate_series(struct context *cx, const struct list *list, struct 
             g->asked_for = NULL;
         return needs_elements;
     }
+    outcome->is_evaluated = true;
     list_tensors(outcome);
     for (int i = 0; i < outcome->count; i++) {
         if (!stack_formula(g, &outcome->stacked[i], piece.node, rows))
@@ -80,7 +99,7 @@ static bool evaluate_series(struct context *cx, const struct list *list, struct 
     /* The limit on operations does not depend on the way in which a list is made. */
     int64_t made_later = outcome->model.kind == VALUE_TENSOR ? 0 : outcome->count;
     int64_t each = size_max((int64_t)(g->operations - before) - made_later, 0);
-    return outcome->count == 0 || graph_spend(g, (size_t)(each * (series.count - 1)));
+    return outcome->count == 0 || graph_spend(g, (size_t)(each * (chosen.count - 1)));
 }
 
 enum { NO_AXIS = -1, SEVERAL_AXES = -2 };
@@ -193,7 +212,7 @@ static bool make_items(struct context *cx, const struct outcome *outcomes, int64
             struct node *x = outcomes->stacked[i];
             *whole++ = x->kind == NODE_VIEW ? x->inputs[0] : x;
         }
-        for (int64_t row = 0; row < outcomes->series.count; row++) {
+        for (int64_t row = 0; row < outcomes->chosen.count; row++) {
             struct value item = {0};
             if (!make_item(cx, outcomes, row, &item) || !list_append(cx, list, item))
                 return false;
@@ -202,20 +221,91 @@ static bool make_items(struct context *cx, const struct outcome *outcomes, int64
     return true;
 }
 
-bool comprehension_at_once(struct context *cx, const struct list *list, struct body body,
-                           struct value *result, bool *done)
+static bool has_many_pieces(const struct list *list)
 {
     const struct pieces *pieces = &list->pieces;
-    *done = false;
-    if (!pieces_follow_rule(list) || list->count < PIECES_MANY ||
-        list->count > GRAPH_OPERATIONS_MAX || pieces->base->count == 0 || pieces->length == 0 ||
-        pieces->base->shape->rank == RANK_MAX)
-        return true;
+    return pieces_follow_rule(list) && list->count >= PIECES_MANY &&
+           list->count <= GRAPH_OPERATIONS_MAX && pieces->base->count > 0 && pieces->length > 0 &&
+           pieces->base->shape->rank < RANK_MAX;
+}
+
+/* Starts an outcome for each series that has chosen pieces, and returns their number. */
+static int find_series(const struct list *list, struct choice choice, struct outcome *outcomes)
+{
+    const struct pieces *pieces = &list->pieces;
     int64_t head = pieces->longer > 0 ? pieces->longer
                                       : pieces->base->shape->extent[pieces->axis] / pieces->length;
-    struct outcome outcomes[] = {{.series = {0, head}}, {.series = {head, list->count - head}}};
+    int64_t in_head = choice.places ? 0 : head;
+    while (choice.places && in_head < choice.count && choice.places[in_head] < head)
+        in_head++;
+    int count = 0;
+    if (in_head > 0)
+        outcomes[count++] = (struct outcome){{0, head}, .chosen = {choice.places, in_head}};
+    if (in_head < choice.count)
+        outcomes[count++] = (struct outcome){
+            {head, list->count - head},
+            .chosen = {choice.places ? choice.places + in_head : NULL, choice.count - in_head}};
+    return count;
+}
+
+/* A bool for each piece of the series. Gives NULL without an error if the loop must find them, or
+ * must say what is wrong with the condition. */
+static bool find_truths(struct graph *g, const struct outcome *outcome, struct node **truths)
+{
+    struct value model = outcome->model;
+    struct shape shape = {1, {outcome->series.count}};
+    *truths = NULL;
+    if (outcome->is_evaluated && value_is_number(model) && model.kind <= VALUE_INTEGER)
+        *truths = graph_broadcast(g, graph_number(g, DTYPE_BOOL, model.integer != 0), &shape);
+    else if (outcome->count > 0 && model.kind == VALUE_TENSOR && model.node->shape->rank == 0 &&
+             model.node->dtype < DTYPE_F16)
+        *truths = graph_cast(g, outcome->stacked[0], DTYPE_BOOL);
+    else
+        return true;
+    return *truths != NULL;
+}
+
+bool comprehension_choose(struct context *cx, const struct list *list, struct body condition,
+                          struct choice *choice, bool *done)
+{
+    *done = false;
+    if (!has_many_pieces(list))
+        return true;
+    struct outcome outcomes[SERIES_MAX];
+    struct node *truths[SERIES_MAX];
+    int series_count = find_series(list, *choice, outcomes);
+    for (int i = 0; i < series_count; i++) {
+        if (!evaluate_series(cx, list, condition, &outcomes[i]) ||
+            !find_truths(cx->graph, &outcomes[i], &truths[i]))
+            return false;
+        if (!truths[i])
+            return true;
+    }
+    int64_t *places = arena_alloc(cx->arena, (size_t)list->count, sizeof *places, cx->err);
+    int64_t count = 0;
+    for (int i = 0; i < series_count; i++) {
+        const uint8_t *met = places ? vector_force(cx, truths[i]) : NULL;
+        if (!met)
+            return false;
+        for (int64_t row = 0; row < outcomes[i].series.count; row++)
+            if (met[row])
+                places[count++] = outcomes[i].series.first + row;
+    }
+    *choice = (struct choice){places, count};
+    *done = true;
+    return true;
+}
+
+bool comprehension_at_once(struct context *cx, const struct list *list, struct choice choice,
+                           struct body body, struct value *result, bool *done)
+{
+    *done = false;
+    if (!has_many_pieces(list) || choice.count < PIECES_MANY)
+        return true;
+    struct outcome outcomes[SERIES_MAX] = {0};
+    int series_count = find_series(list, choice, outcomes);
     bool are_tensors = true;
-    for (int i = 0; i < (head < list->count ? 2 : 1); i++) {
+    for (int i = 0; i < series_count; i++) {
         struct outcome *each = &outcomes[i];
         if (!evaluate_series(cx, list, body, each))
             return false;
@@ -226,10 +316,10 @@ bool comprehension_at_once(struct context *cx, const struct list *list, struct b
     *done = true;
     struct node *stacked[] = {outcomes[0].stacked[0], outcomes[1].stacked[0]};
     struct pieces results = pieces_of_rows(stacked[0]).pieces;
-    if (are_tensors && head < list->count && !join_series(cx->graph, stacked, &results))
+    if (are_tensors && series_count > 1 && !join_series(cx->graph, stacked, &results))
         return false;
     if (!are_tensors || !results.base)
-        return make_items(cx, outcomes, list->count, result);
-    return graph_spend(cx->graph, (size_t)list->count) &&
-           list_of_pieces(cx, &results, list->count, result);
+        return make_items(cx, outcomes, choice.count, result);
+    return graph_spend(cx->graph, (size_t)choice.count) &&
+           list_of_pieces(cx, &results, choice.count, result);
 }

@@ -101,14 +101,15 @@ static bool bind_targets(struct machine *m, const struct item *targets, bool unp
     return true;
 }
 
+/* `condition` is NULL if the chosen items need meet none. */
 static bool run_item_by_item(struct machine *m, const struct step *step, const struct list *source,
+                             struct choice choice, const struct item *condition,
                              struct list *results)
 {
-    const struct item *condition = step->items->next->next;
-    for (int64_t i = 0; i < source->count; i++) {
+    for (int64_t i = 0; i < choice.count; i++) {
         struct value value;
         bool wanted = true;
-        if (!list_item(m->cx, source, i, &value) ||
+        if (!list_item(m->cx, source, choice.places ? choice.places[i] : i, &value) ||
             !bind_targets(m, step->targets, step->unpacks, value))
             return false;
         if (condition && !(evaluate_steps(m, condition->steps, &value) &&
@@ -124,16 +125,17 @@ static bool run_item_by_item(struct machine *m, const struct step *step, const s
 struct loop {
     struct machine *m;
     const struct step *step;
+    const struct item *part; /* its body or its condition */
 };
 
 /* A call that fails may leave operands behind, and the caller may go on. */
-static bool evaluate_body(void *context, struct value item, struct value *value)
+static bool evaluate_part(void *context, struct value item, struct value *value)
 {
     const struct loop *loop = context;
     struct machine *m = loop->m;
     size_t depth = m->depth;
     bool evaluated = bind_targets(m, loop->step->targets, loop->step->unpacks, item) &&
-                     evaluate_steps(m, loop->step->items->steps, value);
+                     evaluate_steps(m, loop->part->steps, value);
     m->depth = depth;
     return evaluated;
 }
@@ -141,14 +143,20 @@ static bool evaluate_body(void *context, struct value item, struct value *value)
 static bool run_comprehension(struct machine *m, const struct step *step, const struct list *source,
                               struct value *value)
 {
-    bool done = false, has_condition = step->items->next->next != NULL;
-    struct body body = {evaluate_body, &(struct loop){m, step}};
-    if (!has_condition && !comprehension_at_once(m->cx, source, body, value, &done))
+    const struct item *condition = step->items->next->next;
+    struct body body = {evaluate_part, &(struct loop){m, step, step->items}};
+    struct body test = {evaluate_part, &(struct loop){m, step, condition}};
+    struct choice choice = {.count = source->count};
+    bool is_chosen = !condition, done = false;
+    if (condition && !comprehension_choose(m->cx, source, test, &choice, &is_chosen))
+        return error_place(m->cx->err, condition->place);
+    if (is_chosen && !comprehension_at_once(m->cx, source, choice, body, value, &done))
         return false;
     if (done)
         return true;
-    struct list *results = list_create(m->cx, (size_t)source->count, value);
-    return results && run_item_by_item(m, step, source, results);
+    struct list *results = list_create(m->cx, (size_t)choice.count, value);
+    return results &&
+           run_item_by_item(m, step, source, choice, is_chosen ? NULL : condition, results);
 }
 
 /* The loop's names hide others only while it runs. */

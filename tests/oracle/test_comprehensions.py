@@ -63,16 +63,58 @@ def test_against_numpy(tensq, x, source):
 
 @pytest.mark.parametrize("plan", [None, "tiny"])
 def test_the_same_bits_as_one_by_one(tensq, plan):
-    """A condition makes the loop run."""
+    """A slice with a step is a list of separate items, and so makes the loop run."""
     tensq.bind(x=np.random.default_rng(1).standard_normal(5003, np.float32))
     bodies = ["sum(c)", "var(c)", "softmax(c)", "cumprod(c)", "c @ c", "quantile(c, 0.3)"]
     at_once, one_by_one = (
         tensq.output(
             "[" + ", ".join(f"[{b} for c in chunk(x, 17){end}]" for b in bodies) + "]", plan=plan
         )
-        for end in ("", " if true")
+        for end in ("", "[::-1][::-1]")
     )
     assert at_once == one_by_one
+
+
+CONDITIONS = {
+    "sum(c) > -60": lambda c: c.sum() > -60,
+    "sum(c) % 5": lambda c: c.sum() % 5,
+    "ravel(c)[0] > 40": lambda c: c.ravel()[0] > 40,
+    "min(c) > 99": lambda c: False,
+    "c.size % 2": lambda c: c.size % 2,
+    "c.size % 2 == 0": lambda c: c.size % 2 == 0,
+    "len(c[c > 0]) % 4": lambda c: (c > 0).sum() % 4,
+    "x[0, 0] < 99": lambda c: True,
+}
+
+
+@pytest.mark.parametrize("condition", CONDITIONS)
+@pytest.mark.parametrize("source", SOURCES)
+def test_conditions(tensq, x, source, condition):
+    bodies = "c * 2", "{low: min(c)}", "c[c > 0]"
+    lists = ", ".join(f"[{body} for c in {source} if {condition}]" for body in bodies)
+    parts = [c for c in SOURCES[source](x) if CONDITIONS[condition](c)]
+    assert json.loads(tensq.output(f"{{lists: [{lists}]}}"))["lists"] == [
+        [(c * 2).tolist() for c in parts],
+        [{"low": c.min()} for c in parts],
+        [c[c > 0].tolist() for c in parts],
+    ]
+
+
+def test_a_condition_may_use_an_outer_item(tensq, x):
+    counts = tensq.output("[len([c for c in x if c[0] > r[1]]) for r in x]")
+    assert json.loads(counts) == [(x[:, 0] > r[1]).sum() for r in x]
+
+
+def test_the_body_never_meets_a_piece_that_is_left_out(tensq):
+    assert tensq.output("sum([60 // c for c in arange(99) % 3 if c != 0])") == b"2970\n"
+    assert not tensq.warnings
+    assert tensq.output("len([c[4] for c in chunk(arange(99), 20) if len(c) > 4])") == b"19\n"
+
+
+def test_a_condition_is_one_truth(tensq, x):
+    assert "not a tensor of shape (19,)" in tensq.error("[c for c in x if c > 0]")
+    assert "must be true or false" in tensq.error("[c for c in x if mean(c)]")
+    assert "must be true or false" in tensq.error("[c for c in x if None]")
 
 
 def stage_count(tensq, program, *options):
@@ -85,6 +127,7 @@ def stage_count(tensq, program, *options):
     "program",
     [
         "[sum(c) for c in chunk(arange(10**6 + 7), 10**4)]",
+        "[sum(c) for c in chunk(arange(10**6 + 7), 10**4) if c[0] % 3]",
         "[[min(c), max(c)] for c in chunk(arange(10**6 + 7), 10**4)]",
         "[{a: mean(c), b: c[:2] * 2} for c in array_split(arange(10**6 + 7), 10**4)]",
         "sum(stack([[min(c), mean(c)] for c in chunk(arange(10**6 + 7), 10**4)], 1))",
