@@ -274,6 +274,33 @@ def test_initial_values_of_lists(tensq):
     assert tensq.output("cumsum([[1, 2], null], 1, include_initial=true)") == b"[[0,1,3],null]\n"
 
 
+@pytest.mark.parametrize(
+    ("dtype", "low", "high", "bins"),
+    [
+        (F64, -0.3, 1.1, 997),
+        (F32, -0.3, 1.1, 997),
+        (F32, 1e6, 1e6 + 9, 131),
+        (np.float16, 100, 109, 140),
+        (F64, -1.7e308, 1.7e308, 7),
+        (F64, 2, 2, 3),
+    ],
+)
+def test_weights_go_to_the_bins_of_values_beside_the_edges(tensq, dtype, low, high, bins):
+    tensq.bind(ends=np.array([low, high], dtype))
+    for limits in ("None", f"({low}, {high})"):
+        edges = tensq.tensors([f"histogram(ends, {bins}, {limits})[1]"])[0]
+        x = np.nextafter(edges, np.array([[-np.inf], [np.inf]], dtype)).ravel()
+        x = np.concatenate([edges, x, [np.nan]], dtype=dtype)
+        x = x[(low <= x) & (x <= high)] if limits == "None" else x
+        w = np.arange(len(x))
+        tensq.bind(ends=np.array([low, high], dtype), x=x, w=w)
+        counts, edges = tensq.tensors(
+            [f"histogram(x, {bins}, {limits}, weights=w)[{i}]" for i in (0, 1)]
+        )
+        places = np.searchsorted(edges, x, "right") - (x == edges[-1])
+        assert_same(counts, np.bincount(places, w, bins + 2)[1:-1].astype(I64), limits)
+
+
 def test_weighted_counts(tensq):
     rng = np.random.default_rng(12)
     x, w = rng.integers(0, 40, 3000), rng.integers(-99, 99, 3000)

@@ -8,21 +8,30 @@
 #include "lang/number.h"
 #include "tensor/dtypes.h"
 
-/* As np.linspace computes them in that dtype. A range too wide for it is halved on the way. */
-static struct node *even_edges(struct graph *g, enum dtype dtype, int64_t bins, double low,
-                               double high)
+/* Bins of one width. There are none if their edges were given. */
+struct spacing {
+    int64_t bins;
+    double low, high;
+    enum dtype working, dtype; /* in which the edges are computed, and given */
+};
+
+/* The edges with these numbers, as np.linspace computes them. A range too wide for the working
+ * dtype is halved on the way. */
+static struct node *even_edges(struct graph *g, struct spacing spacing, struct node *index)
 {
+    enum dtype dtype = spacing.working;
+    int64_t bins = spacing.bins;
+    double low = spacing.low, high = spacing.high;
     double scale = isfinite(dtype == DTYPE_F32 ? (float)high - (float)low : high - low) ? 1 : 2;
     double margin = low == high ? 0.5 : 0;
     struct node *start = graph_number(g, dtype, low / scale - margin);
     struct node *stop = graph_number(g, dtype, high / scale + margin);
     struct node *step =
         graph_with(g, OP_DIVIDE, graph_binary(g, OP_SUBTRACT, stop, start), (double)bins);
-    struct node *index = vector_iota(g, bins + (bins < INT64_MAX));
     struct node *edges = graph_binary(
         g, OP_ADD, graph_binary(g, OP_MULTIPLY, graph_cast(g, index, dtype), step), start);
     edges = graph_select(g, graph_binary(g, OP_EQUAL, index, graph_integer(g, bins)), stop, edges);
-    return graph_with(g, OP_MULTIPLY, edges, scale);
+    return graph_cast(g, graph_with(g, OP_MULTIPLY, edges, scale), spacing.dtype);
 }
 
 static struct node *read_weights(struct call *call, int index, const struct node *x)
@@ -85,7 +94,8 @@ static bool find_disorder(struct context *cx, struct node *edges, enum op relati
                at);
 }
 
-static bool edges_of_count(struct call *call, struct node *x, struct node **edges)
+static bool edges_of_count(struct call *call, struct node *x, struct node **edges,
+                           struct spacing *spacing)
 {
     struct context *cx = call->cx;
     int64_t bins = 1, at;
@@ -104,7 +114,8 @@ static bool edges_of_count(struct call *call, struct node *x, struct node **edge
     enum dtype dtype = dtype_inexact(x->dtype);
     enum dtype working =
         dtype == DTYPE_F32 && argument_is_none(call, 2) && x->count > 0 ? dtype : DTYPE_F64;
-    *edges = graph_cast(call->g, even_edges(call->g, working, bins, range[0], range[1]), dtype);
+    *spacing = (struct spacing){bins, range[0], range[1], working, dtype};
+    *edges = even_edges(call->g, *spacing, vector_iota(call->g, bins + (bins < INT64_MAX)));
     if (!find_disorder(cx, *edges, OP_LESS, &at))
         return false;
     if (at < 0)
@@ -114,16 +125,17 @@ static bool edges_of_count(struct call *call, struct node *x, struct node **edge
     return error_hint(cx->err, "take fewer bins, a wider range or a wider dtype");
 }
 
-static bool read_edges(struct call *call, struct node *x, struct node **edges)
+static bool read_edges(struct call *call, struct node *x, struct node **edges,
+                       struct spacing *spacing)
 {
     struct context *cx = call->cx;
     int64_t at;
     if (call->arguments[1].kind == VALUE_STRING)
-        return edges_of_count(call, x, edges);
+        return edges_of_count(call, x, edges, spacing);
     if (!(*edges = argument_tensor(call, 1)))
         return false;
     if ((*edges)->shape->rank == 0)
-        return edges_of_count(call, x, edges);
+        return edges_of_count(call, x, edges, spacing);
     if ((*edges)->shape->rank > 1 || (*edges)->count < 2)
         return error_set(cx->err, "the edges of bins must be a vector of two or more, not shape %s",
                          shape_text((*edges)->shape).text);
@@ -132,9 +144,43 @@ static bool read_edges(struct call *call, struct node *x, struct node **edges)
             error_set(cx->err, "the edges of bins must rise, and do not after edge %" PRId64, at));
 }
 
-/* The bin of each value, or the number of bins for one outside them. */
-static struct node *bin_numbers(struct graph *g, struct node *x, struct node *edges)
+/* About the number of the nearest edge, as a float. It never falls as x rises. */
+static struct node *nearest_edge(struct graph *g, struct spacing spacing, struct node *x)
 {
+    struct node *above = graph_with(g, OP_SUBTRACT, graph_cast(g, x, DTYPE_F64), spacing.low);
+    double scale = (double)spacing.bins / (spacing.high - spacing.low);
+    return graph_unary(g, OP_RINT, graph_with(g, OP_MULTIPLY, above, scale));
+}
+
+/* The bin of each value that is inside the edges. If every edge is its own nearest, a value's
+ * nearest is one of the two around it, which spares the search. */
+static struct node *find_bins(struct context *cx, struct node *x, struct node *inside,
+                              struct node *edges, struct spacing spacing)
+{
+    struct graph *g = cx->graph;
+    int64_t bins = edges->count - 1, stray = 0;
+    struct node *numbers = graph_cast(g, vector_iota(g, bins + 1), DTYPE_F64);
+    if (spacing.bins > 0 &&
+        !vector_find(
+            cx, formula_not(g, graph_binary(g, OP_EQUAL, nearest_edge(g, spacing, edges), numbers)),
+            &stray))
+        return NULL;
+    if (stray >= 0)
+        return graph_search(g, vector_slice(g, edges, 1, bins - 1), x, SEARCH_RIGHT);
+    struct node *near =
+        graph_select(g, inside, nearest_edge(g, spacing, x), graph_number(g, DTYPE_F64, 0));
+    near = graph_cast(g, near, DTYPE_I64);
+    struct node *before =
+        graph_binary(g, OP_OR, graph_binary(g, OP_LESS, x, even_edges(g, spacing, near)),
+                     graph_binary(g, OP_EQUAL, near, graph_integer(g, bins)));
+    return graph_binary(g, OP_SUBTRACT, near, graph_cast(g, before, DTYPE_I64));
+}
+
+/* The bin of each value, or the number of bins for one outside them. */
+static struct node *bin_numbers(struct context *cx, struct node *x, struct node *edges,
+                                struct spacing spacing)
+{
+    struct graph *g = cx->graph;
     int64_t bins = edges->count - 1;
     enum dtype dtype = dtype_promote(x->dtype, edges->dtype);
     x = graph_cast(g, x, dtype);
@@ -142,9 +188,9 @@ static struct node *bin_numbers(struct graph *g, struct node *x, struct node *ed
     struct node *inside =
         graph_binary(g, OP_AND, graph_binary(g, OP_LESS_EQUAL, vector_slice(g, edges, 0, 1), x),
                      graph_binary(g, OP_LESS_EQUAL, x, vector_slice(g, edges, bins, 1)));
-    return graph_select(g, inside,
-                        graph_search(g, vector_slice(g, edges, 1, bins - 1), x, SEARCH_RIGHT),
-                        graph_integer(g, bins));
+    return inside ? graph_select(g, inside, find_bins(cx, x, inside, edges, spacing),
+                                 graph_integer(g, bins))
+                  : NULL;
 }
 
 static struct node *density_of(struct graph *g, struct node *counts, struct node *edges)
@@ -164,18 +210,19 @@ static bool call_histogram(struct call *call, struct value *result)
     struct context *cx = call->cx;
     struct graph *g = call->g;
     struct node *x = graph_ordered(g, argument_tensor(call, 0)), *edges = NULL;
+    struct spacing spacing = {0};
     bool density = false;
     if (!x || (!argument_is_none(call, 3) && !argument_flag(call, 3, &density)) ||
-        !read_edges(call, x, &edges))
+        !read_edges(call, x, &edges, &spacing))
         return false;
     struct node *counts = graph_count(g, x, edges, edges->count - 1);
     if (!argument_is_none(call, 4)) {
         struct node *weights = read_weights(call, 4, x);
         if (!weights)
             return false;
-        counts =
-            folding_total(cx, binning_sum(cx, weights, bin_numbers(g, x, edges), edges->count - 1),
-                          weights->dtype, DTYPE_COUNT);
+        counts = folding_total(
+            cx, binning_sum(cx, weights, bin_numbers(cx, x, edges, spacing), edges->count - 1),
+            weights->dtype, DTYPE_COUNT);
     }
     return list_of_results(
         cx, (struct node *[]){density ? density_of(g, counts, edges) : counts, edges}, 2, result);
