@@ -122,7 +122,9 @@ static bool inspect_word(struct inspection *in, const char *word)
         return error_set(cx->err, "%s: the folder holds no files", request.path);
     for (size_t i = 0; i < folder.count; i++) {
         request.path = folder.files[i].path;
-        if (!inspect_file(in, &request))
+        if (!folder_file_check(&folder.files[i], cx->err))
+            note_failure(in);
+        else if (!inspect_file(in, &request))
             return false;
     }
     return true;

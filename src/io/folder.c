@@ -32,13 +32,14 @@ static bool fail(const struct walk *walk, const char *path, int cause)
     return error_set(walk->err, "%s: cannot list: %s", path, strerror(cause));
 }
 
-static bool add_file(const struct walk *walk, const char *path)
+static bool add_file(const struct walk *walk, const char *path, bool is_special)
 {
     struct folder *folder = walk->folder;
     folder->files =
         arena_grow(walk->arena, folder->files, folder->count, sizeof *folder->files, walk->err);
     if (folder->files)
-        folder->files[folder->count++] = (struct folder_file){path, path + walk->root_length};
+        folder->files[folder->count++] =
+            (struct folder_file){path, path + walk->root_length, is_special};
     return folder->files != NULL;
 }
 
@@ -74,9 +75,9 @@ static bool visit(const struct walk *walk, const char *path, const struct trail 
 {
     struct trail trail = {.outer = outer};
     if (stat(path, &trail.status) != 0)
-        return outer && errno == ENOENT ? add_file(walk, path) : fail(walk, path, errno);
+        return outer && errno == ENOENT ? add_file(walk, path, false) : fail(walk, path, errno);
     if (outer && !S_ISDIR(trail.status.st_mode))
-        return add_file(walk, path);
+        return add_file(walk, path, !S_ISREG(trail.status.st_mode));
     for (; outer; outer = outer->outer)
         if (outer->status.st_dev == trail.status.st_dev &&
             outer->status.st_ino == trail.status.st_ino)
@@ -97,4 +98,10 @@ bool folder_list(struct arena *arena, const char *path, struct folder *folder, s
     if (listed && folder->count > 0)
         qsort(folder->files, folder->count, sizeof *folder->files, by_name);
     return listed;
+}
+
+bool folder_file_check(const struct folder_file *file, struct error *err)
+{
+    return !file->is_special ||
+           error_set(err, "%s: a pipe, socket or device in a folder is not read", file->path);
 }

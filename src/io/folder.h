@@ -7,6 +7,7 @@
 struct folder_file {
     const char *path;
     const char *name; /* the part of the path below the folder */
+    bool is_special;  /* a pipe, a socket or a device */
 };
 
 struct folder {
@@ -18,5 +19,8 @@ bool folder_is(const char *path);
 
 /* Those at any depth, following links, but without the names that begin with a dot. */
 bool folder_list(struct arena *arena, const char *path, struct folder *folder, struct error *err);
+
+/* An error for a special file. One that nobody named could keep its reader waiting for ever. */
+bool folder_file_check(const struct folder_file *file, struct error *err);
 
 #endif

@@ -134,6 +134,15 @@ $ tensq diff a e --exclude README | head -1
 sub/m.npz#b: 1 of 1 elements (100%) not equal
 ? 1
 
+$ mkdir a e; echo 1 | tee a/x.json > e/x.json; mkfifo a/p.npy e/p.npy
+$ tensq diff a e --exclude p.npy; tensq diff a e -q
+? 2 p.npy 'a pipe, socket or device'
+
+$ mkdir a; echo 1 > a/x.json; mkfifo a/p.npy; tensq info a
+file      dtype  shape  bytes
+a/x.json  int64  ()         8
+? 2 a/p.npy 'a pipe, socket or device'
+
 $ mkdir a e; tensq diff a e
 ? 2 'nothing to compare'
 

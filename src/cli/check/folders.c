@@ -28,7 +28,9 @@ static bool compare_file(struct check *check, const struct input_request *const 
     for (enum side side = 0; side < SIDES; side++) {
         struct input_request request = *requests[side];
         request.path = files[side] ? files[side]->path : NULL;
-        if (request.path && !calculation_read(check->c, check->c->inputs, &request, &values[side]))
+        if (request.path &&
+            !(folder_file_check(files[side], check->c->cx.err) &&
+              calculation_read(check->c, check->c->inputs, &request, &values[side])))
             return match_error(matcher, key);
     }
     return match_values(matcher, key, files[ACTUAL] ? &values[ACTUAL] : NULL,
