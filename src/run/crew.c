@@ -9,7 +9,7 @@
 #include "base/threads.h"
 #include "run/store.h"
 
-enum { TASKS_PER_JOB_MAX = 32, JOBS_PER_THREAD = 8, JOBS_PER_CLAIM_MAX = 32 };
+enum { TASKS_PER_JOB_MAX = 32, JOBS_PER_THREAD = 8, JOBS_PER_BOX = 8, JOBS_PER_CLAIM_MAX = 32 };
 
 struct crew {
     struct runner *runner;
@@ -181,6 +181,22 @@ static int64_t count_boxes(const struct stage *stage, bool reduced)
     return box_count(&boxes, reduced);
 }
 
+/* The last job of a box may be short, and its worker then idles until its turn. So a box is either
+ * one job or many. */
+static int64_t count_tasks_per_job(const struct crew *crew, int64_t kept_boxes)
+{
+    int64_t boxes = crew->reduced_boxes, jobs_wanted = crew->threads * JOBS_PER_THREAD;
+    /* A product keeps its totals in one lane. */
+    if (crew->stage->workload.product)
+        return boxes;
+    if (crew->has_pipes)
+        return 1;
+    if (kept_boxes >= jobs_wanted && boxes / JOBS_PER_BOX < TASKS_PER_JOB_MAX)
+        return boxes;
+    int64_t fair = size_min(kept_boxes * boxes / jobs_wanted, boxes / JOBS_PER_BOX);
+    return size_floor_power_of_two(size_clamp(fair, 1, TASKS_PER_JOB_MAX));
+}
+
 static void divide_jobs(struct crew *crew, const struct channel *channels)
 {
     const struct stage *stage = crew->stage;
@@ -188,12 +204,7 @@ static void divide_jobs(struct crew *crew, const struct channel *channels)
         crew->has_pipes |= channel_is_pipe(&channels[i]);
     int64_t kept_boxes = count_boxes(stage, false);
     crew->reduced_boxes = count_boxes(stage, true);
-    int64_t fair = kept_boxes * crew->reduced_boxes / (crew->threads * JOBS_PER_THREAD);
-    crew->tasks_per_job =
-        crew->has_pipes ? 1 : size_floor_power_of_two(size_clamp(fair, 1, TASKS_PER_JOB_MAX));
-    /* A product keeps its totals in one lane. */
-    if (stage->workload.product)
-        crew->tasks_per_job = crew->reduced_boxes;
+    crew->tasks_per_job = count_tasks_per_job(crew, kept_boxes);
     crew->jobs_per_box = size_divide_up(crew->reduced_boxes, crew->tasks_per_job);
     crew->job_count = kept_boxes * crew->jobs_per_box;
     const struct sink *sink = stage->stores[0].storage->sink;

@@ -123,6 +123,8 @@ WHOLES = [
             ("count_nonzero(x == 0)", "<(cat x.npy)", SIZE - len(MARKS)),
             (f"argmax(max({M}, 1))", "x.npy", ROWS - 1),
             (f"sum({M}, 0)[[5, 7, -1]]", "x.npy", [1, 9, 7]),
+            (f"argmax({M}.T)", "x.npy", 8 * ROWS - 1),
+            (f"sum(unflatten(x, [{SIZE - 1}, 1]), 1)", "x.npy", [TOTAL - 4, 4]),
             ("mean(x)", "x.npy", TOTAL / SIZE),
             ("topk(x, 2)[1]", "x.npy", [EDGE + 7, SIZE - 1]),
             ("bincount(x)[:2]", "x.npy", [SIZE - len(MARKS), 1]),
