@@ -6,7 +6,7 @@
 
 enum {
     TERMS_MAX = 2048,
-    USEFUL_RUN = 1024,     /* elements: shorter reads and writes cost more than a second pass */
+    USEFUL_RUN = 8192,     /* elements: shorter reads and writes cost more than a second pass */
     WORTH_HOISTING = 4096, /* points: a smaller domain recomputes a broadcast value */
     HOISTED_REPEATS = 4
 };

@@ -161,14 +161,18 @@ static void shape_for_stores(struct tiler *tiler, int64_t total)
 {
     const struct access *store = &tiler->stage->stores[0].access;
     const struct port *crossed = find_crossed(tiler);
+    int64_t long_run = size_min(tiler->options->buffer_size / LONG_RUN_FRACTION, LONG_RUN_MAX);
+    int64_t columns = tiler->options->row_limit / points(&tiler->box);
+    /* Columns that are held whole are read and written a run of each row at a time. */
+    if (tiler->box.reduced && !crossed && !is_reduced(&tiler->box, tiler->box.rank - 1))
+        grow_run(tiler, store, size_min(long_run, columns));
     if (tiler->box.reduced)
         grow_run(tiler, store, ROW_RUN);
     if (crossed)
         grow_beside_rows(tiler, &crossed->access,
                          CROSS_RUN_SIZE / (int64_t)dtype_size(crossed->dtype));
     if (crossed && !tiler->box.reduced)
-        grow_run(tiler, store,
-                 size_min(tiler->options->buffer_size / LONG_RUN_FRACTION, LONG_RUN_MAX));
+        grow_run(tiler, store, long_run);
     fill(tiler, NULL, UINT32_MAX, total);
 }
 
