@@ -18,11 +18,16 @@ def reshaped(*inner: int) -> str:
     return f"x = x.ravel()[:x.size - x.size % ({block})].reshape{(-1, *inner)}"
 
 
+def long_rows(count: int) -> str:
+    return f"x = x.ravel()[:x.size - x.size % {count}].reshape({count}, -1)"
+
+
 def shape_jobs() -> list[Job]:
     scaled = "x / x.sum(1, keepdims=True)"
     rank8 = reshaped(9, 8, 11, 10, 9, 8, 11)
     broadcast = "x + x[:1, :, :1, :, :1, :, :1, :]"
     near1 = ("near1.npy", 1e-2)
+    centred = "x - x.mean(0, keepdims=True)"
     return [
         *(
             job(f"scale the rows, [N, {k}]", f"{reshaped(k)}; {scaled}", "near1.npy", 1e-6)
@@ -31,11 +36,17 @@ def shape_jobs() -> list[Job]:
         job("max, axis 0, [N, 7]", f"{reshaped(7)}; x.max(0)"),
         job("sum, middle of [N, 421, 19]", f"{reshaped(421, 19)}; x.sum(1)", *near1),
         job("sum, middle of [N, 5, 3]", f"{reshaped(5, 3)}; x.sum(1)", *near1),
+        job("sum, axis 0, [265, N]", f"{long_rows(265)}; x.sum(0)", *near1),
+        *(
+            job(f"centre the columns, [{k}, N]", f"{long_rows(k)}; {centred}", "steps.npy", 1e-6)
+            for k in (21, 100)
+        ),
         job("rank 8, broadcast", f"{rank8}; {broadcast}"),
         job("rank 8, sum", f"{rank8}; x.sum((1, 3, 5, 7))", *near1),
         job("rank 8, permute", f"{rank8}; x.transpose(0, 2, 4, 6, 1, 3, 5, 7)"),
         job("x[::2, ::3]", "x[::2, ::3]"),
         job("x[::-1, ::-1]", "x[::-1, ::-1] + 1"),
+        job("roll the rows", "np.roll(x, 100, 1)"),
         job("sum of x[:, ::2]", "x[:, ::2].sum()", *near1),
     ]
 
@@ -71,6 +82,10 @@ def count_jobs() -> list[Job]:
     pieces = {"NumPy": f"{cut.format(100_000)}; result = np.array([c.sum() for c in p])"}
     parts = {"NumPy": f"{cut.format(10_000)}; result = p"}
     each = "stack([sum(c) for c in chunk(ravel(x), 100000)])"
+    chosen = "stack([max(c) for c in chunk(ravel(x), 100000) if c[0] > 1])"
+    tested = {
+        "NumPy": f"{cut.format(100_000)}; result = np.array([c.max() for c in p if c[0] > 1])"
+    }
     horner = "(" * 100 + "x" + " * x + 0.001)" * 100
     polynomial = {
         "NumPy": "result = x.copy()\nfor _ in range(100): result *= x; result += 0.001",
@@ -112,6 +127,7 @@ def count_jobs() -> list[Job]:
             streams=False,
         ),
         Job("sums of 100,000 pieces", None, each, x, pieces, tolerance=1e-5),
+        Job("100,000 pieces, with an if", None, chosen, x, tested),
         Job("200 operations", None, horner, x, polynomial),
     ]
 

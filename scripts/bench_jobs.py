@@ -83,6 +83,9 @@ def reductions(file: str, suffix: str, goal: float | None) -> list[Job]:
         for label, axis in (("whole", ""), ("axis 0", "axis=0"), ("axis 1", "axis=1")):
             call = f"{function}(x{', ' * bool(axis)}{axis})"
             peers = {"NumPy": f"result = np.{call}", "numexpr": f"result = ne.evaluate('{call}')"}
+            if axis == "axis=0" and suffix:
+                # The others add down a column in float32, which goes wrong at 2.5 GB.
+                peers["NumPy float64"] = f"result = np.{function}(x, 0, 'f8').astype('f4')"
             name = f"{function}, {label}{suffix}"
             jobs.append(Job(name, goal, call, {"x": file}, peers, tolerance=tolerance))
     return jobs
