@@ -17,7 +17,9 @@ enum primitive_kind {
     PRIMITIVE_REPEAT, /* value i for every element of list i */
     PRIMITIVE_REDUCE, /* one result for each list; for an empty one 0, or 1 for a product */
     PRIMITIVE_SCAN,   /* the running sum or product of each list */
-    PRIMITIVE_TAKE,   /* from each row of `length` values, those at the `width` picks, or zeros */
+    PRIMITIVE_SCAN_DOWN, /* the same for each column of matrices of `length` rows by `width`. Only
+                            the CPU has it */
+    PRIMITIVE_TAKE, /* from each row of `length` values, those at the `width` picks, or zeros */
     PRIMITIVE_TAKE_EACH, /* the same, where each row has its own picks */
     PRIMITIVE_SEARCH,    /* an answer for each pick, from values that are sorted */
     PRIMITIVE_COUNT, /* how many picks are in each of `width` bins. The values are their edges, as
@@ -86,13 +88,15 @@ struct relay {
     void (*pass)(struct relay *relay, const struct state *after);
 };
 
-/* A batch has whole lists; or for a scan one piece of a list, which starts at a run. */
+/* A batch has whole lists; or for a scan one piece of a list, which starts at a run. For a scan
+ * down it has whole matrices, or else it is a piece: some rows of one, or a part of one row. */
 struct batch {
     struct batch_extent extent;
     void *arrays[BATCH_ARRAYS];
     const int64_t *offsets; /* in the host's memory; the first is that of the arrays' start */
     int64_t first_value;    /* its number among all the values */
     struct relay *relay;    /* for a piece; otherwise NULL */
+    uint64_t *carried; /* for a piece of a scan down: the states, which the relay only guards */
     bool is_last; /* a device, which has one lane for it, hands back a whole result only then */
 };
 
@@ -103,6 +107,10 @@ struct batch_load {
     bool on_device[BATCH_ARRAYS]; /* in memory that the executor holds */
     int threads;                  /* that each lane may use */
 };
+
+/* The bytes of a scan down's states: for each column of a batch, that of its run so far and that of
+ * the runs before. */
+size_t scan_down_carried_size(const struct batch_load *load);
 
 /* One thread's state for one such stage. An implementation embeds this as its first member. */
 struct batch_lane {
@@ -117,6 +125,11 @@ SCALAR_INLINE size_t batch_element_size(const struct primitive *primitive, enum 
     return dtype_size(array == BATCH_VALUES  ? primitive->dtype
                       : array == BATCH_PICKS ? primitive->picks
                                              : primitive->result);
+}
+
+SCALAR_INLINE bool primitive_scans(enum primitive_kind kind)
+{
+    return kind == PRIMITIVE_SCAN || kind == PRIMITIVE_SCAN_DOWN;
 }
 
 SCALAR_INLINE bool primitive_orders(enum primitive_kind kind)

@@ -76,7 +76,7 @@ static void explain_primitive(FILE *stream, const struct stage *stage, uint64_t 
 {
     const struct primitive *primitive = stage->primitive;
     fprintf(stream, "  %s ", primitive_facts_of(primitive->kind)->name);
-    if (primitive->kind == PRIMITIVE_REDUCE || primitive->kind == PRIMITIVE_SCAN)
+    if (primitive->kind == PRIMITIVE_REDUCE || primitive_scans(primitive->kind))
         fprintf(stream, "%s ", reduction_signature(primitive->reducer, primitive->dtype)->name);
     fprintf(stream, "%" PRId64 " %s", stage->counts[BATCH_VALUES],
             dtype_short_name(primitive->dtype));
@@ -88,6 +88,8 @@ static void explain_primitive(FILE *stream, const struct stage *stage, uint64_t 
     }
     if (primitive->kind == PRIMITIVE_GATHER && primitive->width > 1)
         fprintf(stream, " in runs of %" PRId64, primitive->width);
+    if (primitive->kind == PRIMITIVE_SCAN_DOWN)
+        fprintf(stream, " down %" PRId64 " rows of %" PRId64, primitive->length, primitive->width);
     if (stage->offsets && primitive->kind != PRIMITIVE_FILTER &&
         primitive->kind != PRIMITIVE_LOCATE)
         fprintf(stream, " in %" PRId64 " lists", stage->unit_count);

@@ -4,6 +4,7 @@
 #include "cpu/lists.h"
 #include "cpu/move.h"
 #include "cpu/scan.h"
+#include "cpu/scan_down.h"
 #include "cpu/search.h"
 #include "cpu/sort.h"
 
@@ -25,6 +26,8 @@ static bool run_batch(struct batch_lane *base, const struct batch *batch, unsign
         *flags |= lists_reduce(lane->kernels, primitive, batch);
     else if (primitive->kind == PRIMITIVE_SCAN)
         *flags |= scan_lists(lane->kernels, primitive, batch, lane->room);
+    else if (primitive->kind == PRIMITIVE_SCAN_DOWN)
+        *flags |= scan_down(lane->kernels, primitive, batch, lane->room);
     else if (primitive->kind == PRIMITIVE_SEARCH)
         search_picks(lane->kernels->sorts, primitive, batch, lane->room);
     else if (primitive->kind == PRIMITIVE_COUNT)
@@ -45,10 +48,11 @@ bool cpu_batch_lane_open(const struct kernels *kernels, const struct batch_load 
                          struct budget *budget, struct batch_lane **opened, struct error *err)
 {
     enum primitive_kind kind = load->primitive->kind;
-    size_t room = primitive_orders(kind)     ? sort_room(load)
-                  : kind == PRIMITIVE_SCAN   ? scan_room(load)
-                  : kind == PRIMITIVE_SEARCH ? search_room(load)
-                                             : 0;
+    size_t room = primitive_orders(kind)        ? sort_room(load)
+                  : kind == PRIMITIVE_SCAN      ? scan_room(load)
+                  : kind == PRIMITIVE_SCAN_DOWN ? scan_down_room(load)
+                  : kind == PRIMITIVE_SEARCH    ? search_room(load)
+                                                : 0;
     struct cpu_batch_lane *lane = budget_alloc(budget, sizeof *lane + room, err);
     if (!lane)
         return false;

@@ -37,6 +37,17 @@ struct sort_kernels {
     struct key_kernels narrow, wide; /* for keys of four bytes, and of eight */
 };
 
+/* Rows of a scan down, which may go on into further matrices. */
+struct column_block {
+    uint64_t *states; /* word by word: of each column's run so far, then of the runs before it */
+    size_t pitch;     /* from one word of a state to its next */
+    size_t rows, columns;
+    int64_t first_row, length; /* in a matrix, and of it */
+};
+
+/* Gives the results of the rows, moves the states past them, and returns the flags raised. */
+typedef unsigned down_kernel(void *results, const void *values, const struct column_block *block);
+
 /* States lie as one run for each word, `pitch` apart. See scalar/scan.h for the order. */
 struct scan_kernels {
     /* The state of each element within its run of SCAN_RUN. */
@@ -46,6 +57,7 @@ struct scan_kernels {
     /* The results of such states, and the flags raised. */
     unsigned (*finish)(void *results, struct state before, const uint64_t *states, size_t pitch,
                        size_t count);
+    down_kernel *down;
 };
 
 struct scan_table {

@@ -58,6 +58,9 @@ struct node *graph_reduce_lists(struct graph *g, enum reducer reducer, struct no
 struct node *graph_scan_lists(struct graph *g, enum reducer reducer, struct node *x,
                               struct node *offsets);
 
+/* The same bits along an axis of a tensor that has elements. Only the CPU can run it. */
+struct node *graph_scan_down(struct graph *g, enum reducer reducer, struct node *x, int axis);
+
 /* Each list in stable order, or the positions in it that would give that order. */
 struct node *graph_sort_lists(struct graph *g, enum primitive_kind kind, struct node *x,
                               struct node *offsets, bool descending);

@@ -341,6 +341,7 @@ static enum dtype result_dtype(const struct primitive *primitive)
     case PRIMITIVE_REDUCE:
         return reduction_signature(primitive->reducer, primitive->dtype)->result;
     case PRIMITIVE_SCAN:
+    case PRIMITIVE_SCAN_DOWN:
         return primitive->dtype < DTYPE_F16 ? scan_dtype(primitive->dtype) : primitive->dtype;
     case PRIMITIVE_SEARCH:
         return primitive->answer == SEARCH_FOUND ? DTYPE_BOOL : DTYPE_I64;

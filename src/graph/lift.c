@@ -31,7 +31,8 @@ static bool can_lift(const struct lifting *l, const struct node *x)
     if (x->kind != NODE_PRIMITIVE)
         return true;
     const enum batch_share *shares = primitive_facts_of(x->primitive->kind)->shares;
-    return (shares[BATCH_VALUES] == SHARE_LIST || shares[BATCH_VALUES] == SHARE_LENGTH) &&
+    return (shares[BATCH_VALUES] == SHARE_LIST || shares[BATCH_VALUES] == SHARE_LENGTH ||
+            shares[BATCH_VALUES] == SHARE_WIDTH) &&
            (shares[BATCH_PICKS] == SHARE_NONE ||
             (shares[BATCH_PICKS] == SHARE_WHOLE && !varies(l, x->inputs[BATCH_PICKS])));
 }

@@ -61,6 +61,7 @@ struct cost cost_of_plan(const struct stage *plan)
             enum primitive_kind kind = stage->primitive->kind;
             double taken = (double)(stage->counts[BATCH_VALUES] + stage->counts[BATCH_PICKS]);
             bool sorts = kind == PRIMITIVE_SORT || kind == PRIMITIVE_ARGSORT;
+            cost.needs_cpu |= kind == PRIMITIVE_SCAN_DOWN;
             cost.seconds += (kept + taken) * (sorts ? sort_price : long_price) * 1e-9;
         }
         cost.bytes += outside_bytes(stage, stage->loads, program->load_count) +

@@ -34,6 +34,7 @@ struct gang {
     char *direct[BATCH_ARRAYS];             /* the whole array, if it needs no buffer */
     struct cuts cuts;
     struct relay_track *track; /* for a scan */
+    uint64_t *carried;         /* for a scan down */
     struct hand *hands;
     bool has_pipes;
     pthread_mutex_t claim; /* held while a batch with pipes is read, which keeps them in order */
@@ -100,17 +101,19 @@ static bool hire(struct gang *gang, struct hand *hand, struct error *err)
 static void describe_batch(const struct gang *gang, struct hand *hand, int64_t index)
 {
     const struct stage *stage = gang->stage;
-    struct cut first = gang->cuts.places[index], end = gang->cuts.places[index + 1];
+    struct cut first = gang->cuts.places[index].first, end = gang->cuts.places[index].end;
     struct batch *batch = &hand->batch;
     hand->first = first;
     *batch = (struct batch){cut_extent(stage, first, end),
                             .offsets = stage->offsets ? stage->offsets + first.unit : NULL,
                             .first_value = cut_start(stage, BATCH_VALUES, first),
                             .is_last = index + 1 == gang->cuts.count};
-    if (first.within > 0 || end.within > 0) {
+    if (gang->cuts.places[index].is_piece) {
         hand->piece[1] = batch->extent.longest;
-        hand->leg = relay_leg(gang->track, index, first.within == 0);
+        /* All the pieces of a scan down take turns with the same states. */
+        hand->leg = relay_leg(gang->track, index, gang->carried ? index == 0 : first.within == 0);
         batch->offsets = hand->piece;
+        batch->carried = gang->carried;
         batch->relay = &hand->leg.relay;
     }
     if (executor_has_device(gang->runner->executor))
@@ -230,8 +233,12 @@ static bool run_in(struct gang *gang, int *threads)
     if (!cuts_make(&gang->arena, stage, gang->runner->options.buffer_size, &gang->cuts, gang->err))
         return false;
     gang->load.largest = gang->cuts.largest;
-    if (stage->primitive->kind == PRIMITIVE_SCAN &&
+    if (primitive_scans(stage->primitive->kind) &&
         !(gang->track = relay_open(&gang->arena, gang->cuts.count, gang->err)))
+        return false;
+    if (stage->primitive->kind == PRIMITIVE_SCAN_DOWN &&
+        !(gang->carried =
+              arena_block(&gang->arena, scan_down_carried_size(&gang->load), gang->err)))
         return false;
     for (enum batch_array array = 0; array < BATCH_ARRAYS; array++) {
         const struct port *port = array == BATCH_RESULT ? stage->stores : &stage->loads[array];

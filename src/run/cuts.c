@@ -15,7 +15,7 @@ int64_t cut_start(const struct stage *stage, enum batch_array array, struct cut 
     case SHARE_ONE:
         return cut.unit;
     case SHARE_WIDTH:
-        return cut.unit * stage->primitive->width;
+        return cut.unit * stage->primitive->width + cut.within;
     case SHARE_LENGTH:
         return cut.unit * stage->primitive->length;
     case SHARE_RUN:
@@ -98,24 +98,70 @@ static struct cut next_cut(const struct stage *stage, struct cut first, int64_t 
     return (struct cut){low, 0};
 }
 
+/* The elements in a batch of a scan down. Each may have a state of its own. */
+static int64_t down_length(int64_t buffer_size)
+{
+    return buffer_size / (int64_t)sizeof(uint64_t);
+}
+
+bool cuts_are_in_order(const struct stage *stage, int64_t buffer_size)
+{
+    return stage->primitive->kind != PRIMITIVE_SCAN_DOWN ||
+           stage->primitive->width <= down_length(buffer_size);
+}
+
+/* Rows that are too long for a batch go in bands of columns, each from top to bottom. */
+static struct cut next_start(const struct stage *stage, struct batch_place place,
+                             int64_t buffer_size)
+{
+    if (cuts_are_in_order(stage, buffer_size))
+        return place.end;
+    int64_t below = place.first.unit + 1, length = stage->primitive->length;
+    if (below % length != 0)
+        return (struct cut){below, place.first.within};
+    return place.end.within > 0 ? (struct cut){below - length, place.end.within} : place.end;
+}
+
+static struct batch_place place_down(const struct stage *stage, struct cut first,
+                                     int64_t buffer_size)
+{
+    int64_t width = stage->primitive->width, length = stage->primitive->length;
+    int64_t most = down_length(buffer_size), rows = size_max(most / width, 1);
+    if (first.within + most < width)
+        return (struct batch_place){first, {first.unit, first.within + most}, true};
+    if (rows < length || width > most)
+        return (struct batch_place){
+            first, {first.unit + size_min(rows, length - first.unit % length), 0}, true};
+    return (struct batch_place){
+        first, {size_min(first.unit + rows - rows % length, stage->unit_count), 0}, false};
+}
+
+static struct batch_place place_from(const struct stage *stage, struct cut first,
+                                     int64_t buffer_size)
+{
+    if (stage->primitive->kind == PRIMITIVE_SCAN_DOWN)
+        return place_down(stage, first, buffer_size);
+    struct cut end = next_cut(stage, first, buffer_size);
+    return (struct batch_place){first, end, first.within > 0 || end.within > 0};
+}
+
 bool cuts_make(struct arena *arena, const struct stage *stage, int64_t buffer_size,
                struct cuts *cuts, struct error *err)
 {
     *cuts = (struct cuts){0};
     struct batch_extent *largest = &cuts->largest;
-    for (struct cut first = {0}, end;; first = end) {
-        cuts->places = arena_grow(arena, cuts->places, (size_t)cuts->count, sizeof first, err);
+    for (struct cut first = {0}; first.unit < stage->unit_count;) {
+        struct batch_place place = place_from(stage, first, buffer_size);
+        cuts->places = arena_grow(arena, cuts->places, (size_t)cuts->count, sizeof place, err);
         if (!cuts->places)
             return false;
-        cuts->places[cuts->count] = first;
-        if (first.unit == stage->unit_count)
-            return true;
-        cuts->count++;
-        end = next_cut(stage, first, buffer_size);
-        struct batch_extent extent = cut_extent(stage, first, end);
+        cuts->places[cuts->count++] = place;
+        first = next_start(stage, place, buffer_size);
+        struct batch_extent extent = cut_extent(stage, place.first, place.end);
         for (enum batch_array array = 0; array < BATCH_ARRAYS; array++)
             largest->counts[array] = size_max(largest->counts[array], extent.counts[array]);
         largest->lists = size_max(largest->lists, extent.lists);
         largest->longest = size_max(largest->longest, extent.longest);
     }
+    return true;
 }

@@ -4,6 +4,7 @@
 #include "plan/tiling.h"
 #include "run/batches.h"
 #include "run/crew.h"
+#include "run/cuts.h"
 #include "run/joined.h"
 #include "run/temporary.h"
 
@@ -66,15 +67,17 @@ static bool reads_alone(const struct stage *stage, const struct port *load, enum
     return true;
 }
 
-static bool reads_in_order(const struct stage *stage, int load)
+static bool reads_in_order(const struct runner *runner, const struct stage *stage, int load)
 {
     return stage->primitive
-               ? primitive_facts_of(stage->primitive->kind)->shares[load] != SHARE_WHOLE
+               ? primitive_facts_of(stage->primitive->kind)->shares[load] != SHARE_WHOLE &&
+                     cuts_are_in_order(stage, runner->options.buffer_size)
                : tiling_reads_in_order(stage, &stage->loads[load]);
 }
 
 /* Sets bit i if load i has a pipe that the stage cannot read as it comes. */
-static uint64_t find_spooled(const struct stage *stage, enum run_mode mode)
+static uint64_t find_spooled(const struct runner *runner, const struct stage *stage,
+                             enum run_mode mode)
 {
     uint64_t spooled = 0;
     for (int i = 0; i < stage->program.load_count; i++) {
@@ -83,7 +86,7 @@ static uint64_t find_spooled(const struct stage *stage, enum run_mode mode)
             const struct storage *part = part_of(load->storage, j);
             if (is_pipe(part->source) &&
                 !(part == load->storage && reads_alone(stage, load, mode) &&
-                  reads_in_order(stage, i)))
+                  reads_in_order(runner, stage, i)))
                 spooled |= UINT64_C(1) << i;
         }
     }
@@ -184,7 +187,7 @@ static bool run_stage(struct runner *runner, struct arena *arena, struct stage *
     struct observer *observer = runner->observer;
     if (!open_storages(runner, arena, stage, mode, err))
         return false;
-    uint64_t spooled = find_spooled(stage, mode);
+    uint64_t spooled = find_spooled(runner, stage, mode);
     if (observer && observer->begin)
         observer->begin(observer, stage, spooled);
     if (runner->explains)

@@ -53,6 +53,20 @@ the pipe streams
 the pipe is first copied to a file in scratch
 ? 2 truncated
 
+# A scan down columns reads rows that are very long in bands, which a pipe cannot give.
+$ tensq 'arange(1000000) % 7' -o a.npy
+$ for width in 5 100000; do
+$   p="cumsum(reshape(x, [-1, $width]), 0)"; tensq "$p" a.npy -o want.npy
+$   cat a.npy | tensq "$p" --threads 4 -o got.npy; cmp want.npy got.npy
+$   tensq --device cpu --explain "$p" <(cat a.npy) -o got.npy | grep -oE 'down [0-9]+ rows|the pipe [a-z]+'
+$ done
+$ head -c 5000000 a.npy | tensq 'cumsum(reshape(x, [-1, 5]), 0)' --threads 4 -o got.npy
+down 200000 rows
+the pipe streams
+down 10 rows
+the pipe is
+? 2 truncated
+
 # Several long arrays in one pipe are a list.
 $ tensq 'arange(1000000)' -o a.npy
 $ cat a.npy a.npy | tensq 'len(x)'

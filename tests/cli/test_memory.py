@@ -55,6 +55,7 @@ def peak_resident_kb(shell, arguments):
         "'softmax(x)' {0} -o out.npy",
         "'x - mean(x)' {0} -o out.npy",
         "'cumsum(x)' {0} -o out.npy",
+        "'cumsum(x, 0)' {0} -o out.npy",
         "'sort(x)' {0} -o out.npy",
         "'histogram(x, 50)' {0}",
         "'median(x, axis=1)' {0}",

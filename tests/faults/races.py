@@ -65,6 +65,8 @@ THREADED = {
     "many sorts": Run("'[sort(x), topk(x, 3)[0], median(x, 1)]' in/tall.npy -o new.npz"),
     "relay": Run("'cumsum(x)' in/tall.npy --to npy"),
     "relay of a pipe": Run("'cumsum(x)' -o new.npy", stdin="tall.npy"),
+    "relay of columns": Run("'cumsum(x, 0)' in/tall.npy -o new.npy"),
+    "relay of bands": Run("'cumsum(reshape(x, [6, -1]), 0)' in/tall.npy -o new.npy"),
     "histogram": Run("'histogram(x, 20)' in/tall.npy"),
     "searches": Run("'searchsorted([-1, 0, 1], x)' in/tall.npy -o new.npy"),
     "mask": Run("'x[x > 1]' in/tall.npy -o new.npy"),

@@ -72,6 +72,7 @@ RUNS = {
     "softmax": replacing("'softmax(x)' in/a.npy", "out.npy"),
     "sorts": Run("'[sort(x)[::9999], topk(x, 3)[1], median(x)]' in/long.npy"),
     "scan": replacing("'cumsum(x)' in/long.npy", "out.npy"),
+    "scan down": replacing("'cumsum(x, 0)' in/broad.npy", "out.npy"),
     "counts": Run("'{u: unique_counts(x), b: bincount(x), h: histogram(x, 3)}' in/counts.npy"),
     "product": replacing("'x @ y.T' in/a.npy in/b.npy", "out.npy"),
     "einsum": Run("""'einsum("ij,kj,k->i", x, x, x[:, 0])' in/small.npy"""),

@@ -104,6 +104,13 @@ def test_auto_picks_the_gpu_for_heavy_work(rig):
     assert stages_of(rig.run(*HEAVY, "--device", "auto", "--explain")) == [name_of(0)]
 
 
+def test_auto_keeps_a_scan_down_columns_on_the_cpu(rig):
+    program = "cumsum(sin(exp(cos(f64(arange(10**10))))).reshape(-1, 100), 0)[-1]"
+    run = rig.run(program, "--threads", "1", "--device", "auto", "--explain")
+    assert "down 100000000 rows of 100" in run.stdout.decode()
+    assert name_of(0) not in stages_of(run)
+
+
 @pytest.mark.skipif(SANITIZED, reason="work that is worth a GPU is long on the sanitized double")
 def test_auto_gives_the_same_bytes_when_it_picks_the_gpu(rig):
     run = rig.run(POWERS, "--threads", "1", "--device", "auto")

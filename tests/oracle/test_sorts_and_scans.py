@@ -105,3 +105,40 @@ def test_a_list_scanned_in_pieces(tensq, dtype):
         text = f"flatten({name}(unflatten(x, {lengths}), axis=1))"
         expected = np.concatenate([folds.scan(name, each) for each in lists])
         assert_same(tensq.tensor(text, plan="tiny", threads=4), expected, text)
+
+
+def scanned_down(name, x, axis):
+    return np.moveaxis(folds.scan(name, np.moveaxis(x, axis, -1)), -1, axis)
+
+
+@pytest.mark.parametrize("plan", ["tiny", None])
+@pytest.mark.parametrize(
+    "shape",
+    [(1, 900, 2), (3, 513, 17), (2, 257, 48), (1, 1, 40), (70, 3, 2), (2, 3, 2500), (2, 3, 33_000)],
+    ids=str,
+)
+@pytest.mark.parametrize("dtype", [I8, F32], ids=str)
+def test_columns_scanned_in_pieces(tensq, dtype, shape, plan):
+    """Batches of several matrices, of some rows, and of part of a row; and several runs of 256."""
+    x = samples.moderate(np.random.default_rng(4), dtype, shape)
+    tensq.bind(x=x)
+    for name in ("cumsum",) if dtype == I8 else ("cumsum", "cumprod"):
+        text = f"{name}(x, axis=1)"
+        assert_same(tensq.tensor(text, plan=plan, threads=4), scanned_down(name, x, 1), text)
+
+
+@pytest.mark.parametrize("dtype", [*REALS, *COMPLEXES], ids=str)
+def test_columns_have_the_bits_of_rows(tensq, dtype):
+    x = canonical(samples.spiked(np.random.default_rng(5), dtype, (600, 19), 3))
+    tensq.bind(x=x, y=np.ascontiguousarray(x.T))
+    for name in ("cumsum", "cumprod"):
+        assert_same(tensq.tensor(f"{name}(x, 0)"), tensq.tensor(f"{name}(y, 1).T"), name)
+
+
+@pytest.mark.parametrize(("last", "overflows"), [(2**62 - 1, False), (2**62, True)])
+def test_a_column_warns_if_it_overflows(tensq, last, overflows):
+    x = np.zeros((300, 2), I64)
+    x[[0, -1], 1] = 2**62, last
+    tensq.bind(x=x)
+    assert_cases(tensq, {"cumsum(x, 0)": scanned_down("cumsum", x, 0)})
+    assert tensq.warnings == ({OVERFLOW} if overflows else set())

@@ -59,10 +59,57 @@ SCALAR_INLINE void put_state(uint64_t *state, size_t pitch, int words, struct st
         return (unsigned)flags;                                                      \
     }
 
+/* The bools are arguments so that constants can take their place. */
+#define DEFINE_SCAN_DOWN(REDUCER, name, T, R, words, how)                            \
+    SCALAR_INLINE word_u64 row_##name##_##T(scalar_##R *results, const scalar_##T *values, \
+                                            struct column_block block, bool starts, bool follows) { \
+        const uint64_t *before = block.states + (words) * block.pitch;               \
+        word_u64 flags = 0;                                                          \
+        NO_OVERLAP for (size_t i = 0; i < block.columns; i++) {                      \
+            struct state s = name##_lift_##T(values[i]);                             \
+            if (!starts)                                                             \
+                s = combine_##how(state_at(block.states + i, block.pitch, words), s); \
+            put_state(block.states + i, block.pitch, words, s);                      \
+            if (follows)                                                             \
+                s = combine_##how(state_at(before + i, block.pitch, words), s);      \
+            results[i] = name##_prefix_##T(s, &flags);                               \
+        }                                                                            \
+        return flags;                                                                \
+    }                                                                                \
+    static void end_run_##name##_##T(const struct column_block *block, bool follows) { \
+        uint64_t *before = block->states + (words) * block->pitch;                   \
+        for (size_t i = 0; i < block->columns; i++) {                                \
+            struct state s = state_at(block->states + i, block->pitch, words);       \
+            if (follows)                                                             \
+                s = combine_##how(state_at(before + i, block->pitch, words), s);     \
+            put_state(before + i, block->pitch, words, s);                           \
+        }                                                                            \
+    }                                                                                \
+    static unsigned down_##name##_##T(void *to, const void *from, const struct column_block *given) { \
+        const struct column_block block = *given;                                    \
+        scalar_##R *results = to;                                                    \
+        const scalar_##T *values = from;                                             \
+        word_u64 flags = 0;                                                          \
+        int64_t row = block.first_row;                                               \
+        for (size_t i = 0; i < block.rows; i++, results += block.columns, values += block.columns) { \
+            bool starts = row % SCAN_RUN == 0, follows = row >= SCAN_RUN;            \
+            if (starts && follows)                                                   \
+                end_run_##name##_##T(given, row > SCAN_RUN);                         \
+            flags |= starts ? follows ? row_##name##_##T(results, values, block, true, true) \
+                                      : row_##name##_##T(results, values, block, true, false) \
+                     : follows ? row_##name##_##T(results, values, block, false, true) \
+                               : row_##name##_##T(results, values, block, false, false); \
+            row = row + 1 < block.length ? row + 1 : 0;                              \
+        }                                                                            \
+        return (unsigned)flags;                                                      \
+    }
+
 #define SCAN_ENTRY(REDUCER, name, T, ...) \
-    [REDUCE_##REDUCER][DTYPE_OF_##T] = {runs_##name##_##T, carry_##name##_##T, finish_##name##_##T},
+    [REDUCE_##REDUCER][DTYPE_OF_##T] = {runs_##name##_##T, carry_##name##_##T, finish_##name##_##T, \
+                                        down_##name##_##T},
 
 EACH_SCAN(DEFINE_SCAN)
+EACH_SCAN(DEFINE_SCAN_DOWN)
 
 const struct scan_table KERNEL_TABLE(scan_table) = {{EACH_SCAN(SCAN_ENTRY)}};
 /* clang-format on */

@@ -4,6 +4,9 @@
 #include "lang/library/lanes.h"
 #include "lang/number.h"
 
+/* A step of a product is long, so fewer columns than this are faster as lists, on all threads. */
+enum { PRODUCT_COLUMNS_MIN = 16 };
+
 /* Stretches a scalar to x's shape, but for an extent of 1 on the axis. */
 static struct node *slab_like(struct graph *g, struct node *scalar, const struct node *x, int axis)
 {
@@ -42,6 +45,38 @@ static bool put_initials(struct context *cx, struct lanes *lanes, double initial
     return !last->present || (last->present = graph_binary(g, OP_OR, last->present, is_first));
 }
 
+/* Finds the axis of a dense tensor whose columns are best scanned where they lie, or else -1. Lists
+ * would take a transposed copy on each side, unless the tensor is a transpose itself. */
+static bool find_down_axis(struct call *call, int *axis)
+{
+    struct value *x = call->arguments;
+    int named;
+    *axis = -1;
+    if (!convert_to_array(call->cx, x))
+        return false;
+    if (x->kind != VALUE_TENSOR || x->node->count == 0 || argument_is_none(call, 1) ||
+        executor_has_device(call->cx->runner->executor))
+        return true;
+    const struct shape *shape = x->node->shape;
+    int64_t least = call->function->detail == REDUCE_PROD ? PRODUCT_COLUMNS_MIN : 2;
+    struct node *swapped;
+    if (!argument_axis(call, 1, shape->rank, &named) ||
+        !(swapped = lanes_swap(call->g, x->node, named)))
+        return false;
+    if (shape_count_between(shape, named + 1, shape->rank) >= least && swapped->kind == NODE_VIEW)
+        *axis = named;
+    return true;
+}
+
+static bool scan_columns(struct call *call, int axis, enum dtype dtype, struct value *result)
+{
+    struct graph *g = call->g;
+    struct node *x = call->arguments[0].node;
+    struct node *totals = graph_scan_down(g, (enum reducer)call->function->detail,
+                                          dtype == DTYPE_COUNT ? x : graph_cast(g, x, dtype), axis);
+    return value_tensor(folding_total(call->cx, totals, x->dtype, dtype), result);
+}
+
 static bool call_scan(struct call *call, struct value *result)
 {
     struct graph *g = call->g;
@@ -49,8 +84,14 @@ static bool call_scan(struct call *call, struct value *result)
     enum dtype dtype = DTYPE_COUNT;
     struct lanes lanes;
     bool has_initial;
+    int down;
     if (!argument_dtype(call, 2, &dtype) || !argument_flag(call, 3, &has_initial) ||
-        !lanes_begin(call, &lanes))
+        !find_down_axis(call, &down))
+        return false;
+    if (down >= 0)
+        return scan_columns(call, down, dtype, result) &&
+               (!has_initial || put_initial(call, down, reducer == REDUCE_PROD, result));
+    if (!lanes_begin(call, &lanes))
         return false;
     struct node *x = lanes.r.values, *present = ragged_last(&lanes.r)->present;
     /* Adding -0 changes nothing, not even the sign of a zero. */
