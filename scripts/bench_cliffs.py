@@ -51,6 +51,22 @@ def shape_jobs() -> list[Job]:
     ]
 
 
+def library_jobs() -> list[Job]:
+    """Thin products, scans down columns, and weights."""
+    near1 = ("near1.npy", 1e-3)
+    weighted = "np.histogram(x, 100, (-1, 1), weights=x)[0]"
+    return [
+        job("matrix @ vector", "x @ x[0]", *near1),
+        job("vector @ matrix", "x[:, 0] @ x", *near1),
+        job("dot of each row", "np.einsum('ij,ij->i', x, x)", *near1),
+        job("products of [N, 4, 4]", f"{reshaped(4, 4)}; x @ x", *near1),
+        job("cumsum, axis 0", "x.cumsum(0)", "steps.npy"),
+        job("cumsum, axis 0, [N, 4]", f"{reshaped(4)}; x.cumsum(0)", "steps.npy"),
+        job("cumsum, axis 0, [2, N]", f"{long_rows(2)}; x.cumsum(0)", "steps.npy"),
+        job("weighted histogram", weighted, "steps.npy", 1e-6),
+    ]
+
+
 def storage_jobs() -> list[Job]:
     def mapped(plain: Job) -> Job:
         return replace(plain, streams=False)
@@ -133,4 +149,4 @@ def count_jobs() -> list[Job]:
 
 
 def cliff_jobs() -> list[Job]:
-    return [*shape_jobs(), *storage_jobs(), *count_jobs()]
+    return [*shape_jobs(), *library_jobs(), *storage_jobs(), *count_jobs()]

@@ -1,6 +1,8 @@
 /* Choosing between memory, a mapping, the device and a buffer for each port. */
 #include "run/channel.h"
 
+#include "bytecode/product.h"
+
 /* Below this many bytes a run, a mapping is faster than a system call for each. */
 enum { SHORT_RUN_SIZE = 2048 };
 
@@ -49,6 +51,17 @@ static bool is_sparse(const struct stage *stage, const struct channel *channel)
            size / SPARSE > box_count(box, false) * box_count(box, true);
 }
 
+/* A program has no two equal loads, but a product may, as in the dot product of x with x. */
+static bool has_equal_factors(const struct stage *stage)
+{
+    if (!stage->workload.product)
+        return false;
+    const struct port *left = &stage->loads[PRODUCT_LEFT], *right = &stage->loads[PRODUCT_RIGHT];
+    return left->storage == right->storage && left->access.offset == right->access.offset &&
+           memcmp(left->access.stride, right->access.stride,
+                  (size_t)stage->domain.rank * sizeof *left->access.stride) == 0;
+}
+
 struct channel *channels_open(struct arena *arena, const struct stage *stage,
                               const struct executor *executor, struct error *err)
 {
@@ -70,5 +83,7 @@ struct channel *channels_open(struct arena *arena, const struct stage *stage,
             channel->memory = storage->source->map(storage->source);
         channel->direct = executor_has_device(executor) ? storage->address : channel->memory;
     }
+    if (channels && !executor_has_device(executor) && has_equal_factors(stage))
+        channels[PRODUCT_RIGHT].is_twin = true;
     return channels;
 }

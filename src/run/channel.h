@@ -9,6 +9,7 @@ struct channel {
     const char *memory; /* all the elements, if the host has them at hand */
     const char *direct; /* all the elements where the executor can reach them without a buffer */
     struct window window;
+    bool is_twin; /* a load that is the one before it, whose buffer it shares */
 };
 
 static inline bool channel_is_pipe(const struct channel *load)

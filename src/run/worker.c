@@ -43,7 +43,7 @@ bool worker_open(struct worker *worker, struct arena *arena, struct executor *ex
                buffered ? channel->window.stride : channel->port->access.stride,
                sizeof worker->operands[i].stride);
         worker->buffers[i].position = -1;
-        if (buffered && !open_buffer(worker, arena, i, err))
+        if (buffered && !channel->is_twin && !open_buffer(worker, arena, i, err))
             return false;
     }
     const struct sink *sink = stage->stores[0].storage->sink;
@@ -97,6 +97,10 @@ static bool read_load(struct worker *worker, int index, struct error *err)
     const struct box *box = &worker->task.box;
     struct worker_buffer *buffer = &worker->buffers[index];
     struct operand *operand = &worker->operands[index];
+    if (channel->is_twin) {
+        *operand = operand[-1];
+        return true;
+    }
     int64_t position = worker_position(worker, port), size = (int64_t)dtype_size(port->dtype);
     operand->unchanged = position == buffer->position &&
                          memcmp(box->extent, buffer->box.extent, sizeof box->extent) == 0;
