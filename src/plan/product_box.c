@@ -98,8 +98,10 @@ static void follow_memory(struct cutter *cutter, int index, const int64_t *units
     int axes[RANK_MAX];
     struct access access = access_of(cutter->stage, index);
     int count = access_order(&access, cutter->box.rank, axes);
+    /* If enough results are neighbours in memory, outer axes need not add any. */
+    bool runs = count > 0 && axes[0] < cutter->box.rank - 1 && cutter->box.extent[axes[0]] >= least;
     while (count-- > 0)
-        while (axes[count] < end && can_halve(cutter, axes[count], least) &&
+        while (axes[count] < end && can_halve(cutter, axes[count], runs && count > 0 ? 1 : least) &&
                !fits(cutter, index, units))
             halve(cutter, axes[count]);
 }
