@@ -12,6 +12,10 @@ def job(name: str, program: str, file: str = "a.npy", tolerance: float = 0.0) ->
     return Job(name, None, program, {"x": file}, {"NumPy": work}, tolerance=tolerance)
 
 
+def mapped(plain: Job) -> Job:
+    return replace(plain, streams=False)
+
+
 def reshaped(*inner: int) -> str:
     """Makes x as many whole blocks of this shape as it holds."""
     block = " * ".join(map(str, inner))
@@ -54,23 +58,22 @@ def shape_jobs() -> list[Job]:
 def library_jobs() -> list[Job]:
     """Thin products, scans down columns, and weights."""
     near1 = ("near1.npy", 1e-3)
+    weighted_rows = "x.ravel()[:len(x)] @ x"
     weighted = "np.histogram(x, 100, (-1, 1), weights=x)[0]"
     return [
         job("matrix @ vector", "x @ x[0]", *near1),
-        job("vector @ matrix", "x[:, 0] @ x", *near1),
+        mapped(job("vector @ matrix", weighted_rows, *near1)),
+        job("vector @ [N, 128]", f"{reshaped(128)}; {weighted_rows}", *near1),
         job("dot of each row", "np.einsum('ij,ij->i', x, x)", *near1),
         job("products of [N, 4, 4]", f"{reshaped(4, 4)}; x @ x", *near1),
         job("cumsum, axis 0", "x.cumsum(0)", "steps.npy"),
         job("cumsum, axis 0, [N, 4]", f"{reshaped(4)}; x.cumsum(0)", "steps.npy"),
         job("cumsum, axis 0, [2, N]", f"{long_rows(2)}; x.cumsum(0)", "steps.npy"),
-        job("weighted histogram", weighted, "steps.npy", 1e-6),
+        mapped(job("weighted histogram", weighted, "steps.npy", 1e-6)),
     ]
 
 
 def storage_jobs() -> list[Job]:
-    def mapped(plain: Job) -> Job:
-        return replace(plain, streams=False)
-
     return [
         mapped(job("Fortran order, map", "x * x + 1", "fortran.npy")),
         mapped(job("Fortran order, sum", "x.sum()", "fortran.npy", 1e-3)),
