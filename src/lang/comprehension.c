@@ -15,10 +15,10 @@ enum { FIELDS_MAX = 16, SERIES_MAX = 2 };
 
 /* What the body makes of a series. */
 struct outcome {
+    struct value model; /* the result for one piece */
     struct series series;
     struct choice chosen; /* among its pieces, by their places in the list */
     bool is_evaluated;    /* the body did not ask for a piece's elements, and gave the model */
-    struct value model;   /* the result for one piece */
     int count;            /* of its tensors; 0 if the pieces must be taken one by one */
     struct node *stacked[FIELDS_MAX];
 };
@@ -240,10 +240,11 @@ static int find_series(const struct list *list, struct choice choice, struct out
         in_head++;
     int count = 0;
     if (in_head > 0)
-        outcomes[count++] = (struct outcome){{0, head}, .chosen = {choice.places, in_head}};
+        outcomes[count++] =
+            (struct outcome){.series = {0, head}, .chosen = {choice.places, in_head}};
     if (in_head < choice.count)
         outcomes[count++] = (struct outcome){
-            {head, list->count - head},
+            .series = {head, list->count - head},
             .chosen = {choice.places ? choice.places + in_head : NULL, choice.count - in_head}};
     return count;
 }
@@ -300,10 +301,11 @@ bool comprehension_at_once(struct context *cx, const struct list *list, struct c
                            struct body body, struct value *result, bool *done)
 {
     *done = false;
-    if (!has_many_pieces(list) || choice.count < PIECES_MANY)
-        return true;
     struct outcome outcomes[SERIES_MAX] = {0};
-    int series_count = find_series(list, choice, outcomes);
+    bool are_many = has_many_pieces(list) && choice.count >= PIECES_MANY;
+    int series_count = are_many ? find_series(list, choice, outcomes) : 0;
+    if (series_count == 0)
+        return true;
     bool are_tensors = true;
     for (int i = 0; i < series_count; i++) {
         struct outcome *each = &outcomes[i];
