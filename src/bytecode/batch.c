@@ -1,8 +1,8 @@
 /* The table of the primitives. */
 #include "bytecode/batch.h"
 
-#include "scalar/signature.h"
 #include "scalar/scan.h"
+#include "scalar/signature.h"
 
 const struct primitive_facts *primitive_facts_of(enum primitive_kind kind)
 {
