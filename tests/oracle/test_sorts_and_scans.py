@@ -127,12 +127,13 @@ def test_columns_scanned_in_pieces(tensq, dtype, shape, plan):
         assert_same(tensq.tensor(text, plan=plan, threads=4), scanned_down(name, x, 1), text)
 
 
+@pytest.mark.parametrize("shape", [(600, 19), (1500, 3), (40, 29, 7), (3, 265, 2)], ids=str)
 @pytest.mark.parametrize("dtype", [*REALS, *COMPLEXES], ids=str)
-def test_columns_have_the_bits_of_rows(tensq, dtype):
-    x = canonical(samples.spiked(np.random.default_rng(5), dtype, (600, 19), 3))
-    tensq.bind(x=x, y=np.ascontiguousarray(x.T))
+def test_columns_have_the_bits_of_rows(tensq, dtype, shape):
+    x = canonical(samples.spiked(np.random.default_rng(5), dtype, shape, 3))
+    tensq.bind(x=x, y=np.ascontiguousarray(x.mT))
     for name in ("cumsum", "cumprod"):
-        assert_same(tensq.tensor(f"{name}(x, 0)"), tensq.tensor(f"{name}(y, 1).T"), name)
+        assert_same(tensq.tensor(f"{name}(x, -2)"), tensq.tensor(f"{name}(y, -1).mT"), name)
 
 
 @pytest.mark.parametrize(("last", "overflows"), [(2**62 - 1, False), (2**62, True)])

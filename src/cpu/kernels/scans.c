@@ -1,4 +1,5 @@
 /* The loops of each row of the scans. */
+#include "base/sizes.h"
 #include "cpu/order_kernels.h"
 #include "scalar/scan.h"
 
@@ -58,7 +59,25 @@ SCALAR_INLINE void put_state(uint64_t *state, size_t pitch, int words, struct st
             results[i] = name##_prefix_##T(combine_##how(before, state_at(states + i, pitch, words)), &flags); \
         return (unsigned)flags;                                                      \
     }
+/* clang-format on */
 
+/* Fewer columns than this fill no vector, so sums go down them one by one. They go in unrolled
+ * stretches, because between the rounds of a loop gcc moves a state to an integer register. */
+enum { FEW_COLUMNS = 8, STRETCH = 8 };
+
+/* How many rows go at once, from this row of a matrix, which is `done` rows into the block: whole
+ * stretches that are inside a run, or else one. */
+SCALAR_INLINE size_t rows_at_once(enum reducer reducer, struct column_block block, int64_t row,
+                                  size_t done)
+{
+    if (reducer != REDUCE_SUM || block.columns >= FEW_COLUMNS || row % SCAN_RUN == 0)
+        return 1;
+    int64_t left = size_min(size_min(SCAN_RUN - row % SCAN_RUN, block.length - row),
+                            (int64_t)(block.rows - done));
+    return (size_t)size_max(left - left % STRETCH, 1);
+}
+
+/* clang-format off */
 /* The bools are arguments so that constants can take their place. */
 #define DEFINE_SCAN_DOWN(REDUCER, name, T, R, words, how)                            \
     SCALAR_INLINE word_u64 row_##name##_##T(scalar_##R *results, const scalar_##T *values, \
@@ -73,6 +92,22 @@ SCALAR_INLINE void put_state(uint64_t *state, size_t pitch, int words, struct st
             if (follows)                                                             \
                 s = combine_##how(state_at(before + i, block.pitch, words), s);      \
             results[i] = name##_prefix_##T(s, &flags);                               \
+        }                                                                            \
+        return flags;                                                                \
+    }                                                                                \
+    SCALAR_INLINE word_u64 columns_##name##_##T(scalar_##R *results, const scalar_##T *values, \
+                                                struct column_block block, size_t rows, bool follows) { \
+        const uint64_t *befores = block.states + (words) * block.pitch;              \
+        word_u64 flags = 0;                                                          \
+        for (size_t i = 0; i < block.columns; i++) {                                 \
+            struct state s = state_at(block.states + i, block.pitch, words);         \
+            struct state before = follows ? state_at(befores + i, block.pitch, words) : s; \
+            for (size_t row = 0, at = i; row < rows; row += STRETCH)                 \
+                _Pragma("GCC unroll 8") for (size_t j = 0; j < STRETCH; j++, at += block.columns) { \
+                    s = combine_##how(s, name##_lift_##T(values[at]));               \
+                    results[at] = name##_prefix_##T(follows ? combine_##how(before, s) : s, &flags); \
+                }                                                                    \
+            put_state(block.states + i, block.pitch, words, s);                      \
         }                                                                            \
         return flags;                                                                \
     }                                                                                \
@@ -91,15 +126,20 @@ SCALAR_INLINE void put_state(uint64_t *state, size_t pitch, int words, struct st
         const scalar_##T *values = from;                                             \
         word_u64 flags = 0;                                                          \
         int64_t row = block.first_row;                                               \
-        for (size_t i = 0; i < block.rows; i++, results += block.columns, values += block.columns) { \
+        for (size_t done = 0, rows; done < block.rows; done += rows) {               \
             bool starts = row % SCAN_RUN == 0, follows = row >= SCAN_RUN;            \
+            rows = rows_at_once(REDUCE_##REDUCER, block, row, done);                 \
             if (starts && follows)                                                   \
                 end_run_##name##_##T(given, row > SCAN_RUN);                         \
-            flags |= starts ? follows ? row_##name##_##T(results, values, block, true, true) \
-                                      : row_##name##_##T(results, values, block, true, false) \
+            flags |= rows > 1 ? follows ? columns_##name##_##T(results, values, block, rows, true) \
+                                        : columns_##name##_##T(results, values, block, rows, false) \
+                     : starts ? follows ? row_##name##_##T(results, values, block, true, true) \
+                                        : row_##name##_##T(results, values, block, true, false) \
                      : follows ? row_##name##_##T(results, values, block, false, true) \
                                : row_##name##_##T(results, values, block, false, false); \
-            row = row + 1 < block.length ? row + 1 : 0;                              \
+            results += rows * block.columns;                                         \
+            values += rows * block.columns;                                          \
+            row = row + (int64_t)rows < block.length ? row + (int64_t)rows : 0;      \
         }                                                                            \
         return (unsigned)flags;                                                      \
     }
