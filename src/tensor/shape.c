@@ -15,6 +15,8 @@ bool shape_bytes(const struct shape *shape, enum dtype dtype, int64_t *bytes)
         else if (extent < 0 || __builtin_mul_overflow(total, extent, &total))
             return false;
     }
+    if (total == INT64_MAX)
+        return false;
     *bytes = empty ? 0 : total;
     return true;
 }

@@ -16,7 +16,8 @@ struct shape_text {
     char text[RANK_MAX * 22 + 4];
 };
 
-/* False if an extent is negative, or if the extents other than 0 come to 2^63 bytes or more.
+/* False if an extent is negative, or if the extents other than 0 come to 2^63 - 1 bytes or more.
+ * So INT64_MAX can stand for an extent that has overflowed: it passes in no dtype.
  * The other functions take only shapes that have passed this. */
 bool shape_bytes(const struct shape *shape, enum dtype dtype, int64_t *bytes);
 

@@ -107,12 +107,25 @@ $ tensq 'cbrt(array_split([1, 2, 3], 2**63 - 1))'
 ? 2 'too many'
 
 # The last place of this axis rounds up to 2**63 as a float. Only the shape is asked for.
-$ tensq 'quantile(ones(2**63 - 1, dtype=i8), 1).shape'
+$ tensq 'quantile(ones(2**63 - 2, dtype=i8), 1).shape'
 []
 
 # Lists that are too long together, whether a tensor or a literal passes the limit.
-$ tensq 'ragged([ones([1, 2**63 - 1], dtype=i8), ones([1, 2], dtype=i8)])'
+$ tensq 'ragged([ones([1, 2**63 - 2], dtype=i8), ones([1, 2], dtype=i8)])'
 ? 2 'too large'
 
-$ tensq 'ragged([ones(2**63 - 1, dtype=i8), [1]])'
+$ tensq 'ragged([ones(2**63 - 2, dtype=i8), [1, 2]])'
+? 2 'too large'
+
+# An extent that overflows is refused in a dtype of one byte too, and is not cut to the limit.
+$ tensq 'pad(ones(2**63 - 2, dtype=i8), 257).shape'
+? 2 'too large'
+
+$ tensq 'a = ones(2**62, dtype=bool); concat([a, a, a]).shape'
+? 2 'too large'
+
+$ tensq 'tile(zeros([2**40, 0], dtype=i8), (2**40, 1)).shape'
+? 2 'too large'
+
+$ tensq 'ones(2**63 + 5, dtype=u8).shape'
 ? 2 'too large'

@@ -18,7 +18,7 @@ static const char tensors[] =
     "arange(40) arange(300)%7 u8(arange(70)) f16(x) c64(x) u64([0,-1]) i64(3) ragged(x) "
     "ragged(zeros([0,2])) eye(17) ones(1) ones([2,1,3,1]) zeros([0,3]) zeros([3,0],dtype=i8) "
     "zeros([2**40,0]) zeros([0,2**31,2**31],dtype=u8) zeros([2**62,0],dtype=bool) arange(2**59) "
-    "ones(2**63-1,dtype=i8) ones([2**30,2**29]) broadcast_to(y[0,0],[2**40,3]) "
+    "ones(2**63-2,dtype=i8) ones([2**30,2**29]) broadcast_to(y[0,0],[2**40,3]) "
     "zeros(arange(32)*0+1) "
     "chunk(x,2) chunk(arange(7),3) unstack(y) [x,x] [y,x] {} {a:x,b:r} [2**63-1,-2**63] "
     "concat([x,x]) array_split(x,2**63-1) chunk(zeros([0,2]),2**62) unstack(zeros([2**59,0]))";

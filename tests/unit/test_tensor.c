@@ -11,6 +11,8 @@ START_TEST(sizes_are_checked)
     ck_assert(shape_bytes(&(struct shape){2, {0, 3000000000}}, DTYPE_F64, &bytes));
     ck_assert_int_eq(bytes, 0);
     ck_assert(!shape_bytes(&(struct shape){3, {0, INT64_MAX, 2}}, DTYPE_U8, &bytes));
+    ck_assert(shape_bytes(&(struct shape){1, {INT64_MAX - 1}}, DTYPE_U8, &bytes));
+    ck_assert(!shape_bytes(&(struct shape){1, {INT64_MAX}}, DTYPE_U8, &bytes));
     ck_assert(!shape_bytes(&(struct shape){1, {-1}}, DTYPE_U8, &bytes));
 }
 END_TEST
