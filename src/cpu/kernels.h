@@ -93,4 +93,7 @@ DECLARE_KERNELS(avx512)
 #define NO_OVERLAP _Pragma("GCC ivdep")
 #endif
 
+/* Put before a loop of a few rounds, so that its values can stay in registers. */
+#define UNROLLED _Pragma("GCC unroll 16")
+
 #endif

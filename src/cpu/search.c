@@ -31,7 +31,7 @@ SCALAR_INLINE int64_t passing_mask(enum search_answer answer, int64_t met, int64
                                    int64_t *low, enum search_answer answer) {        \
         for (int64_t left = length + 1; left > 1; left -= left / 2) {                \
             const word_##T *middle = values + left / 2 - 1;                          \
-            _Pragma("GCC unroll 16")                                                 \
+            UNROLLED                                                                 \
             for (int64_t i = 0; i < ABREAST; i++)                                    \
                 low[i] += left / 2 & passing_mask(answer, T##_sort_key(middle[low[i]]), keys[i]); \
         }                                                                            \

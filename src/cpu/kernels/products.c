@@ -35,7 +35,6 @@ enum {
 
 #define LANES(T) (VECTOR_SIZE / (int)sizeof(scalar_##T))
 #define TILE_COLUMNS(T) (TILE_VECTORS * LANES(T))
-#define UNROLLED _Pragma("GCC unroll 16")
 
 SCALAR_INLINE int64_t least(int64_t a, int64_t b)
 {

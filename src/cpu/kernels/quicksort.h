@@ -8,8 +8,6 @@
 #include "cpu/kernels/key_vector.h"
 #include "cpu/order_kernels.h"
 
-#define UNROLLED _Pragma("GCC unroll 16")
-
 enum {
     NETWORK_LEVELS = 3,
     NETWORK_REGISTERS = 1 << NETWORK_LEVELS,

@@ -103,7 +103,7 @@ SCALAR_INLINE size_t rows_at_once(enum reducer reducer, struct column_block bloc
             struct state s = state_at(block.states + i, block.pitch, words);         \
             struct state before = follows ? state_at(befores + i, block.pitch, words) : s; \
             for (size_t row = 0, at = i; row < rows; row += STRETCH)                 \
-                _Pragma("GCC unroll 8") for (size_t j = 0; j < STRETCH; j++, at += block.columns) { \
+                UNROLLED for (size_t j = 0; j < STRETCH; j++, at += block.columns) { \
                     s = combine_##how(s, name##_lift_##T(values[at]));               \
                     results[at] = name##_prefix_##T(follows ? combine_##how(before, s) : s, &flags); \
                 }                                                                    \
