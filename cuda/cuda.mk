@@ -4,7 +4,15 @@
 # `sudo make install` may lack nvcc on its PATH, so the one that the last build used comes second.
 NVCC ?= $(or $(shell command -v nvcc),$(wildcard $(filter %nvcc,$(file < $(BUILD)/cuda-choice))))
 NVCC := $(NVCC)
-CUDA_ARCHS ?= 75 80 90 100 120
+# The kernels need __grid_constant__, which came with release 11.7, or 1107 here.
+NVCC_RELEASE := $(if $(NVCC),$(shell $(NVCC) --version | \
+                    awk -F '[ .,]' '/release/ { print $$6 * 100 + $$7 }'))
+ifeq ($(shell [ '$(NVCC_RELEASE)' -lt 1107 ] 2> /dev/null && echo old),old)
+$(warning $(NVCC) is older than 11.7, so tensq is built without its GPU executor)
+override NVCC :=
+endif
+KNOWN_ARCHS := $(if $(NVCC),$(patsubst sm_%,%,$(shell $(NVCC) --list-gpu-code)))
+CUDA_ARCHS ?= $(filter $(KNOWN_ARCHS),75 80 90 100 120)
 CUDA_BUILD ?= build/cuda
 
 CUDA_SOURCES := $(wildcard cuda/*.cu cuda/*.cuh src/scalar/*.h src/scalar/math/*.h) \

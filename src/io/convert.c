@@ -3,6 +3,7 @@
 
 #include <limits.h>
 
+#include "base/shuffle.h"
 #include "scalar/half.h"
 
 enum { FLOAT8_SIGN = 0x80, FLOAT8_MAGNITUDE = 0x7f, E4M3_SHIFT = 7, E5M2_SHIFT = 8 };
@@ -18,9 +19,9 @@ SCALAR_INLINE void convert_register(char *bytes, size_t size, size_t unit)
     pairs x = {0};
     memcpy(&x, bytes, size);
     if (unit == sizeof(uint32_t))
-        x = __builtin_shufflevector(x, x, 1, 0, 3, 2, 5, 4, 7, 6);
+        x = SHUFFLE(pairs, x, x, 1, 0, 3, 2, 5, 4, 7, 6);
     if (unit == sizeof(uint64_t))
-        x = __builtin_shufflevector(x, x, 3, 2, 1, 0, 7, 6, 5, 4);
+        x = SHUFFLE(pairs, x, x, 3, 2, 1, 0, 7, 6, 5, 4);
     x = unit == sizeof(uint8_t) ? (pairs)(((truths)x == 0) + 1) : x << CHAR_BIT | x >> CHAR_BIT;
     memcpy(bytes, &x, size);
 }

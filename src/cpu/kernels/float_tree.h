@@ -8,6 +8,7 @@
 
 #include <immintrin.h>
 
+#include "base/shuffle.h"
 #include "cpu/kernels.h"
 #include "scalar/accumulate.h"
 
@@ -34,12 +35,13 @@ enum {
     FLOAT_TREE_MOST = 4096  /* 1024 mantissas below 2 cannot overflow when they are multiplied */
 };
 
+typedef int64_t places __attribute__((vector_size(sizeof(doubles))));
+
 #define DOUBLE_COUNT (sizeof(doubles) / sizeof(double))
 
 #define JOIN(p, q) (multiply ? (p) * (q) : (p) + (q))
-#define JOIN_NEIGHBOURS(KIND, p, q)                       \
-    JOIN(__builtin_shufflevector(p, q, FIRSTS_OF_##KIND), \
-         __builtin_shufflevector(p, q, SECONDS_OF_##KIND))
+#define JOIN_NEIGHBOURS(KIND, p, q) \
+    JOIN(SHUFFLE(places, p, q, FIRSTS_OF_##KIND), SHUFFLE(places, p, q, SECONDS_OF_##KIND))
 
 /* Elements are floats if `narrow`, and otherwise doubles. */
 SCALAR_INLINE double double_at(bool narrow, const void *elements, size_t at)

@@ -6,6 +6,7 @@
 #ifndef TENSQ_CPU_KERNELS_TURN_H
 #define TENSQ_CPU_KERNELS_TURN_H
 
+#include "base/shuffle.h"
 #include "scalar/bits.h"
 
 enum { LANE_SIZE = 16 };
@@ -90,9 +91,9 @@ SCALAR_INLINE void lanes_store(char *to, __attribute__((unused)) int64_t apart, 
 #define PAIRS_2(i, count) PAIRS_1(i, count), PAIRS_1((i) + 1, count)
 #define PAIRS_4(i, count) PAIRS_2(i, count), PAIRS_2((i) + 2, count)
 #define PAIRS_8(i, count) PAIRS_4(i, count), PAIRS_4((i) + 4, count)
-#define ZIP(type, half)                                                                     \
-    (lanes)(upper ? __builtin_shufflevector((type)a, (type)b, PAIRS_##half(half, 2 * half)) \
-                  : __builtin_shufflevector((type)a, (type)b, PAIRS_##half(0, 2 * half)))
+#define ZIP(type, half)                                                           \
+    (lanes)(upper ? SHUFFLE(type, (type)a, (type)b, PAIRS_##half(half, 2 * half)) \
+                  : SHUFFLE(type, (type)a, (type)b, PAIRS_##half(0, 2 * half)))
 
 SCALAR_INLINE lanes lanes_zip(size_t size, lanes a, lanes b, bool upper)
 {
