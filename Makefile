@@ -103,8 +103,10 @@ test-unit: $(UNIT_TESTS:%=%.run) $(BUILD)/tensq
 $(BUILD)/unit/%.run: $(BUILD)/unit/%
 	$<
 
-test-python: $(BUILD)/tensq $(VENV)/ready
-	TENSQ=$(abspath $<) $(if $(SANITIZE),TENSQ_SANITIZED=1) $(PYTHON) -m pytest -q -n auto tests
+# tests/gpu/gpu.mk says what the stand-in is.
+TESTED := $(BUILD)/tensq$(if $(NVCC),,-stand-in)
+test-python: $(TESTED) $(BUILD)/tensq $(VENV)/ready
+	TENSQ=$(abspath $<) $(if $(SANITIZE),TENSQ_SANITIZED=1) $(PYTHON) -m pytest -q -rfEs -n auto tests
 
 bench: $(BUILD)/tensq $(VENV)/ready
 	@scripts/setup test

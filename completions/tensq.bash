@@ -16,25 +16,27 @@ declare -ga _tensq_functions=(
     c64 cbrt ceil chunk clip complex concat concatenate conj conjugate copysign cos cosh count
     count_nonzero cumprod cumsum cumulative_prod cumulative_sum deg2rad degrees dense diag diagonal
     diff divide divmod dot drop_none dtype einsum equal erf exp exp2 expand_dims expm1 eye f16 f32
-    f64 fill_none flatten flip float_bits floor floor_divide fmod from_offsets full full_like gelu
-    greater greater_equal histogram hypot i16 i32 i64 i8 imag invert is_none isclose isfinite isin
-    isinf isnan keys left_shift len less less_equal linspace load_like load_tile load_tile_like log
-    log10 log1p log2 log_softmax logaddexp logical_and logical_not logical_or logical_xor logsumexp
-    matmul matrix_transpose max maximum mean median meshgrid min minimum mod moveaxis multiply
-    nan_to_num nanmax nanmean nanmin nanprod nanstd nansum nanvar narrow ndim negative nextafter
-    nonzero norm not_equal num num_tiles offsets one_hot ones ones_like outer pad pad_none
-    percentile permutation permute_dims positive pow power prod quantile rad2deg radians ragged rand
-    randint randn ravel real reciprocal relu remainder repeat reshape right_shift rint roll round
-    rsqrt searchsorted shape sigmoid sign signbit silu sin sinh size softmax sort split sqrt square
-    squeeze stack std store_tile subtract sum swapaxes take take_along_axis tan tanh tensordot tile
-    tiles topk trace transpose tril triu true_divide trunc u16 u32 u64 u8 unflatten unique
-    unique_counts unstack untile values var vecdot vector_norm where zeros zeros_like
+    f64 fill_none flatten flip float4_e2m1fn float8_e4m3fn float8_e4m3fnuz float8_e5m2
+    float8_e5m2fnuz float8_e8m0fnu float_bits floor floor_divide fmod from_offsets full full_like
+    gelu greater greater_equal histogram hypot i16 i32 i64 i8 imag invert is_none isclose isfinite
+    isin isinf isnan keys left_shift len less less_equal linspace load_like load_tile load_tile_like
+    log log10 log1p log2 log_softmax logaddexp logical_and logical_not logical_or logical_xor
+    logsumexp matmul matrix_transpose max maximum mean median meshgrid metadata min minimum mod
+    moveaxis multiply nan_to_num nanmax nanmean nanmin nanprod nanstd nansum nanvar narrow ndim
+    negative nextafter nonzero norm not_equal num num_tiles offsets one_hot ones ones_like outer pad
+    pad_none percentile permutation permute_dims positive pow power prod quantile rad2deg radians
+    ragged rand randint randn ravel real reciprocal relu remainder repeat reshape right_shift rint
+    roll round rsqrt searchsorted shape sigmoid sign signbit silu sin sinh size softmax sort split
+    sqrt square squeeze stack std store_tile subtract sum swapaxes take take_along_axis tan tanh
+    tensordot tile tiles topk trace transpose tril triu true_divide trunc u16 u32 u64 u8 unflatten
+    unique unique_counts unstack untile values var vecdot vector_norm where zeros zeros_like
 )
 declare -ga _tensq_options=(
     -o --output --to --from -f --file --arg -e --exit-status --expect --device --threads --warnings
-    --header --no-header --strict-json --json --explain --time --fsync -h --help --version --rtol
-    --atol --ulp --close --rel-l2 --max-mismatch --tol --bits --no-nan --ignore-dtype --only
-    --exclude --strip-prefix --update --junit --plot -q --quiet
+    --meta --no-meta --strict-json --json --explain --time --fsync -h --help --version --header
+    --no-header --sep --decimal --skip --empty-rows --rtol --atol --ulp --close --rel-l2
+    --max-mismatch --tol --bits --no-nan --ignore-dtype --only --exclude --strip-prefix --update
+    --junit --plot -q --quiet
 )
 declare -gA _tensq_values=(
     [-o]='FILE'
@@ -47,7 +49,12 @@ declare -gA _tensq_values=(
     [--expect]='FILE'
     [--device]='cpu gpu auto'
     [--threads]=''
-    [--warnings]='error ignore'
+    [--warnings]='error warn ignore'
+    [--meta]=''
+    [--sep]=''
+    [--decimal]=''
+    [--skip]=''
+    [--empty-rows]='skip nan'
     [--rtol]=''
     [--atol]=''
     [--ulp]=''

@@ -13,23 +13,25 @@ set -g __tensq_functions \
     broadcast_to c128 c64 cbrt ceil chunk clip complex concat concatenate conj conjugate copysign \
     cos cosh count count_nonzero cumprod cumsum cumulative_prod cumulative_sum deg2rad degrees \
     dense diag diagonal diff divide divmod dot drop_none dtype einsum equal erf exp exp2 \
-    expand_dims expm1 eye f16 f32 f64 fill_none flatten flip float_bits floor floor_divide fmod \
+    expand_dims expm1 eye f16 f32 f64 fill_none flatten flip float4_e2m1fn float8_e4m3fn \
+    float8_e4m3fnuz float8_e5m2 float8_e5m2fnuz float8_e8m0fnu float_bits floor floor_divide fmod \
     from_offsets full full_like gelu greater greater_equal histogram hypot i16 i32 i64 i8 imag \
     invert is_none isclose isfinite isin isinf isnan keys left_shift len less less_equal linspace \
     load_like load_tile load_tile_like log log10 log1p log2 log_softmax logaddexp logical_and \
     logical_not logical_or logical_xor logsumexp matmul matrix_transpose max maximum mean median \
-    meshgrid min minimum mod moveaxis multiply nan_to_num nanmax nanmean nanmin nanprod nanstd \
-    nansum nanvar narrow ndim negative nextafter nonzero norm not_equal num num_tiles offsets \
-    one_hot ones ones_like outer pad pad_none percentile permutation permute_dims positive pow \
-    power prod quantile rad2deg radians ragged rand randint randn ravel real reciprocal relu \
+    meshgrid metadata min minimum mod moveaxis multiply nan_to_num nanmax nanmean nanmin nanprod \
+    nanstd nansum nanvar narrow ndim negative nextafter nonzero norm not_equal num num_tiles \
+    offsets one_hot ones ones_like outer pad pad_none percentile permutation permute_dims positive \
+    pow power prod quantile rad2deg radians ragged rand randint randn ravel real reciprocal relu \
     remainder repeat reshape right_shift rint roll round rsqrt searchsorted shape sigmoid sign \
     signbit silu sin sinh size softmax sort split sqrt square squeeze stack std store_tile \
     subtract sum swapaxes take take_along_axis tan tanh tensordot tile tiles topk trace transpose \
     tril triu true_divide trunc u16 u32 u64 u8 unflatten unique unique_counts unstack untile \
     values var vecdot vector_norm where zeros zeros_like
 set -g __tensq_valued \
-    -o --output --to --from -f --file --arg --expect --device --threads --warnings --rtol --atol \
-    --ulp --rel-l2 --max-mismatch --tol --only --exclude --strip-prefix --junit --plot
+    -o --output --to --from -f --file --arg --expect --device --threads --warnings --meta --sep \
+    --decimal --skip --empty-rows --rtol --atol --ulp --rel-l2 --max-mismatch --tol --only \
+    --exclude --strip-prefix --junit --plot
 set -g __tensq_short \
     -o -f -e -h -q
 complete -c tensq -l output -o o -r -F -d 'Write there, in the format of its extension'
@@ -41,9 +43,9 @@ complete -c tensq -l exit-status -o e -d 'Print no result; exit 1 unless every e
 complete -c tensq -l expect -r -F -d 'Compare the result with GOLDEN instead of printing it'
 complete -c tensq -l device -x -a 'cpu gpu auto' -d 'cpu (the default), gpu, gpu:N, or auto to pick by estimated cost'
 complete -c tensq -l threads -x -d 'The default is the CPUs that this process may use'
-complete -c tensq -l warnings -x -a 'error ignore' -d 'Make arithmetic warnings errors, or drop them'
-complete -c tensq -l header -d 'The first row of a table holds names'
-complete -c tensq -l no-header -d 'The first row of a table holds values'
+complete -c tensq -l warnings -x -a 'error warn ignore' -d 'What integer overflow, integer division by zero and a cast that cannot hold its value do'
+complete -c tensq -l meta -x -d 'Set a key of the output\'s metadata'
+complete -c tensq -l no-meta -d 'Do not carry an input\'s metadata over to the output'
 complete -c tensq -l strict-json -d 'Write NaN and the infinities as strings'
 complete -c tensq -l json -d 'Make diff, --expect, info, stats and devices report in JSON'
 complete -c tensq -l explain -d 'Print the fused plan and stop'
@@ -51,6 +53,12 @@ complete -c tensq -l time -d 'Print each stage\'s time and throughput on standar
 complete -c tensq -l fsync -d 'Flush output files, and their folders, to disk'
 complete -c tensq -l help -o h -d 'Print the help'
 complete -c tensq -l version -d 'Print the version'
+complete -c tensq -l header -d 'The first row of a table holds names'
+complete -c tensq -l no-header -d 'The first row of a table holds values'
+complete -c tensq -l sep -x -d 'The separator of the tables that are read'
+complete -c tensq -l decimal -x -d 'Their decimal mark, a point or a comma'
+complete -c tensq -l skip -x -d 'Pass over their first N lines'
+complete -c tensq -l empty-rows -x -a 'skip nan' -d 'Whether a row of separators alone is a spacer, or a row of missing values'
 complete -c tensq -l rtol -x -d 'In a comparison, pass where |a - e| <= A + R * |e|'
 complete -c tensq -l atol -x -d 'The A of --rtol'
 complete -c tensq -l ulp -x -d 'Also pass floats within N units in the last place'

@@ -16,19 +16,20 @@ local -a tensq_functions=(
     c64 cbrt ceil chunk clip complex concat concatenate conj conjugate copysign cos cosh count
     count_nonzero cumprod cumsum cumulative_prod cumulative_sum deg2rad degrees dense diag diagonal
     diff divide divmod dot drop_none dtype einsum equal erf exp exp2 expand_dims expm1 eye f16 f32
-    f64 fill_none flatten flip float_bits floor floor_divide fmod from_offsets full full_like gelu
-    greater greater_equal histogram hypot i16 i32 i64 i8 imag invert is_none isclose isfinite isin
-    isinf isnan keys left_shift len less less_equal linspace load_like load_tile load_tile_like log
-    log10 log1p log2 log_softmax logaddexp logical_and logical_not logical_or logical_xor logsumexp
-    matmul matrix_transpose max maximum mean median meshgrid min minimum mod moveaxis multiply
-    nan_to_num nanmax nanmean nanmin nanprod nanstd nansum nanvar narrow ndim negative nextafter
-    nonzero norm not_equal num num_tiles offsets one_hot ones ones_like outer pad pad_none
-    percentile permutation permute_dims positive pow power prod quantile rad2deg radians ragged rand
-    randint randn ravel real reciprocal relu remainder repeat reshape right_shift rint roll round
-    rsqrt searchsorted shape sigmoid sign signbit silu sin sinh size softmax sort split sqrt square
-    squeeze stack std store_tile subtract sum swapaxes take take_along_axis tan tanh tensordot tile
-    tiles topk trace transpose tril triu true_divide trunc u16 u32 u64 u8 unflatten unique
-    unique_counts unstack untile values var vecdot vector_norm where zeros zeros_like
+    f64 fill_none flatten flip float4_e2m1fn float8_e4m3fn float8_e4m3fnuz float8_e5m2
+    float8_e5m2fnuz float8_e8m0fnu float_bits floor floor_divide fmod from_offsets full full_like
+    gelu greater greater_equal histogram hypot i16 i32 i64 i8 imag invert is_none isclose isfinite
+    isin isinf isnan keys left_shift len less less_equal linspace load_like load_tile load_tile_like
+    log log10 log1p log2 log_softmax logaddexp logical_and logical_not logical_or logical_xor
+    logsumexp matmul matrix_transpose max maximum mean median meshgrid metadata min minimum mod
+    moveaxis multiply nan_to_num nanmax nanmean nanmin nanprod nanstd nansum nanvar narrow ndim
+    negative nextafter nonzero norm not_equal num num_tiles offsets one_hot ones ones_like outer pad
+    pad_none percentile permutation permute_dims positive pow power prod quantile rad2deg radians
+    ragged rand randint randn ravel real reciprocal relu remainder repeat reshape right_shift rint
+    roll round rsqrt searchsorted shape sigmoid sign signbit silu sin sinh size softmax sort split
+    sqrt square squeeze stack std store_tile subtract sum swapaxes take take_along_axis tan tanh
+    tensordot tile tiles topk trace transpose tril triu true_divide trunc u16 u32 u64 u8 unflatten
+    unique unique_counts unstack untile values var vecdot vector_norm where zeros zeros_like
 )
 local -a tensq_options=(
     '*-o[Write there, in the format of its extension]:PATH:_files'
@@ -43,9 +44,9 @@ local -a tensq_options=(
     '*--expect=[Compare the result with GOLDEN instead of printing it]:GOLDEN:_files'
     '*--device=[cpu (the default), gpu, gpu:N, or auto to pick by estimated cost]:DEVICE:(cpu gpu auto)'
     '*--threads=[The default is the CPUs that this process may use]:N: '
-    '*--warnings=[Make arithmetic warnings errors, or drop them]:error|ignore:(error ignore)'
-    '*--header[The first row of a table holds names]'
-    '*--no-header[The first row of a table holds values]'
+    '*--warnings=[What integer overflow, integer division by zero and a cast that cannot hold its value do]:error|warn|ignore:(error warn ignore)'
+    '*--meta=[Set a key of the output'\''s metadata]:KEY=VALUE: '
+    '*--no-meta[Do not carry an input'\''s metadata over to the output]'
     '*--strict-json[Write NaN and the infinities as strings]'
     '*--json[Make diff, --expect, info, stats and devices report in JSON]'
     '*--explain[Print the fused plan and stop]'
@@ -54,6 +55,12 @@ local -a tensq_options=(
     '*-h[Print the help]'
     '*--help[Print the help]'
     '*--version[Print the version]'
+    '*--header[The first row of a table holds names]'
+    '*--no-header[The first row of a table holds values]'
+    '*--sep=[The separator of the tables that are read]:CHAR: '
+    '*--decimal=[Their decimal mark, a point or a comma]:CHAR: '
+    '*--skip=[Pass over their first N lines]:N: '
+    '*--empty-rows=[Whether a row of separators alone is a spacer, or a row of missing values]:skip|nan:(skip nan)'
     '*--rtol=[In a comparison, pass where |a - e| <= A + R * |e|]:R: '
     '*--atol=[The A of --rtol]:A: '
     '*--ulp=[Also pass floats within N units in the last place]:N: '

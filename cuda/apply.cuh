@@ -141,7 +141,7 @@ INLINE void put_prefix(const batch_launch &work, int64_t i, double prefix)
     if (work.dtype == DTYPE_F64)
         array_at<double>(work.result)[i] = prefix;
     else if (work.dtype == DTYPE_F32)
-        array_at<float>(work.result)[i] = cast_f32_f64(prefix, nullptr);
+        array_at<float>(work.result)[i] = f32_canonical((float)prefix);
     else
         array_at<uint16_t>(work.result)[i] =
             work.dtype == DTYPE_F16 ? f16_from_f64(prefix) : bf16_from_f64(prefix);

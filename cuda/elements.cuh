@@ -7,6 +7,7 @@
 #define STORED_AS_IT_IS(unused, T) using stored_##T = scalar_##T;
 EACH_REAL(STORED_AS_IT_IS, _)
 EACH_HALF(STORED_AS_IT_IS, _)
+EACH_STORAGE(STORED_AS_IT_IS, _)
 using stored_c64 = pack<float, 2>;
 using stored_c128 = pack<double, 2>;
 

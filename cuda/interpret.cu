@@ -62,7 +62,7 @@ INLINE unsigned run_step(const launch &plan, const step *what, tile part)
     case STEP_FINISH:
         return finish(what, part.height * part.width, plan.word_pitch[what->narrow]);
     default:
-        return map(what, part.height * part.width);
+        return map(what, part.height * part.width) & (what->is_quiet ? 0 : ~0U);
     }
 }
 

@@ -98,6 +98,12 @@ INLINE unsigned map_elements(const step *what, unsigned count, FORMULA formula)
         if (T##_division_is_hard(a, b))                                              \
             r = op_##name##_slowly_##T(a, b, flags))
 
+#define DEFINE_CANCELLING(OP, name, T)                                               \
+    MAP(OP, name, T, 2, stored_##T, stored_##T,                                      \
+        r = op_##name##_##T(a, b, flags);                                            \
+        if (math_##name##_cancels_##T(a, b, r))                                      \
+            r = op_##name##_slowly_##T(a, b, flags))
+
 #define DEFINE_COMPLEX_UNARY(OP, name, T) \
     MAP(OP, name, T, 1, stored_##T, stored_##T, give(r, complex_##name(taken(a))))
 #define DEFINE_COMPLEX_BINARY(OP, name, T) \
@@ -118,7 +124,8 @@ template <class T> using parts = pack<T, 2>;
 #define MAP_CASE(FORM, OP, name, T) \
     case MAP_ROUTINE(OP_##OP, DTYPE_OF_##T): return map_##name##_##T(what, count);
 #define CAST_CASE(TO, FROM) \
-    case CAST_ROUTINE(DTYPE_OF_##TO, DTYPE_OF_##FROM): return map_to_##TO##_##FROM(what, count);
+    case CAST_ROUTINE(DTYPE_OF_##TO, DTYPE_OF_##FROM): \
+        return map_to_##TO##_##FROM(what, count) ? FLAGS_OF_BAD_CAST(DTYPE_OF_##TO) : 0;
 
 EACH_KERNEL(DEFINE_MAP)
 EACH_CAST(DEFINE_CAST)

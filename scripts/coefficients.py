@@ -42,6 +42,9 @@ SINGLE_TERMS = {
 # Enough for the largest double, and for the window that angle.h reads beyond its exponent.
 TWO_OVER_PI_WORDS = 40
 TWO_OVER_PI_WHOLE_WORDS = 2
+# Those of fixed.h, whose series is then good to 2^-180 for arguments of up to 0.9.
+FIXED_FRACTION_BITS = 191
+FIXED_FACTORIALS = 43
 
 mp.prec = 256
 
@@ -404,6 +407,24 @@ def two_over_pi_lines() -> list[str]:
     ]
 
 
+def fixed_lines() -> list[str]:
+    values = [mp.ln2, *(1 / mp.factorial(n) for n in range(1, FIXED_FACTORIALS + 1))]
+    rows = [f"{int(mp.ldexp(value, FIXED_FRACTION_BITS)):048x}" for value in values]
+    return [
+        f"enum {{ FIXED_LN2 = 0, FIXED_FACTORIALS = {FIXED_FACTORIALS} }};",
+        "",
+        "/* The words of a struct fixed: ln(2), and after it 1 / index!. */",
+        "SCALAR_INLINE uint64_t fixed_constant_word(int index, int word)",
+        "{",
+        "    static const uint64_t words[FIXED_FACTORIALS + 1][3] = {",
+        *(f"        {{0x{row[:16]}, 0x{row[16:32]}, 0x{row[32:]}}}," for row in rows),
+        "    };",
+        "    return words[index][word];",
+        "}",
+        "",
+    ]
+
+
 def header_text() -> str:
     fits = [
         *exponential_fits(),
@@ -422,6 +443,7 @@ def header_text() -> str:
         "",
         *constant_lines(),
         *two_over_pi_lines(),
+        *fixed_lines(),
         *(line for fit in fits for line in polynomial_lines(fit)),
         "#endif",
     ]

@@ -82,7 +82,7 @@ class Sweep:
         inputs = [f"{x}=-" if x == case.piped else f"{x}=../{x}.npy" for x in inputs_of(case)]
         output = ["--to", case.to_stdout] if case.to_stdout else ["-o", "out/{}.npy"]
         return run_process(
-            [*command, "-f", "program", *inputs, *output],
+            [*command, "-f", "program", *inputs, *output, "--warnings", "warn"],
             self.deadline - time.monotonic(),
             folder,
             (self.data / f"{case.piped}.npy").read_bytes() if case.piped else b"",

@@ -10,11 +10,15 @@ FLOATS = ("f32", "f64")
 COMPLEXES = ("c64", "c128")
 REALS = ("bool", *INTEGERS, *HALVES, *FLOATS)
 DTYPES = (*REALS, *COMPLEXES)
+STORAGE = (
+    *(f"float8_{layout}" for layout in ("e4m3fn", "e5m2", "e4m3fnuz", "e5m2fnuz", "e8m0fnu")),
+    "float4_e2m1fn",
+)
 
 # How each message starts.
 OVERFLOW = "tensq: warning: integer overflow"
 ZERO_DIVISOR = "tensq: warning: integer division by zero"
-BAD_CAST = "tensq: warning: a cast to an integer"
+BAD_CAST = "tensq: warning: overflow in a cast"
 NEGATIVE_POWER = "tensq: error: an integer to a negative integer power"
 
 

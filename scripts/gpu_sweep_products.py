@@ -1,6 +1,6 @@
 """The sweep's cases about products: both ways of the kernel, for each dtype that it loads."""
 
-from gpu_sweep_case import DTYPES, INTEGERS, OVERFLOW, Case, Size
+from gpu_sweep_case import BAD_CAST, DTYPES, INTEGERS, OVERFLOW, Case, Size
 from gpu_sweep_shapes import Cutter, Shape
 
 # Tiles with ragged edges, in a batch, and then a thread for each result.
@@ -54,6 +54,6 @@ def product_cases(size: Size) -> list[Case]:
     return [
         *([Case("long products", long)] if long else []),
         Case("products", [f for pool in quiet for f in matmuls(cut, pool, PAIRS)] + views(cut)),
-        Case("products that wrap", wrapping, (OVERFLOW,)),
+        Case("products that wrap", wrapping, (OVERFLOW, BAD_CAST)),
         Case("products in tiny tasks", tiny, plan="tiny"),
     ]

@@ -4,7 +4,7 @@ import itertools
 import math
 import zlib
 
-from gpu_sweep_case import DTYPES, Case, Size
+from gpu_sweep_case import DTYPES, INTEGERS, Case, Size
 
 Shape = tuple[int, ...]
 Axes = int | tuple[int, ...] | None
@@ -117,7 +117,8 @@ def spreads(cut: Cutter, shapes: list[tuple[Shape, Axes]]) -> list[str]:
     fields = []
     for (shape, axes), t in itertools.product(shapes, WIDTHS):
         x = cut(f"{t}_plain", *shape)
-        fields.append(combined(t, x, f"{t}(sum({x}, axis={axes}, keepdims=true))"))
+        total = f"sum({x}, axis={axes}, keepdims=true)"
+        fields.append(combined(t, x, f"{t}({total} % 100)" if t in INTEGERS else f"{t}({total})"))
     return fields
 
 

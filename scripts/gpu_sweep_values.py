@@ -13,6 +13,8 @@ from gpu_sweep_case import (
     OVERFLOW,
     REALS,
     SIGNED,
+    STORAGE,
+    UNSIGNED,
     ZERO_DIVISOR,
     Case,
     Size,
@@ -89,12 +91,20 @@ def operation_cases() -> list[Case]:
 
 def cast_cases() -> list[Case]:
     pairs = [*itertools.product(DTYPES, REALS), *itertools.product(COMPLEXES, COMPLEXES)]
-    saturating = list(itertools.product(INTEGERS, HALVES + FLOATS))
-    quiet = [f"{to}({t}_values)" for to, t in pairs if (to, t) not in saturating]
+    stored = [f"{to}({t}_values)" for to in STORAGE for t in (*HALVES, *FLOATS, "i32")]
+    for t in STORAGE:
+        x = f"{t}(f16_values)"
+        stored += [f"f32({x})", f"float_bits({x})", f"where(f16_values > 1, {x}, {x}[::-1])"]
     return [
-        Case("casts", quiet),
-        Case("saturating casts", [f"{to}({t}_values)" for to, t in saturating], (BAD_CAST,)),
+        Case("casts", [f"{to}({t}_values)" for to, t in pairs], (BAD_CAST,)),
+        Case("storage dtypes", stored, (BAD_CAST,)),
     ]
+
+
+def cancelling_case() -> Case:
+    """Operands whose exponentials add up to nearly 1, for which logaddexp has a slow path."""
+    shares = [f"(rand([999], {t}, seed=1) + 1e-3) / 1.002" for t in FLOATS]
+    return Case("logaddexp near 0", [f"logaddexp(log({p}), log1p(-{p}))" for p in shares])
 
 
 def folds_of_edges(functions: str, dtypes: tuple[str, ...]) -> list[str]:
@@ -139,6 +149,12 @@ def silent_case() -> Case:
     # Totals that fit, though their parts do not.
     fields += [f"sum(where(arange({2 * n}) < {n}, 2**62, -2**62))" for n in (3, 5001)]
     fields += [f"prod(where(arange({n}) == {n - 1}, 0, 2**40))" for n in (3, 5001)]
+    # What `where` discards.
+    for t in INTEGERS:
+        a, b = (f"{t}_pairs[{row}]" for row in (0, 1))
+        fields.append(f"where(({b} != 0) & ({b} != -1), {a} // {b}, 0)")
+        fields.append(f"where(({a} >= 0) & ({a} < 128), i8({a}), 0)")
+    fields += [f"where(abs({t}_values) < 65520, f16({t}_values), 0)" for t in FLOATS]
     return Case("no reason to warn", fields)
 
 
@@ -181,11 +197,17 @@ def overflows(size: Size) -> list[str]:
 def warning_cases(size: Size) -> list[Case]:
     """A process reports each kind of warning once, so it gets at most one cause of each kind."""
     divisions = itertools.product(("100 // {}", "100 % {}", "fmod(100, {})"), INTEGERS)
-    casts = itertools.product(INTEGERS, FLOATS)
+    casts: list[tuple[str, str, float]] = [
+        *((to, t, 1e30) for to in INTEGERS for t in FLOATS),
+        *((to, "u64", 2**63) for to in (*SIGNED, "f16")),
+        *((to, t, -1) for to, t in zip(UNSIGNED, SIGNED, strict=True)),
+        *((to, "f64", 1e300) for to in (*HALVES, "f32", *STORAGE)),
+        *((to, "f32", 3.4e38) for to in HALVES),
+    ]
     causes = {
         OVERFLOW: overflows(size),
         ZERO_DIVISOR: [witness(i + 2, call, t, 0) for i, (call, t) in enumerate(divisions)],
-        BAD_CAST: [witness(i + 4, to + "({})", t, 1e30) for i, (to, t) in enumerate(casts)],
+        BAD_CAST: [witness(i + 4, to + "({})", t, x) for i, (to, t, x) in enumerate(casts)],
     }
     cases = []
     for number in range(max(map(len, causes.values()))):
@@ -210,4 +232,4 @@ def random_case() -> Case:
 
 
 def value_cases() -> list[Case]:
-    return [*operation_cases(), *cast_cases(), *reduction_cases(), random_case()]
+    return [*operation_cases(), *cast_cases(), cancelling_case(), *reduction_cases(), random_case()]

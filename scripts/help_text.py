@@ -37,7 +37,7 @@ def ask(binary: Path, *arguments: str) -> str:
 def read_options(binary: Path) -> list[Option]:
     options = []
     for entry in re.split(r"\n(?=  -)", ask(binary, "help", "options")):
-        match = re.fullmatch(r"  (?:(-\w), )?(--\S+)(?: (\S+))?  +(.+)", entry, re.DOTALL)
+        match = re.fullmatch(r"  (?:(-\w), )?(--\S+)(?: (\S+))?\s\s+(.+)", entry, re.DOTALL)
         if not match:
             raise ValueError(f"not an option: {entry!r}")
         short, long, value, summary = match.groups("")

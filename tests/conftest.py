@@ -6,7 +6,7 @@ import zlib
 
 import pytest
 from cli.shell import SANITIZED
-from gpu.builds import ORDERS, double_environment, require_kernels
+from gpu.builds import ORDERS, double_environment
 
 # The sanitizers slow the double so much that only one of this many tests goes through it.
 SANITIZED_SHARE = 4
@@ -30,7 +30,6 @@ def device_variables(request):
     """The environment variables that choose the device."""
     if request.param == "cpu":
         return {}
-    require_kernels()
     settings = SETTINGS[lot(request.node) % len(SETTINGS)]
     print(f"through the driver double, with {settings}")
     return {"TENSQ_DEVICE": "gpu", **double_environment(**settings)}

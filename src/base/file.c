@@ -1,18 +1,22 @@
-/* Whole reads and writes, and scratch files. */
+/* Whole reads and writes. */
 #include "base/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <linux/magic.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <poll.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
+
+/* After a call that failed. Whoever shares a descriptor may have made it non-blocking. */
+static bool may_go_on(int fd, short readiness)
+{
+    if (errno == EAGAIN && poll(&(struct pollfd){fd, readiness, 0}, 1, -1) >= 0)
+        return true;
+    return errno == EINTR;
+}
 
 bool file_read(int fd, const char *name, int64_t offset, void *buffer, size_t size, size_t *got,
                struct error *err)
@@ -27,7 +31,7 @@ bool file_read(int fd, const char *name, int64_t offset, void *buffer, size_t si
             break;
         if (count > 0)
             done += (size_t)count;
-        else if (errno != EINTR)
+        else if (!may_go_on(fd, POLLIN))
             return error_set(err, "%s: cannot read: %s", name, strerror(errno));
     }
     *got = done;
@@ -44,7 +48,7 @@ bool file_write(int fd, const char *name, int64_t offset, const void *bytes, siz
                             : pwrite(fd, at, size - done, offset + (int64_t)done);
         if (count >= 0)
             done += (size_t)count;
-        else if (errno != EINTR)
+        else if (!may_go_on(fd, POLLOUT))
             return error_set(err, "%s: cannot write: %s", name, strerror(errno));
     }
     return true;
@@ -70,40 +74,4 @@ bool file_reserve(int fd, const char *name, int64_t size, struct error *err)
     int failure = reserve(fd, size);
     return !failure ||
            error_set(err, "%s: cannot write %" PRId64 " bytes: %s", name, size, strerror(failure));
-}
-
-const char *file_scratch_folder(void)
-{
-    const char *folder = getenv("TMPDIR");
-    return folder && *folder ? folder : "/tmp";
-}
-
-/* Returns a descriptor, or -1 with errno set. A signal must not find the file with a name. */
-static int open_unnamed(const char *folder)
-{
-    int fd = open(folder, O_TMPFILE | O_RDWR | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (fd >= 0)
-        return fd;
-    /* Not every file system can make one without. */
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/.tensq-XXXXXX", folder);
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    if ((fd = mkostemp(path, O_CLOEXEC)) >= 0)
-        unlink(path);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return fd;
-}
-
-bool file_open_scratch(int *fd, struct error *err)
-{
-    int opened = open_unnamed(file_scratch_folder());
-    if (opened < 0) {
-        error_set(err, "cannot make a scratch file in %s: %s", file_scratch_folder(),
-                  strerror(errno));
-        return error_hint(err, "set TMPDIR to a folder that can be written");
-    }
-    *fd = opened;
-    return true;
 }

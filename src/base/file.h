@@ -1,4 +1,4 @@
-/* Whole reads and writes on descriptors, and scratch files. `name` is for messages. */
+/* Whole reads and writes on descriptors, blocking or not. `name` is for messages. */
 #ifndef TENSQ_BASE_FILE_H
 #define TENSQ_BASE_FILE_H
 
@@ -19,11 +19,5 @@ bool file_write(int fd, const char *name, int64_t offset, const void *bytes, siz
 /* Sets disk space aside for a new file, where the file system can. That makes a full disk an error
  * now, and the writes faster. */
 bool file_reserve(int fd, const char *name, int64_t size, struct error *err);
-
-/* $TMPDIR, or /tmp. */
-const char *file_scratch_folder(void);
-
-/* Opens an empty file in the scratch folder that has no name, and so is never left behind. */
-bool file_open_scratch(int *fd, struct error *err);
 
 #endif

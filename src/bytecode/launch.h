@@ -46,7 +46,8 @@ struct __attribute__((aligned(PACK_SIZE))) step {
     bool settles;      /* loads land and all threads meet before the next step */
     uint8_t constants; /* bit i is set if operand i is a constant */
     uint16_t routine;
-    uint16_t size; /* of an element that is moved */
+    uint8_t size;  /* of an element that is moved */
+    bool is_quiet; /* a map whose flags are dropped */
     uint16_t result, operands[OP_OPERANDS_MAX];
     uint64_t constant[PACK_SIZE / sizeof(uint64_t)];
 };

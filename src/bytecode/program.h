@@ -46,6 +46,7 @@ struct instruction {
     enum reducer reducer;
     int phase;
     int result, operands[OP_OPERANDS_MAX]; /* numbers of cells */
+    bool is_quiet;                         /* a map whose flags are dropped */
 };
 
 /* Instructions are in order of phase, with a phase's reductions first. */

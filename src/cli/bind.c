@@ -35,7 +35,10 @@ static bool open_input(struct calculation *c, const char *text, bool list_wanted
     if (!calculation_request(c, text, &request))
         return false;
     request.may_be_list = list_wanted;
-    return calculation_read(c, c->inputs, &request, value);
+    if (!calculation_read(c, c->inputs, &request, value))
+        return false;
+    c->metadata = c->metadata ? c->metadata : value->origin->metadata;
+    return true;
 }
 
 static bool read_standard_input(void *context, struct value *value)

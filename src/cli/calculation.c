@@ -1,7 +1,9 @@
 /* What every command that computes begins with. */
 #include "cli/calculation.h"
 
+#include "cli/report.h"
 #include "cli/signals.h"
+#include "run/events.h"
 
 bool calculation_set_up(struct calculation *c, struct arena *arena, const struct options *options,
                         struct error *err)
@@ -9,7 +11,8 @@ bool calculation_set_up(struct calculation *c, struct arena *arena, const struct
     *c = (struct calculation){
         .options = options, .graph = {.arena = arena, .err = err}, .scope.cx = &c->cx};
     c->runner =
-        (struct runner){&c->graph, .threads = options->threads, .observer = &c->monitor.observer};
+        (struct runner){&c->graph, .threads = options->threads, .observer = &c->monitor.observer,
+                        .allowed = options->warnings == WARNINGS_ERROR ? 0 : EVENTS_ALLOWABLE};
     c->cx = (struct context){&c->graph, &c->runner, arena, .err = err};
     monitor_init(&c->monitor, options, &c->runner);
     return (c->inputs = inputs_create(arena, options->threads, err)) &&
@@ -42,14 +45,29 @@ bool calculation_request(struct calculation *c, const char *text, struct input_r
     if (!input_request_parse(c->cx.arena, text, request, c->cx.err))
         return false;
     request->format = options->from;
-    request->header = options->header ? HEADER_YES : options->no_header ? HEADER_NO : HEADER_GUESS;
+    request->table = options->table;
+    request->allows_overflow = options->warnings != WARNINGS_ERROR;
+    request->is_checked = options->exit_status || options->expect;
     return true;
+}
+
+bool calculation_open(struct calculation *c, struct inputs *inputs,
+                      const struct input_request *request, struct data *data)
+{
+    if (!inputs_open(inputs, request, data, c->cx.err))
+        return false;
+    if (data->note) {
+        progress_pause(&c->monitor.progress);
+        report_note(data->note);
+    }
+    return !data->has_overflowed ||
+           run_raise(&c->runner, FLAGS_OF_BAD_CAST(dtype_real(request->dtype)), c->cx.err);
 }
 
 bool calculation_read(struct calculation *c, struct inputs *inputs,
                       const struct input_request *request, struct value *value)
 {
     struct data *data = arena_alloc(c->cx.arena, 1, sizeof *data, c->cx.err);
-    return data && inputs_open(inputs, request, data, c->cx.err) &&
+    return data && calculation_open(c, inputs, request, data) &&
            value_from_data(&c->cx, data, value);
 }

@@ -22,7 +22,8 @@ struct calculation {
     struct outputs *outputs;
     const char **unnamed; /* the arguments that gave the unnamed inputs */
     size_t unnamed_count;
-    const char *golden; /* a path that no output may name, or NULL */
+    const char *golden;              /* a path that no output may name, or NULL */
+    const struct metadata *metadata; /* of the first input that has any, or NULL */
 };
 
 bool calculation_set_up(struct calculation *c, struct arena *arena, const struct options *options,
@@ -35,6 +36,10 @@ bool calculation_renew_outputs(struct calculation *c);
 
 /* What PATH[#MEMBER][:DTYPE[:SHAPE]] asks for, under the options. */
 bool calculation_request(struct calculation *c, const char *text, struct input_request *request);
+
+/* As inputs_open, and tells the user what the reader had to say. */
+bool calculation_open(struct calculation *c, struct inputs *inputs,
+                      const struct input_request *request, struct data *data);
 
 bool calculation_read(struct calculation *c, struct inputs *inputs,
                       const struct input_request *request, struct value *value);

@@ -7,12 +7,14 @@
 
 #include "base/sizes.h"
 #include "cli/check/golden.h"
+#include "cli/metadata.h"
 #include "cli/parts.h"
 #include "cli/report.h"
 #include "cli/stacking.h"
 #include "io/descriptors.h"
 #include "lang/pieces.h"
 #include "lang/produce.h"
+#include "run/events.h"
 
 enum {
     FILES_AT_ONCE = 256, /* binary files that are filled by one plan */
@@ -52,8 +54,7 @@ static bool settle(struct calculation *c)
 {
     progress_pause(&c->monitor.progress);
     return inputs_verify(c->inputs, c->cx.err) &&
-           (c->options->warnings != WARNINGS_ERROR ||
-            report_warnings(c->runner.flags, WARNINGS_ERROR, c->cx.err));
+           events_check(c->runner.flags, c->runner.allowed, c->cx.err);
 }
 
 static bool open_output(const struct delivery *d, const char *path, struct output **output)
@@ -147,8 +148,9 @@ static bool write_results(const struct delivery *d)
     struct context *cx = &d->c->cx;
     struct value_producer producer;
     struct writing writing = {cx->arena, &producer.producer, d->c->options->strict_json,
-                              terminal_columns(), d->c->options->threads};
-    if (!produce_prepare(&producer, cx, d->parts.value))
+                              terminal_columns(), .threads = d->c->options->threads};
+    if (!metadata_for_output(d->c, d->format, &writing.metadata) ||
+        !produce_prepare(&producer, cx, d->parts.value))
         return false;
     for (int64_t i = 0; i < d->parts.count && !cx->runner->explains; i++) {
         struct value value;

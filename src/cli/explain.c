@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "base/file.h"
+#include "base/scratch_file.h"
 #include "bytecode/product.h"
 #include "cli/report.h"
 #include "cli/spell.h"
@@ -38,7 +38,7 @@ static void print_pipe(FILE *stream, const struct port *load, bool spooled)
     }
     if (spooled || (source && source->was_spooled)) {
         fputs("; the pipe is first copied to a file in ", stream);
-        report_text(stream, file_scratch_folder());
+        report_text(stream, scratch_file_folder());
     } else if (source && !source->memory && source->sequential && !source->compressed) {
         fputs("; the pipe streams", stream);
     }

@@ -30,6 +30,8 @@ static void print_options(void)
         int column = printf("  %s%s%s%s%s", option->short_name ? option->short_name : "",
                             option->short_name ? ", " : "", option->name, option->value ? " " : "",
                             option->value ? option->value : "");
+        if (column + 2 > OPTION_WIDTH)
+            column = printf("\n") - 1;
         print_words(option->summary, column, OPTION_WIDTH);
         putchar('\n');
     }

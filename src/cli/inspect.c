@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli/listing.h"
+#include "cli/metadata.h"
 #include "cli/report.h"
 #include "compare/selection.h"
 #include "io/folder.h"
@@ -55,8 +56,9 @@ static bool describe(struct inspection *in, const struct data *data, struct list
     for (int axis = 0; axis < lists.rank; axis++)
         lists.extent[axis] = data->nesting->axes[axis].length;
     row->shape = lists.rank ? arena_copy(cx->arena, &lists, sizeof lists, cx->err) : data->shape;
-    row->dtype = source->float8_name ? source->float8_name : dtype_name(source->dtype);
-    row->bytes = source->count * (int64_t)(source->float8_name ? 1 : dtype_size(source->dtype));
+    row->dtype = dtype_name(source->dtype);
+    row->bytes = source->count * (int64_t)dtype_size(source->dtype);
+    row->bytes /= data->is_packed ? 2 : 1;
     return row->shape && (!in->listing.with_stats || summarise(in, data, &row->summary));
 }
 
@@ -97,9 +99,11 @@ static bool inspect_file(struct inspection *in, const struct input_request *requ
     struct data *data = arena_alloc(c->cx.arena, 1, sizeof *data, c->cx.err);
     if (!data)
         return false;
-    if (!inputs_open(c->inputs, request, data, c->cx.err) ||
+    if (!calculation_open(c, c->inputs, request, data) ||
         !visit(in, request->path, request->member ? request->member : "", data))
         note_failure(in);
+    if (listing->count > before)
+        listing->rows[before]->metadata = listing->with_stats ? NULL : data->metadata;
     progress_pause(&c->monitor.progress);
     for (size_t i = before; c->options->json && !c->options->explain && i < listing->count; i++)
         if (!listing_print_json(listing, listing->rows[i], c->cx.err))
@@ -140,6 +144,8 @@ bool inspect_files(struct calculation *c, bool with_stats)
         return error_set(c->cx.err,
                          "%s has no program, so it takes none of -o, --to, -e, --arg and --expect",
                          options->words[0]);
+    if (!metadata_check_format(options, NULL, c->cx.err))
+        return false;
     if (options->word_count == 1 && isatty(STDIN_FILENO))
         return error_set(c->cx.err, "%s needs a file, or a pipe", options->words[0]);
     if (with_stats && !calculation_open_executors(c))

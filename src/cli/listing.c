@@ -55,6 +55,20 @@ static enum column end_of(const struct listing *listing)
     return listing->with_bins ? COLUMN_COUNT : listing->with_stats ? COLUMN_HISTOGRAM : COLUMN_MIN;
 }
 
+static bool add_metadata(cJSON *object, const struct metadata *metadata)
+{
+    if (metadata->problem)
+        return object_add_text(object, "metadata_problem", metadata->problem);
+    cJSON *inner = cJSON_AddObjectToObject(object, "metadata");
+    bool complete = inner != NULL;
+    for (size_t i = 0; complete && i < metadata->count; i++) {
+        cJSON *key = object_create_text(metadata->entries[i].key);
+        complete = key && object_add_text(inner, key->valuestring, metadata->entries[i].text);
+        cJSON_Delete(key);
+    }
+    return complete;
+}
+
 bool listing_print_json(const struct listing *listing, const struct listing_row *row,
                         struct error *err)
 {
@@ -70,6 +84,7 @@ bool listing_print_json(const struct listing *listing, const struct listing_row 
         const void *number = number_in(row, column, &dtype);
         complete = object_add_element(object, titles[column], dtype, number);
     }
+    complete = complete && (!row->metadata || add_metadata(object, row->metadata));
     return object_print_line(
         object, complete && (!row->problem || object_add_text(object, "problem", row->problem)),
         err);
@@ -141,6 +156,22 @@ static void print_row(const struct listing_row *row, const int *widths, enum col
     putchar('\n');
 }
 
+static void print_metadata(const struct listing_row *row, bool with_file)
+{
+    const struct metadata *metadata = row->metadata;
+    fputs(with_file ? "\nmetadata of " : "\nmetadata", stdout);
+    report_text(stdout, with_file ? row->file : "");
+    fputs(metadata->problem ? ": " : ":", stdout);
+    report_text(stdout, metadata->problem ? metadata->problem : "");
+    for (size_t i = 0; i < metadata->count; i++) {
+        fputs("\n  ", stdout);
+        report_text(stdout, metadata->entries[i].key);
+        fputs(" = ", stdout);
+        report_text(stdout, metadata->entries[i].text);
+    }
+    putchar('\n');
+}
+
 void listing_print_text(const struct listing *listing)
 {
     int widths[COLUMN_COUNT] = {0};
@@ -159,4 +190,7 @@ void listing_print_text(const struct listing *listing)
         print_row(NULL, widths, end_of(listing));
     for (size_t i = 0; i < listing->count; i++)
         print_row(listing->rows[i], widths, end_of(listing));
+    for (size_t i = 0; i < listing->count; i++)
+        if (listing->rows[i]->metadata)
+            print_metadata(listing->rows[i], several_files);
 }

@@ -3,6 +3,7 @@
 #define TENSQ_CLI_LISTING_H
 
 #include "compare/summary.h"
+#include "tensor/metadata.h"
 
 struct listing_row {
     const char *file, *name;
@@ -11,6 +12,7 @@ struct listing_row {
     const struct shape *shape; /* with LENGTH_VARIES for a ragged axis */
     int64_t bytes;
     struct summary summary;
+    const struct metadata *metadata; /* in the first row of a file that has any */
 };
 
 struct listing {

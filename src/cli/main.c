@@ -1,7 +1,6 @@
 /* The command: options, then the program from text to exit status. */
 #include <errno.h>
 #include <fcntl.h>
-#include <malloc.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -11,11 +10,14 @@
 #include "cli/devices.h"
 #include "cli/help.h"
 #include "cli/inspect.h"
+#include "cli/metadata.h"
+#include "cli/process.h"
 #include "cli/report.h"
 #include "cli/signals.h"
 #include "cli/status.h"
 #include "cli/verdict.h"
 #include "lang/evaluate.h"
+#include "run/events.h"
 
 /* Reads one byte more than a program may have, so that the parser can refuse it. */
 static bool read_program(struct arena *arena, const char *path, struct program_text *program,
@@ -57,7 +59,7 @@ static bool conclude(struct calculation *c, const struct format *format, struct 
     if (!c->options->exit_status)
         return deliver(c, format, value);
     return verdict_reach(&c->cx, value, c->options->check.quiet, holds) &&
-           (c->options->explain || inputs_verify(c->inputs, c->cx.err));
+           inputs_verify(c->inputs, c->cx.err);
 }
 
 /* `check` is NULL without --expect. */
@@ -71,7 +73,9 @@ static bool calculate(struct calculation *c, const struct program_text *program,
     if (options->exit_status && (options->output || check))
         return error_set(err, "-e prints no result, so it cannot go with %s",
                          check ? "--expect" : "-o");
+    c->cx.is_check = options->exit_status;
     if (!deliver_choose_format(options, &format, err) ||
+        (!options->check.update && !metadata_check_format(options, format, err)) ||
         !syntax_parse(c->cx.arena, program->text, program->length, &c->tree, err) ||
         !calculation_open_executors(c) || !bind_inputs(c, options->words, options->word_count))
         return false;
@@ -113,7 +117,9 @@ static bool finish(struct calculation *c, bool done)
     if (c->options->explain && c->monitor.stage_count == 0)
         puts("no stages: the result needs no computing");
     monitor_finish(&c->monitor);
-    return report_warnings(c->runner.flags, c->options->warnings, c->cx.err);
+    if (c->options->warnings == WARNINGS_WARN)
+        report_events(c->runner.flags);
+    return events_check(c->runner.flags, c->runner.allowed, c->cx.err);
 }
 
 static bool run_calculation(struct calculation *c, struct options *options,
@@ -122,10 +128,18 @@ static bool run_calculation(struct calculation *c, struct options *options,
     bool is_diff = is_command(options, "diff"), is_stats = is_command(options, "stats");
     bool inspects = is_stats || is_command(options, "info");
     struct check check;
+    if (options->explain && (is_diff || options->expect || options->exit_status))
+        return error_set(c->cx.err, "--explain computes nothing, so %s would have nothing to check",
+                         is_diff           ? "diff"
+                         : options->expect ? "--expect"
+                                           : "-e") ||
+               error_hint(c->cx.err, "to see a program's plan, run it without the check");
     if (is_diff || (options->expect && !inspects)) {
+        signals_report_to(check_report_crash, &check);
         bool done =
             check_begin(&check, c, is_diff) &&
             (is_diff ? check_files(&check) : run_program(c, options, program, &check, holds));
+        signals_report_to(NULL, NULL);
         return check_report(&check, finish(c, done), holds);
     }
     if (options->check.last_given)
@@ -168,40 +182,25 @@ static bool run_command(struct arena *arena, int count, char **arguments,
     return done;
 }
 
-/* A file that took the number of a closed standard stream would be read as input, or have messages
- * written into it. The stand-in is opened the wrong way round, so that using it still fails. */
-static bool hold_closed_streams(struct error *err)
-{
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-        if (fcntl(fd, F_GETFD) < 0 &&
-            open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
-            return error_set(err, "/dev/null: cannot open: %s", strerror(errno));
-    return true;
-}
-
-/* Without this the C library gives back the pages of each small plan, and the next faults them in
- * again. */
-static void keep_freed_memory(void)
-{
-    mallopt(M_MMAP_THRESHOLD, BUDGET_MAPPED_SIZE);
-    mallopt(M_TRIM_THRESHOLD, BUDGET_MAPPED_SIZE);
-}
-
-int main(int argc, char **argv)
+static int run(int argc, char **argv)
 {
     struct budget budget = {0};
     struct arena arena = {.budget = &budget};
     struct program_text program = {0};
     struct error err = {0};
     bool holds = true;
-    keep_freed_memory();
     signals_install();
-    bool done = hold_closed_streams(&err) &&
-                run_command(&arena, argc - 1, argv + 1, &program, &holds, &err);
+    bool done =
+        process_prepare(&err) && run_command(&arena, argc - 1, argv + 1, &program, &holds, &err);
     if (done && (fflush(stdout) != 0 || ferror(stdout)))
         done = error_set(&err, "standard output: cannot write: %s", strerror(errno));
     if (!done)
         report_error(&err, &program);
     arena_release(&arena);
     return !done ? STATUS_ERROR : holds ? STATUS_SUCCESS : STATUS_FALSE;
+}
+
+int main(int argc, char **argv)
+{
+    return process_call_with_stack(run, argc, argv);
 }

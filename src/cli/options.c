@@ -9,6 +9,7 @@
 #include "base/spelling.h"
 #include "base/threads.h"
 #include "cli/check/options.h"
+#include "cli/table_options.h"
 
 static bool find_format(const char *name, const struct format **format, struct error *err)
 {
@@ -39,6 +40,17 @@ static bool add_binding(struct options *options, const char *value, struct error
     (void)err;
     options->bindings[options->binding_count++] = value;
     return true;
+}
+
+static bool add_metadata(struct options *options, const char *value, struct error *err)
+{
+    size_t length = strcspn(value, "=");
+    if (length == 0 || !value[length])
+        return error_set(err, "--meta takes KEY=VALUE, not '%s'", value);
+    struct metadata_entry *entry = &options->metadata.entries[options->metadata.count++];
+    *entry =
+        (struct metadata_entry){arena_copy(options->arena, value, length, err), value + length + 1};
+    return entry->key != NULL;
 }
 
 /* What follows `word` at the start of `text`, or NULL. */
@@ -73,10 +85,11 @@ static bool set_threads(struct options *options, const char *value, struct error
 
 static bool set_warnings(struct options *options, const char *value, struct error *err)
 {
-    bool fatal = strcmp(value, "error") == 0;
-    options->warnings = fatal ? WARNINGS_ERROR : WARNINGS_IGNORE;
-    return fatal || strcmp(value, "ignore") == 0 ||
-           error_set(err, "--warnings takes error or ignore, not '%s'", value);
+    static const char *const names[] = {"error", "warn", "ignore"};
+    for (options->warnings = 0; options->warnings < COUNT_OF(names); options->warnings++)
+        if (strcmp(value, names[options->warnings]) == 0)
+            return true;
+    return error_set(err, "--warnings takes error, warn or ignore, not '%s'", value);
 }
 
 static bool set_isa(struct options *options, const char *value, struct error *err)
@@ -121,10 +134,13 @@ static const struct option table[] = {
      .set = set_device},
     {"--threads", NULL, "N", "The default is the CPUs that this process may use.",
      .set = set_threads},
-    {"--warnings", NULL, "error|ignore", "Make arithmetic warnings errors, or drop them.",
+    {"--warnings", NULL, "error|warn|ignore",
+     "What integer overflow, integer division by zero and a cast that cannot hold its value do. "
+     "The default is error.",
      .set = set_warnings},
-    {"--header", NULL, NULL, "The first row of a table holds names.", FIELD(header)},
-    {"--no-header", NULL, NULL, "The first row of a table holds values.", FIELD(no_header)},
+    {"--meta", NULL, "KEY=VALUE", "Set a key of the output's metadata.", .set = add_metadata},
+    {"--no-meta", NULL, NULL, "Do not carry an input's metadata over to the output.",
+     FIELD(no_meta)},
     {"--strict-json", NULL, NULL, "Write NaN and the infinities as strings.", FIELD(strict_json)},
     {"--json", NULL, NULL, "Make diff, --expect, info, stats and devices report in JSON.",
      FIELD(json)},
@@ -138,7 +154,11 @@ static const struct option table[] = {
 
 const struct option *option_at(size_t index)
 {
-    return index < COUNT_OF(table) ? &table[index] : check_option_at(index - COUNT_OF(table));
+    if (index < COUNT_OF(table))
+        return &table[index];
+    index -= COUNT_OF(table);
+    return index < TABLE_OPTION_COUNT ? &table_option_rows[index]
+                                      : check_option_at(index - TABLE_OPTION_COUNT);
 }
 
 static const struct option *find_option(const char *word, size_t length)
@@ -202,8 +222,10 @@ bool options_parse(struct arena *arena, int count, char **arguments, struct opti
     *options = (struct options){.isa = ISA_AVX512, .plan = plan_default_options()};
     options->words = arena_alloc(arena, (size_t)count, sizeof *options->words, err);
     options->bindings = arena_alloc(arena, (size_t)count, sizeof *options->bindings, err);
-    options->check.arena = arena;
-    if (!options->words || !options->bindings)
+    options->metadata.entries =
+        arena_alloc(arena, (size_t)count, sizeof *options->metadata.entries, err);
+    options->arena = arena;
+    if (!options->words || !options->bindings || !options->metadata.entries)
         return false;
     bool ended = false, has_device = false;
     for (char **at = arguments, **end = arguments + count; at < end; at++) {
@@ -220,8 +242,6 @@ bool options_parse(struct arena *arena, int count, char **arguments, struct opti
         else
             options->words[options->word_count++] = *at;
     }
-    if (options->header && options->no_header)
-        return error_set(err, "--header and --no-header contradict each other");
     if ((!has_device && !read_variable(options, "TENSQ_DEVICE", set_device, err)) ||
         (!options->threads && !read_variable(options, "TENSQ_THREADS", set_threads, err)))
         return false;

@@ -5,15 +5,15 @@
 #include "compare/selection.h"
 #include "cpu/cpu.h"
 #include "io/format.h"
+#include "io/inputs.h"
 #include "plan/plan.h"
 
-enum warning_policy { WARNINGS_PRINT, WARNINGS_ERROR, WARNINGS_IGNORE };
+enum warning_policy { WARNINGS_ERROR, WARNINGS_WARN, WARNINGS_IGNORE };
 
 enum device_choice { DEVICE_CPU, DEVICE_GPU, DEVICE_AUTO };
 
 /* Those of diff and --expect. */
 struct check_options {
-    struct arena *arena;
     const char *last_given; /* the name of one, or NULL */
     struct tolerance tolerance;
     struct selection selection;
@@ -22,6 +22,7 @@ struct check_options {
 };
 
 struct options {
+    struct arena *arena;
     const char **words; /* the arguments that are not options */
     size_t word_count;
     const char **bindings; /* of --arg */
@@ -31,7 +32,9 @@ struct options {
     const struct format *to, *from;
     int threads; /* 0 until chosen */
     enum warning_policy warnings;
-    bool header, no_header;
+    struct table_options table;
+    struct metadata metadata; /* of --meta, in which a key may occur again */
+    bool no_meta;
     enum device_choice device;
     int gpu; /* the number of the one to use */
     enum isa isa;

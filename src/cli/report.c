@@ -4,6 +4,8 @@
 #include "base/sizes.h"
 #include "base/utf8.h"
 #include "io/terminal/glyph.h"
+#include "run/events.h"
+#include "syntax/tree.h"
 
 /* Bytes of a long line that are shown on either side of the caret. */
 enum { CONTEXT = 48 };
@@ -30,14 +32,14 @@ int report_width(const char *text)
 static void show_place(const struct program_text *program, size_t place)
 {
     const char *at = program->text + place, *start = at, *end = at + strcspn(at, "\r\n");
-    while (start > program->text && start[-1] != '\n')
+    while (start > program->text && !syntax_line_end(start - 1))
         start--;
-    if (program->file || strchr(program->text, '\n')) {
+    if (program->file || strpbrk(program->text, "\r\n")) {
         size_t line = 1, column = 1;
         for (const char *each = start; each < at; each++)
             column += !utf8_continues(*each);
         for (const char *each = program->text; each < start; each++)
-            line += *each == '\n';
+            line += syntax_line_end(each) == 1;
         fputs("  in ", stderr);
         report_text(stderr, program->file ? program->file : "the program");
         fprintf(stderr, ", line %zu, column %zu:\n", line, column);
@@ -70,21 +72,19 @@ void report_error(const struct error *err, const struct program_text *program)
     }
 }
 
-bool report_warnings(unsigned flags, enum warning_policy policy, struct error *err)
+void report_note(const char *note)
 {
-    static const struct {
-        enum flag flag;
-        const char *what, *outcome;
-    } warnings[] = {{FLAG_OVERFLOW, "integer overflow", "the result wrapped around"},
-                    {FLAG_ZERO_DIVISOR, "integer division by zero", "the result is 0"},
-                    {FLAG_BAD_CAST, "a cast to an integer met NaN or a value out of range",
-                     "NaN gave 0, and others saturated"}};
-    for (size_t i = 0; i < COUNT_OF(warnings) && policy != WARNINGS_IGNORE; i++) {
-        if (!(flags & warnings[i].flag))
+    fputs("tensq: note: ", stderr);
+    report_text(stderr, note);
+    fputc('\n', stderr);
+}
+
+void report_events(unsigned flags)
+{
+    for (enum flag kind = FLAG_OVERFLOW; kind & EVENTS_ALLOWABLE; kind *= 2) {
+        if (!(flags & kind))
             continue;
-        if (policy == WARNINGS_ERROR)
-            return error_set(err, "%s (an error under --warnings error)", warnings[i].what);
-        fprintf(stderr, "tensq: warning: %s: %s\n", warnings[i].what, warnings[i].outcome);
+        struct event_text text = event_describe(kind, flags);
+        fprintf(stderr, "tensq: warning: %s: %s\n", text.what, text.outcome);
     }
-    return true;
 }

@@ -20,7 +20,9 @@ int report_width(const char *text);
 
 void report_error(const struct error *err, const struct program_text *program);
 
-/* Prints one line for each kind of flag, or makes the first an error. */
-bool report_warnings(unsigned flags, enum warning_policy policy, struct error *err);
+void report_note(const char *note);
+
+/* Prints a warning for each kind of event among the flags. */
+void report_events(unsigned flags);
 
 #endif

@@ -11,6 +11,9 @@
 static const struct inputs *_Atomic watched;
 static struct outputs *_Atomic guarded;
 
+static void (*_Atomic reporter)(void *context, const struct error *err);
+static void *_Atomic reporter_context;
+
 static void remove_temporaries(void)
 {
     struct outputs *outputs = guarded;
@@ -26,7 +29,8 @@ static void abandon(int number)
 }
 
 /* Reading a mapping past the new end of its file raises SIGBUS. That happens in a copy or a kernel,
- * which holds no lock of the C library, so this may print. */
+ * which holds no lock of the C library, while the other threads are in their tasks or wait for it.
+ * So this may allocate and print. */
 static void lose_mapping(int number)
 {
     (void)number;
@@ -37,6 +41,8 @@ static void lose_mapping(int number)
     struct error err = {.message = "a file that is mapped into memory cannot be read"};
     if (watched)
         inputs_blame(watched, &err);
+    if (reporter)
+        reporter(reporter_context, &err);
     report_error(&err, NULL);
     _exit(STATUS_ERROR);
 }
@@ -71,4 +77,10 @@ void signals_guard(const struct inputs *inputs, struct outputs *outputs)
 {
     watched = inputs;
     guarded = outputs;
+}
+
+void signals_report_to(void (*report)(void *context, const struct error *err), void *context)
+{
+    reporter_context = context;
+    reporter = report;
 }

@@ -12,4 +12,7 @@ void signals_install(void);
  * of `inputs`. Both may be NULL. */
 void signals_guard(const struct inputs *inputs, struct outputs *outputs);
 
+/* Before that error is printed, `report` is called with it. NULL calls nothing. */
+void signals_report_to(void (*report)(void *context, const struct error *err), void *context);
+
 #endif

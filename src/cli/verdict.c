@@ -73,6 +73,8 @@ static bool describe(struct context *cx, const struct comparison *why, const str
     if (has_sides)
         fprintf(stderr, ": %s %s %s", spell_element(sides[0]->dtype, sides[0]->source->memory).text,
                 why->relation, spell_element(sides[1]->dtype, sides[1]->source->memory).text);
+    if (why && why->text)
+        fprintf(stderr, ": %s", why->text);
     fputc('\n', stderr);
     return true;
 }
@@ -90,10 +92,8 @@ static bool count_false(struct context *cx, const struct comparison *why, struct
         !run_force(cx->runner, found, with_sides ? 4 : 2,
                    alone && !looks_back ? RUN_LAST : RUN_AGAIN, cx->err))
         return false;
-    if (!cx->runner->explains) {
-        *false_count = test->count - *(const int64_t *)found[0]->source->memory;
-        *first = *(const int64_t *)found[1]->source->memory;
-    }
+    *false_count = test->count - *(const int64_t *)found[0]->source->memory;
+    *first = *(const int64_t *)found[1]->source->memory;
     return true;
 }
 
@@ -125,16 +125,13 @@ static bool check_truth(struct context *cx, struct value value, struct manner ho
 static bool flatten_truth(struct context *cx, struct value *value, struct comparison *reason)
 {
     const struct ragged *r = value->ragged;
-    for (int axis = 0; axis < r->rank; axis++) {
-        struct node *present = r->levels[axis].present;
-        int64_t missing = -1;
-        if (present && !vector_find(cx, graph_unary(cx->graph, OP_INVERT, present), &missing))
-            return false;
-        if (missing >= 0) {
-            error_set(cx->err, "the result has missing values, which are neither true nor false");
-            return error_hint(cx->err,
-                              "say which with fill_none(x, false), or skip them with all(x)");
-        }
+    int64_t missing;
+    if (!ragged_find_missing(cx, r, 0, &missing))
+        return false;
+    if (missing >= 0) {
+        error_set(cx->err, "the result has missing values, which are neither true nor false");
+        return error_hint(cx->err,
+                          "say which with fill_none(x, false), or skip them with drop_none(x)");
     }
     *reason = (struct comparison){.test = {VALUE_TENSOR, .node = r->values}, .ragged = r};
     *value = (struct value){VALUE_TENSOR, value->why ? value->why : reason, .node = r->values};
@@ -177,7 +174,7 @@ static bool check_value(struct context *cx, struct value value, struct manner ho
     int64_t count = is_list ? value.list->count : (int64_t)value.record->count;
     if (count == 0)
         return error_set(cx->err, "the result is empty, so -e has nothing to check");
-    for (int64_t i = 0; i < count; i++) {
+    for (int64_t i = !is_list && value.record->has_index; i < count; i++) {
         struct value item = is_list ? value : value.record->fields[i].value;
         bool item_holds = true;
         if (!graph_spend(cx->graph, 1) || (is_list && !list_item(cx, value.list, i, &item)) ||

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "compare/untyped.h"
+#include "scalar/storage.h"
 
 static int rank_of(struct value array)
 {
@@ -81,6 +82,10 @@ static enum dtype narrower(enum dtype a, enum dtype b)
     b = dtype_real(b);
     if (!dtype_is_float(a) || !dtype_is_float(b))
         return dtype_is_float(a) ? a : b;
+    if (dtype_is_storage(a) && dtype_is_storage(b))
+        return storage_format_of(a).fraction_bits <= storage_format_of(b).fraction_bits ? a : b;
+    if (dtype_is_storage(a) || dtype_is_storage(b))
+        return dtype_is_storage(a) ? a : b;
     return a == DTYPE_BF16 || b == DTYPE_BF16 ? DTYPE_BF16 : a < b ? a : b;
 }
 

@@ -2,11 +2,11 @@
 #include "compare/difference.h"
 
 #include <float.h>
+#include <limits.h>
 
+#include "graph/exact.h"
 #include "lang/library/operands.h"
-
-/* The low bits of a 64-bit integer that a float64 may lack. */
-enum { LOW_BITS = 0x7ff };
+#include "scalar/storage.h"
 
 /* A number as its sign and an unsigned magnitude. */
 struct signed_size {
@@ -30,7 +30,8 @@ static struct node *or_zero(struct graph *g, struct node *condition, struct node
 
 static uint64_t highest_word(const struct node *x)
 {
-    return x->dtype == DTYPE_U16 ? UINT16_MAX : x->dtype == DTYPE_U32 ? UINT32_MAX : UINT64_MAX;
+    size_t bits = CHAR_BIT * dtype_size(x->dtype);
+    return bits < CHAR_BIT * sizeof(uint64_t) ? (UINT64_C(1) << bits) - 1 : UINT64_MAX;
 }
 
 /* A scalar of x's unsigned dtype, saturated. */
@@ -62,7 +63,9 @@ static struct node *distance(struct graph *g, struct signed_size a, struct signe
 static struct signed_size split_float(struct graph *g, struct node *x)
 {
     struct node *bits = graph_unary(g, OP_BITS, x);
-    uint64_t below_sign = bits ? highest_word(bits) / 2 : 0;
+    uint64_t below_sign = !bits                        ? 0
+                          : dtype_is_storage(x->dtype) ? ~storage_format_of(x->dtype).sign
+                                                       : highest_word(bits) / 2;
     return (struct signed_size){graph_unary(g, OP_SIGNBIT, x),
                                 both(g, bits, word_like(g, bits, below_sign))};
 }
@@ -91,15 +94,6 @@ static struct difference of_integers(struct graph *g, struct node *a, struct nod
                                .is_tame = true};
 }
 
-/* What a 64-bit integer loses by becoming a float64. */
-static struct node *rounding_loss(struct graph *g, struct node *x)
-{
-    struct node *low = graph_with(g, OP_AND, x, LOW_BITS);
-    struct node *high = graph_cast(g, graph_binary(g, OP_XOR, x, low), DTYPE_F64);
-    return graph_binary(g, OP_ADD, graph_binary(g, OP_SUBTRACT, high, graph_cast(g, x, DTYPE_F64)),
-                        graph_cast(g, low, DTYPE_F64));
-}
-
 /* Sides of two dtypes can differ and yet round to one value of the unit, or overflow it. */
 static struct node *mixed_steps(struct graph *g, enum dtype unit, struct node *a, struct node *e,
                                 struct node *differs)
@@ -119,15 +113,11 @@ static struct node *mixed_steps(struct graph *g, enum dtype unit, struct node *a
 static struct difference of_reals(struct graph *g, const struct pair *pair, struct node *actual,
                                   struct node *expected)
 {
-    struct node *a = graph_cast(g, actual, DTYPE_F64), *e = graph_cast(g, expected, DTYPE_F64);
-    struct node *error = graph_binary(g, OP_SUBTRACT, a, e);
-    struct node *equal = graph_binary(g, OP_EQUAL, a, e);
-    struct node *integers = dtype_is_float(actual->dtype) ? expected : actual;
-    if (integers->dtype == DTYPE_I64 || integers->dtype == DTYPE_U64) {
-        error = graph_binary(g, integers == actual ? OP_ADD : OP_SUBTRACT, error,
-                             rounding_loss(g, integers));
-        equal = graph_with(g, OP_EQUAL, error, 0);
-    }
+    struct node *e = graph_cast(g, expected, DTYPE_F64);
+    struct node *error = graph_difference(g, actual, expected);
+    struct node *equal = graph_may_round(actual) || graph_may_round(expected)
+                             ? graph_with(g, OP_EQUAL, error, 0)
+                             : graph_binary(g, OP_EQUAL, graph_cast(g, actual, DTYPE_F64), e);
     struct node *steps = actual->dtype == expected->dtype && actual->dtype == pair->unit
                              ? graph_cast(g, float_steps(g, actual, expected), DTYPE_U64)
                              : mixed_steps(g, pair->unit, actual, expected, formula_not(g, equal));

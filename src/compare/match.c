@@ -238,8 +238,12 @@ static bool walk_both(struct matcher *m, struct key key, struct array arrays[SID
     if (!key.selected)
         return walk_lone(m, key, *a, ACTUAL) && walk_lone(m, key, *e, EXPECTED);
     struct finding *finding = add_finding(m, &key);
-    return finding &&
-           ((bridged && compare_leaves(m, &key, arrays, finding)) || note_error(m->cx, finding));
+    if (!finding)
+        return false;
+    m->is_measuring = true;
+    bool compared = bridged && compare_leaves(m, &key, arrays, finding);
+    m->is_measuring = false;
+    return compared || note_error(m->cx, finding);
 }
 
 static bool walk(struct matcher *m, struct key key, const struct value *const given[SIDES],

@@ -13,6 +13,7 @@ struct matcher {
 
     struct finding **findings; /* in the order of the keys */
     size_t count;
+    bool is_measuring; /* the last finding is not filled in yet */
 };
 
 /* Adds a finding for each selected tensor. One side may be NULL. A tensor that cannot be read is a

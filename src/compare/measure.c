@@ -6,7 +6,7 @@
 #include "compare/harvest.h"
 #include "compare/scratch.h"
 #include "lang/ragged/vector.h"
-#include "scalar/half.h"
+#include "tensor/floats.h"
 
 enum {
     /* A power of two, so that each slab is a subtree of the whole sums. */
@@ -25,14 +25,9 @@ static struct node *count_false(struct graph *g, struct node *truths)
 /* The float that is so many steps above zero. */
 static double float_at(enum dtype unit, uint64_t steps)
 {
-    double value = INFINITY;
-    if (unit == DTYPE_F64 && steps <= INT64_MAX)
-        value = f64_from_bits(steps);
-    else if (unit == DTYPE_F32 && steps <= INT32_MAX)
-        value = f32_from_bits((uint32_t)steps);
-    else if (steps <= INT16_MAX)
-        value = (unit == DTYPE_F16 ? f16_to_f32 : bf16_to_f32)((uint16_t)steps);
-    return isnan(value) ? INFINITY : value;
+    uint64_t highest =
+        dtype_is_storage(unit) ? storage_format_of(unit).highest : float_encode(unit, INFINITY);
+    return steps > highest ? INFINITY : float_decode(unit, steps);
 }
 
 /* The largest magnitude in place of which a zero passes. */
@@ -41,7 +36,7 @@ static double zero_limit(const struct pair *pair)
     const struct tolerance *t = &pair->tolerance;
     if (t->rtol >= 1 || !tolerance_judges_elements(t))
         return INFINITY;
-    return fmax(t->atol / (1 - t->rtol), float_at(pair->unit, t->ulp));
+    return fmax(t->atol / (1 - t->rtol), t->ulp > 0 ? float_at(pair->unit, t->ulp) : 0);
 }
 
 /* Unless mismatches are allowed, it matters only whether there is one, and the peak tells that. */
@@ -171,7 +166,7 @@ static bool gather(struct context *cx, const struct pair *pair, struct figures *
             return false;
     if (has_gaps)
         want_rescaled(cx->graph, d.gap, &again, &figures->gaps);
-    if (dtype_real(pair->sides[EXPECTED]->dtype) == DTYPE_F64 && !cx->runner->explains)
+    if (dtype_real(pair->sides[EXPECTED]->dtype) == DTYPE_F64)
         want_rescaled(cx->graph, d.size, &again, &figures->sizes);
     return harvest_reap(cx, &again, RUN_AGAIN);
 }
@@ -237,7 +232,7 @@ bool measure(struct context *cx, const struct pair *pair, bool all_figures, stru
     *figures = (struct figures){0};
     if (pair->sides[ACTUAL]->count == 0)
         return true;
-    if (has_pipe(pair) && !cx->runner->revisits && !cx->runner->explains)
+    if (has_pipe(pair) && !cx->runner->revisits)
         return gather_slabs(cx, pair, figures);
     struct pair copy = *pair;
     struct scratch scratch;

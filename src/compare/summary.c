@@ -92,7 +92,9 @@ static bool summarise(struct context *cx, struct node *x, bool with_bins, struct
     struct graph *g = cx->graph;
     /* Only the sums of float64 can overflow, and need another pass. */
     bool streams = source_is_own_pipe(x->source) && !with_bins && dtype_real(x->dtype) != DTYPE_F64;
-    if (!(x = dtype_is_complex(x->dtype) ? magnitude(g, x) : x))
+    if (!(x = dtype_is_complex(x->dtype)   ? magnitude(g, x)
+              : dtype_is_storage(x->dtype) ? graph_widen(g, x)
+                                           : x))
         return false;
     struct node *finite = NULL;
     struct sums sums;

@@ -109,7 +109,7 @@ struct tolerance tolerance_override(struct tolerance general, const struct toler
 
 struct tolerance tolerance_for_dtype(struct tolerance tolerance, enum dtype dtype)
 {
-    /* The defaults of torch.testing.assert_close. */
+    /* The defaults of torch.testing.assert_close, which gives a storage dtype no slack. */
     static const struct {
         double rtol, atol;
     } close[DTYPE_COUNT] = {[DTYPE_F16] = {1e-3, 1e-5},

@@ -8,8 +8,8 @@
 bool untyped_is(const struct node *node);
 
 /* The text's numbers in a float or complex dtype, or in its complex twin if they need that. If any
- * would become zero or infinite, the result is float64 or complex128, with those as they are and
- * the others rounded. Fails as in graph.h. */
+ * does not spell a value of the dtype, the result keeps a wider one, with those as they are and the
+ * others as the values that they spell. Fails as in graph.h. */
 struct node *untyped_read_as(struct context *cx, struct node *text, enum dtype dtype);
 
 #endif

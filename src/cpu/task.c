@@ -59,7 +59,8 @@ static unsigned run_block(struct cpu_lane *lane, const struct instruction *instr
     map_kernel *kernel = instruction->op == OP_CAST
                              ? maps->casts[cells[instruction->result].dtype][dtype]
                              : maps->ops[instruction->op][dtype];
-    return kernel(result, operands, count);
+    unsigned flags = kernel(result, operands, count);
+    return instruction->is_quiet ? 0 : flags;
 }
 
 /* Runs the elementwise instructions of a phase, which start at `*next`. */

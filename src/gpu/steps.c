@@ -78,7 +78,7 @@ static void add_move(struct writer *w, enum step_kind kind, int64_t room, struct
     if ((w->failed = !ends))
         return;
     add_step(w, (struct step){kind, is_narrow(w, end.wide),
-                              .routine = (uint16_t)pass->endpoint_count, .size = (uint16_t)end.size,
+                              .routine = (uint16_t)pass->endpoint_count, .size = (uint8_t)end.size,
                               .result = (uint16_t)room, .operands = {(uint16_t)room}});
     (pass->endpoints = ends)[pass->endpoint_count++] = end;
 }
@@ -182,7 +182,8 @@ static void write_elementwise(struct writer *w, const struct instruction *instru
                         .settles = true,
                         .routine = instruction->op == OP_CAST ? CAST_ROUTINE(result->dtype, dtype)
                                                               : MAP_ROUTINE(instruction->op, dtype),
-                        .size = (uint16_t)dtype_size(dtype),
+                        .size = (uint8_t)dtype_size(dtype),
+                        .is_quiet = instruction->is_quiet,
                         .result = (uint16_t)room};
     for (int i = 0; i < instruction_operand_count(instruction); i++) {
         int operand = instruction->operands[i];
@@ -312,7 +313,7 @@ static void write_store(struct writer *w, int index)
         cell.kind = CELL_TILE;
         room = rooms_take(&w->rooms, room_size(w, &cell));
         add_step(w, (struct step){STEP_SPREAD, is_narrow(w, cell.wide), .settles = true,
-                                  .constants = 1, .size = (uint16_t)size, .result = (uint16_t)room,
+                                  .constants = 1, .size = (uint8_t)size, .result = (uint16_t)room,
                                   .operands = {w->values[stored].room}});
         rooms_leave(&w->rooms, room);
     }

@@ -1,8 +1,8 @@
 /* Lowering casts and operations to the dtypes that have kernels. */
 #include "graph/formula.h"
 
-#include "scalar/half.h"
 #include "tensor/dtypes.h"
+#include "tensor/floats.h"
 
 static const struct shape scalar_shape;
 
@@ -11,23 +11,9 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "tensq needs a little-
 
 struct node *graph_number(struct graph *g, enum dtype dtype, double value)
 {
-    union {
-        int64_t integer;
-        uint16_t half;
-        float f32;
-        double f64;
-        unsigned char bytes[DTYPE_MAX_SIZE];
-    } element = {.bytes = {0}};
-    enum dtype real = dtype_real(dtype);
-    if (real == DTYPE_F64)
-        element.f64 = f64_canonical(value);
-    else if (real == DTYPE_F32)
-        element.f32 = f32_canonical((float)value);
-    else if (dtype_is_half(real))
-        element.half = real == DTYPE_F16 ? f16_from_f64(value) : bf16_from_f64(value);
-    else
-        element.integer = (int64_t)value;
-    return graph_constant(g, dtype, &scalar_shape, &element);
+    uint64_t element[DTYPE_MAX_SIZE / sizeof(uint64_t)] = {
+        dtype < DTYPE_F16 ? (uint64_t)(int64_t)value : float_encode(dtype_real(dtype), value)};
+    return graph_constant(g, dtype, &scalar_shape, element);
 }
 
 struct node *graph_number_like(struct graph *g, const struct node *x, double value)
@@ -131,14 +117,14 @@ static struct node *imaginary_part(struct graph *g, struct node *z)
     return graph_unary(g, OP_IMAG, z);
 }
 
-struct node *graph_cast(struct graph *g, struct node *x, enum dtype dtype)
+static struct node *cast(struct graph *g, struct node *x, enum dtype dtype, enum event_rule events)
 {
     if (!x || x->dtype == dtype)
         return x;
     if (dtype_is_complex(dtype)) {
-        struct node *re = graph_cast(g, real_part(g, x), dtype_real(dtype));
+        struct node *re = cast(g, real_part(g, x), dtype_real(dtype), events);
         struct node *im = dtype_is_complex(x->dtype)
-                              ? graph_cast(g, imaginary_part(g, x), dtype_real(dtype))
+                              ? cast(g, imaginary_part(g, x), dtype_real(dtype), events)
                               : graph_number(g, dtype_real(dtype), 0);
         return graph_binary(g, OP_COMPLEX, re, im);
     }
@@ -149,13 +135,23 @@ struct node *graph_cast(struct graph *g, struct node *x, enum dtype dtype)
         return NULL;
     }
     if (!cast_is_direct(dtype, x->dtype))
-        x = graph_widen(g, x);
-    return graph_map(g, OP_CAST, dtype, &x);
+        x = graph_cast(g, x, dtype_is_float(x->dtype) ? DTYPE_F32 : DTYPE_F64);
+    return graph_map(g, OP_CAST, events, dtype, &x);
+}
+
+struct node *graph_cast(struct graph *g, struct node *x, enum dtype dtype)
+{
+    return cast(g, x, dtype, EVENTS_IGNORED);
+}
+
+struct node *graph_convert(struct graph *g, struct node *x, enum dtype dtype)
+{
+    return cast(g, x, dtype, EVENTS_COUNT);
 }
 
 struct node *graph_widen(struct graph *g, struct node *x)
 {
-    return x && dtype_is_half(x->dtype) ? graph_cast(g, x, DTYPE_F32) : x;
+    return x && dtype_is_short_float(x->dtype) ? graph_cast(g, x, DTYPE_F32) : x;
 }
 
 struct node *graph_refuse_dtype(struct graph *g, const char *name, enum dtype dtype)
@@ -169,20 +165,23 @@ struct node *graph_refuse_dtype(struct graph *g, const char *name, enum dtype dt
 }
 
 /* float32 has more than twice the digits of a 16-bit float, so + - * / and sqrt by way of it
- * round as they would directly. */
-static struct node *apply(struct graph *g, enum op op, struct node **operands)
+ * round as they would directly. What is computed from a storage dtype stays float32. */
+static struct node *apply(struct graph *g, enum op op, enum event_rule events,
+                          struct node **operands)
 {
     int count = op_signature(op)->operand_count;
     enum dtype dtype = operands[0]->dtype;
-    bool widened = dtype_is_half(dtype) && !op_takes(op, dtype);
+    bool widened = dtype_is_short_float(dtype) && !op_takes(op, dtype);
     if (!op_takes(op, widened ? DTYPE_F32 : dtype))
         return graph_refuse_dtype(g, op_signature(op)->name, dtype);
     for (int i = 0; i < count && widened; i++)
         operands[i] = graph_widen(g, operands[i]);
     if (!broadcast_together(g, operands, count))
         return NULL;
-    struct node *result = graph_map(g, op, op_result(op, operands[0]->dtype), operands);
-    return widened && result && result->dtype == DTYPE_F32 ? graph_cast(g, result, dtype) : result;
+    struct node *result = graph_map(g, op, events, op_result(op, operands[0]->dtype), operands);
+    return dtype_is_half(dtype) && result && result->dtype == DTYPE_F32
+               ? graph_cast(g, result, dtype)
+               : result;
 }
 
 struct node *graph_unary(struct graph *g, enum op op, struct node *x)
@@ -200,7 +199,7 @@ struct node *graph_unary(struct graph *g, enum op op, struct node *x)
         struct node *re = graph_unary(g, op, real_part(g, x));
         return graph_binary(g, OP_COMPLEX, re, graph_unary(g, op, imaginary_part(g, x)));
     }
-    return apply(g, op, (struct node *[OP_OPERANDS_MAX]){x});
+    return apply(g, op, EVENTS_COUNT, (struct node *[OP_OPERANDS_MAX]){x});
 }
 
 struct node *graph_binary(struct graph *g, enum op op, struct node *a, struct node *b)
@@ -212,23 +211,35 @@ struct node *graph_binary(struct graph *g, enum op op, struct node *a, struct no
         struct node *im = graph_binary(g, op, imaginary_part(g, a), imaginary_part(g, b));
         return graph_binary(g, op == OP_EQUAL ? OP_AND : OP_OR, re, im);
     }
-    return apply(g, op, (struct node *[OP_OPERANDS_MAX]){a, b});
+    return apply(g, op, EVENTS_COUNT, (struct node *[OP_OPERANDS_MAX]){a, b});
 }
 
 struct node *graph_with(struct graph *g, enum op op, struct node *x, double value)
 {
+    x = x && dtype_is_storage(x->dtype) ? graph_widen(g, x) : x;
     return graph_binary(g, op, x, graph_number_like(g, x, value));
 }
 
-struct node *graph_select(struct graph *g, struct node *condition, struct node *a, struct node *b)
+static struct node *choose(struct graph *g, enum event_rule events, struct node *condition,
+                           struct node *a, struct node *b)
 {
     if (!condition || !a || !b)
         return NULL;
     if (!dtype_is_complex(a->dtype))
-        return apply(g, OP_SELECT, (struct node *[]){a, b, condition});
-    struct node *re = graph_select(g, condition, real_part(g, a), real_part(g, b));
-    struct node *im = graph_select(g, condition, imaginary_part(g, a), imaginary_part(g, b));
+        return apply(g, OP_SELECT, events, (struct node *[]){a, b, condition});
+    struct node *re = choose(g, events, condition, real_part(g, a), real_part(g, b));
+    struct node *im = choose(g, events, condition, imaginary_part(g, a), imaginary_part(g, b));
     return graph_binary(g, OP_COMPLEX, re, im);
+}
+
+struct node *graph_select(struct graph *g, struct node *condition, struct node *a, struct node *b)
+{
+    return choose(g, EVENTS_COUNT, condition, a, b);
+}
+
+struct node *graph_where(struct graph *g, struct node *condition, struct node *a, struct node *b)
+{
+    return choose(g, EVENTS_OF_CHOSEN, condition, a, b);
 }
 
 struct node *graph_truth(struct graph *g, struct node *x)

@@ -25,10 +25,14 @@ struct node *graph_move_axis(struct graph *g, struct node *x, int from, int to);
 
 struct node *graph_broadcast(struct graph *g, struct node *x, const struct shape *shape);
 
-/* Complex to real is an error. */
+/* A step of a formula, which has no events: integers wrap, and floats saturate or overflow. Complex
+ * to real is an error. */
 struct node *graph_cast(struct graph *g, struct node *x, enum dtype dtype);
 
-/* A 16-bit float as float32; anything else as it is. */
+/* The same where the program asks for the dtype: a value that it cannot hold is an event. */
+struct node *graph_convert(struct graph *g, struct node *x, enum dtype dtype);
+
+/* A float of up to 16 bits as float32; anything else as it is. */
 struct node *graph_widen(struct graph *g, struct node *x);
 
 /* The operands have one dtype. An operation that has no meaning for it is an error. */
@@ -39,6 +43,9 @@ struct node *graph_binary(struct graph *g, enum op op, struct node *a, struct no
 struct node *graph_with(struct graph *g, enum op op, struct node *x, double value);
 
 struct node *graph_select(struct graph *g, struct node *condition, struct node *a, struct node *b);
+
+/* The same, where the events of the element that is not chosen do not count. */
+struct node *graph_where(struct graph *g, struct node *condition, struct node *a, struct node *b);
 
 /* As bool: whether each element is not zero. */
 struct node *graph_truth(struct graph *g, struct node *x);

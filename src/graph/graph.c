@@ -1,6 +1,7 @@
 /* Making nodes, each only once. */
 #include "graph/graph.h"
 
+#include "graph/events.h"
 #include "scalar/scan.h"
 #include "tensor/dtypes.h"
 
@@ -35,8 +36,11 @@ static size_t detail_of(const struct node *node, const void **bytes)
     case NODE_CONSTANT:
         *bytes = node->constant;
         return dtype_size(node->dtype);
+    case NODE_MAP:
+        *bytes = &node->op;
+        return sizeof node->op + sizeof node->events;
     default:
-        *bytes = &node->axis; /* or the operation or reducer, in the same place */
+        *bytes = &node->axis; /* or the reducer, in the same place */
         return sizeof node->axis;
     }
 }
@@ -93,7 +97,13 @@ static void inherit(struct node *node)
             node->row = input->row;
         if (input->stand_in && (!node->stand_in || node->stand_in->id < input->stand_in->id))
             node->stand_in = input->stand_in;
+        if (input->source)
+            continue;
+        bool is_choice = node_is_choice(node, i);
+        node->may_raise |= input->may_raise && !node_kind_stands_alone(node->kind);
+        node->discards |= input->discards || (is_choice && input->may_raise);
     }
+    node->may_raise |= events_arise(node);
 }
 
 static struct node *intern(struct graph *g, struct node model)
@@ -112,6 +122,7 @@ static struct node *intern(struct graph *g, struct node model)
         return node;
     model.count = shape_count(model.shape);
     model.id = g->nodes.count;
+    g->has_storage_dtype |= dtype_is_storage(model.dtype);
     inherit(&model);
     if (!own_parts(g, &model))
         return NULL;
@@ -211,46 +222,40 @@ struct node *graph_view(struct graph *g, struct node *x, const struct layout *la
     return span.first + span.length <= (*part)->count ? view_of(g, *part, &within) : view;
 }
 
-static bool can_raise_flags(enum op op, enum dtype result, enum dtype operand)
-{
-    if (op == OP_CAST)
-        return dtype_is_integer(result) && dtype_is_float(operand);
-    return dtype_is_integer(result) &&
-           (op == OP_NEGATE || op == OP_ABS || (op >= OP_ADD && op <= OP_FMOD));
-}
-
-/* Where the guard is false, the operand becomes one on which no operation raises a flag. */
-static struct node *guarded(struct graph *g, struct node *operand, size_t operand_count)
-{
-    int64_t harmless[2] = {operand_count > 1};
-    struct node *choices[] = {operand, graph_constant(g, operand->dtype, operand->shape, harmless),
-                              g->guard};
-    return graph_map(g, OP_SELECT, operand->dtype, choices);
-}
-
-struct node *graph_map(struct graph *g, enum op op, enum dtype dtype, struct node **operands)
+struct node *graph_map(struct graph *g, enum op op, enum event_rule events, enum dtype dtype,
+                       struct node **operands)
 {
     size_t count = (size_t)op_signature(op)->operand_count;
+    struct node *inputs[OP_OPERANDS_MAX] = {operands[0]};
     for (size_t i = 0; i < count; i++)
-        if (!operands[i])
+        if (!(inputs[i] = operands[i]))
             return NULL;
-    struct node *first = operands[0];
+    struct node *first = inputs[0];
     if ((op == OP_REAL || op == OP_IMAG) && first->kind == NODE_MAP && first->op == OP_COMPLEX)
         return first->inputs[op == OP_IMAG];
-    struct node *safe[OP_OPERANDS_MAX];
-    if (g->guard && shape_equal(first->shape, g->guard->shape) &&
-        can_raise_flags(op, dtype, first->dtype)) {
-        for (size_t i = 0; i < count; i++)
-            if (!(safe[i] = guarded(g, operands[i], count)))
-                return NULL;
-        operands = safe;
-    }
-    return intern(g, (struct node){.kind = NODE_MAP,
-                                   .dtype = dtype,
-                                   .shape = first->shape,
-                                   .input_count = count,
-                                   .inputs = operands,
-                                   .op = op});
+    struct node map = {NODE_MAP,         dtype,   first->shape, .input_count = count,
+                       .inputs = inputs, .op = op};
+    /* Where there are no events to ignore, the two rules give one node. */
+    if (events != EVENTS_IGNORED || events_arise(&map))
+        map.events = events;
+    if (g->guard && shape_equal(first->shape, g->guard->shape) && events_arise(&map) &&
+        !(inputs[count - 1] = events_guard(g, &map, g->guard)))
+        return NULL;
+    return intern(g, map);
+}
+
+struct node *graph_rebuild(struct graph *g, const struct node *x, enum event_rule events,
+                           struct node **inputs)
+{
+    if (x->kind == NODE_MAP)
+        return graph_map(g, x->op, events, x->dtype, inputs);
+    for (size_t i = 0; i < x->input_count; i++)
+        if (!inputs[i])
+            return NULL;
+    struct node model = *x;
+    model.inputs = inputs;
+    model.may_raise = model.discards = false;
+    return intern(g, model);
 }
 
 struct node *graph_axes_last(struct graph *g, struct node *x, uint32_t axes)

@@ -43,6 +43,13 @@ static inline bool node_kind_stands_alone(enum node_kind kind)
     return kind == NODE_PRODUCT || kind == NODE_PRIMITIVE;
 }
 
+/* What becomes of the events of a map, as in enum flag. */
+enum event_rule {
+    EVENTS_COUNT,
+    EVENTS_IGNORED,
+    EVENTS_OF_CHOSEN /* a select, under which only those of the element that it chooses count */
+};
+
 struct node {
     enum node_kind kind;
     enum dtype dtype;
@@ -55,7 +62,10 @@ struct node {
     union {
         unsigned char constant[DTYPE_MAX_SIZE];
         const struct layout *view;
-        enum op op;
+        struct {
+            enum op op;
+            enum event_rule events;
+        };
         enum reducer reducer;
         int axis;
         struct terms terms;
@@ -66,6 +76,8 @@ struct node {
     /* Of the nearest reduction that this node is computed from; zeros if there is none. */
     struct row row;
 
+    bool may_raise; /* events come from it, or from below it, that a select could discard */
+    bool discards;  /* it is such a select, or is computed from one */
     /* The newest that this node depends on, or NULL. Such a node cannot be computed. */
     const struct node *stand_in;
 
@@ -73,12 +85,19 @@ struct node {
     struct source *source;
 };
 
+/* Whether an input is one of the two between which an EVENTS_OF_CHOSEN chooses. */
+static inline bool node_is_choice(const struct node *node, size_t input)
+{
+    return node->kind == NODE_MAP && node->events == EVENTS_OF_CHOSEN && input < 2;
+}
+
 /* Set `arena` and `err`, and leave the rest zero. The arena owns the nodes. */
 struct graph {
     struct arena *arena;
     struct error *err;
     struct table nodes;
     size_t operations;
+    bool has_storage_dtype; /* some node has one */
 
     /* While this is set, an operation on operands of its shape raises no flag where it is false. */
     struct node *guard;
@@ -110,7 +129,12 @@ struct node *graph_view(struct graph *g, struct node *x, const struct layout *la
 
 /* The operands have one shape, and dtypes for which the operation has a kernel. For OP_CAST,
  * `dtype` is the target; it is otherwise the operation's result. */
-struct node *graph_map(struct graph *g, enum op op, enum dtype dtype, struct node **operands);
+struct node *graph_map(struct graph *g, enum op op, enum event_rule events, enum dtype dtype,
+                       struct node **operands);
+
+/* The same node on other inputs, of the same shapes and dtypes. `events` counts for a map. */
+struct node *graph_rebuild(struct graph *g, const struct node *x, enum event_rule events,
+                           struct node **inputs);
 
 /* A view with the axes whose bits are set after the others. */
 struct node *graph_axes_last(struct graph *g, struct node *x, uint32_t axes);

@@ -89,7 +89,7 @@ static struct node *lift_node(const struct lifting *l, const struct node *x, str
             return NULL;
     struct shape shape = with_rows(x->shape, l->count);
     if (x->kind == NODE_MAP)
-        return graph_map(l->g, x->op, x->dtype, inputs);
+        return graph_map(l->g, x->op, x->events, x->dtype, inputs);
     if (x->kind == NODE_CONCAT)
         return graph_concat(l->g, inputs, x->input_count, x->axis + 1);
     return x->kind == NODE_PRODUCT

@@ -8,14 +8,16 @@
 #include "io/raw/raw.h"
 #include "io/safetensors/safetensors.h"
 
-enum { HEAD_SIZE = 512 };
+enum { HEAD_SIZE = 512, SURE_SIGNATURE = 4 /* bytes that raw elements hardly begin with */ };
 
 #define AT(offset, literal) (offset), sizeof(literal) - 1, (literal)
 #define A_PICKLE "a pickle, and pickles are never loaded"
 #define CONVERT "convert it in Python, with np.savez or the safetensors package"
+#define NOT_READ(what) NULL, "the file is " what ", which is not read", CONVERT
 #define CONVERT_UTF16 "convert it: iconv -f UTF-16 -t UTF-8"
 
-/* Each row has a format, or else says why such content cannot be read. */
+/* Each row has a format, or else says why such content cannot be read. Bytes that do not come
+ * first could be a word of text, and so count only in an input that has a NUL. */
 static const struct signature {
     size_t offset, size;
     const char *bytes, *format, *problem, *hint;
@@ -30,8 +32,38 @@ static const struct signature {
     {AT(0, "\x80\3"), NULL, "the file is " A_PICKLE, CONVERT},
     {AT(0, "\x80\4\x95"), NULL, "the file is " A_PICKLE, CONVERT},
     {AT(0, "\x80\5\x95"), NULL, "the file is " A_PICKLE, CONVERT},
-    {AT(0, "\x89HDF"), NULL, "the file is HDF5, which is not read", CONVERT},
-    {AT(0, "GGUF\3\0"), NULL, "the file is GGUF, which is not read", CONVERT},
+    {AT(0, "\x89HDF"), NOT_READ("HDF5")},
+    {AT(0, "GGUF\3\0"), NOT_READ("GGUF")},
+    {AT(0, "GGUF\2\0"), NOT_READ("GGUF")},
+    {AT(0, "CDF\1"), NOT_READ("NetCDF")},
+    {AT(0, "CDF\2"), NOT_READ("NetCDF")},
+    {AT(0, "CDF\5"), NOT_READ("NetCDF")},
+    {AT(0, "MATLAB 5.0 MAT"), NOT_READ("a MAT-file")},
+    {AT(0, "MATLAB 7.3 MAT"), NOT_READ("a MAT-file")},
+    {AT(0, "PAR1\x15"), NOT_READ("Parquet")},
+    {AT(0, "ARROW1\0\0"), NOT_READ("Arrow")},
+    {AT(0, "SIMPLE  =  "), NOT_READ("FITS")},
+    {AT(8, "WAVE"), NOT_READ("WAV audio")},
+    {AT(0, "fLaC\0"), NOT_READ("FLAC audio")},
+    {AT(0, "fLaC\x80"), NOT_READ("FLAC audio")},
+    {AT(0, "OggS\0"), NOT_READ("Ogg audio")},
+    {AT(8, "AIFF"), NOT_READ("AIFF audio")},
+    {AT(0, ".snd\0\0"), NOT_READ("Sun audio")},
+    {AT(0, "ID3\3\0"), NOT_READ("MP3 audio")},
+    {AT(0, "ID3\4\0"), NOT_READ("MP3 audio")},
+    {AT(0, "SQLite format 3"), NOT_READ("an SQLite database")},
+    {AT(0, "\x89PNG"), NOT_READ("a PNG image")},
+    {AT(0, "\xff\xd8\xff"), NOT_READ("a JPEG image")},
+    {AT(0, "II*\0"), NOT_READ("a TIFF image")},
+    {AT(0, "MM\0*"), NOT_READ("a TIFF image")},
+    {AT(0, "II+\0"), NOT_READ("a TIFF image")},
+    {AT(0, "MM\0+"), NOT_READ("a TIFF image")},
+    {AT(0, "\x28\xb5\x2f\xfd"), NULL, "the file is compressed with zstd",
+     "read it as <(zstdcat FILE)"},
+    {AT(0, "\xfd"
+           "7zXZ\0"),
+     NULL, "the file is compressed with xz", "read it as <(xzcat FILE)"},
+    {AT(0, "BZh91AY&SY"), NULL, "the file is compressed with bzip2", "read it as <(bzcat FILE)"},
     {AT(0, "version https://git-lfs"), NULL, "the file is a Git LFS pointer, not the data",
      "fetch that with git lfs pull"},
     {AT(0, "\x1f\x8b"), NULL, "the file is compressed with gzip", "read it as <(zcat FILE)"},
@@ -45,7 +77,9 @@ static const struct signature *find_signature(const char *head, size_t size)
         const struct signature *each = &signatures[i];
         /* An input that ends inside the signature of a format is a truncated one of that format. */
         size_t length = each->format && each->offset == 0 && size < each->size ? size : each->size;
-        if (each->offset + length <= size && memcmp(head + each->offset, each->bytes, length) == 0)
+        if (each->offset + length <= size &&
+            memcmp(head + each->offset, each->bytes, length) == 0 &&
+            (each->offset == 0 || memchr(head, '\0', size)))
             return each;
     }
     return NULL;
@@ -58,7 +92,7 @@ bool detect_has_signature(const char *text, size_t size)
 }
 
 /* Raw bytes can begin with anything, so beside a :DTYPE a signature counts only if it can hardly be
- * an accident. A short one that gives an error counts too, unless the extension says raw. */
+ * an accident. A shorter one that gives an error counts too, unless the extension says raw. */
 static bool is_raw(const struct input_request *request, const char *head, size_t size,
                    const struct signature *signature, const struct format *named)
 {
@@ -68,9 +102,10 @@ static bool is_raw(const struct input_request *request, const char *head, size_t
     if (request->member || (named && named != raw))
         return false;
     if (signature && size >= signature->size &&
-        (signature->problem ? !named : signature->offset == 0 || safetensors_recognise(head, size)))
+        (signature->problem ? !named || signature->size >= SURE_SIGNATURE
+                            : signature->offset == 0 || safetensors_recognise(head, size)))
         return false;
-    return named || request->float8 || raw_recognise(head, size);
+    return named || dtype_is_storage(request->dtype) || raw_recognise(head, size);
 }
 
 /* For an input that no signature, option or text extension accounts for. `named` is the binary
@@ -103,7 +138,9 @@ static bool fail_signature(const struct input *input, const struct signature *si
 {
     error_set(err, "%s: %s", input->name, signature->problem);
     return error_hint(err, "%s%s", signature->hint,
-                      input->request.has_dtype ? "; if it is raw bytes, add --from raw" : "");
+                      input->request.has_dtype
+                          ? "; only if it has no header, and is all elements, add --from raw"
+                          : "");
 }
 
 bool detect_format(struct input *input, const struct format **format, struct error *err)

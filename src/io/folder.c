@@ -1,6 +1,8 @@
 /* Walking a folder. glibc's fts would do it, but crashes when it lacks memory. */
 #include "io/folder.h"
 
+#include "io/format.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
@@ -32,9 +34,18 @@ static bool fail(const struct walk *walk, const char *path, int cause)
     return error_set(walk->err, "%s: cannot list: %s", path, strerror(cause));
 }
 
+/* What hides behind a dot is mostly a tool's own, so there a file counts only by its extension. */
+static bool is_clutter(const char *name)
+{
+    const struct format *format = format_by_path(name);
+    return (*name == '.' || strstr(name, "/.")) && !(format && format->read);
+}
+
 static bool add_file(const struct walk *walk, const char *path, bool is_special)
 {
     struct folder *folder = walk->folder;
+    if (is_clutter(path + walk->root_length))
+        return true;
     folder->files =
         arena_grow(walk->arena, folder->files, folder->count, sizeof *folder->files, walk->err);
     if (folder->files)
@@ -57,7 +68,8 @@ static bool visit_entries(const struct walk *walk, const char *path, const struc
         return fail(walk, path, errno);
     bool sound = true;
     for (struct dirent *entry; sound && (errno = 0, entry = readdir(entries));) {
-        if (entry->d_name[0] == '.')
+        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0 ||
+            strcmp(entry->d_name, ".git") == 0)
             continue;
         size_t size = strlen(path) + sizeof "/" + strlen(entry->d_name);
         char *inner = arena_alloc(walk->arena, size, 1, walk->err);

@@ -17,7 +17,8 @@ struct folder {
 
 bool folder_is(const char *path);
 
-/* Those at any depth, following links, but without the names that begin with a dot. */
+/* Those at any depth, following links, but not in .git. Under a name that begins with a dot, only
+ * those with a format's extension. */
 bool folder_list(struct arena *arena, const char *path, struct folder *folder, struct error *err);
 
 /* An error for a special file. One that nobody named could keep its reader waiting for ever. */

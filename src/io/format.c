@@ -28,6 +28,7 @@ static const struct format formats[] = {
      .extension = ".safetensors",
      .binary = true,
      .bundles = true,
+     .holds_metadata = true,
      .read = safetensors_read,
      .write = safetensors_write},
     {.name = "raw",

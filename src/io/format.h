@@ -13,9 +13,10 @@ struct output;
 struct writing {
     struct arena *arena;
     struct producer *producer;
-    bool strict_json; /* non-finite floats as strings */
-    int columns;      /* of the terminal */
-    int threads;      /* for a writer that encodes by itself; 0 counts as 1 */
+    bool strict_json;                /* non-finite floats as strings */
+    int columns;                     /* of the terminal */
+    int threads;                     /* for a writer that encodes by itself; 0 counts as 1 */
+    const struct metadata *metadata; /* for a format that holds it, or NULL */
 };
 
 struct format {
@@ -25,6 +26,8 @@ struct format {
     bool binary;
     bool draws;   /* it is given a list that can be one tensor as that tensor */
     bool bundles; /* the same for each field or item of the result */
+
+    bool holds_metadata;
 
     /* NULL if the format is only written. */
     bool (*read)(struct input *input, struct data *data, struct error *err);

@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "base/sizes.h"
 #include "base/threads.h"
+#include "io/medium.h"
 #include "io/pipe.h"
 #include "io/watch.h"
 
@@ -45,6 +46,7 @@ static void release(void *object)
     if (input->mapping)
         munmap(input->mapping, (size_t)(input->start + input->size));
     close_descriptor(input);
+    scratch_file_close(&input->copy);
     buffer_free(&input->held);
 }
 
@@ -234,20 +236,13 @@ bool input_spool(struct input *input, size_t memory_limit, struct error *err)
         return false;
     if (input->backing != INPUT_PIPE)
         return true;
-    int scratch;
-    if (!file_open_scratch(&scratch, err))
+    if (!scratch_file_open(&input->copy, input->arena->budget, err) || !pipe_copy(input, err))
         return false;
-    if (!pipe_copy(input, scratch, err)) {
-        close(scratch);
-        return false;
-    }
     close_descriptor(input);
     buffer_free(&input->held);
     input->backing = INPUT_FILE;
-    input->spooled = true;
     input->size = input->position;
-    input->fd = scratch;
-    input->owns_fd = true;
+    input->fd = input->copy.fd;
     return true;
 }
 
@@ -275,5 +270,8 @@ bool input_verify(struct input *input, struct error *err)
 {
     if (input->backing == INPUT_PIPE)
         return pipe_verify(input, err);
+    for (struct member *member = input->members; member; member = member->next)
+        if (!member->verify(member, err))
+            return false;
     return !input->watched || watch_check(input, input->fd, err);
 }

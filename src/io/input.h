@@ -4,6 +4,7 @@
 
 #include <sys/stat.h>
 
+#include "base/scratch_file.h"
 #include "io/buffer.h"
 #include "io/descriptors.h"
 #include "io/inputs.h"
@@ -17,6 +18,8 @@ enum input_backing {
     INPUT_FILE,   /* `size` bytes from `start` on */
     INPUT_PIPE    /* its first bytes are in `held`, and `size` is unknown */
 };
+
+struct member;
 
 /* The length that a pipe must turn out to have. */
 struct promise {
@@ -49,9 +52,14 @@ struct input {
     /* INPUT_PIPE: the bytes taken from it, and what its reader expects of it. */
     int64_t position;
     struct promise promise;
-    bool spooled; /* it was a pipe, and is a scratch file now */
+    struct scratch_file copy; /* open if it was a pipe, and is this file now */
 
-    struct input *next; /* while it is being opened, the files that it has led to */
+    /* Set by its reader, as in struct data. */
+    const char *note;
+    bool has_overflowed;
+
+    struct member *members; /* that must be verified with it */
+    struct input *next;     /* while it is being opened, the files that it has led to */
 };
 
 /* The status of the file that a request's path names, without opening it. */

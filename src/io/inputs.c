@@ -95,8 +95,10 @@ static bool pick_member(const struct input *input, struct data *data, struct err
                          member, kind_names[data->kind]);
     for (size_t i = 0; i < data->count; i++) {
         if (strcmp(data->items[i].key, member) == 0) {
+            const struct metadata *metadata = data->metadata;
             *data = data->items[i];
             data->key = NULL;
+            data->metadata = metadata;
             return check_usable(data, err);
         }
     }
@@ -167,7 +169,20 @@ bool inputs_open(struct inputs *inputs, const struct input_request *request, str
     if (request->has_shape && !apply_shape(input, &found, err))
         return false;
     *data = found;
+    data->note = input->note;
+    data->has_overflowed = input->has_overflowed;
     return true;
+}
+
+bool inputs_include(const struct inputs *inputs, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return false;
+    const struct input *input = inputs->first;
+    while (input && !is_same_file(input, &status))
+        input = input->next;
+    return input != NULL;
 }
 
 bool inputs_parse_json(struct inputs *inputs, const char *name, const char *text, struct data *data,

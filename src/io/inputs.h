@@ -4,11 +4,19 @@
 
 #include "io/format.h"
 
-/* The 8-bit floats, which are not dtypes: they are read as float32. */
-enum float8 { FLOAT8_NONE, FLOAT8_E4M3FN, FLOAT8_E5M2 };
-
 /* Whether the first row of a table holds names. */
 enum header_choice { HEADER_GUESS, HEADER_YES, HEADER_NO };
+
+/* What a table's rows of separators alone are. */
+enum empty_rows { EMPTY_ROWS_UNKNOWN, EMPTY_ROWS_SKIP, EMPTY_ROWS_NAN };
+
+/* What the user has said of a table's text. Zeroed, it leaves all to the text. */
+struct table_options {
+    enum header_choice header;
+    char separator, point;
+    int64_t skipped_lines;
+    enum empty_rows empty_rows;
+};
 
 /* What the user asked for, as in PATH[#MEMBER][:DTYPE[:SHAPE]] and --from. */
 struct input_request {
@@ -18,14 +26,14 @@ struct input_request {
     bool has_dtype, has_shape;
     enum dtype dtype;
     struct shape shape; /* at most one extent is -1 */
-    enum float8 float8; /* set, with a dtype of float32, if :DTYPE names an 8-bit float */
-    enum header_choice header;
-
+    struct table_options table;
+    bool allows_overflow; /* a number in text may become infinite in a float :DTYPE */
     /* The program may treat the input as a list, so a long pipe cannot be assumed to hold a
      * single array: it is copied to a scratch file first. */
     bool may_be_list;
 
     bool is_compared; /* it is a side of `diff`, or a golden */
+    bool is_checked;  /* a verdict rests on it */
 };
 
 struct inputs;
@@ -41,12 +49,16 @@ bool input_request_parse(struct arena *arena, const char *text, struct input_req
 bool inputs_open(struct inputs *inputs, const struct input_request *request, struct data *data,
                  struct error *err);
 
+/* Whether a file is one of those that have been opened. */
+bool inputs_include(const struct inputs *inputs, const char *path);
+
 /* Parses JSON that did not come from a file. `name` is for messages. */
 bool inputs_parse_json(struct inputs *inputs, const char *name, const char *text, struct data *data,
                        struct error *err);
 
-/* Reads each pipe to its end, and fails if one was too short or too long, or if a file's size or
- * modification time has changed since it was opened. May be called more than once. */
+/* Reads each pipe to its end, and fails if one was too short or too long, if a member that was read
+ * in part is corrupt, or if a file's size or modification time has changed since it was opened. May
+ * be called more than once. */
 bool inputs_verify(struct inputs *inputs, struct error *err);
 
 /* A file that changes under its reader can look corrupt in any way. If one has, this makes that

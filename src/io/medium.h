@@ -18,6 +18,10 @@ struct member {
 
     /* Set if going back is dear until this has been called. Any thread may call it, again too. */
     bool (*unpack)(struct member *member, struct error *err);
+
+    /* If any of it has been read, checks all of it. */
+    bool (*verify)(struct member *member, struct error *err);
+    struct member *next; /* of its input */
 };
 
 struct medium {

@@ -6,12 +6,16 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "io/permissions.h"
 
 enum { PENDING_SIZE = 64 << 10 };
 
 bool output_fail(const struct output *output, int cause, struct error *err)
 {
-    return error_set(err, "%s: cannot write: %s", output->name, strerror(cause));
+    error_set(err, "%s: cannot write: %s", output->name, strerror(cause));
+    return cause == EBUSY &&
+           error_hint(err, "a file that is mounted on its own cannot be replaced; mount its "
+                           "folder, or " OUTPUT_IN_PLACE_HINT);
 }
 
 /* Gives the descriptor, opening the temporary again if need be. Pair it with end_use. */
@@ -93,19 +97,6 @@ bool output_is_terminal(const struct output *output)
     return output_is_in_place(output) && isatty(output->fd);
 }
 
-/* Only root can give a file away. Failing that, the group's rights must not pass to another
- * group, nor set-user-ID to another user. File systems without permissions refuse all of this. */
-static bool keep_permissions(const struct output *output, int fd)
-{
-    mode_t mode = output->mode;
-    if (fchown(fd, output->owner, output->group) != 0) {
-        mode &= ~(mode_t)(S_ISUID | S_ISGID);
-        if (fchown(fd, (uid_t)-1, output->group) != 0)
-            mode = (mode & ~(mode_t)S_IRWXG) | (mode & S_IRWXO) << 3;
-    }
-    return fchmod(fd, mode) == 0 || errno != EIO;
-}
-
 static bool finish(struct output *output, struct error *err)
 {
     int fd;
@@ -114,9 +105,9 @@ static bool finish(struct output *output, struct error *err)
     if (!begin_use(output, &fd, err))
         return false;
     /* Pipes and terminals have nothing to flush, and say so with EINVAL. */
-    bool ok = ((!output->replaces || keep_permissions(output, fd)) &&
-               (!output->fsync || fsync(fd) == 0 || errno == EINVAL)) ||
-              output_fail(output, errno, err);
+    bool ok =
+        (!output->replaces || permissions_keep(output, fd, err)) &&
+        (!output->fsync || fsync(fd) == 0 || errno == EINVAL || output_fail(output, errno, err));
     return end_use(output, fd, ok, err);
 }
 

@@ -43,6 +43,8 @@ static inline bool output_is_in_place(const struct output *output)
     return !output->temporary;
 }
 
+#define OUTPUT_IN_PLACE_HINT "write into it, though not atomically, with --to FORMAT > FILE"
+
 /* Sets the error for an errno, and returns false. */
 bool output_fail(const struct output *output, int cause, struct error *err);
 

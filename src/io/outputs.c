@@ -173,7 +173,9 @@ static bool open_temporary(struct outputs *outputs, struct output *output, struc
                   output->replaces ? PRIVATE_MODE : NEW_FILE_MODE);
     if (fd < 0)
         return error_set(err, "%s: cannot make a file in its folder: %s", output->name,
-                         strerror(errno));
+                         strerror(errno)) ||
+               (output->replaces &&
+                error_hint(err, "a new file takes the old one's place; or " OUTPUT_IN_PLACE_HINT));
     output->owns_fd = descriptors_keep(&outputs->share);
     if (output->owns_fd)
         output->fd = fd;

@@ -92,10 +92,16 @@ static bool check_promise(const struct input *input, struct error *err)
                                                  : fail_long_pipe(input, err);
 }
 
-bool pipe_copy(struct input *input, int scratch, struct error *err)
+static bool append_to_copy(struct input *input, const void *bytes, size_t size, struct error *err)
 {
-    const char *folder = file_scratch_folder();
-    if (!file_write(scratch, folder, FILE_IN_ORDER, input->held.bytes, input->held.size, err))
+    return scratch_file_grow(&input->copy, size, err) &&
+           (file_write(input->copy.fd, scratch_file_folder(), FILE_IN_ORDER, bytes, size, err) ||
+            error_hint(err, "%s is a pipe, which is copied to $TMPDIR", input->name));
+}
+
+bool pipe_copy(struct input *input, struct error *err)
+{
+    if (!append_to_copy(input, input->held.bytes, input->held.size, err))
         return false;
     char bytes[STEP_SIZE];
     for (size_t got = sizeof bytes; got == sizeof bytes;) {
@@ -103,8 +109,8 @@ bool pipe_copy(struct input *input, int scratch, struct error *err)
             return false;
         if (input->promise.size && input->position > input->promise.size)
             break;
-        if (!file_write(scratch, folder, FILE_IN_ORDER, bytes, got, err))
-            return error_hint(err, "%s is a pipe, which is copied to $TMPDIR", input->name);
+        if (!append_to_copy(input, bytes, got, err))
+            return false;
     }
     return check_promise(input, err);
 }

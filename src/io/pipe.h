@@ -14,8 +14,8 @@ bool pipe_hold(struct input *input, size_t size, struct error *err);
 /* As input_read. */
 bool pipe_read(struct input *input, int64_t offset, void *bytes, size_t size, struct error *err);
 
-/* Writes what is held, and all the rest, to a scratch file. Fails if it breaks its promise. */
-bool pipe_copy(struct input *input, int scratch, struct error *err);
+/* Writes what is held, and all the rest, to its `copy`. Fails if it breaks its promise. */
+bool pipe_copy(struct input *input, struct error *err);
 
 /* If it has a promise, reads to its end, and fails if that is broken. */
 bool pipe_verify(struct input *input, struct error *err);

@@ -8,16 +8,6 @@
 #include "base/spelling.h"
 #include "tensor/dtypes.h"
 
-static const char *const float8_names[] = {
-    [FLOAT8_E4M3FN] = "float8_e4m3fn",
-    [FLOAT8_E5M2] = "float8_e5m2",
-};
-
-const char *request_type_name(enum dtype dtype, enum float8 float8)
-{
-    return float8 ? float8_names[float8] : dtype_name(dtype);
-}
-
 static bool exists(const char *path)
 {
     struct stat status;
@@ -35,12 +25,6 @@ static bool exists_before(char *text, char *mark)
 
 static bool parse_dtype(const char *name, struct input_request *request)
 {
-    for (enum float8 each = FLOAT8_E4M3FN; each <= FLOAT8_E5M2; each++) {
-        if (strcmp(name, float8_names[each]) == 0) {
-            request->float8 = each;
-            name = dtype_name(DTYPE_F32);
-        }
-    }
     request->has_dtype = dtype_from_name(name, &request->dtype);
     return request->has_dtype;
 }
@@ -114,8 +98,6 @@ static bool check_no_false_dtype(char *text, struct error *err)
         spelling_offer(&spelling, dtype_name(each));
         spelling_offer(&spelling, dtype_short_name(each));
     }
-    spelling_offer(&spelling, float8_names[FLOAT8_E4M3FN]);
-    spelling_offer(&spelling, float8_names[FLOAT8_E5M2]);
     error_set(err, "%s: '%s' is not a dtype", text, mark);
     error_hint(err, "an input is PATH[#MEMBER][:DTYPE[:SHAPE]], as in data.json:f32:2x3");
     return spelling_hint(&spelling, err);
@@ -145,19 +127,22 @@ bool input_request_parse(struct arena *arena, const char *text, struct input_req
 }
 
 bool request_check_type(const struct input_request *request, const char *name, enum dtype dtype,
-                        enum float8 float8, struct error *err)
+                        struct error *err)
 {
-    if (!request->has_dtype || (request->dtype == dtype && request->float8 == float8))
+    enum dtype asked = request->dtype;
+    if (!request->has_dtype || asked == dtype)
         return true;
-    error_set(err, "%s: the file states the dtype %s, not %s", name,
-              request_type_name(dtype, float8), request_type_name(request->dtype, request->float8));
-    return error_hint(err, "to convert it, cast in the program: %s(x)",
-                      dtype_short_name(request->dtype));
-}
-
-bool request_check_text(const struct input_request *request, const char *name, struct error *err)
-{
-    return !request->float8 ||
-           error_set(err, "%s: %s names the bytes of a binary file, and cannot be read from text",
-                     name, request_type_name(request->dtype, request->float8));
+    error_set(err, "%s: the file states the dtype %s, not %s", name, dtype_name(dtype),
+              dtype_name(asked));
+    /* Floats that a writer lacks are often saved as integers with their bits. */
+    if (dtype_is_integer(dtype) && dtype_is_float(asked) && dtype_size(dtype) == dtype_size(asked))
+        return error_hint(
+            err,
+            "if the integers are the bits of %s, pass them through `tensq x FILE --to "
+            "raw` and read that with --from raw; only if they are the values "
+            "themselves, leave out :%s and cast in the program",
+            dtype_name(asked), dtype_short_name(asked));
+    return error_hint(err,
+                      "to convert it, cast it in the program: %s(x), or %s(x.NAME) for a member",
+                      dtype_short_name(asked), dtype_short_name(asked));
 }

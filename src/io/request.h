@@ -4,20 +4,22 @@
 
 #include "io/inputs.h"
 
-/* The name of the 8-bit float, or else of the dtype. */
-const char *request_type_name(enum dtype dtype, enum float8 float8);
-
 /* Fails if the request names another type than the one that the file `name` states. */
 bool request_check_type(const struct input_request *request, const char *name, enum dtype dtype,
-                        enum float8 float8, struct error *err);
-
-/* Fails if the request names a type that text cannot have. */
-bool request_check_text(const struct input_request *request, const char *name, struct error *err);
+                        struct error *err);
 
 /* Whether numbers in text saturate, as in struct decimal. So 1e999 in a golden is no infinity. */
 static inline bool request_saturates(const struct input_request *request)
 {
     return request->is_compared && !request->has_dtype;
+}
+
+/* The way out for a number that its :DTYPE cannot hold. */
+static inline const char *request_hint_at_range(enum dtype dtype)
+{
+    return dtype < DTYPE_F16 ? "read it as a wider dtype, and cast in the program"
+                             : "read it as a wider dtype, and clip and cast in the program; "
+                               "--warnings warn lets it overflow";
 }
 
 #endif

@@ -1,31 +1,24 @@
 /* Room in memory or in a scratch file. */
 #include "io/spill.h"
 
-#include <string.h>
-#include <unistd.h>
-
 #include "base/file.h"
-#include "io/descriptors.h"
+#include <string.h>
 
 enum {
     MEMORY_SIZE_MAX = 8 << 20,
     BUDGET_SHARE = 8 /* memory is used while it is at most this fraction of what is left */
 };
 
-static const char scratch_name[] = "a scratch file in $TMPDIR";
-
 static void release(void *object)
 {
     struct spill *spill = object;
     arena_release(&spill->memory);
-    if (spill->fd != DESCRIPTOR_NONE)
-        close(spill->fd);
+    scratch_file_close(&spill->file);
 }
 
 bool spill_init(struct spill *spill, struct arena *arena, struct error *err)
 {
-    *spill = (struct spill){
-        .lock = PTHREAD_MUTEX_INITIALIZER, .memory.budget = arena->budget, .fd = DESCRIPTOR_NONE};
+    *spill = (struct spill){.lock = PTHREAD_MUTEX_INITIALIZER, .memory.budget = arena->budget};
     return arena_defer(arena, release, spill, err);
 }
 
@@ -37,9 +30,10 @@ static bool reserve(struct spill *spill, int64_t size, struct spill_room *room, 
         *room = (struct spill_room){.memory = arena_alloc(&spill->memory, (size_t)size, 1, err)};
         return room->memory != NULL;
     }
-    if (spill->fd == DESCRIPTOR_NONE && !file_open_scratch(&spill->fd, err))
+    if ((!spill->file.is_open && !scratch_file_open(&spill->file, spill->memory.budget, err)) ||
+        !scratch_file_grow(&spill->file, (size_t)size, err))
         return false;
-    *room = (struct spill_room){.fd = spill->fd, .start = spill->file_size};
+    *room = (struct spill_room){.fd = spill->file.fd, .start = spill->file_size};
     spill->file_size += size;
     return true;
 }
@@ -56,7 +50,7 @@ bool spill_write(const struct spill_room *room, int64_t offset, const void *byte
                  struct error *err)
 {
     if (!room->memory)
-        return file_write(room->fd, scratch_name, room->start + offset, bytes, size, err);
+        return file_write(room->fd, SCRATCH_FILE_NAME, room->start + offset, bytes, size, err);
     memcpy(room->memory + offset, bytes, size);
     return true;
 }
@@ -66,8 +60,9 @@ bool spill_read(const struct spill_room *room, int64_t offset, void *bytes, size
 {
     size_t got;
     if (!room->memory)
-        return file_read(room->fd, scratch_name, room->start + offset, bytes, size, &got, err) &&
-               (got == size || error_set(err, "%s was cut short", scratch_name));
+        return file_read(room->fd, SCRATCH_FILE_NAME, room->start + offset, bytes, size, &got,
+                         err) &&
+               (got == size || error_set(err, "%s was cut short", SCRATCH_FILE_NAME));
     memcpy(bytes, room->memory + offset, size);
     return true;
 }

@@ -7,12 +7,13 @@
 #include <stdint.h>
 
 #include "base/arena.h"
+#include "base/scratch_file.h"
 
 struct spill {
     pthread_mutex_t lock;
     struct arena memory;
     int64_t memory_size, file_size;
-    int fd;
+    struct scratch_file file;
 };
 
 struct spill_room {

@@ -16,13 +16,46 @@ struct stored {
     /* A pipe cannot go back, so the last element that it gave is kept. */
     int64_t last;
     char last_element[DTYPE_MAX_SIZE];
+    uint8_t last_pair; /* and of packed elements, the byte that has it */
 };
+
+/* Unpacks in place, backward so that no byte is overwritten before it is read. */
+static bool fetch_packed(struct stored *stored, int64_t first, int64_t count, uint8_t *codes,
+                         struct error *err)
+{
+    bool is_forward = stored->source.sequential;
+    int64_t odd = first % 2, size = (first + count + 1) / 2 - first / 2;
+    int64_t known = is_forward && odd && stored->last == first - 1;
+    if (known)
+        codes[0] = stored->last_pair;
+    if (size > known && !medium_read(&stored->medium, stored->offset + first / 2 + known,
+                                     codes + known, (size_t)(size - known), err))
+        return false;
+    if (is_forward)
+        stored->last_pair = codes[size - 1];
+    for (int64_t i = count; i-- > 0;)
+        codes[i] = codes[(i + odd) / 2] >> (i + odd) % 2 * NIBBLE_BITS & NIBBLE_MASK;
+    return true;
+}
+
+/* A byte with more than one float4 in it would lose the other. */
+static bool check_nibbles(const struct stored *stored, const uint8_t *codes, int64_t count,
+                          struct error *err)
+{
+    uint8_t all = 0;
+    for (int64_t i = 0; i < count; i++)
+        all |= codes[i];
+    return all <= NIBBLE_MASK ||
+           error_set(err, "%s: a byte is above 15, but float4_e2m1fn is read one to a byte here",
+                     stored->medium.name) ||
+           error_hint(err, "for packed pairs, read it as u8, and take x & 15 and x >> 4 apart");
+}
 
 static bool fetch(const struct stored *stored, int64_t first, int64_t count, void *buffer,
                   struct error *err)
 {
     const struct medium *medium = &stored->medium;
-    int64_t size = (int64_t)storage_size(stored->storage);
+    int64_t size = (int64_t)dtype_size(stored->storage.dtype);
     if (!stored->apart)
         return medium_read(medium, stored->offset + first * size, buffer, (size_t)(count * size),
                            err);
@@ -42,7 +75,10 @@ static bool read_anywhere(struct source *source, int64_t first, int64_t count, v
     struct stored *stored = (struct stored *)source;
     if (count == 0)
         return true;
-    if (!fetch(stored, first, count, buffer, err))
+    if (stored->storage.is_packed)
+        return fetch_packed(stored, first, count, buffer, err);
+    if (!fetch(stored, first, count, buffer, err) ||
+        (source->dtype == DTYPE_E2M1 && !check_nibbles(stored, buffer, count, err)))
         return false;
     convert_elements(stored->storage, buffer, (size_t)count);
     return true;
@@ -72,6 +108,7 @@ static bool is_usable_in_place(const struct stored *stored)
     const struct input *input = stored->medium.input;
     int64_t offset = stored->offset + (input->backing == INPUT_FILE ? input->start : 0);
     return !stored->medium.member && !stored->apart && !convert_is_needed(stored->storage) &&
+           stored->storage.dtype != DTYPE_E2M1 &&
            offset % (int64_t)dtype_size(stored->storage.dtype) == 0;
 }
 
@@ -106,12 +143,11 @@ static bool make_tensor(struct stored model, const struct shape *shape, struct d
         .name = model.medium.name,
         .dtype = storage.dtype,
         .count = shape_count(shape),
-        .float8_name = storage.float8 ? request_type_name(storage.dtype, storage.float8) : NULL,
         .read = sequential ? read_forward : read_anywhere,
         .map = map,
         .sequential = sequential,
         .compressed = packed,
-        .was_spooled = input->spooled,
+        .was_spooled = input->copy.is_open,
         .spool = spool,
         .shared_readers = sequential ? model.medium.shared_readers : NULL,
     };
@@ -120,7 +156,8 @@ static bool make_tensor(struct stored model, const struct shape *shape, struct d
     struct stored *stored = arena_copy(input->arena, &model, sizeof model, err);
     if (!stored || !(shape = arena_copy(input->arena, shape, sizeof *shape, err)))
         return false;
-    *data = (struct data){DATA_DENSE, data->key, .source = &stored->source, .shape = shape};
+    *data = (struct data){DATA_DENSE,     data->key,         .source = &stored->source,
+                          .shape = shape, .is_binary = true, .is_packed = storage.is_packed};
     return true;
 }
 
@@ -142,7 +179,8 @@ bool stored_tensor_at(const struct medium *medium, const struct layout *layout, 
     }
     if (shape_count(&layout->shape) > 1) {
         order = layout_merged(&order);
-        if ((order.shape.rank > 1 || order.access.stride[0] != (int64_t)storage_size(storage)) &&
+        if ((order.shape.rank > 1 ||
+             order.access.stride[0] != (int64_t)dtype_size(storage.dtype)) &&
             !(model.apart = arena_copy(medium->input->arena, &order, sizeof order, err)))
             return false;
     }

@@ -8,17 +8,14 @@
 /* A pipe with up to this many bytes of elements is held in memory, and is never streamed. */
 enum { SHORT_PIPE_SIZE = 4 << 20 };
 
+enum { NIBBLE_BITS = 4, NIBBLE_MASK = 0xf };
+
 /* How an element is written in the file. */
 struct storage {
-    enum dtype dtype; /* float32 for an 8-bit float */
-    enum float8 float8;
+    enum dtype dtype;
     bool big_endian;
+    bool is_packed; /* two elements of four bits share a byte, the first in its low half */
 };
-
-static inline size_t storage_size(struct storage storage)
-{
-    return storage.float8 ? 1 : dtype_size(storage.dtype);
-}
 
 /* A tensor, in the input's arena, whose elements follow one another from `offset` on. The caller
  * has checked that the medium holds them or, if it is a pipe, has set what it promises. */

@@ -7,10 +7,15 @@
 #include "base/spelling.h"
 #include "lang/convert.h"
 #include "lang/index.h"
+#include "lang/lineage.h"
 #include "lang/number.h"
 #include "lang/ragged/align.h"
 #include "lang/ragged/build.h"
 #include "lang/record.h"
+#include "lang/strict.h"
+#include "lang/tables.h"
+#include "lang/tuples.h"
+#include "lang/widen.h"
 #include "tensor/dtypes.h"
 
 /* A row's parameters, taken apart. */
@@ -204,7 +209,8 @@ static bool invoke(struct call *call, bool weak, struct value *result)
     *made = first.why ? *first.why : (struct comparison){0};
     made->outcome.kind = VALUE_NONE;
     if (!call->function->call(call, result) ||
-        (weak && result->kind == VALUE_TENSOR && !number_force(cx, result->node, result)))
+        (weak && !call->has_event && result->kind == VALUE_TENSOR &&
+         !number_force(cx, result->node, result)))
         return false;
     if (joins)
         *made = (struct comparison){*result, *result, first, .right = second};
@@ -215,40 +221,61 @@ static bool invoke(struct call *call, bool weak, struct value *result)
 
 static bool call_elementwise(struct call *call, struct value *result);
 
+/* The fields that meet. An index is none of them. */
+static size_t field_count(const struct record *record)
+{
+    return record->count - record->has_index;
+}
+
 static bool refuse_keys(struct context *cx, const struct record *a, const struct record *b)
 {
-    const struct record *larger = a->count >= b->count ? a : b, *other = larger == a ? b : a;
-    size_t i = 0;
-    while (record_find(other, larger->fields[i].key))
+    const struct record *larger = field_count(a) >= field_count(b) ? a : b;
+    size_t i = larger->has_index;
+    while (i + 1 < larger->count && record_find(larger == a ? b : a, larger->fields[i].key))
         i++;
     return error_set(cx->err, "the records have different keys: only one has '%s'",
                      larger->fields[i].key);
 }
 
+static bool map_field(const struct call *call, const struct record *model, const char *key,
+                      struct value *result)
+{
+    struct call inner = *call;
+    bool is_stored_whole = false, done = false;
+    for (int i = 0; i < call->count; i++) {
+        if (call->arguments[i].kind != VALUE_RECORD)
+            continue;
+        const struct field *field = record_find(call->arguments[i].record, key);
+        if (!field)
+            return refuse_keys(call->cx, model, call->arguments[i].record);
+        inner.arguments[i] = field->value;
+        is_stored_whole |= field->value.is_stored_whole;
+    }
+    if ((call->count == 2 && !tuples_operate(call->cx, call->function->names, inner.arguments[0],
+                                             inner.arguments[1], result, &done)) ||
+        (!done && !call_elementwise(&inner, result)))
+        return false;
+    result->is_stored_whole = is_stored_whole;
+    return true;
+}
+
 static bool map_over_records(const struct call *call, const struct record *model,
                              struct value *result)
 {
-    struct record *mapped = record_create(call->cx, model->count, result);
-    if (mapped)
-        mapped->is_table = model->is_table;
-    for (int i = 0; mapped && i < call->count; i++)
+    struct context *cx = call->cx;
+    const struct record *indexed;
+    for (int i = 0; i < call->count; i++)
         if (call->arguments[i].kind == VALUE_RECORD &&
-            call->arguments[i].record->count != model->count)
-            return refuse_keys(call->cx, model, call->arguments[i].record);
+            field_count(call->arguments[i].record) != field_count(model))
+            return refuse_keys(cx, model, call->arguments[i].record);
+    if (!tables_share_index(cx, call->arguments, (size_t)call->count, &indexed))
+        return false;
+    model = indexed ? indexed : model;
+    struct record *mapped = record_create_like(cx, model, result);
     for (size_t i = 0; mapped && i < model->count; i++) {
-        struct call inner = *call;
-        for (int j = 0; j < call->count; j++) {
-            if (call->arguments[j].kind != VALUE_RECORD)
-                continue;
-            const struct field *field =
-                record_find(call->arguments[j].record, model->fields[i].key);
-            if (!field)
-                return refuse_keys(call->cx, model, call->arguments[j].record);
-            inner.arguments[j] = field->value;
-        }
-        struct value value;
-        if (!call_elementwise(&inner, &value) ||
-            !record_add(call->cx, mapped, model->fields[i].key, value))
+        struct field field = model->fields[i];
+        if ((!(i == 0 && indexed) && !map_field(call, model, field.key, &field.value)) ||
+            !record_add(cx, mapped, field.key, field.value))
             return false;
     }
     return mapped != NULL;
@@ -274,7 +301,7 @@ static bool convert_tables(struct call *call)
 static bool call_elementwise(struct call *call, struct value *result)
 {
     bool weak = true, ragged = false;
-    if (!convert_tables(call))
+    if (!tables_align(call->cx, call->arguments, (size_t)call->count) || !convert_tables(call))
         return false;
     for (int i = 0; i < call->count; i++) {
         struct value argument = call->arguments[i];
@@ -289,6 +316,17 @@ static bool call_elementwise(struct call *call, struct value *result)
             !convert_to_array(call->cx, &call->arguments[i]))
             return false;
     return ragged ? ragged_map(call, invoke_strongly, result) : invoke(call, weak, result);
+}
+
+/* These say how large a value is, and so are as true of an empty one. */
+static bool only_measures(const struct function *function)
+{
+    static const char *const names[] = {"len",   "size", "shape",   "ndim",
+                                        "dtype", "keys", "metadata"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(function->names, names[i]) == 0)
+            return true;
+    return false;
 }
 
 bool call_function(struct context *cx, const char *name, const struct argument *arguments,
@@ -309,7 +347,21 @@ bool call_function(struct context *cx, const char *name, const struct argument *
     if (!graph_spend(cx->graph, 1) || !function_find(name, &call.function, &group, cx->err) ||
         !bind(&call, arguments, count))
         return false;
-    return group->elementwise ? call_elementwise(&call, result) : invoke(&call, false, result);
+    for (int i = 0; cx->is_check && !only_measures(call.function) && i < call.count; i++)
+        if (!strict_check_operand(cx, call.arguments[i]))
+            return false;
+    struct lineage lineage = {0};
+    if ((!only_measures(call.function) &&
+         !lineage_gather(cx, call.arguments, (size_t)call.count, &lineage)) ||
+        !widen_arguments(&call, group->kind) ||
+        !(group->kind == GROUP_ELEMENTWISE ? call_elementwise(&call, result)
+                                           : invoke(&call, false, result)))
+        return false;
+    /* `array` is the way to ask for a plain matrix. */
+    lineage.columns =
+        strcmp(function_name(call.function).text, "array") == 0 ? NULL : lineage.columns;
+    lineage_pass_on(lineage, result);
+    return true;
 }
 
 bool call_simply(struct context *cx, const char *name, struct value a, const struct value *b,

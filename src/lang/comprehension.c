@@ -142,12 +142,11 @@ static bool make_item(struct context *cx, const struct outcome *outcome, int64_t
 {
     struct value model = outcome->model;
     size_t count = (size_t)outcome->count;
-    struct record *record = model.kind == VALUE_RECORD ? record_create(cx, count, item) : NULL;
+    struct record *record =
+        model.kind == VALUE_RECORD ? record_create_like(cx, model.record, item) : NULL;
     struct list *list = model.kind == VALUE_LIST ? list_create(cx, count, item) : NULL;
     if (model.kind != VALUE_TENSOR && !record && !list)
         return false;
-    if (record)
-        record->is_table = model.record->is_table;
     if (list) {
         list->is_tuple = model.list->is_tuple;
         list->is_several = model.list->is_several;

@@ -5,6 +5,7 @@
 #include "lang/pieces.h"
 #include "lang/ragged/build.h"
 #include "lang/record.h"
+#include "lang/tables.h"
 #include "tensor/dtypes.h"
 
 bool check_rank(struct context *cx, int64_t rank)
@@ -152,19 +153,11 @@ static struct node *list_node(struct context *cx, const struct list *list)
     }
     if (pieces_are_regular(list))
         return pieces_stack(cx->graph, list, 0);
-    struct node **parts = convert_items(cx, list);
+    struct node **parts = tables_align_items(cx, &list) ? convert_items(cx, list) : NULL;
     if (parts && list->count == 0)
         return graph_broadcast(cx->graph, graph_number(cx->graph, DTYPE_F64, 0),
                                &(struct shape){.rank = 1});
     return parts ? convert_stack(cx, parts, (size_t)list->count, 0) : NULL;
-}
-
-static struct node *table_node(struct context *cx, const struct record *table)
-{
-    struct value columns;
-    struct node **parts =
-        record_values(cx, table, &columns) ? convert_items(cx, columns.list) : NULL;
-    return parts ? convert_stack(cx, parts, table->count, 1) : NULL;
 }
 
 /* `dtype` is DTYPE_COUNT to leave the choice to the value. */
@@ -177,7 +170,7 @@ static struct node *convert(struct context *cx, struct value value, enum dtype d
     if (value.kind == VALUE_RAGGED)
         return ragged_as_tensor(cx, value.ragged);
     if (value_is_table(value))
-        return table_node(cx, value.record);
+        return table_as_matrix(cx, value.record);
     if (value_is_number(value)) {
         count_number(&census, value);
     } else if (value.kind != VALUE_LIST) {
@@ -186,7 +179,7 @@ static struct node *convert(struct context *cx, struct value value, enum dtype d
     } else if (!is_block(value.list, &shape, &census)) {
         return list_node(cx, value.list);
     }
-    /* Going down a kind is a cast, with a cast's warnings. */
+    /* Going down a kind is a cast, with a cast's events. */
     bool direct = dtype != DTYPE_COUNT && dtype != DTYPE_BOOL &&
                   number_fits((struct value){.kind = census.highest}, dtype);
     if (!direct && census.highest == VALUE_INTEGER && census.negative && census.beyond_signed) {
@@ -214,7 +207,7 @@ bool convert_to_array(struct context *cx, struct value *value)
 
 struct node *convert_to_dtype(struct context *cx, struct value value, enum dtype dtype)
 {
-    return graph_cast(cx->graph, convert(cx, value, dtype), dtype);
+    return graph_convert(cx->graph, convert(cx, value, dtype), dtype);
 }
 
 bool convert_to_operand(struct context *cx, struct value *value)

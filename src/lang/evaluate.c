@@ -8,6 +8,8 @@
 #include "lang/call.h"
 #include "lang/comprehension.h"
 #include "lang/index.h"
+#include "lang/strict.h"
+#include "lang/tuples.h"
 
 struct machine {
     struct scope *scope;
@@ -165,7 +167,7 @@ static bool evaluate_comprehension(struct machine *m, const struct step *step, s
     struct value source_value;
     const struct list *source;
     if (!evaluate_steps(m, step->items->next->steps, &source_value) ||
-        !list_from(m->cx, source_value, &source))
+        !strict_check_operand(m->cx, source_value) || !list_from(m->cx, source_value, &source))
         return false;
     struct binding *hidden = NULL;
     for (const struct item *target = step->targets; target; target = target->next) {
@@ -206,7 +208,9 @@ static bool evaluate_call(struct machine *m, const struct step *step, struct val
 static bool evaluate_binary(struct machine *m, const struct step *step, struct value *value)
 {
     struct value right = pop(m), left = pop(m), outcome;
-    if (!call_simply(m->cx, step->text, left, &right, &outcome))
+    bool done;
+    if (!tuples_operate(m->cx, step->text, left, right, &outcome, &done) ||
+        (!done && !call_simply(m->cx, step->text, left, &right, &outcome)))
         return false;
     *value = outcome;
     if (step->is_joined && !call_simply(m->cx, "logical_and", pop(m), &outcome, value))

@@ -17,8 +17,9 @@ struct call {
     int count;            /* of parameters */
     int positional_count; /* a method's receiver included */
     bool is_method;
-    bool says_dim; /* PyTorch's keyword for the axis */
-    bool spread;   /* a method's last argument was written without its brackets */
+    bool says_dim;  /* PyTorch's keyword for the axis */
+    bool spread;    /* a method's last argument was written without its brackets */
+    bool has_event; /* so its result stays a formula, which `where` may yet discard */
 };
 
 struct function {
@@ -29,11 +30,17 @@ struct function {
     const char *summary, *example, *output;
 };
 
+enum group_kind {
+    GROUP_COMPUTES,
+    GROUP_ELEMENTWISE, /* maps over records, and gives a weak result for weak operands */
+    GROUP_MOVES        /* only makes, moves or describes elements, and so keeps a storage dtype */
+};
+
 struct function_group {
     const char *title;
     const struct function *functions;
     size_t count;
-    bool elementwise; /* maps over records, and gives a weak result for weak operands */
+    enum group_kind kind;
 };
 
 extern const struct function_group arithmetic_functions, maths_functions, logic_functions,
@@ -43,9 +50,9 @@ extern const struct function_group arithmetic_functions, maths_functions, logic_
     selection_functions, repetition_functions, diagonal_functions, tile_functions, list_functions,
     missing_functions;
 
-#define FUNCTION_GROUP(title, rows, elementwise)                 \
-    {                                                            \
-        title, rows, sizeof(rows) / sizeof(rows)[0], elementwise \
+#define FUNCTION_GROUP(title, rows, kind)                 \
+    {                                                     \
+        title, rows, sizeof(rows) / sizeof(rows)[0], kind \
     }
 
 /* Group number `index`, or NULL past the last. */

@@ -7,11 +7,13 @@
 #include "base/spelling.h"
 #include "lang/arguments.h"
 #include "lang/call.h"
+#include "lang/lineage.h"
 #include "lang/pieces.h"
 #include "lang/ragged/build.h"
 #include "lang/ragged/subscript.h"
 #include "lang/record.h"
 #include "lang/select/subscript.h"
+#include "lang/strict.h"
 
 int64_t index_clamp(int64_t position, int64_t extent, int64_t lowest, int64_t highest)
 {
@@ -70,6 +72,7 @@ static bool index_list(struct context *cx, const struct list *list, struct value
         return false;
     part->is_plain = list->is_plain;
     part->is_tuple = list->is_tuple;
+    part->is_shape = list->is_shape;
     part->is_several = list->is_several;
     for (int64_t i = 0; i < range.length; i++) {
         struct value item;
@@ -100,12 +103,19 @@ bool index_value(struct context *cx, struct value base, const struct list *subsc
     if (base.kind == VALUE_LIST && !is_tuple && first.kind != VALUE_NONE &&
         first.kind != VALUE_ELLIPSIS && !index_is_array(first))
         return index_list(cx, base.list, first, result);
-    if (!convert_to_array(cx, &base))
+    struct lineage lineage;
+    if (!strict_check_operand(cx, base) || !lineage_gather(cx, &base, 1, &lineage) ||
+        !convert_to_array(cx, &base))
         return false;
-    return base.kind == VALUE_RAGGED || first.kind == VALUE_RAGGED ||
-                   (first.kind == VALUE_LIST && ragged_is_needed(first.list))
-               ? ragged_index(cx, base, subscripts, result)
-               : value_tensor(subscript_tensor(cx, base.node, subscripts), result);
+    if (base.kind == VALUE_RAGGED || first.kind == VALUE_RAGGED ||
+        (first.kind == VALUE_LIST && ragged_is_needed(first.list)))
+        return ragged_index(cx, base, subscripts, result);
+    if (!value_tensor(subscript_tensor(cx, base.node, subscripts), result))
+        return false;
+    /* Whoever picks columns by position knows their order. */
+    lineage.columns = subscripts->count > 1 ? NULL : lineage.columns;
+    lineage_pass_on(lineage, result);
+    return true;
 }
 
 bool index_attribute(struct context *cx, struct value base, const char *name, struct value *result)

@@ -17,6 +17,19 @@ struct list *list_create(struct context *cx, size_t capacity, struct value *valu
     return list;
 }
 
+struct list *list_copy(struct context *cx, const struct list *list)
+{
+    struct list *copy = list_create(cx, (size_t)list->count, &(struct value){0});
+    if (!copy)
+        return NULL;
+    struct value *items = memcpy(copy->items, list->items, (size_t)list->count * sizeof *items);
+    *copy = *list;
+    copy->items = items;
+    copy->wholes = NULL;
+    copy->stacked = NULL;
+    return copy;
+}
+
 bool nest_value(struct context *cx, int *depth, struct value item)
 {
     int below = item.kind == VALUE_LIST     ? item.list->depth + 1
@@ -62,9 +75,12 @@ bool list_of_results(struct context *cx, struct node *const *nodes, size_t count
 bool list_of_shape(struct context *cx, const struct shape *shape, struct value *value)
 {
     struct list *list = list_create(cx, (size_t)shape->rank, value);
-    for (int axis = 0; list && axis < shape->rank; axis++)
+    if (!list)
+        return false;
+    list->is_shape = true;
+    for (int axis = 0; axis < shape->rank; axis++)
         list->items[list->count++] = value_integer(shape->extent[axis]);
-    return list != NULL;
+    return true;
 }
 
 int64_t pieces_start(const struct pieces *pieces, int64_t index)

@@ -24,11 +24,15 @@ struct list {
     int depth;       /* of the lists and records in it */
     bool is_plain;   /* written out in literals: one tensor, wherever it can be */
     bool is_tuple;   /* written without square brackets: as an index, one subscript for each item */
+    bool is_shape;   /* it is a tuple to +, == and != */
     bool is_several; /* the results of one call: never one tensor */
 };
 
 /* An empty list with room for `capacity` items, and its value. NULL with the error set. */
 struct list *list_create(struct context *cx, size_t capacity, struct value *value);
+
+/* The same items, to be replaced one by one, of a list that has them. NULL with the error set. */
+struct list *list_copy(struct context *cx, const struct list *list);
 
 bool list_append(struct context *cx, struct list *list, struct value item);
 

@@ -6,6 +6,7 @@
 
 #include "scalar/cast.h"
 #include "tensor/dtypes.h"
+#include "tensor/floats.h"
 
 enum { WORD_BITS = 64 };
 
@@ -51,15 +52,23 @@ bool number_fits(struct value number, enum dtype dtype)
            number.integer <= integer_highest(dtype);
 }
 
-static void encode_float(double value, enum dtype dtype, void *element)
+bool number_keeps_value(struct value number, enum dtype dtype)
 {
-    double wide = f64_canonical(value);
-    float narrow = f32_canonical((float)value);
-    uint16_t half = dtype == DTYPE_F16 ? f16_from_f64(value) : bf16_from_f64(value);
-    const void *bytes = dtype == DTYPE_F64   ? (void *)&wide
-                        : dtype == DTYPE_F32 ? (void *)&narrow
-                                             : &half;
-    memcpy(element, bytes, dtype_size(dtype));
+    enum dtype part = dtype_real(dtype);
+    if (!number_fits(number, dtype) || dtype < DTYPE_F16)
+        return number_fits(number, dtype);
+    if (number.kind > VALUE_INTEGER)
+        return float_holds(part, number.number.re) &&
+               (number.kind == VALUE_REAL || float_holds(part, number.number.im));
+    double rounded = float_round(part, (double)number.integer);
+    return isfinite(rounded) && (wide_int)rounded == number.integer;
+}
+
+static bool encode_float(struct context *cx, double value, enum dtype dtype, void *element)
+{
+    uint64_t bits = float_encode(dtype, value);
+    memcpy(element, &bits, dtype_size(dtype));
+    return float_holds(dtype, value) || run_raise(cx->runner, FLAGS_OF_BAD_CAST(dtype), cx->err);
 }
 
 bool number_encode(struct context *cx, struct value number, enum dtype dtype, void *element)
@@ -79,19 +88,10 @@ bool number_encode(struct context *cx, struct value number, enum dtype dtype, vo
         return true;
     }
     enum dtype part = dtype_real(dtype);
-    encode_float(number_real(number), part, element);
-    if (dtype_is_complex(dtype))
-        encode_float(number.kind == VALUE_COMPLEX ? number.number.im : 0, part,
-                     (char *)element + dtype_size(part));
-    return true;
-}
-
-static double decode_float(enum dtype dtype, uint64_t bits)
-{
-    return dtype == DTYPE_F64   ? f64_from_bits(bits)
-           : dtype == DTYPE_F32 ? f32_from_bits((uint32_t)bits)
-           : dtype == DTYPE_F16 ? f16_to_f32((uint16_t)bits)
-                                : bf16_to_f32((uint16_t)bits);
+    return encode_float(cx, number_real(number), part, element) &&
+           (!dtype_is_complex(dtype) ||
+            encode_float(cx, number.kind == VALUE_COMPLEX ? number.number.im : 0, part,
+                         (char *)element + dtype_size(part)));
 }
 
 /* For a dtype that is not complex. */
@@ -112,15 +112,20 @@ struct value number_decode(enum dtype dtype, const void *element)
         return value_integer(bits > integer_highest(dtype) ? bits + 2 * integer_lowest(dtype)
                                                            : bits);
     if (dtype == part)
-        return value_real(decode_float(part, bits));
+        return value_real(float_decode(part, bits));
     uint64_t second = load_bits((const char *)element + dtype_size(part), part);
     return (struct value){VALUE_COMPLEX,
-                          .number = {decode_float(part, bits), decode_float(part, second)}};
+                          .number = {float_decode(part, bits), float_decode(part, second)}};
 }
 
 struct node *number_node(struct context *cx, struct value number, enum dtype dtype)
 {
     unsigned char element[DTYPE_MAX_SIZE];
+    /* As a cast, its event counts only where it is used. */
+    if (number.kind <= VALUE_REAL && dtype_is_float(dtype) &&
+        !float_holds(dtype, number_real(number)))
+        return graph_convert(cx->graph, graph_number(cx->graph, DTYPE_F64, number_real(number)),
+                             dtype);
     if (!number_encode(cx, number, dtype, element))
         return NULL;
     return graph_constant(cx->graph, dtype, &(struct shape){0}, element);
@@ -168,17 +173,15 @@ static wide_int power(wide_int base, wide_int exponent)
     return result;
 }
 
-static wide_int divide(struct context *cx, enum op op, wide_int a, wide_int b)
+static wide_int divide(enum op op, wide_int a, wide_int b)
 {
-    if (b == 0) {
-        cx->runner->flags |= FLAG_ZERO_DIVISOR;
+    if (b == 0)
         return 0;
-    }
     bool floors = op != OP_FMOD && a % b != 0 && (a < 0) != (b < 0);
     return op == OP_FLOOR_DIVIDE ? a / b - floors : a % b + (floors ? b : 0);
 }
 
-static bool calculate(struct context *cx, enum op op, wide_int a, wide_int b, wide_int *result)
+static bool calculate(enum op op, wide_int a, wide_int b, wide_int *result)
 {
     switch (op) {
     /* clang-format off */
@@ -204,7 +207,7 @@ static bool calculate(struct context *cx, enum op op, wide_int a, wide_int b, wi
     case OP_FLOOR_DIVIDE:
     case OP_REMAINDER:
     case OP_FMOD:
-        *result = divide(cx, op, a, b);
+        *result = divide(op, a, b);
         return true;
     default:
         return false;
@@ -215,9 +218,12 @@ bool number_calculate(struct context *cx, enum op op, wide_int a, wide_int b, st
                       bool *done)
 {
     wide_int exact;
-    *done = calculate(cx, op, a, b, &exact);
+    *done = calculate(op, a, b, &exact);
     if (!*done)
         return true;
+    if (b == 0 && op >= OP_FLOOR_DIVIDE && op <= OP_FMOD &&
+        !run_raise(cx->runner, FLAG_ZERO_DIVISOR, cx->err))
+        return false;
     if (exact < INT64_MIN || exact > UINT64_MAX) {
         error_set(cx->err, "integer overflow: the result does not fit in 64 bits");
         return error_hint(cx->err, "make one of the numbers a float, as in 2.0 ** 64");

@@ -22,7 +22,11 @@ double number_real(struct value number);
 /* Whether the dtype is of the number's kind or a higher one, and for an integer can hold it. */
 bool number_fits(struct value number, enum dtype dtype);
 
-/* Writes one element. A number that does not fit is an error. */
+/* Whether it fits, and there an integer stays exact and a float finite. */
+bool number_keeps_value(struct value number, enum dtype dtype);
+
+/* Writes one element. A number that does not fit is an error, and one that overflows a float dtype
+ * an event. */
 bool number_encode(struct context *cx, struct value number, enum dtype dtype, void *element);
 
 struct value number_decode(enum dtype dtype, const void *element);

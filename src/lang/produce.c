@@ -194,7 +194,7 @@ bool produce_result(struct value_producer *producer, struct value value, struct 
         *result = (struct result){RESULT_LIST, .count = value.list->count, .handle = value.list};
     else if (value.kind == VALUE_RECORD)
         *result = (struct result){RESULT_RECORD, .count = (int64_t)value.record->count,
-                                  .handle = value.record};
+                                  .has_index = value.record->has_index, .handle = value.record};
     else if (value.kind == VALUE_NONE)
         *result = (struct result){.kind = RESULT_NULL};
     else

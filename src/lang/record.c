@@ -3,6 +3,7 @@
 
 #include "base/spelling.h"
 #include "lang/list.h"
+#include "lang/ragged/ragged.h"
 
 uint64_t field_hash(const char *key)
 {
@@ -26,6 +27,18 @@ struct record *record_create(struct context *cx, size_t capacity, struct value *
     return record;
 }
 
+struct record *record_create_like(struct context *cx, const struct record *model,
+                                  struct value *value)
+{
+    struct record *record = record_create(cx, model->count, value);
+    if (record) {
+        record->is_table = model->is_table;
+        record->has_index = model->has_index;
+        record->metadata = model->metadata;
+    }
+    return record;
+}
+
 const struct field *record_find(const struct record *record, const char *key)
 {
     return table_find(&record->index, field_hash(key), field_matches, key);
@@ -35,15 +48,19 @@ static void note_column(struct record *table, struct value value)
 {
     if (value.kind == VALUE_UNUSABLE)
         return;
-    table->is_table = value.kind == VALUE_TENSOR && value.node->shape->rank == 1 &&
-                      (!table->column_shape || shape_equal(table->column_shape, value.node->shape));
-    table->column_shape = table->is_table ? value.node->shape : NULL;
+    int64_t rows = value.kind == VALUE_TENSOR && value.node->shape->rank == 1 ? value.node->count
+                   : value.kind == VALUE_RAGGED && value.ragged->rank == 1
+                       ? value.ragged->values->count
+                       : -1;
+    table->is_table = rows >= 0 && (!table->has_rows || table->rows == rows);
+    table->has_index &= table->is_table;
+    table->has_rows = true;
+    table->rows = rows;
 }
 
 struct shape record_shape(const struct record *table)
 {
-    return (struct shape){
-        2, {table->column_shape ? table->column_shape->extent[0] : 0, (int64_t)table->count}};
+    return (struct shape){2, {table->rows, (int64_t)table->count - table->has_index}};
 }
 
 bool record_add(struct context *cx, struct record *record, const char *key, struct value value)
@@ -58,11 +75,11 @@ bool record_add(struct context *cx, struct record *record, const char *key, stru
            table_add(&record->index, cx->arena, field_hash(key), field, cx->err);
 }
 
-/* Sets `field` to NULL if none matches. Several are an error. */
-static bool find_alike(struct context *cx, const struct record *table, const char *key,
-                       const struct field **field)
+bool record_find_column(struct context *cx, const struct record *table, const char *key,
+                        const struct field **field)
 {
-    *field = NULL;
+    if ((*field = record_find(table, key)))
+        return true;
     for (size_t i = 0; i < table->count; i++) {
         if (!spelling_is_alike(key, table->fields[i].key))
             continue;
@@ -80,7 +97,7 @@ bool record_get(struct context *cx, const struct record *record, const char *key
                 struct value *value)
 {
     const struct field *field = record_find(record, key);
-    if (!field && record->is_table && !find_alike(cx, record, key, &field))
+    if (!field && record->is_table && !record_find_column(cx, record, key, &field))
         return false;
     if (field) {
         *value = field->value;

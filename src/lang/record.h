@@ -18,11 +18,18 @@ struct record {
     /* Its fields are the columns of a matrix, but for those that are unusable. Adding a field that
      * cannot be one clears it. */
     bool is_table;
-    const struct shape *column_shape; /* NULL while no field is usable */
+    bool has_index; /* a table's first field labels its rows, and is no part of the matrix */
+    int64_t rows;   /* of a table; 0 while no field is usable */
+    bool has_rows;
+    const struct metadata *metadata; /* of the file that it comes from, or NULL */
 };
 
 /* An empty record with room for `capacity` fields, and its value. NULL with the error set. */
 struct record *record_create(struct context *cx, size_t capacity, struct value *value);
+
+/* The same, to take the fields of another once they are changed. */
+struct record *record_create_like(struct context *cx, const struct record *model,
+                                  struct value *value);
 
 /* A key that is there already is an error. */
 bool record_add(struct context *cx, struct record *record, const char *key, struct value value);
@@ -30,8 +37,12 @@ bool record_add(struct context *cx, struct record *record, const char *key, stru
 /* NULL if there is no such field. */
 const struct field *record_find(const struct record *record, const char *key);
 
-/* An error with the nearest key if there is no such field. A table also takes a key that matches
- * one field but for letter case and surrounding spaces. */
+/* The same, or else the one that matches but for letter case and surrounding spaces. Several of
+ * those are an error. */
+bool record_find_column(struct context *cx, const struct record *table, const char *key,
+                        const struct field **field);
+
+/* An error with the nearest key if there is no such field, or in a table no such column. */
 bool record_get(struct context *cx, const struct record *record, const char *key,
                 struct value *value);
 

@@ -50,7 +50,7 @@ static struct node *dense_node(struct graph *g, const struct data *data)
     return graph_view(g, graph_source(g, data->source, &flat), &layout);
 }
 
-bool value_from_data(struct context *cx, const struct data *data, struct value *value)
+static bool convert_data(struct context *cx, const struct data *data, struct value *value)
 {
     if (data->kind == DATA_DENSE)
         return value_tensor(dense_node(cx->graph, data), value);
@@ -69,8 +69,11 @@ bool value_from_data(struct context *cx, const struct data *data, struct value *
     if (data->kind == DATA_LIST ? !(list = list_create(cx, data->count, value))
                                 : !(record = record_create(cx, data->count, value)))
         return false;
-    if (record)
+    if (record) {
         record->is_table = data->is_table;
+        record->has_index = data->has_index;
+        record->metadata = data->metadata;
+    }
     for (size_t i = 0; i < data->count; i++) {
         struct value item;
         if (!value_from_data(cx, &data->items[i], &item) ||
@@ -78,5 +81,14 @@ bool value_from_data(struct context *cx, const struct data *data, struct value *
                    : record_add(cx, record, data->items[i].key, item)))
             return false;
     }
+    return true;
+}
+
+bool value_from_data(struct context *cx, const struct data *data, struct value *value)
+{
+    if (!convert_data(cx, data, value))
+        return false;
+    value->origin = data;
+    value->is_stored_whole = data->is_binary && data->source->dtype < DTYPE_F16;
     return true;
 }

@@ -7,7 +7,7 @@
 #include "tensor/data.h"
 
 /* Holds every int64 and uint64, and the sum of any two. */
-__extension__ typedef __int128 wide_int;
+__extension__ typedef __int128 wide_int __attribute__((aligned(8)));
 
 enum value_kind {
     VALUE_NONE,
@@ -42,6 +42,11 @@ struct value {
         const struct value *slice; /* start, stop and step */
         const struct data *unusable;
     };
+    const struct data *origin; /* the part of an input that it stands for, or NULL */
+
+    /* See lang/lineage.h. */
+    const struct record *columns;
+    bool is_stored_whole;
 };
 
 /* What a truth is about, so that a false check can be explained. */
@@ -50,6 +55,7 @@ struct comparison {
     struct value test, left, right;
     const char *relation; /* such as "<". Without one, any operands are truths joined by `and` */
     const struct ragged *ragged; /* the structure, if the tensors above are its flat values */
+    const char *text;            /* in place of operands: the whole comparison, of two tuples */
 };
 
 static inline bool comparison_is_conjunction(const struct comparison *why)
@@ -67,6 +73,7 @@ struct context {
     /* A function finds here what made its first argument, without the outcome. By setting the
      * outcome it says that this is what made its result. */
     struct comparison comparison;
+    bool is_check; /* the result is a verdict, so nothing may be skipped on the way to it */
 };
 
 static inline struct value value_bool(bool truth)

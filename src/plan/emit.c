@@ -54,7 +54,8 @@ static void emit_leaf(struct program *program, const struct box *domain, struct 
 
 static void emit_map(struct program *program, struct term *term)
 {
-    struct instruction map = {INSTRUCTION_MAP, .op = term->node->op};
+    struct instruction map = {INSTRUCTION_MAP, .op = term->node->op,
+                              .is_quiet = term->node->events == EVENTS_IGNORED};
     bool wide = false;
     for (size_t i = 0; i < term->node->input_count; i++) {
         wide |= term->inputs[i]->phase % 2 == 1;

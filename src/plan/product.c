@@ -13,7 +13,8 @@ static bool is_widening(const struct node *node, enum dtype arithmetic)
     if (node->kind != NODE_MAP || node->op != OP_CAST)
         return false;
     enum dtype from = node->inputs[0]->dtype;
-    return dtype_promote(from, node->dtype) == node->dtype && cast_is_direct(arithmetic, from);
+    return !dtype_is_storage(from) && !dtype_is_storage(node->dtype) &&
+           dtype_promote(from, node->dtype) == node->dtype && cast_is_direct(arithmetic, from);
 }
 
 static bool is_stored_whole(const struct planner *planner, const struct node *node)

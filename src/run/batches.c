@@ -7,6 +7,7 @@
 #include "base/sizes.h"
 #include "base/threads.h"
 #include "run/cuts.h"
+#include "run/events.h"
 #include "run/relay.h"
 #include "scalar/order.h"
 
@@ -154,6 +155,7 @@ static bool write_result(const struct gang *gang, const char *elements, int64_t 
 static bool run_batch(const struct gang *gang, struct hand *hand, struct error *err)
 {
     return hand->lane->run(hand->lane, &hand->batch, &hand->flags, err) &&
+           events_check(hand->flags, gang->runner->allowed, err) &&
            (gang->direct[BATCH_RESULT] || is_whole(gang->stage, BATCH_RESULT) ||
             write_result(gang, hand->buffers[BATCH_RESULT],
                          cut_start(gang->stage, BATCH_RESULT, hand->first),

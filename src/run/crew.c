@@ -7,6 +7,7 @@
 
 #include "base/sizes.h"
 #include "base/threads.h"
+#include "run/events.h"
 #include "run/store.h"
 
 enum { TASKS_PER_JOB_MAX = 32, JOBS_PER_THREAD = 8, JOBS_PER_BOX = 8, JOBS_PER_CLAIM_MAX = 32 };
@@ -57,19 +58,16 @@ static void pass_turn(struct crew *crew)
     pthread_cond_broadcast(&crew->turn_passed);
 }
 
-static bool execute(struct worker *worker, enum task_kind kind, struct partial *partial,
-                    struct error *err)
+static bool execute(const struct crew *crew, struct worker *worker, enum task_kind kind,
+                    struct partial *partial, struct error *err)
 {
     worker->task.kind = kind;
     worker->task.partial = partial;
     if (kind == TASK_FINISH)
         partial_collapse(partial, worker->lane->combine, worker->lane);
-    if (!worker->lane->run(worker->lane, &worker->task, &worker->flags, err))
+    if (!worker->lane->run(worker->lane, &worker->task, &worker->flags, err) ||
+        !events_check(worker->flags, crew->runner->allowed, err))
         return false;
-    if (worker->flags & FLAG_NEGATIVE_POWER) {
-        error_set(err, "an integer to a negative integer power is not an integer");
-        return error_hint(err, "make the base a float, as in f64(x) ** -1");
-    }
     if (kind != TASK_ACCUMULATE)
         store_encode(worker);
     return true;
@@ -80,7 +78,7 @@ static bool compute(struct crew *crew, struct worker *worker, int64_t job, struc
 {
     if (crew->reduced_boxes == 1) {
         worker_locate(worker, job, 0);
-        return worker_read(worker, false, err) && execute(worker, TASK_WHOLE, NULL, err);
+        return worker_read(worker, false, err) && execute(crew, worker, TASK_WHOLE, NULL, err);
     }
     int64_t first = job % crew->jobs_per_box * crew->tasks_per_job;
     int64_t end = size_min(first + crew->tasks_per_job, crew->reduced_boxes);
@@ -88,10 +86,10 @@ static bool compute(struct crew *crew, struct worker *worker, int64_t job, struc
     for (int64_t box = first; box < end; box++) {
         worker_locate(worker, job / crew->jobs_per_box, box);
         if (!worker_read(worker, false, err) ||
-            !execute(worker, TASK_ACCUMULATE, &worker->partial, err))
+            !execute(crew, worker, TASK_ACCUMULATE, &worker->partial, err))
             return false;
     }
-    return crew->jobs_per_box > 1 || execute(worker, TASK_FINISH, &worker->partial, err);
+    return crew->jobs_per_box > 1 || execute(crew, worker, TASK_FINISH, &worker->partial, err);
 }
 
 static bool deliver(struct crew *crew, struct worker *worker, int64_t job, struct error *err)
@@ -108,7 +106,7 @@ static bool deliver(struct crew *crew, struct worker *worker, int64_t job, struc
                      worker->lane->combine, worker->lane);
     }
     return (job + 1) % crew->jobs_per_box != 0 ||
-           (execute(worker, TASK_FINISH, total, err) && store_write(worker, err));
+           (execute(crew, worker, TASK_FINISH, total, err) && store_write(worker, err));
 }
 
 /* A worker's claim: the jobs from `next` up to `end`. */

@@ -1,10 +1,12 @@
 /* Running a plan: the lives of its storages, and which pipes can stream. */
 #include "run/run.h"
 
+#include "graph/discard.h"
 #include "plan/tiling.h"
 #include "run/batches.h"
 #include "run/crew.h"
 #include "run/cuts.h"
+#include "run/events.h"
 #include "run/joined.h"
 #include "run/temporary.h"
 
@@ -212,6 +214,29 @@ static bool run_plan(struct runner *runner, struct arena *arena, struct stage *p
     return ran;
 }
 
+/* The roots as they are planned, or NULL with the error set. */
+static struct root *guarded_roots(struct graph *g, struct arena *arena, const struct root *roots,
+                                  size_t count)
+{
+    struct root *guarded = arena_alloc(arena, count, sizeof *guarded, g->err);
+    struct node **nodes = arena_alloc(arena, count, sizeof(struct node *), g->err);
+    if (!guarded || !nodes)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        nodes[i] = roots[i].node;
+    if (!graph_discard_events(g, nodes, count))
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        guarded[i] = (struct root){nodes[i], roots[i].sink};
+    return guarded;
+}
+
+bool run_raise(struct runner *runner, unsigned flags, struct error *err)
+{
+    runner->flags |= flags;
+    return events_check(flags, runner->allowed, err);
+}
+
 bool run_roots(struct runner *runner, const struct root *roots, size_t count, enum run_mode mode,
                struct error *err)
 {
@@ -221,9 +246,10 @@ bool run_roots(struct runner *runner, const struct root *roots, size_t count, en
     struct arena arena = {.budget = runner->graph->arena->budget};
     struct executor *usual = runner->executor;
     struct plan_options options = runner->options;
-    struct stage *stage;
+    struct stage *stage = NULL;
     mode = runner->revisits ? RUN_AGAIN : mode;
-    bool ran = plan_build(&arena, &options, roots, count, &stage, err);
+    bool ran = (roots = guarded_roots(runner->graph, &arena, roots, count)) &&
+               plan_build(&arena, &options, roots, count, &stage, err);
     if (ran && runner->dispatcher)
         runner->dispatcher->dispatch(runner->dispatcher, runner, stage);
     if (runner->executor != usual)
@@ -256,7 +282,8 @@ bool run_find_excess(struct runner *runner, struct node *node, struct node **exc
     struct arena arena = {.budget = runner->graph->arena->budget};
     struct stage *stage = NULL;
     struct root root = {node, &(struct sink){.name = "output"}};
-    bool planned = plan_build(&arena, &runner->options, &root, 1, &stage, err);
+    bool planned = graph_discard_events(runner->graph, &root.node, 1) &&
+                   plan_build(&arena, &runner->options, &root, 1, &stage, err);
     for (*excess = NULL; planned && stage; stage = stage->next) {
         for (int i = 0; i < stage->program.store_count; i++) {
             const struct storage *storage = stage->stores[i].storage;

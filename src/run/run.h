@@ -31,6 +31,7 @@ struct runner {
     struct observer *observer;
     struct dispatcher *dispatcher; /* or NULL */
     bool explains;                 /* plan and tell the observer, but compute nothing */
+    unsigned allowed;              /* the kinds of enum flag that do not end a run */
     bool revisits;                 /* every run is RUN_AGAIN, whatever it says */
 
     unsigned flags;    /* of enum flag, raised so far */
@@ -56,6 +57,9 @@ bool run_keep(struct runner *runner, struct node *node, struct error *err);
  * temporary; or NULL. */
 bool run_find_excess(struct runner *runner, struct node *node, struct node **excess,
                      struct error *err);
+
+/* Notes an event that the host met, and fails unless it is allowed. */
+bool run_raise(struct runner *runner, unsigned flags, struct error *err);
 
 /* The most workers that a stage may have. */
 static inline int runner_threads(const struct runner *runner)

@@ -4,7 +4,8 @@
 
 #include "scalar/bits.h"
 
-/* Ordered by kind, then by size. A bool is one byte that holds 0 or 1. */
+/* Ordered by kind, then by size. A bool is one byte that holds 0 or 1. The *storage dtypes* come
+ * last: floats of one byte, which are moved and cast, but computed with as float32. */
 enum dtype {
     DTYPE_BOOL,
     DTYPE_I8,
@@ -21,10 +22,21 @@ enum dtype {
     DTYPE_F64,
     DTYPE_C64,
     DTYPE_C128,
+    DTYPE_E4M3FN,
+    DTYPE_E5M2,
+    DTYPE_E4M3FNUZ,
+    DTYPE_E5M2FNUZ,
+    DTYPE_E8M0,
+    DTYPE_E2M1, /* four bits, in the low half of its byte */
     DTYPE_COUNT
 };
 
 enum { DTYPE_MAX_SIZE = 16 };
+
+SCALAR_INLINE bool dtype_is_storage(enum dtype dtype)
+{
+    return dtype >= DTYPE_E4M3FN && dtype <= DTYPE_E2M1;
+}
 
 SCALAR_INLINE size_t dtype_size(enum dtype dtype)
 {
@@ -45,7 +57,7 @@ SCALAR_INLINE size_t dtype_size(enum dtype dtype)
     case DTYPE_C128:
         return DTYPE_MAX_SIZE;
     default:
-        return 8;
+        return dtype_is_storage(dtype) ? 1 : 8;
     }
 }
 
@@ -68,12 +80,18 @@ SCALAR_INLINE bool dtype_is_integer(enum dtype dtype)
 /* Real floats only. */
 SCALAR_INLINE bool dtype_is_float(enum dtype dtype)
 {
-    return dtype >= DTYPE_F16 && dtype <= DTYPE_F64;
+    return (dtype >= DTYPE_F16 && dtype <= DTYPE_F64) || dtype_is_storage(dtype);
 }
 
 SCALAR_INLINE bool dtype_is_half(enum dtype dtype)
 {
     return dtype == DTYPE_F16 || dtype == DTYPE_BF16;
+}
+
+/* Whether it is a float that is computed with as float32. */
+SCALAR_INLINE bool dtype_is_short_float(enum dtype dtype)
+{
+    return dtype_is_half(dtype) || dtype_is_storage(dtype);
 }
 
 SCALAR_INLINE bool dtype_is_complex(enum dtype dtype)

@@ -59,6 +59,8 @@ NEXTAFTER(f64, , f64_to_bits, f64_from_bits, F64_QUIET_NAN)
 
 #define MATH_UNARY(name, T) FLOAT_UNARY(name, T, math_##name##_##T(a))
 #define MATH_BINARY(name, T) FLOAT_BINARY(name, T, math_##name##_##T(a, b))
+#define MATH_CANCELLING(name, T) \
+    MATH_BINARY(name, T) FLOAT_BINARY(name##_slowly, T, math_##name##_cancelled_##T(a, b))
 #define MATH_CIRCULAR(name, T) \
     MATH_UNARY(name, T) FLOAT_UNARY(name##_slowly, T, math_##name##_huge_##T(a))
 

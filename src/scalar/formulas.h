@@ -28,7 +28,8 @@ EACH_REAL(COMPARISON_FORMULA, less_equal, <=)
     MATH_UNARY(asinh, T) MATH_UNARY(acosh, T) MATH_UNARY(atanh, T)                        \
     MATH_UNARY(deg2rad, T) MATH_UNARY(rad2deg, T)                                         \
     MATH_UNARY(erf, T) MATH_UNARY(sigmoid, T) MATH_UNARY(gelu, T) MATH_UNARY(silu, T)     \
-    MATH_BINARY(pow, T) MATH_BINARY(atan2, T) MATH_BINARY(hypot, T) MATH_BINARY(logaddexp, T)
+    MATH_BINARY(pow, T) MATH_BINARY(atan2, T) MATH_BINARY(hypot, T)                       \
+    MATH_CANCELLING(logaddexp, T)
 
 EACH_FLOAT(MATH_FORMULAS, _)
 /* clang-format on */

@@ -8,6 +8,7 @@
 /* The forms, for an operation NAME on operands of dtype T:
  *   UNARY, BINARY          op_NAME_T, giving T
  *   CIRCULAR, DIVISION     the same, with op_NAME_slowly_T for huge angles or hard quotients
+ *   CANCELLING             the same, with op_NAME_slowly_T where the result has cancelled
  *   COMPARISON             op_NAME_T, giving bool
  *   COMPLEX_UNARY, _BINARY complex_NAME
  *   PART, JOIN, SELECT, SIGN_BIT, BITS   copies of bits, which need no formula
@@ -21,7 +22,8 @@
 #define ON_REALS(K, FORM, ...) EACH_REAL(K, FORM, __VA_ARGS__)
 #define ON_COMPLEX(K, FORM, ...) EACH_COMPLEX(K, FORM, __VA_ARGS__)
 #define ON_ALL_FLOATS(K, ...) EACH_HALF(K, __VA_ARGS__) EACH_FLOAT(K, __VA_ARGS__)
-#define ON_ALL_REALS(K, ...) EACH_HALF(K, __VA_ARGS__) EACH_REAL(K, __VA_ARGS__)
+#define ON_CODES(K, ...) ON_ALL_FLOATS(K, __VA_ARGS__) EACH_STORAGE(K, __VA_ARGS__)
+#define ON_ALL_REALS(K, ...) ON_CODES(K, __VA_ARGS__) EACH_BITWISE(K, __VA_ARGS__)
 #define ON_DIVIDENDS(K, FORM, ...)                                                   \
     K(BINARY, __VA_ARGS__, i8) K(BINARY, __VA_ARGS__, i16) K(BINARY, __VA_ARGS__, i32) \
     K(BINARY, __VA_ARGS__, u8) K(BINARY, __VA_ARGS__, u16) K(BINARY, __VA_ARGS__, u32) \
@@ -71,7 +73,7 @@
     X(A, REAL,         real,         1, ON_NOTHING,    _,          ON_COMPLEX, PART)           \
     X(A, IMAG,         imag,         1, ON_NOTHING,    _,          ON_COMPLEX, PART)           \
     X(A, SIGNBIT,      signbit,      1, ON_ALL_FLOATS, SIGN_BIT,   ON_NOTHING, _)              \
-    X(A, BITS,         bits,         1, ON_ALL_FLOATS, BITS,       ON_NOTHING, _)              \
+    X(A, BITS,         bits,         1, ON_CODES,      BITS,       ON_NOTHING, _)              \
     X(A, ADD,          add,          2, ON_REALS,      BINARY,     ON_COMPLEX, COMPLEX_BINARY) \
     X(A, SUBTRACT,     subtract,     2, ON_NUMBERS,    BINARY,     ON_COMPLEX, COMPLEX_BINARY) \
     X(A, MULTIPLY,     multiply,     2, ON_REALS,      BINARY,     ON_COMPLEX, COMPLEX_BINARY) \
@@ -91,7 +93,7 @@
     X(A, NEXTAFTER,    nextafter,    2, ON_ALL_FLOATS, BINARY,     ON_NOTHING, _)              \
     X(A, ATAN2,        atan2,        2, ON_FLOATS,     BINARY,     ON_NOTHING, _)              \
     X(A, HYPOT,        hypot,        2, ON_FLOATS,     BINARY,     ON_NOTHING, _)              \
-    X(A, LOGADDEXP,    logaddexp,    2, ON_FLOATS,     BINARY,     ON_NOTHING, _)              \
+    X(A, LOGADDEXP,    logaddexp,    2, ON_FLOATS,     CANCELLING, ON_NOTHING, _)              \
     X(A, THREEFRY,     threefry,     2, ON_WORDS,      BINARY,     ON_NOTHING, _)              \
     X(A, EQUAL,        equal,        2, ON_REALS,      COMPARISON, ON_NOTHING, _)              \
     X(A, NOT_EQUAL,    not_equal,    2, ON_REALS,      COMPARISON, ON_NOTHING, _)              \

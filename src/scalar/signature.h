@@ -55,7 +55,10 @@ static inline enum dtype op_result(enum op op, enum dtype operand)
     case OP_SIGNBIT:
         return DTYPE_BOOL;
     case OP_BITS:
-        return operand == DTYPE_F64 ? DTYPE_U64 : operand == DTYPE_F32 ? DTYPE_U32 : DTYPE_U16;
+        return operand == DTYPE_F64     ? DTYPE_U64
+               : operand == DTYPE_F32   ? DTYPE_U32
+               : dtype_is_half(operand) ? DTYPE_U16
+                                        : DTYPE_U8;
     case OP_REAL:
     case OP_IMAG:
         return dtype_real(operand);
@@ -69,7 +72,8 @@ static inline enum dtype op_result(enum op op, enum dtype operand)
 static inline bool cast_is_direct(enum dtype to, enum dtype from)
 {
     return !dtype_is_complex(to) && !dtype_is_complex(from) &&
-           (!dtype_is_half(from) || to == DTYPE_F32);
+           (!dtype_is_short_float(from) || to == DTYPE_F32) &&
+           (!dtype_is_storage(to) || dtype_is_float(from));
 }
 
 #endif

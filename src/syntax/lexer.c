@@ -160,7 +160,7 @@ static bool lex_string(struct lexer *lexer, struct token *token)
     char quote = *lexer->at++;
     const char *close = lexer->at;
     for (; *close != quote; close += *close == '\\' && close[1] ? 2 : 1)
-        if (*close == '\0' || *close == '\n')
+        if (strchr("\r\n", *close))
             return error_set(lexer->err, "this string is never closed");
     char *to = arena_alloc(lexer->arena, (size_t)(close - lexer->at) + 1, 1, lexer->err);
     token->kind = TOKEN_STRING;
@@ -200,11 +200,11 @@ static bool lex_symbol(struct lexer *lexer, struct token *token)
 static void skip_blanks(struct lexer *lexer)
 {
     for (;;) {
-        lexer->at += strspn(lexer->at, lexer->depth > 0 ? " \t\f\r\n" : " \t\f\r");
+        lexer->at += strspn(lexer->at, lexer->depth > 0 ? " \t\f\r\n" : " \t\f");
         if (*lexer->at == '#')
-            lexer->at += strcspn(lexer->at, "\n");
-        else if (strncmp(lexer->at, "\\\n", 2) == 0 || strncmp(lexer->at, "\\\r\n", 3) == 0)
-            lexer->at = strchr(lexer->at, '\n') + 1;
+            lexer->at += strcspn(lexer->at, "\r\n");
+        else if (*lexer->at == '\\' && syntax_line_end(lexer->at + 1) > 0)
+            lexer->at += 1 + syntax_line_end(lexer->at + 1);
         else
             return;
     }
@@ -215,7 +215,7 @@ static bool lex_token(struct lexer *lexer, struct token *token)
     unsigned char byte = (unsigned char)*lexer->at;
     if (lexer->at == lexer->end)
         return true;
-    if (byte == '\n' || byte == ';') {
+    if (byte == '\n' || byte == '\r' || byte == ';') {
         token->kind = TOKEN_BREAK;
         lexer->at++;
         return true;

@@ -65,7 +65,7 @@ static bool unexpected(struct parser *p, const char *wanted)
 {
     enum { SHOWN = 40 };
     const struct token *token = p->token;
-    if (token->kind == TOKEN_END || p->program[token->place] == '\n')
+    if (token->kind == TOKEN_END || strchr("\r\n", p->program[token->place]))
         error_set(p->err, "expected %s, but the %s ends", wanted,
                   token->kind == TOKEN_END ? "program" : "line");
     else
@@ -425,6 +425,13 @@ static bool parse_statement(struct parser *p, struct statement *statement)
     return true;
 }
 
+static bool refuse_discard(const struct statement *statement, struct error *err)
+{
+    error_set(err, "the value of this statement is thrown away: only the last is the result");
+    error_hint(err, "bind it to a name; for several results or checks, write a list, as in [a, b]");
+    return error_place(err, statement->place);
+}
+
 bool syntax_parse(struct arena *arena, const char *program, size_t length, struct tree *tree,
                   struct error *err)
 {
@@ -435,11 +442,14 @@ bool syntax_parse(struct arena *arena, const char *program, size_t length, struc
         return false;
     *tree = (struct tree){0};
     struct parser p = {arena, program, tokens, err};
-    for (struct statement **tail = &tree->statements;; tail = &(*tail)->next) {
+    const struct statement *last = NULL;
+    for (struct statement **tail = &tree->statements;; last = *tail, tail = &(*tail)->next) {
         while (p.token->kind == TOKEN_BREAK)
             p.token++;
         if (p.token->kind == TOKEN_END)
             return tree->statements || error_set(err, "the program is empty");
+        if (last && !last->targets)
+            return refuse_discard(last, err);
         if (!(*tail = arena_alloc(arena, 1, sizeof **tail, err)) || !parse_statement(&p, *tail))
             return false;
     }

@@ -84,6 +84,12 @@ struct tree {
 bool syntax_parse(struct arena *arena, const char *program, size_t length, struct tree *tree,
                   struct error *err);
 
+/* The length of the line end that the text begins with, LF, CRLF or CR; or 0. */
+static inline size_t syntax_line_end(const char *text)
+{
+    return *text == '\r' ? 1 + (text[1] == '\n') : *text == '\n';
+}
+
 bool syntax_is_name(const char *text, size_t length);
 
 #endif

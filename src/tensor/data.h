@@ -2,6 +2,7 @@
 #ifndef TENSQ_TENSOR_DATA_H
 #define TENSQ_TENSOR_DATA_H
 
+#include "tensor/metadata.h"
 #include "tensor/nesting.h"
 #include "tensor/source.h"
 
@@ -18,10 +19,17 @@ struct data {
     enum data_kind kind;
     const char *key; /* its name in the record that holds it */
 
+    /* Of the file, at the top of its tree. */
+    const struct metadata *metadata; /* or NULL */
+    const char *note;                /* what the user should know of how it was read, or NULL */
+    bool has_overflowed;             /* a number did not fit its :DTYPE, and that was allowed */
+
     /* DATA_DENSE. The source has the dtype. */
     struct source *source;
     const struct shape *shape;
     bool fortran_order;
+    bool is_binary; /* the file holds the elements themselves, not text */
+    bool is_packed; /* and two of them in each byte */
 
     /* DATA_RAGGED. The source has the flat values. */
     const struct nesting *nesting;
@@ -29,7 +37,8 @@ struct data {
     /* DATA_LIST and DATA_RECORD, in the file's order */
     struct data *items;
     size_t count;
-    bool is_table; /* a record of the columns under a header */
+    bool is_table;  /* a record of the columns under a header */
+    bool has_index; /* the first of them labels the rows */
 
     /* DATA_UNUSABLE: the whole message, with the file's name, and a hint or NULL */
     const char *reason, *hint;

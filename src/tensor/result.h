@@ -30,6 +30,7 @@ struct result {
     const struct nesting *nesting;
 
     int64_t count;    /* RESULT_LIST and RESULT_RECORD */
+    bool has_index;   /* RESULT_RECORD: as in struct data */
     const char *text; /* RESULT_STRING */
 
     const void *handle; /* the producer's own */

@@ -12,8 +12,7 @@ struct source {
     enum dtype dtype;
     int64_t count;
 
-    bool untyped;            /* it was text that names no dtype, so its reader chose one */
-    const char *float8_name; /* the 8-bit float that the file holds in place of float32, or NULL */
+    bool untyped; /* it was text that names no dtype, so its reader chose one */
 
     /* All the elements, aligned for their dtype. If this is set, nothing below is used. */
     const void *memory;

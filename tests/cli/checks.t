@@ -88,3 +88,41 @@ $ tensq -q true
 
 $ echo 1 > a.json; tensq info a.json --expect a.json
 ? 2 --expect
+
+# Shapes and tuples are equal only as wholes.
+$ tensq -e 'zeros(768).shape == (768, 768)' 2>&1
+tensq: false: (768,) == (768, 768)
+? 1
+
+$ tensq 's = zeros([2, 3]).shape; [s == (2, 3), s == [2, 3], s != (2,), s[:1] == (2, 2), () == (1,)]'
+$ tensq 's = zeros([2, 3]).shape; [s + (1,), (1,) * 2 + s, s * 2]'
+[true,true,true,false,false]
+[[2,3,1],[1,1,2,3],[4,6]]
+
+# No check passes without having looked.
+$ echo '[{"loss": 0.1}, {"loss": null}]' | tensq -e 'all(x.loss < 0.5)'
+? 2 drop_none
+
+$ echo '[{"loss": 0.1}, {}]' | tensq -e 'max(x.loss) < 0.5'
+? 2 drop_none
+
+$ echo 'loss,step' > t.csv; tensq -e 'len(x) == 0' t.csv; tensq -e 'all(x.loss < 0.5)' t.csv
+? 2 t.csv 'no elements'
+
+$ tensq -e '1 > 2; 2 > 1'
+? 2 'thrown away'
+
+$ echo 2 > g.json
+$ for check in '-e false' '1 --expect g.json' 'diff g.json g.json'; do
+$   tensq $check --explain 2>&1 | grep -c 'nothing to check' || test $? = 2
+$ done
+1
+1
+1
+
+$ tensq 'ones(3)' -o v.npy
+$ tensq '[x.shape == s, x.shape != s, [x.shape] == [(3, 3)], {a: x.shape} == {a: (3, 3)}]' v.npy --arg 's=[3, 3]'
+[false,true,false,{"a":false}]
+
+$ echo '{}' | tensq -e 'all([all(v > 0) for v in values(x)])'
+? 2 'no elements'

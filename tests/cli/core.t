@@ -56,11 +56,11 @@ $ tensq 'norm(f16([300, 400]))'
 $ tensq -e 'max(softmax(zeros([100000], dtype=f16))) > 0'
 
 # Warnings.
-$ tensq '[7, -7] % [0, 2]'
+$ tensq '[7, -7] % [0, 2]' --warnings warn
 [0,1]
 ? 0 'tensq: warning:' zero
 
-$ tensq 'u8([3]) - u8([5])'
+$ tensq 'u8([3]) - u8([5])' --warnings warn
 [254]
 ? 0 'tensq: warning:' overflow
 

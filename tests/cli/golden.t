@@ -67,7 +67,7 @@ $ fails inf 1e999 e.json; fails '[1, -inf]' '[1.0, -1e999]' e.json; fails 'f32(0
 $ fails '0j' '{"re": 0, "im": 1e-999}' e.json; fails '[[0.0, 1]]' '1,0e-999;1' e.csv
 $ fails '[[inf, 1]]' '1e999,1' e.csv; fails '[[0.0, 1]]' '"1e-999",1' e.csv; echo
 1111111
-$ echo '[1e999, 1e-999]' > e.json; tensq x e.json -o a.npy; tensq diff a.npy e.json:f64; tensq diff e.json e.json
+$ echo '[1e999, 1e-999]' > e.json; tensq x e.json -o a.npy; tensq diff a.npy e.json:f64 --warnings ignore; tensq diff e.json e.json
 $ echo '[Infinity, 0e-999]' > z.json; tensq diff a.npy z.json; tensq diff e.json z.json -q || echo $?
 1
 
@@ -239,3 +239,30 @@ $ echo 1 > e.json; tensq 2 --expect e.json -o r.png --plot ./r.png
 ? 2 same file
 
 $ echo 1 > e.json; tensq 1 --expect e.json -o /dev/null --junit /dev/null
+
+# Untyped text equals a narrow float only if it spells that value.
+$ same() { echo "$2" > g.json; tensq "$1" --expect g.json -q && echo -n y || echo -n n; }
+$ same 'bf16(1000)' 1000; same 'bf16(1000)' 1001; same 'bf16(1000)' 1001.0; same 'f16(0.1)' 0.1
+$ same 'f16(0.1)' 0.09998; same 'f16(0.1)' 0.10001; same 'f32(0.1)' 0.10000000149; echo
+ynnyyny
+
+$ mkdir a b; for side in a b; do tensq 1 -o $side/v.npy; echo $side > $side/.DS_Store; done
+$ tensq diff a b; tensq 1 -o a/.w.npy; tensq 2 -o b/.w.npy; tensq diff a b -q || echo $?
+1
+
+# A report never replaces an input.
+$ tensq 1 -o a.npy; cp a.npy b.npy; ln -s a.npy link.xml
+$ for report in '--junit a.npy' '--junit link.xml' '--plot a.npy'; do
+$   tensq diff a.npy b.npy $report 2> /dev/null || echo -n $?
+$   tensq x a.npy --expect b.npy $report 2> /dev/null || echo -n $?
+$ done; echo; cmp a.npy b.npy
+222222
+
+$ tensq '{w: 1}' -o s.safetensors; tensq '{w: 2}' -o a.npz; tensq 1 -o k.npy; mkdir old; cp s.* k.npy old
+$ echo '{"weight_map": {"w": "s.safetensors"}}' > m.index.json
+$ tensq diff k.npy:zz a.npz --junit k.npy 2> /dev/null || echo -n $?
+$ tensq x a.npz --expect k.npy:zz --junit k.npy 2> /dev/null || echo -n $?
+$ tensq diff none.npy m.index.json --junit s.safetensors 2> /dev/null || echo -n $?
+$ tensq x a.npz --expect m.index.json -o s.safetensors 2> /dev/null || echo $?
+$ cmp k.npy old/k.npy; cmp s.safetensors old/s.safetensors
+2222

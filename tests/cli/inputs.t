@@ -109,3 +109,21 @@ $ tensq x a.npy | { head -c 1; touch -d 2001-01-01 a.npy; cat; } > /dev/null
 $ tensq 'arange(4000000)' -o a.npy
 $ tensq x a.npy --threads 2 | { head -c 1; truncate -s 1000 a.npy; cat; } > /dev/null
 ? 2 changed
+
+# The header of another format is not taken for elements.
+$ printf 'RIFF\0\0\0\0WAVEfmt ' > d.wav; tensq 'len(x)' d.wav:i16 --from raw; tensq x d.wav:i16
+8
+? 2 WAV '--from raw'
+
+$ tensq 'i16([16256])' -o a.npy; tensq x a.npy:bf16
+? 2 int16 --to\ raw
+
+$ echo '["1.5", "2"]' | tensq x -:f64
+[1.5,2.0]
+
+$ tensq '[f32([1]), 2, {a: u8(3)}, "s", null]' --to typed-json > a.json
+$ tensq '[x[0], x[2]]' a.json --to typed-json
+[{"dtype":"float32","shape":[1],"data":[1.0]},{"a":{"dtype":"uint8","shape":[],"data":[3]}}]
+
+$ printf 'a = 1 # one\rb = 2\ra + b\r' > program; tensq -f program
+3

@@ -52,7 +52,7 @@ $ tensq 1 --threads 2x
 ? 2 threads 2x
 
 $ tensq 1 --warnings loud
-? 2 'error or ignore'
+? 2 'error, warn or ignore'
 
 $ tensq 1 --device tpu
 ? 2 tpu 'cpu, gpu'

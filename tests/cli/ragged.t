@@ -81,7 +81,7 @@ tensq: false for 2 of 4 elements, first at [2, 0]: 3 < 3
 $ echo '[true, null]' | tensq -e x
 ? 2 'missing values' fill_none
 
-$ tensq -e 'all([1, null] > 0)'; echo passed
+$ tensq -e 'all(drop_none([1, null]) > 0)'; echo passed
 passed
 
 # Elementwise work on lists is one stage before their reduction, and tiles of a file need no temporary.

@@ -133,3 +133,62 @@ P,PK
 # JSON is UTF-8 even where a header is not.
 $ printf 'caf\xe9,th\xc3\xa9\n1,2\n' > latin.csv; tensq '[x, keys(x)]' latin.csv
 [{"caf\\xe9":[1],"thé":[2]},["caf\\xe9","thé"]]
+
+# The options say what the text leaves open.
+$ printf 'a|b\n1,5|2\n' | tensq x --sep '|' --decimal ,
+$ printf '1,5\n2,5\n' | tensq x --decimal ,
+$ printf 'Run 4\nv\n1\n' | tensq x --skip 1
+$ for rows in skip nan; do printf 'a,b\n1,2\n,\n3,4\n' | tensq x.a --empty-rows $rows; done
+{"a":[1.5],"b":[2]}
+[1.5,2.5]
+{"v":[1]}
+[1,3]
+[1.0,NaN,3.0]
+
+$ printf 'Run 4\nv\n1\n' | tensq 'sum(x)'
+? 2 title --skip
+
+# A last row of separators alone is never dropped in silence.
+$ printf 'a,b\n1,2\n,\n' | tensq x
+{"a":[1],"b":[2]}
+? 0 --empty-rows
+
+$ printf 'a,b\n1,2\n,\n' | tensq -e 'all(x.a > 0)'
+? 2 --empty-rows
+
+# An empty cell rounds no integer.
+$ printf 't,v\n1700000000000000001,1\n,2\n' > a.csv; sed s/01,/02,/ a.csv > b.csv
+$ tensq x a.csv --to csv; tensq diff a.csv b.csv -q || echo $?
+t,v
+1700000000000000001,1
+NA,2
+1
+
+$ printf 't,v\n1700000000000000001,1.5\n' | tensq 'sum(x)'
+? 2 "'t'" 'f64(x)'
+
+# Tables meet by name.
+$ printf 'a,b\n1,20\n' > x.csv; printf 'b,a\n20,1\n' > y.csv; printf 'a,c\n1,20\n' > z.csv
+$ tensq '[x - y, concat([x, y]), allclose(x, y), x - array(y)]' x.csv y.csv
+$ tensq 'concat(inputs)' x.csv z.csv
+[{"a":[0],"b":[0]},[[1,20],[1,20]],true,[[-19,19]]]
+? 2 "'b'"
+
+# An index that means something is kept and compared, but is not calculated with.
+$ printf ',v\n2020,1\n2024,2\n' > a.csv; sed s/2024/2025/ a.csv > b.csv
+$ tensq '[x * 2, sum(x)]' a.csv; tensq diff a.csv b.csv -q || echo $?
+$ tensq 'x + y' a.csv b.csv
+[{"index":[2020,2024],"v":[2,4]},3]
+1
+? 2 indices
+
+# What is cut from a table has no names, and so may not meet columns in another order.
+$ printf 'a,b\n1,2\n3,4\n' > x.csv; printf 'b,a\n1,2\n3,4\n' > y.csv
+$ for p in 'x[1:] == y[1:]' 'x - mean(y, axis=0)' 'concat([x[x.a > 0], y[:1]])'; do
+$   tensq "$p" x.csv y.csv 2>&1 | grep -c 'different orders' || test $? = 2
+$ done
+$ tensq '[(x - y)[1:], x[1:] - array(y)[1:], x[:, ::-1] - y, sum(x) + sum(y)]' x.csv y.csv
+1
+1
+1
+[[[-1,1]],[[0,0]],[[1,-1],[1,-1]],20]

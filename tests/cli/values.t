@@ -112,7 +112,7 @@ $ tensq '[p * q for p, q in [[1, 2], [3, 4], [5, 6]] * 1 if p != 3]'
 $ tensq 'c = 5; [[c * 2 for c in [1, 2]], c]'
 [[2,4],5]
 
-$ tensq '[c for c in [1]]; c'
+$ tensq 'a = [c for c in [1]]; c'
 ? 2 "unknown name 'c'"
 
 $ tensq 'prod(chunk(arange(1, 7), 3), axis=1)'

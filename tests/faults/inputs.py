@@ -36,6 +36,7 @@ def inputs() -> dict[str, bytes]:
         "small.npy": saved(np.save, small),
         "long.npy": saved(np.save, long),
         "broad.npy": saved(np.save, long.reshape(300, 500)),
+        "turned.npy": saved(np.save, long.reshape(300, 500).T.copy()),
         "fortran.npy": saved(np.save, np.asfortranarray(a).astype(">f4")),
         "fields.npy": saved(np.save, fields),
         "indices.npy": saved(np.save, random.integers(0, a.size, 150_000)),

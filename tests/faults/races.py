@@ -79,7 +79,7 @@ THREADED = {
     "picture": Run("x in/tall.npy -o new.png"),
     "diff": Run("diff in/tall.npz in/tall.npz --rtol 1e-3 --json", reports=True),
     "stats": Run("stats in/tall.npy", reports=True),
-    "warnings": Run("'sum(i8(x * 99) // i8(x))' in/tall.npy"),
+    "warnings": Run("'sum(i8(x * 99) // i8(x))' in/tall.npy --warnings warn"),
 }
 
 # The tiny plan cuts the small inputs of the typical runs into many tasks.

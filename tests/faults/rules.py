@@ -56,6 +56,10 @@ def reports_an_error(junit: bytes) -> bool:
         return False
 
 
+def lacks_its_report(rig: Rig, outcome: Outcome) -> bool:
+    return "--junit" in rig.run.arguments and not reports_an_error(outcome.files["out.xml"][1])
+
+
 def judge_files(rig: Rig, outcome: Outcome, sound: Outcome) -> str | None:
     """Of a run that did not end well."""
     if outcome.files == rig.old or (outcome.status < 0 and outcome.files == sound.files):
@@ -95,6 +99,8 @@ def judge(rig: Rig, fault: Fault, outcome: Outcome, sound: Outcome) -> str | Non
         return "the status is wrong"
     elif not names_cause(fault, outcome):
         return "the cause is not named"
+    elif fault.cause == CHANGED and lacks_its_report(rig, outcome):
+        return "the report does not tell"
     return judge_files(rig, outcome, sound) or judge_stdout(rig, fault, outcome, sound)
 
 

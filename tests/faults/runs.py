@@ -83,7 +83,7 @@ RUNS = {
     "random": Run("'randint(0, 9, [4], seed=1)[permutation(4, seed=2)]'"),
     "ragged": Run("'[sum(x, 0), sort(x[:, 1:]), dense(x[x > 2])]' in/ragged.json"),
     "unflatten": Run("'max(unflatten(ravel(x), y), 1)' in/a.npy in/counts.npy"),
-    "warning": Run("'x // 0' in/counts.npy -o new.npy"),
+    "warning": Run("'x // 0' in/counts.npy -o new.npy --warnings warn"),
     # Checks and reports.
     "verdict": Run("-e 'x < y' in/a.npy in/b.npy", status=1),
     "diff": Run("diff in/a.npy in/b.npy --rtol 1e-3", status=1, reports=True),
@@ -96,6 +96,9 @@ RUNS = {
         status=1,
         reports=True,
         in_steps=True,
+    ),
+    "junit of a mapped input": Run(
+        "x.T in/broad.npy --expect in/turned.npy --junit out.xml", {"out.xml": "old"}, reports=True
     ),
     "expect": replacing(
         "'x + 0' in/small.npy --expect in/small.json", "out.npy", reports=True, in_steps=True

@@ -13,6 +13,7 @@
 
 #include "allowance.h"
 #include "base/file.h"
+#include "base/scratch_file.h"
 #include "cli/status.h"
 #include "guards.h"
 
@@ -52,7 +53,7 @@ static void remove_scratch(void)
 /* The command works one level down, so that even ".." is ours. */
 static void make_scratch(void)
 {
-    snprintf(scratch, sizeof scratch, "%s/tensq-fuzz-XXXXXX", file_scratch_folder());
+    snprintf(scratch, sizeof scratch, "%s/tensq-fuzz-XXXXXX", scratch_file_folder());
     home = open(".", O_RDONLY | O_DIRECTORY);
     require(home >= 0 && mkdtemp(scratch) && chdir(scratch) == 0 && mkdir("work", S_IRWXU) == 0 &&
                 (folder = open("work", O_RDONLY | O_DIRECTORY)) >= 0 && fchdir(home) == 0,

@@ -28,13 +28,14 @@ WORDS = {
         zeros([0,3]) zeros([2**40,0]) arange(300) ones([2,1,3]) eye(3) "ij,jk->ik" "...i" """,
     "json": r"""null true false NaN Infinity -Infinity "NaN" "re": "im": "dtype": "shape": "data":
         "a": {"re":1,"im":2} [] [[]] {} \u0000 \ud83d\ude00 \" "bool" """,
-    "table": """NA n/a nan inf -inf True false , ; " "" # 1,5 1e5 (1+2j) 007 = @ a""",
+    "table": """NA n/a nan inf -inf True false , ; " "" # 1,5 1e5 (1+2j) 007 = @ a #I/T ms (s)
+        1.5D+01 -nan(ind) 1700000000000000001""",
     "npy": """'descr': 'fortran_order': 'shape': True False '<f4' '>c16' '|b1' '<V2' '|V1' '<f1'
         '|O' '<U3' '|S2' '<M8[s]' '>i2' 2L () (0,) ('a','<i4') ('','|V3') (('t','b'),'<f2',(2,))""",
     "npz": """.npy a.npy arr_0.npy '<f4' '>i2' '<V2' True (0,) ('a','<i4') / data.pkl""",
     "safetensors": r""""dtype": "shape": "data_offsets": "__metadata__": "weight_map": "a": "s"
         "BOOL" "U8" "I16" "F16" "BF16" "F32" "F64" "C64" "F8_E4M3" "F8_E5M2" "F4" [] {} null
-        "-" ".." "a.bin" \u0000""",
+        "F8_E8M0" "F8_E4M3FNUZ" "-" ".." "a.bin" \u0000""",
     "raw": ": # #a x -1 x-1 = :float8_e4m3fn :float8_e5m2 GGUF " + " :".join(["", *DTYPES.split()]),
 }
 BINARY_WORDS = [b"\xef\xbb\xbf", b"\r\n", b"\t", b"\xff" * 4, b"\x93NUMPY", b"PK\6\6", b"PK\6\7"]

@@ -1,11 +1,9 @@
 """Where the things under test are, and the environment that sends tensq to the driver double."""
 
-import functools
 import os
 import shutil
 from pathlib import Path
 
-import pytest
 from cli.shell import BINARY
 
 DOUBLE = BINARY.parent / "gpu-double"
@@ -15,17 +13,6 @@ PLANTED = BINARY.parent / "gpu-planted"
 PROBE = BINARY.parent / "gpu-probe"
 TOOLKIT = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve().parents[1]
 ORDERS = ("forward", "reversed", "shuffled")
-FATBIN_MAGIC = bytes.fromhex("50ed55ba01001000")
-
-
-@functools.cache
-def has_kernels():
-    return FATBIN_MAGIC in BINARY.read_bytes()
-
-
-def require_kernels():
-    if not has_kernels():
-        pytest.skip("tensq was built without nvcc")
 
 
 def double_environment(**settings):

@@ -18,7 +18,7 @@ ON_HOST_LEVEL := $(if $(SANITIZE),-Og,-O1)
 .PHONY: gpu-double gpu-test-tools
 gpu-double: $(BUILD)/gpu-double/libcuda.so.1
 gpu-test-tools: gpu-double $(BUILD)/gpu-sabotaged/libcuda.so.1 $(BUILD)/gpu-planted \
-                $(BUILD)/gpu-probe $(BUILD)/cpu-only/tensq
+                $(BUILD)/gpu-probe $(BUILD)/cpu-only/tensq $(TESTED)
 test-python: gpu-test-tools
 
 $(DOUBLE_OBJECT_FOLDER)/%.c.o: %.c
@@ -48,8 +48,18 @@ $(BUILD)/gpu-planted: $(DOUBLE_CORE) $(PLANTED_OBJECT_FOLDER)/host.c.o \
                       $(PLANTED_OBJECT_FOLDER)/kernels.cu.o
 	$(LINK) $^ -o $@
 
-$(BUILD)/gpu-probe: $(BUILD)/objects/tests/gpu/probe.c.o $(BUILD)/libtensq.a
-	$(LINK) $^ $(LIBRARIES) -o $@
+# The double asks only that an image begins like a fatbin. So where there is no nvcc, the tests run
+# a tensq with such an image. It comes before the library, whose own is then left out.
+STAND_IN := $(if $(NVCC),,$(BUILD)/stand-in.o)
+$(BUILD)/stand-in.o: src/gpu/image.c
+	@mkdir -p $(@D)
+	printf '\120\355\125\272' > $(@:.o=.image)
+	$(CC) $(CPPFLAGS) $(CFLAGS) $(C_OPTIONS) -DGPU_IMAGE='"$(@:.o=.image)"' -c $< -o $@
+
+$(BUILD)/tensq-stand-in: $(BUILD)/objects/src/cli/main.c.o
+$(BUILD)/gpu-probe: $(BUILD)/objects/tests/gpu/probe.c.o
+$(BUILD)/tensq-stand-in $(BUILD)/gpu-probe: $(STAND_IN) $(BUILD)/libtensq.a
+	$(LINK) $(filter %.o,$^) $(filter %.a,$^) $(LIBRARIES) -o $@
 
 # What `make NVCC=` builds: the empty image comes first, so the library's is left out.
 $(BUILD)/cpu-only/tensq: src/gpu/image.c $(BUILD)/objects/src/cli/main.c.o $(BUILD)/libtensq.a

@@ -176,10 +176,6 @@ static void probe_module(driver_stream stream)
     driver_module module;
     driver_function function;
     expect("loading a bad image", FAILURE_INVALID_IMAGE, driver.load_module(&module, junk));
-    if (gpu_image_size == 0) {
-        puts("        this build has no kernels, so launches are not probed");
-        return;
-    }
     require("loading the fatbin", driver.load_module(&module, gpu_image));
     expect("an unknown kernel", FAILURE_NOT_FOUND, driver.function(&function, module, "unknown"));
     EACH_GPU_KERNEL(FIND_KERNEL)

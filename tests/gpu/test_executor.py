@@ -85,7 +85,10 @@ def test_a_kernel_writes_the_product_of_an_empty_axis(rig, dtype, one):
         ("x * x", "overflow"),
         ("sum((x > 1) * (2**63 - 2) + (x == 1))", "overflow"),
         ("7 // (x - 2**40)", "division by zero"),
-        ("i32(f32(x))", "a cast"),
+        ("i32(f32(x))", "a cast to int32"),
+        ("i32(x)", "a cast to int32"),
+        ("f16(x)", "a cast to float16"),
+        ("where(x > 0, x * x, 0)", "overflow"),
     ],
 )
 def test_one_element_among_many_raises_the_warning_of_the_cpu(rig, program, words):
@@ -95,5 +98,6 @@ def test_one_element_among_many_raises_the_warning_of_the_cpu(rig, program, word
     x[77_777] = 2**40
     rig.save(x=x)
     for memory in ("2G", SMALL_DEVICE):
-        assert words in rig.compare(program, *inputs, *OUT, memory=memory).stderr
-    assert_refused(rig.compare(program, *inputs, *OUT, "--warnings", "error", status=2), words)
+        run = rig.compare(program, *inputs, *OUT, "--warnings", "warn", memory=memory)
+        assert words in run.stderr
+        assert_refused(rig.compare(program, *inputs, *OUT, memory=memory, status=2), words)

@@ -4,7 +4,7 @@ import subprocess
 
 from cli.shell import PATIENCE
 
-from .builds import PROBE, clean_environment, double_environment, has_kernels
+from .builds import PROBE, clean_environment, double_environment
 
 
 def probe(**settings):
@@ -18,7 +18,7 @@ def test_the_double_passes():
     done = probe()
     assert done.returncode == 0 and done.stdout.endswith("\n0 checks differ\n"), done
     assert "not a GPU" in done.stdout
-    assert ("a grid of 0 blocks" in done.stdout) == has_kernels()
+    assert "a grid of 0 blocks" in done.stdout
 
 
 def test_a_difference_is_reported():

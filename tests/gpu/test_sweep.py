@@ -10,13 +10,13 @@ from pathlib import Path
 import pytest
 from cli.shell import SANITIZED
 
-from .builds import BINARY, double_environment, require_kernels
+from .builds import BINARY, double_environment
 
 ROOT = Path(__file__).parents[2]
 sys.path.insert(0, str(ROOT / "scripts"))
 
 from gpu_sweep import Sweep, all_cases  # noqa: E402
-from gpu_sweep_case import SMALL, bits_of  # noqa: E402
+from gpu_sweep_case import SMALL, STORAGE, bits_of  # noqa: E402
 from gpu_sweep_lists import every_primitive, sanitized_list_case  # noqa: E402
 from gpu_sweep_order import every_order  # noqa: E402
 from gpu_sweep_values import value_cases  # noqa: E402
@@ -46,12 +46,12 @@ ORDER_TABLES = """
 #define SORTED(_, T) ROW sort T; ROW argsort T; ROW top T; ROW select T; ROW search T;
 EACH_SORTED(SORTED, _)
 """
+STORAGE_NAMES = {re.sub(r"float._|fnu$|(?<=m1)fn", "", name): name for name in STORAGE}
 MOVES = ("gather", "filter", "repeat")  # these know only the size of an element
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
 def test_the_double_gives_the_bytes_and_warnings_of_the_cpu(case, tmp_path, monkeypatch):
-    require_kernels()
     for name, value in double_environment(order="shuffled").items():
         monkeypatch.setenv(name, value)
     if SANITIZED and not case.messages:
@@ -63,7 +63,8 @@ def test_the_double_gives_the_bytes_and_warnings_of_the_cpu(case, tmp_path, monk
 def rows_of_tables(tables):
     command = [*os.environ.get("CC", "cc").split(), "-E", "-P", f"-I{ROOT / 'src'}", "-xc", "-"]
     text = subprocess.run(command, input=tables, capture_output=True, text=True, check=True).stdout
-    rows = {tuple(row.replace("b8", "bool").split()) for row in re.findall(r"\bROW (.*?);", text)}
+    text = re.sub(r"\be\dm\d\w*", lambda found: STORAGE_NAMES[found[0]], text.replace("b8", "bool"))
+    rows = {tuple(row.split()) for row in re.findall(r"\bROW (.*?);", text)}
     return {row for row in rows if row[0] != "cast" or row[1] != row[2]}
 
 

@@ -17,7 +17,7 @@ from .elementwise import BAD_CAST, OVERFLOW, ZERO_DIVISOR, cast
 BINARY = os.path.abspath(os.environ.get("TENSQ", Path(__file__).parents[2] / "build" / "tensq"))
 ISAS = ("baseline", "avx2", "avx512")
 HANG_SECONDS = 300
-WARNING_WORDS = {"overflow": OVERFLOW, "division by zero": ZERO_DIVISOR, "a cast": BAD_CAST}
+WARNING_WORDS = {"integer overflow": OVERFLOW, "division by zero": ZERO_DIVISOR, "a cast": BAD_CAST}
 
 
 def encode_npy(x, fortran=False, big_endian=False):
@@ -102,8 +102,15 @@ class Tensq:
                 feeder.join()
 
     def output(self, program, *options, **how):
-        """The standard output of a run that must succeed. Its warnings are left in `warnings`."""
+        """The standard output of a run that must succeed. Its warnings are left in `warnings`.
+
+        An event stops a run, which is then repeated with events as warnings."""
         done = self.run(program, *options, **how)
+        refusal = done.stderr.decode().partition("\n")[0]
+        events = {kind for words, kind in WARNING_WORDS.items() if words in refusal}
+        if events:
+            assert done.returncode == 2, f"{self.command}\n{refusal}"
+            done = self.run(program, *options, "--warnings", "warn", **how)
         lines = done.stderr.decode().splitlines()
         assert done.returncode == 0, f"{self.command}\nstatus {done.returncode}: {lines}"
         self.warnings = {
@@ -113,6 +120,7 @@ class Tensq:
             if line.startswith("tensq: warning:") and words in line
         }
         assert len(self.warnings) == len(lines), f"{self.command}\n{lines}"
+        assert events <= self.warnings, f"{self.command}\n{refusal}\n{lines}"
         return done.stdout
 
     def error(self, program):

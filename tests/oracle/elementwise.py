@@ -61,10 +61,13 @@ def cast(x, dtype):
 
 
 def cast_warnings(x, dtype):
-    if dtype not in INTEGERS or x.dtype not in FLOATS:
-        return set()
-    whole = np.trunc(extended(x))
-    fits = (whole >= limits(dtype).min) & (whole <= limits(dtype).max)
+    if dtype in COMPLEXES:
+        return set().union(*(cast_warnings(part, part_of(dtype)) for part in (x.real, x.imag)))
+    if dtype in INTEGERS:
+        whole = np.trunc(extended(x))
+        fits = (whole >= limits(dtype).min) & (whole <= limits(dtype).max)
+    else:
+        fits = ~np.isfinite(extended(x)) | np.isfinite(extended(cast(x, dtype)))
     return set() if fits.all() else {BAD_CAST}
 
 
@@ -180,6 +183,13 @@ def literal(number, dtype):
     return np.array(number, dtype) if dtype in EXACT else cast(np.array(number), dtype)
 
 
+def compared(x, dtype):
+    """Tensors are compared as they are. A literal takes an inexact one's dtype if it fits."""
+    if isinstance(x, np.ndarray) or dtype in EXACT or cast_warnings(np.array(x), dtype):
+        return np.asarray(x)
+    return literal(x, dtype)
+
+
 def nextafter_in_bits(a, b):
     """For the 16-bit floats, on which NumPy's gives the first of two equal zeros."""
     a, b = np.broadcast_arrays(a, b)
@@ -191,8 +201,8 @@ def apply(name, *operands):
     dtype = working(promote(*operands))
     if name.startswith("logical"):
         return np.asarray(formula(*map(np.asarray, operands)))
-    if name in COMPARISONS and all(np.asarray(x).dtype in EXACT for x in operands):
-        return np.asarray(formula(*[extended(np.asarray(x)) for x in operands]))
+    if name in COMPARISONS:
+        return np.asarray(formula(*[extended(compared(x, dtype)) for x in operands]))
     operands = convert(operands, dtype)
     if name in COPIES and name != "complex" and dtype in REALS:
         return np.zeros_like(operands[0]) if name == "imag" else operands[0]

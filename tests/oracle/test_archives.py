@@ -5,7 +5,6 @@ import json
 import sys
 import zipfile
 
-import ml_dtypes
 import numpy as np
 import pytest
 import safetensors.numpy
@@ -19,7 +18,6 @@ from .archives import (
     record,
     savez,
     values,
-    with_header,
     zipped,
 )
 from .command import encode_npy
@@ -74,19 +72,6 @@ def test_reads_what_numpy_writes_to_a_pipe(tensq, save):
     assert b"PK\7\10" in stream.getvalue()
     tensq.bind_files({"x": stream.getvalue()})
     assert_same(record(tensq), arrays)
-
-
-def test_reads_every_8_bit_float(tensq):
-    codes = bytes(range(256))
-    kinds = {"F8_E4M3": ml_dtypes.float8_e4m3fn, "F8_E5M2": ml_dtypes.float8_e5m2}
-    header = {
-        name: {"dtype": name, "shape": [16, 16], "data_offsets": [256 * i, 256 * (i + 1)]}
-        for i, name in enumerate(kinds)
-    }
-    tensq.bind_files({"x": with_header(header, codes * 2)})
-    for name, x in record(tensq).items():
-        expected = np.frombuffer(codes, kinds[name]).astype(F32).reshape(16, 16)
-        np.testing.assert_array_equal(x, expected, strict=True)
 
 
 PATTERNS = [

@@ -134,13 +134,29 @@ def test_clip_and_divmod(tensq, dtype):
     assert_cases(tensq, cases, [x, y, z])
 
 
+def rounded(x, decimals):
+    """NumPy's, except that a value with no such digits is kept."""
+    if x.dtype in COMPLEXES:
+        return join(rounded(x.real, decimals), rounded(x.imag, decimals))
+    has_digits = abs(x) * 10.0**decimals < 2.0 ** (limits(x.dtype).nmant + 1)
+    return np.where(has_digits, np.round(x, decimals), x)
+
+
 @pytest.mark.parametrize("dtype", INEXACT, ids=str)
 def test_rounding_floats_to_decimals(tensq, dtype):
     x = samples.moderate(np.random.default_rng(4), dtype, 2000) * np.array(37, dtype)
     tensq.bind(x=x)
     assert_cases(
-        tensq, {f"round(x, {n})": cast(np.round(carrier(x), n), dtype) for n in range(-3, 6)}, [x]
+        tensq, {f"round(x, {n})": cast(rounded(carrier(x), n), dtype) for n in range(-3, 6)}, [x]
     )
+
+
+@pytest.mark.parametrize("dtype", [F32, F64], ids=str)
+def test_rounding_keeps_a_large_whole_float(tensq, dtype):
+    rng, digits = np.random.default_rng(6), limits(dtype).nmant + 1
+    x = np.rint(np.exp2(rng.uniform(digits - 12, digits + 40, 2000))).astype(dtype)
+    tensq.bind(x=x)
+    assert_cases(tensq, {f"round(x, {n})": x for n in (1, 2, 3, 7, 12, 30)}, [x])
 
 
 @pytest.mark.parametrize("dtype", INTEGERS, ids=str)

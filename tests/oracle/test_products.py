@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from . import products
-from .command import ISAS, OVERFLOW, encode_npy
+from .command import BAD_CAST, ISAS, OVERFLOW, encode_npy
 from .compare import assert_cases, assert_same
 from .dtypes import (
     ALL,
@@ -243,7 +243,8 @@ def test_only_a_sum_that_does_not_fit_warns(tensq, dtype):
         tensq.bind(x=x, y=np.ones((terms, rows), dtype))
         for text, total in (("x @ y", highest), ("x @ (y + y)", 2 * highest)):
             assert tensq.tensor(text)[-1, -1] == np.array(total % 2**64, U64).astype(dtype)
-            assert tensq.warnings == ({OVERFLOW} if total > highest else set()), tensq.command
+            event = OVERFLOW if dtype.itemsize == 8 else BAD_CAST
+            assert tensq.warnings == ({event} if total > highest else set()), tensq.command
 
 
 def test_wide_integers_are_exact(tensq):
@@ -255,7 +256,7 @@ def test_wide_integers_are_exact(tensq):
     a, b = rng.integers(0, 2**64, (2, 20, 300), U64)
     tensq.bind(a=a, b=b)
     assert_cases(tensq, {"a @ b.T": a @ b.T, "i64(a) @ i64(b).T": (a @ b.T).view(I64)})
-    assert tensq.warnings == {OVERFLOW}
+    assert tensq.warnings == {OVERFLOW, BAD_CAST}
 
 
 @pytest.mark.cpu_only

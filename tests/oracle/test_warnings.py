@@ -1,10 +1,27 @@
-"""The three arithmetic warnings are raised exactly when an element calls for one."""
+"""The three arithmetic events are raised exactly when an element calls for one."""
 
 import numpy as np
 import pytest
 
 from . import elementwise, folds, samples
-from .dtypes import FLOATS, I8, I16, I64, INTEGERS, SIGNED, U8, U64, extended, limits
+from .dtypes import (
+    BF16,
+    F16,
+    F32,
+    F64,
+    FLOATS,
+    I8,
+    I16,
+    I32,
+    I64,
+    INTEGERS,
+    SIGNED,
+    U8,
+    U16,
+    U64,
+    extended,
+    limits,
+)
 from .elementwise import BAD_CAST, OVERFLOW, ZERO_DIVISOR
 
 # Longer than a block and no multiple of a vector, so that an offender can be in either part.
@@ -86,13 +103,46 @@ def test_casts_that_saturate(tensq, source, target):
     check_offenders(tensq, f"{target.name}(x)", [quiet], offenders, BAD_CAST)
 
 
+@pytest.mark.parametrize("target", INTEGERS, ids=str)
+@pytest.mark.parametrize("source", INTEGERS, ids=str)
+def test_casts_that_wrap(tensq, source, target):
+    low, high = limits(target).min, limits(target).max
+    ends = [low - 1, low, high, high + 1, *samples.edges(source).tolist()]
+    values = sorted({n for n in ends if limits(source).min <= n <= limits(source).max})
+    above, below = [[n] for n in values if n > high], [[n] for n in values if n < low]
+    quiet = np.array([n for n in values if low <= n <= high], source)
+    offenders = above[:1] + above[-1:] + below[:1] + below[-1:]
+    check_offenders(tensq, f"{target.name}(x)", [quiet], offenders, BAD_CAST)
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "least"),
+    [
+        *((source, F16, 65520) for source in (U16, I32, I64, U64, F32, F64)),
+        (BF16, F16, 65536),
+        *((source, BF16, float.fromhex("0x1.ffp127")) for source in (F32, F64)),
+        (F64, F32, float.fromhex("0x1.ffffffp127")),
+    ],
+    ids=str,
+)
+def test_casts_that_round_to_infinity(tensq, source, target, least):
+    x = np.array([least], source)
+    if source in INTEGERS:
+        quiet, offenders = x - 1, [x, [limits(source).max]]
+    else:
+        below = elementwise.apply("nextafter", x, 0.0)
+        quiet = np.concatenate([below, -below, np.array([np.inf, -np.inf, np.nan], source)])
+        offenders = [x, -x, [limits(source).max]]
+    check_offenders(tensq, f"{target.name}(x)", [quiet], offenders, BAD_CAST)
+
+
 @pytest.mark.parametrize("dtype", INTEGERS + FLOATS, ids=str)
 def test_what_never_warns(tensq, dtype):
     x, y = samples.pairs(np.random.default_rng(3), dtype, dtype, 100)
     tensq.bind(x=x, y=y)
-    texts = ["x / y", "mean(x)", "var(x)", "f16(x)", "bool(x)", "x < y", "isclose(x, y)", "log(x)"]
+    texts = ["x / y", "mean(x)", "var(x)", "f64(x)", "bool(x)", "x < y", "isclose(x, y)", "log(x)"]
     if dtype in INTEGERS:
-        texts += ["x << y", "x >> y", "~x", *[f"{target.name}(x)" for target in INTEGERS]]
+        texts += ["x << y", "x >> y", "~x", "bf16(x)", "f32(x)"]
     else:
         texts += ["x * y", "x // y", "x % y", "x ** y", "sum(x)", "prod(x)"]
     tensq.files(texts)
@@ -133,8 +183,8 @@ def test_only_the_true_total_overflows(tensq, name, dtype, values, overflows):
     ("program", "warnings"),
     [
         ("sum(i8([100, 27]), dtype=i8)", set()),
-        ("sum(i8([100, 28]), dtype=i8)", {OVERFLOW}),
-        ("prod(u8([16, 16]), dtype=u8)", {OVERFLOW}),
+        ("sum(i8([100, 28]), dtype=i8)", {BAD_CAST}),
+        ("prod(u8([16, 16]), dtype=u8)", {BAD_CAST}),
         ("sum([1.5, nan], dtype=i32)", {BAD_CAST}),
         ("[i8([100]) * 2, i8([1]) // 0, i8([nan])]", {OVERFLOW, ZERO_DIVISOR, BAD_CAST}),
     ],
@@ -150,5 +200,5 @@ def test_one_offender_in_a_long_tensor(tensq, threads):
     tensq.bind(x=x)
     assert raised(tensq, "max(x // x)", threads=threads) == {ZERO_DIVISOR}
     assert raised(tensq, "max(x[1::2] // x[1::2])", threads=threads) == set()
-    assert tensq.run("max(x // x)", "--warnings", "error").returncode == 2
+    assert tensq.run("max(x // x)").returncode == 2
     assert tensq.run("max(x // x)", "--warnings", "ignore").stderr == b""

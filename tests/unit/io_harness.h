@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/scratch_file.h"
 #include "base/sizes.h"
 #include "io/inputs.h"
 #include "io/outputs.h"
@@ -64,7 +65,7 @@ static inline void enter_folder(void)
     arena.budget = &budget;
     restart(1);
     home = open(".", O_RDONLY);
-    snprintf(folder, sizeof folder, "%s/tensq-test-XXXXXX", file_scratch_folder());
+    snprintf(folder, sizeof folder, "%s/tensq-test-XXXXXX", scratch_file_folder());
     ck_assert(mkdtemp(folder) && chdir(folder) == 0);
 }
 

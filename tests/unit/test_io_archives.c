@@ -136,8 +136,8 @@ static const struct {
     {"{" FIRST_HALF "," TENSOR("b", "U8", "0,9007199254740993", "2,4") "}", "2^53", DAMAGED},
     {"{" FIRST_HALF "," TENSOR("b", "U8", "4294967296,4294967296", "2,4") "}", "large", DAMAGED},
     {"{" FIRST_HALF ",'b':{'shape':[2],'data_offsets':[2,4]}}", "one dtype", DAMAGED},
-    {"{'__metadata__':{'k':'\\u0000'}," FIRST_HALF "," TENSOR("b", "F4", "4", "2,4") "}",
-     "the dtype 'F4'", FOREIGN},
+    {"{'__metadata__':{'k':'\\u0000'}," FIRST_HALF "," TENSOR("b", "F6_E2M3", "4", "2,4") "}",
+     "the dtype 'F6_E2M3'", FOREIGN},
 };
 
 START_TEST(names_what_is_wrong_with_a_safetensors_header)
@@ -223,14 +223,12 @@ START_TEST(writes_a_directory_above_4_gib)
 }
 END_TEST
 
-START_TEST(names_the_8_bit_float)
+START_TEST(keeps_the_8_bit_float)
 {
     struct data data;
     put_bytes("k.bin", BYTES("\x38"));
     ASSERT_OK(open_input("k.bin:float8_e4m3fn", &data) && data.source);
-    ck_assert_str_eq(data.source->float8_name, "float8_e4m3fn");
-    ASSERT_OK(open_input("k.bin:u8", &data) && data.source);
-    ck_assert_ptr_null(data.source->float8_name);
+    ck_assert_int_eq(data.source->dtype, DTYPE_E4M3FN);
 }
 END_TEST
 
@@ -244,6 +242,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, checks_a_claimed_header_before_making_room);
     tcase_add_loop_test(tests, a_lie_about_one_member_leaves_the_other, 0, COUNT_OF(zip_lies));
     tcase_add_test(tests, writes_a_directory_above_4_gib);
-    tcase_add_test(tests, names_the_8_bit_float);
+    tcase_add_test(tests, keeps_the_8_bit_float);
     return suite;
 }

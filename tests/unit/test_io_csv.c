@@ -22,8 +22,8 @@ static const struct sample {
     CASE("t", "\t1\t2\n\t3\t4\n", MATRIX),
     CASE("t", "1 2\t3\n4 5\t6\n", "[[1,2,3],[4,5,6]]"),
     CASE("t", "1 ,\t2\n3 ,\t4\n", MATRIX),
-    CASE("t", "'1','2'\n'',''\n'3', ' 4 '\n", MATRIX),
-    CASE("t", "1,2,\n,,\n3,4,\n;;\n", MATRIX),
+    CASE("t", "'1','2'\n'3', ' 4 '\n'',''\n", MATRIX),
+    CASE("t", "1,2,\n3,4,\n,,\n", MATRIX),
     CASE("t", "1,2\n3,4,,\n", MATRIX),
     CASE("t", "1,2,\n3,4,5\n", "[[1.0,2.0,NaN],[3.0,4.0,5.0]]"),
     CASE("t", "1\t\t3\n4\t5\t6\n", "[[1.0,NaN,3.0],[4.0,5.0,6.0]]"),
@@ -83,6 +83,16 @@ static const struct sample {
     CASE("t", " a b\n0 1 2\n1 3 4\n", AB),
     CASE("t", "'','a','b'\n'1',1,2\n'2',3,4\n", AB),
     CASE("t", "'a' 'b'\n'1' 1 2\n'2' 3 4\n", AB),
+    CASE("t", "a,b\nr,1,2\ns,3,4\n", AB),
+    CASE("t", "a,b\n1,100,2\n2,3,4\n", "{'a':[100,3],'b':[2,4]}"),
+    CASE("t", ",a\n5,1\n7,2\n", "{'index':[5,7],'a':[1,2]}"),
+    CASE("t", "a,b\ns,V\n1,2\n3,4\n", AB),
+    CASE("t", "a,b\n-,m/s²\n1,2\n3,4\n", AB),
+    CASE("t", "a,b\nMilliseconds,x\n1,2\n3,4\n", AB),
+    CASE("t", "a,b\nµΩ,\n1,2\n3,4\n", AB),
+    {"t", "a,b\nfurlong,stone\n1,2\n3,4\n", AB, HEADER_YES},
+    CASE("t#b", "a,b,a\n1,2,3\n", "[2]"),
+    CASE("t", "-nan(ind),1.5D+01\n1,2\n", "[[NaN,15.0],[1.0,2.0]]"),
     CASE("t", ",0\n0,5\n", "{'0':[5]}"),
     CASE("t", ",2020,2022\nfoo,1,2\n", "{'2020':[1],'2022':[2]}"),
     CASE("t", ",1.5\n2,3\n", "[[NaN,1.5],[2.0,3.0]]"),
@@ -123,36 +133,37 @@ static const struct sample {
 /* The outcome is a part of the message, then '|', then a part of the hint. */
 static const struct sample refusals[] = {
     CASE("t.csv", "\n# note\n,,\n", "only blanks and comments|"),
-    CASE("t", "1,2\r\n\r\n3\r\n", "line 3, column 2: the row '3' ends after 1 of the 2|NA"),
+    CASE("t", "1,2\r\n\r\n3\r\n", "line 3, column 2: the row '3' ends after 1 of the 2|--skip"),
     CASE("t", "a,b\r1,234.5,6\r", "line 2, column 3: '6' lies beyond column 2|thousands"),
-    CASE("t", "a,b\n1,2\n3,4\nTotal\n", "line 4, column 2|'#'"),
+    CASE("t", "city,people\nA,2,148\nB,12,873\n", "line 2, column 3|--header"),
+    CASE("t", "a,b\n1,2\n3,4\nTotal\n", "line 4, column 2|footer"),
     CASE("t", "v\nfoo\na;b\n", "line 3, column 2|"),
     CASE("t", "a,b\n5\n", "line 2, column 2|"),
     CASE("t", "a,b\n1,'x\n2,y\n", "line 2, column 2: the quote of|doubled"),
     CASE("t", "a,b\n'x,1\ny,2\n'z,3\n", "line 2, column 1: the quote of|"),
     CASE("t", "a,'b\n1,2\n", "line 1, column 2: the name|"),
-    CASE("t", "a,b,a\n1,2,3\n", "line 1, column 3: the name 'a' is given twice|"),
-    CASE("t", "1,2\n3,x\n", "line 2, column 2: the table holds the text 'x'|correct"),
+    CASE("t#a", "a,b,a\n1,2,3\n", "line 1, column 3: the name 'a' is given twice|"),
+    CASE("t", "1,2\n3,x\n", "line 2, column 2: the table holds the text 'x'|--header"),
     CASE("t#b", "a,b\n'\n',2\n3,x\n", "line 4, column 2: the column 'b' holds the text 'x'|"),
     CASE("t#b", "B ,'b '\n1,2\n", "no member 'b'|"),
     CASE("t", "1\n0x10\n", "'0x10'|"),
     CASE("t", "1\n1e\n", "'1e'|"),
     CASE("t", "1\n-\n", "'-'|"),
-    CASE("t", "1|2\n3|4\n", "line 1, column 1|separator"),
+    CASE("t", "1|2\n3|4\n", "line 1, column 1|--sep"),
     CASE("t", "-1\n9223372036854775808\n", "with -1, fit neither|:f64"),
     CASE("t", "1\n18446744073709551616\n", "line 2, column 1|:f64"),
     CASE("t:i8", "1,128\n", "column 2: the table holds 128, which is not a value of int8|wider"),
     CASE("t:i64", "1,1.5\n", "1.5, which is not|"),
     CASE("t:i64", "1,,2\n", "an empty cell, which is not|"),
     CASE("t:f64", "1,2j\n", "2j, which is not|"),
-    CASE("t.csv:float8_e5m2", "1,2\n", "cannot be read from text|"),
+    CASE("t.csv:float8_e5m2", "1,2e9\n", "2e9, which is not a value of float8_e5m2|"),
 
     /* No row is lost to a comment, a header or a title. */
     CASE("t", "1,2\n#DIV/0!,4\n", "line 2, column 1|formula"),
     CASE("t", "1 2\n3 #N/A\n", "line 2, column 2|formula"),
     CASE("t", "#REF!\n1\n", "line 1, column 1|formula"),
-    CASE("t", "id,v\na,1\n#2,5\n", "line 3, column 1: '#2' could begin a row|quotes"),
-    CASE("t", "id,v\n#1,5\n", "line 2, column 1|quotes"),
+    CASE("t", "id,v\na,1\n#2,5\n", "line 3, column 1: '#2' could begin a row|grep"),
+    CASE("t", "id,v\n#1,5\n", "line 2, column 1|grep"),
     CASE("t", "null\n1\n", "line 1, column 1|NA"),
     CASE("t", "12%\n1\n", "line 1, column 1|units"),
     CASE("t",
@@ -172,16 +183,26 @@ static const struct sample refusals[] = {
     CASE("t", "2020,2021\n0.5,1\n", "'2020,2021'|--header"),
     CASE("t.csv", "0\n0.5\n", "'0'|--header"),
     CASE("t", ",10,20\n0,1,2\n", "',10,20'|--header"),
-    CASE("t", "Title\n1,2,3\n", "'Title' could be a title|--no-header"),
-    CASE("t", "a b c\n1 2\n", "'a b c' could be a title|--no-header"),
+    CASE("t", "Title\n1,2,3\n", "'Title' could be a title|--skip 1"),
+    CASE("t", "a b c\n1 2\n", "'a b c' could be a title|--skip 1"),
     CASE("t", "a,b\n1,2\n\nc,d,e\n1,2,3\n", "line 4, column 3|"),
     CASE("t#b", "a,b\nfoo,1\n\nc,d\nbar,2\n", "line 4, column 2|"),
-    CASE("t#a", "a,b\ns,V\n1,2\n", "line 2, column 1|units"),
+    CASE("t", "a,b\n1,2\n,\n3,4\n", "line 3, column 1: the row holds only separators|--empty-rows"),
+    CASE("t#a", "a,b\ntimeout,timeout\n1,2\n", "the text 'timeout'|--header"),
+    CASE("t#a", "a,b\nT,F\n1,2\n", "the text 'T'|--header"),
+    CASE("t", "x,y\n1,5,2\n7,5,4\n", "line 2, column 3|--decimal"),
+    CASE("t", "1\n#N/A N/A\n3\n", "line 2|"),
+    CASE("t", "1,2\n#Div/0!,7\n", "line 2, column 1|formula"),
+    CASE("t", "1,2\n#DÉBORDEMENT !,7\n", "line 2, column 1|formula"),
+    CASE("t", "1,2\n#Error,7\n", "line 2, column 1|"),
+    CASE("t", "-∞\n1\n", "line 1, column 1|"),
+    CASE("t", "1.5x,2\n3,4\n", "line 1, column 1|"),
+    CASE("t", "1\n#I/T\n3\n", "line 2, column 1|formula"),
     {"t", "a,b\n1,2\n", "line 1, column 1: the table holds the text 'a'|", HEADER_NO},
 
     /* No thousands separator is taken for a decimal mark or a column. */
-    CASE("t", "v\n1,5\n2,5\n", "'v' could be a title|sep=;"),
-    {"t", "v\n\n1,5\n2,5\n", "'v' could be a title|sep=;", HEADER_YES},
+    CASE("t", "v\n1,5\n2,5\n", "'v' could be a title|--decimal"),
+    {"t", "v\n\n1,5\n2,5\n", "'v' could be a title|--decimal", HEADER_YES},
     CASE("t", "'1,234'\n999\n", "line 1, column 1|thousands"),
     CASE("t", "1,234\n999\n", "line 2, column 2|"),
     CASE("t", "1,234\t5\n6\t7\n", "'1,234'|thousands"),
@@ -200,7 +221,7 @@ static bool open_sample(const struct sample *sample, struct data *data)
     put_text("t", quoted(sample->text));
     put_text("t.csv", quoted(sample->text));
     ASSERT_OK(input_request_parse(&arena, sample->request, &request, &err));
-    request.header = sample->header;
+    request.table.header = sample->header;
     return inputs_open(inputs, &request, data, &err);
 }
 
@@ -252,7 +273,7 @@ END_TEST
 START_TEST(reads_or_refuses_every_cut)
 {
     static const char whole[] = "\xef\xbb\xbfRun 4\r\n\r\n\"na\"\"me\";v;w\r\n# note\r\n"
-                                "\"a\r\nb\";1,5;-2e1\r\n;;\r\nc;2,5;(1+2j)\r\nd;3,5;TRUE\r\n";
+                                "\"a\r\nb\";1,5;-2e1\r\n\r\nc;2,5;(1+2j)\r\nd;3,5;TRUE\r\n";
     static const char *const columns[] = {"[]", "[1.5]", "[1.5,2.5]", "[1.5,2.5,3.5]"};
     int rows = 0;
     for (size_t size = 0; size < sizeof whole; size++) {
@@ -279,7 +300,7 @@ static const struct form {
     {"a,b\n", "", ",", "\n"},
     {"a;b\r\n", "", ";", "\r\n"},
     {"a  b\r", "   ", "  ", " \r\r# c\r"},
-    {"a,note,b\n", "", ",\"\n1,2,3\n\n# \"\"\n4,5,6\n\",", "\n,,\n"},
+    {"a,note,b\n", "", ",\"\n1,2,3\n\n# \"\"\n4,5,6\n\",", "\n\n"},
     {"a\tb\t\n", "\"", "\"\t", "\t\n"},
 };
 

@@ -19,7 +19,7 @@ START_TEST(splits_a_request)
     ASSERT_OK(input_request_parse(&arena, "c:f32", &request, &err));
     ck_assert(strcmp(request.path, "c:f32") == 0 && !request.has_dtype);
     ASSERT_OK(input_request_parse(&arena, "-#a:float8_e5m2", &request, &err));
-    ck_assert(strcmp(request.path, "-") == 0 && request.float8 == FLOAT8_E5M2);
+    ck_assert(strcmp(request.path, "-") == 0 && request.dtype == DTYPE_E5M2);
 }
 END_TEST
 

@@ -36,7 +36,8 @@ static const struct {
     {"[1,{'im':-0,'re':2}]", "",
      TYPED("complex128", "2", "{'re':1.0,'im':0.0},{'re':2.0,'im':-0.0}")},
     {"{'re':[1],'im':[2]}", "#im", TYPED("int64", "1", "2")},
-    {"[0.1,1e39]", ":f32", TYPED("float32", "2", "0.1,Infinity")},
+    {"[0.1,Infinity]", ":f32", TYPED("float32", "2", "0.1,Infinity")},
+    {"[0.3,448]", ":float8_e4m3fn", TYPED("float8_e4m3fn", "2", "0.3125,448.0")},
     {"[1.0,2e1,true]", ":u8", TYPED("uint8", "3", "1,20,1")},
     {"[]", ":i8", TYPED("int8", "0", "")},
     {"[1,2,3,4,5,6]", ":i16:-1x2", TYPED("int16", "3,2", "1,2,3,4,5,6")},
@@ -99,7 +100,8 @@ static const struct {
     {"[1,1.5]", ":i32", "column 4: the data holds 1.5, which is not a value of int32"},
     {"[NaN]", ":u8", "not a value of uint8"},
     {"{'re':1,'im':2}", ":f32", "a complex number"},
-    {"[1]", ":float8_e5m2", "cannot be read from text"},
+    {"[0.1,1e39]", ":f32", "column 6: the data holds 1e39, which is not a value of float32"},
+    {"[500]", ":float8_e4m3fn", "500, which is not a value of float8_e4m3fn"},
     {"[1,2,3]", ":i8:2x-1", "do not fit the shape (2, -1)"},
     {"[1]", "#a", "not a record"},
     {TYPED("int8", "1", "1"), ":i16", "states the dtype int8, not int16"},
@@ -217,12 +219,15 @@ START_TEST(every_dtype_survives_each_format)
     static const char *const formats[] = {"json", "jsonl", "typed-json"};
     char suffix[NAME_MAX];
     snprintf(suffix, sizeof suffix, ":%s:3x2x3", dtype_name(_i));
-    const char *text = "[0,1,1,0,0,1,1,1,0,1,0,0,1,0,1,1,1,1]";
+    const char *text = _i == DTYPE_E8M0 ? "[2,1,1,2,2,1,1,1,2,1,2,2,1,2,1,1,1,1]"
+                                        : "[0,1,1,0,0,1,1,1,0,1,0,0,1,0,1,1,1,1]";
+    char request[NAME_MAX];
+    snprintf(request, sizeof request, "a.npy:%s", dtype_name(_i));
     read_as(text, suffix, "npy");
     ck_assert_int_eq(rename("out", "a.npy"), 0);
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         struct data data;
-        ASSERT_OK(open_input("a.npy", &data));
+        ASSERT_OK(open_input(request, &data));
         data.source->memory = NULL;
         char *poured = (char *)written(&data, formats[i]);
         poured[strlen(poured) - 1] = '\0';

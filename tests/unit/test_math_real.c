@@ -57,10 +57,11 @@ static int true_logaddexp(mpfr_ptr result, mpfr_srcptr a, mpfr_srcptr b, mpfr_rn
     if (mpfr_inf_p(a) && mpfr_equal_p(a, b))
         return mpfr_set(result, a, mode);
     mpfr_srcptr larger = mpfr_greater_p(a, b) ? a : b, smaller = larger == a ? b : a;
-    mpfr_sub(result, smaller, larger, mode);
-    mpfr_exp(result, result, mode);
-    mpfr_log1p(result, result, mode);
-    return mpfr_add(result, result, larger, mode);
+    MPFR_DECL_INIT(excess, 2 * TRUTH_BITS); /* adding it cancels half of these */
+    mpfr_sub(excess, smaller, larger, mode);
+    mpfr_exp(excess, excess, mode);
+    mpfr_log1p(excess, excess, mode);
+    return mpfr_add(result, excess, larger, mode);
 }
 
 #define WHOLE_RANGE(name, type, suffix)                                        \
@@ -75,6 +76,18 @@ WHOLE_RANGE(tan, float, f32)
 WHOLE_RANGE(sin, double, f64)
 WHOLE_RANGE(cos, double, f64)
 WHOLE_RANGE(tan, double, f64)
+
+static float whole_logaddexp_f32(float a, float b)
+{
+    float quick = math_logaddexp_f32(a, b);
+    return math_logaddexp_cancels_f32(a, b, quick) ? math_logaddexp_cancelled_f32(a, b) : quick;
+}
+
+static double whole_logaddexp_f64(double a, double b)
+{
+    double quick = math_logaddexp_f64(a, b);
+    return math_logaddexp_cancels_f64(a, b, quick) ? math_logaddexp_cancelled_f64(a, b) : quick;
+}
 
 /* What an error is measured against, where the terms of a function can cancel. */
 enum yardstick { RESULT, RESULT_OR_ARGUMENTS };
@@ -128,8 +141,7 @@ static const struct binary_function {
     {"pow", math_pow_f32, math_pow_f64, mpfr_pow, 0.51, 0.95, RESULT},
     {"atan2", math_atan2_f32, math_atan2_f64, mpfr_atan2, 0.52, 0.8, RESULT},
     {"hypot", math_hypot_f32, math_hypot_f64, mpfr_hypot, 0.51, 0.8, RESULT},
-    {"logaddexp", math_logaddexp_f32, math_logaddexp_f64, true_logaddexp, 0.8, 0.9,
-     RESULT_OR_ARGUMENTS},
+    {"logaddexp", whole_logaddexp_f32, whole_logaddexp_f64, true_logaddexp, 0.7, 1.6, RESULT},
 };
 
 /* Special values, the ends of both types, and where a function changes its method or overflows.
@@ -254,6 +266,13 @@ static void try_power_in_range(struct trial *trial, const struct binary_function
     try_binary(trial, function, base, base < 0 ? round(exponent) : exponent);
 }
 
+/* The logarithms of two shares whose sum has any count of leading bits in common with 1. */
+static void try_shares(struct trial *trial, const struct binary_function *function, int lowest)
+{
+    double a = narrowed(trial, -fabs(random_binade(&trial->random, lowest, -1)));
+    try_binary(trial, function, a, random_near(&trial->random, log(-expm1(a)), trial->precision));
+}
+
 START_TEST(binary_functions_keep_their_bounds)
 {
     const struct binary_function *function = &BINARY[_i / 2];
@@ -269,6 +288,7 @@ START_TEST(binary_functions_keep_their_bounds)
         try_binary(&trial, function, anywhere, anywhere * random_binade(random, -4, 4));
         try_binary(&trial, function, usual, random_binade(random, -4, 4));
         try_binary(&trial, function, usual, random_anywhere(random, trial.precision));
+        try_shares(&trial, function, i % 2 ? -30 : trial.precision->lowest_exponent);
         try_power_in_range(&trial, function, anywhere);
         try_power_in_range(&trial, function, random_between(random, 0.5, 2));
         try_power_in_range(&trial, function,

@@ -11,6 +11,7 @@
 #include "cli/check/options.h"
 #include "cli/check/update.h"
 #include "cli/deliver.h"
+#include "cli/metadata.h"
 #include "io/folder.h"
 #include "lang/produce.h"
 
@@ -40,11 +41,13 @@ bool check_begin(struct check *check, struct calculation *c, bool is_diff)
     if (!calculation_request(c, check->title, &check->golden))
         return false;
     c->golden = check->golden.path;
-    check->golden.is_compared = true;
+    check->golden.is_compared = check->golden.is_checked = true;
     if (!is_diff && format_by_path(c->golden))
         check->golden.format = NULL;
     const char *outputs[] = {options->output, own->junit, own->plot};
-    return check_options_agree(own, err) &&
+    return check_options_agree(own, err) && golden_report_is_apart(c, own->junit) &&
+           golden_report_is_apart(c, own->plot) &&
+           (!is_diff || own->update || metadata_check_format(options, NULL, err)) &&
            golden_outputs_are_apart(c->golden, outputs, COUNT_OF(outputs), err) &&
            (!own->update || update_is_possible(check));
 }
@@ -80,7 +83,7 @@ static bool draw(struct check *check)
                                   : (struct shape){1, {columns}};
     struct value picture;
     return value_tensor(graph_reshape(&c->graph, gaps, &shape), &picture) &&
-           calculation_renew_outputs(c) &&
+           golden_report_is_apart(c, check->options->plot) && calculation_renew_outputs(c) &&
            deliver_uncommitted(c, format_by_name("png"), check->options->plot, picture) &&
            outputs_commit(c->outputs, c->cx.err);
 }
@@ -114,8 +117,19 @@ static bool validate(struct check *check)
 static bool conclude(struct check *check)
 {
     struct calculation *c = check->c;
-    return validate(check) && (c->runner.explains || (inputs_verify(c->inputs, c->cx.err) &&
-                                                      (!check->options->plot || draw(check))));
+    return validate(check) && inputs_verify(c->inputs, c->cx.err) &&
+           (!check->options->plot || draw(check));
+}
+
+/* Only reading it tells whether -o names one of its shards. */
+static bool read_golden(struct check *check, struct value *expected)
+{
+    struct calculation *c = check->c;
+    const char *output = c->options->output;
+    bool was_input = !output || inputs_include(c->inputs, output);
+    return calculation_read(c, c->inputs, &check->golden, expected) &&
+           (was_input || !inputs_include(c->inputs, output) ||
+            golden_is_spared(output, output, c->cx.err));
 }
 
 /* `format` is that of -o, or NULL. */
@@ -129,21 +143,20 @@ static bool compare(struct check *check, struct value actual, const struct forma
         error_set(c->cx.err, "%s: the golden does not exist", c->golden);
         return error_hint(c->cx.err, "--update writes it");
     }
-    if (!is_missing && !(calculation_read(c, c->inputs, &check->golden, &expected) &&
+    if (!is_missing && !(read_golden(check, &expected) &&
                          match_values(&check->matcher, selection_root(&check->matcher.selection),
                                       &actual, &expected)))
         return false;
     if ((format && !deliver(c, format, actual)) || (!is_missing && !conclude(check)))
         return false;
-    return !check->options->update || c->runner.explains ||
-           (!is_missing && match_all_equal(&check->matcher)) ||
+    return !check->options->update || (!is_missing && match_all_equal(&check->matcher)) ||
            update_golden(check, actual, is_missing ? NULL : &expected);
 }
 
 bool check_result(struct check *check, const struct format *format, struct value value)
 {
     struct calculation *c = check->c;
-    if (!c->runner.explains && !produce_early(&c->cx, value))
+    if (!produce_early(&c->cx, value))
         return false;
     /* One pipe may be behind several of the result's tensors. */
     c->runner.revisits = true;
@@ -158,10 +171,12 @@ bool check_files(struct check *check)
     if (!calculation_request(c, c->options->words[1 + ACTUAL], &request) ||
         !calculation_open_executors(c))
         return false;
-    request.is_compared = true;
-    c->runner.explains = c->options->explain;
+    request.is_compared = request.is_checked = true;
     c->runner.revisits = check->options->update || check->options->plot;
     if (folder_is(request.path) && folder_is(c->golden))
         return folders_compare(check, &request) && conclude(check);
-    return calculation_read(c, c->inputs, &request, &actual) && compare(check, actual, NULL);
+    if (!calculation_read(c, c->inputs, &request, &actual))
+        return false;
+    c->metadata = actual.origin->metadata;
+    return compare(check, actual, NULL);
 }

@@ -28,4 +28,7 @@ bool check_result(struct check *check, const struct format *format, struct value
  * it still does. */
 bool check_report(struct check *check, bool done, bool *holds);
 
+/* The same for a run that ends in a signal handler, with this error. */
+void check_report_crash(void *check, const struct error *cause);
+
 #endif

@@ -1,6 +1,9 @@
 /* Telling whether two paths lead to one place. */
 #include "cli/check/golden.h"
 
+#include "io/folder.h"
+#include "io/format.h"
+
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,4 +62,43 @@ bool golden_outputs_are_apart(const char *golden, const char *const outputs[], s
                                  outputs[i]);
     }
     return true;
+}
+
+/* Any part of the word before a suffix may be the path, even if the suffix is refused. An earlier
+ * report may lie in a folder that is compared, and its extension tells it from the data. */
+static bool names_as_input(const char *word, const char *report)
+{
+    const struct format *format = format_by_path(report);
+    char path[PATH_MAX];
+    for (size_t length = 0, end = strlen(word); length <= end && length < PATH_MAX; length++) {
+        if (length == 0 || (length < end && !strchr("#:", word[length])))
+            continue;
+        snprintf(path, sizeof path, "%.*s", (int)length, word);
+        if ((!folder_is(path) || (format && format->read)) &&
+            overlaps(strcmp(path, "-") == 0 ? "/dev/stdin" : path, report))
+            return true;
+    }
+    return false;
+}
+
+bool golden_report_is_apart(struct calculation *c, const char *report)
+{
+    const struct options *options = c->options;
+    struct stat status;
+    if (!report || strcmp(report, "-") == 0 || stat(report, &status) != 0 ||
+        !S_ISREG(status.st_mode))
+        return true;
+    bool is_input = inputs_include(c->inputs, report) || overlaps(options->program_file, report) ||
+                    names_as_input("-", report) ||
+                    (options->expect && !c->golden && names_as_input(options->expect, report));
+    /* A shard is an input that no word names, and that the run may never have opened. */
+    is_input |= format_by_path(report) == format_by_name("safetensors");
+    for (size_t i = 0; !is_input && i < options->word_count; i++) {
+        const char *word = options->words[i], *value = strchr(word, '=');
+        is_input = names_as_input(word, report) || (value && names_as_input(value + 1, report));
+    }
+    if (!is_input)
+        return true;
+    error_set(c->cx.err, "the report %s would be written over an input", report);
+    return error_hint(c->cx.err, "give it another path");
 }

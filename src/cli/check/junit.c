@@ -112,7 +112,8 @@ bool junit_write(struct check *check, const struct error *failure)
     struct error *err = c->cx.err;
     const char *path = check->options->junit;
     struct output *output;
-    return golden_is_spared(c->golden, path, err) && calculation_renew_outputs(c) &&
-           outputs_open(c->outputs, path, &output, err) && compose(check, failure, output, err) &&
-           output_close(output, err) && outputs_commit(c->outputs, err);
+    return golden_is_spared(c->golden, path, err) && golden_report_is_apart(c, path) &&
+           calculation_renew_outputs(c) && outputs_open(c->outputs, path, &output, err) &&
+           compose(check, failure, output, err) && output_close(output, err) &&
+           outputs_commit(c->outputs, err);
 }

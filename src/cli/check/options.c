@@ -19,8 +19,8 @@ BOUND_SETTER(set_mismatch, "max-mismatch")
 static bool add_pattern(struct options *options, struct pattern pattern, struct error *err)
 {
     struct selection *selection = &options->check.selection;
-    selection->patterns = arena_grow(options->check.arena, selection->patterns, selection->count,
-                                     sizeof pattern, err);
+    selection->patterns =
+        arena_grow(options->arena, selection->patterns, selection->count, sizeof pattern, err);
     if (selection->patterns)
         selection->patterns[selection->count++] = pattern;
     return selection->patterns != NULL;
@@ -43,7 +43,7 @@ static bool add_prefix(struct options *options, const char *value, struct error 
 
 static bool add_tolerance(struct options *options, const char *value, struct error *err)
 {
-    struct arena *arena = options->check.arena;
+    struct arena *arena = options->arena;
     const char *colon = strrchr(value, ':');
     if (!colon)
         return error_set(err, "--tol takes GLOB:rtol=R,atol=A, not '%s'", value);

@@ -34,8 +34,6 @@ bool check_report(struct check *check, bool done, bool *holds)
     const struct options *options = check->c->options;
     struct matcher *matcher = &check->matcher;
     struct error *err = check->c->cx.err, failure = *err;
-    if (options->explain)
-        return done;
     progress_pause(&check->c->monitor.progress);
     *holds = match_all_equal(matcher);
     if (!options->check.quiet && options->warnings != WARNINGS_IGNORE)
@@ -54,4 +52,12 @@ bool check_report(struct check *check, bool done, bool *holds)
     if (!done)
         *err = failure;
     return done && reported;
+}
+
+void check_report_crash(void *context, const struct error *cause)
+{
+    struct check *check = context;
+    check->matcher.count -= check->matcher.is_measuring;
+    *check->c->cx.err = *cause;
+    check_report(check, false, &(bool){0});
 }

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "cli/deliver.h"
+#include "cli/metadata.h"
 #include "cli/report.h"
 #include "compare/untyped.h"
 #include "io/safetensors/safetensors.h"
@@ -32,7 +33,7 @@ bool update_is_possible(const struct check *check)
         safetensors_names_index(path))
         return error_set(err, "%s: --update writes one file, not a folder, a pipe or shards", path);
     if (format && format->read)
-        return true;
+        return metadata_check_format(check->c->options, format, err);
     error_set(err, "%s: --update finds no format in which a golden reads back", path);
     return error_hint(err, "end the path in .npy, .npz, .safetensors, .json or .csv");
 }

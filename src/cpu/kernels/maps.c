@@ -42,10 +42,12 @@ typedef double part_c128;
         scalar_##TO *out = result.re;                                                \
         const scalar_##FROM *a = operands[0].re;                                     \
         word_##FROM flags = 0;                                                       \
-        size_t done = halves_cast((enum dtype)DTYPE_OF_##TO, (enum dtype)DTYPE_OF_##FROM, out, a, count); \
+        bool overflowed = false;                                                     \
+        size_t done = halves_cast((enum dtype)DTYPE_OF_##TO, (enum dtype)DTYPE_OF_##FROM, out, a, \
+                                  count, &overflowed);                               \
         NO_OVERLAP for (size_t i = done; i < count; i++)                             \
             out[i] = cast_##TO##_##FROM(a[i], &flags);                               \
-        return flags;                                                                \
+        return flags || overflowed ? FLAGS_OF_BAD_CAST(DTYPE_OF_##TO) : 0;           \
     }
 
 #define DEFINE_CIRCULAR(name, T)                                                     \
@@ -59,6 +61,17 @@ typedef double part_c128;
     KERNEL(name, T) {                                                                \
         TWO_PASSES(T, 1, T##_division_is_hard(a[i], b[i]), op_##name##_##T(a[i], b[i], &flags), \
                    op_##name##_slowly_##T(a[i], b[i], &flags))                       \
+        return flags;                                                                \
+    }
+
+#define DEFINE_CANCELLING(name, T)                                                   \
+    KERNEL(name, T) {                                                                \
+        word_##T any_hard = 0;                                                       \
+        LOOP(T, T, 1, op_##name##_##T(a[i], b[i], &flags))                           \
+        FOR_EACH_ELEMENT any_hard |= math_##name##_cancels_##T(a[i], b[i], out[i]) ? 1 : 0; \
+        for (size_t i = 0; any_hard && i < count; i++)                               \
+            if (math_##name##_cancels_##T(a[i], b[i], out[i]))                       \
+                out[i] = op_##name##_slowly_##T(a[i], b[i], &flags);                 \
         return flags;                                                                \
     }
 

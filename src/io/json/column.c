@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#include "io/number/numeral.h"
+#include "io/request.h"
 #include "tensor/dtypes.h"
 
 enum {
@@ -41,6 +43,7 @@ void columns_release(struct columns *columns)
         buffer_free(&column->offsets);
     }
     columns->all = NULL;
+    columns->are_mixed = columns->have_typed = false;
 }
 
 bool column_refuse(struct columns *columns, struct column *column, const char *at,
@@ -54,6 +57,7 @@ bool column_refuse(struct columns *columns, struct column *column, const char *a
     else
         json_error(&why, columns->text, at, "the data %s", problem);
     buffer_free(&column->values);
+    columns->are_mixed |= column->kind != COLUMN_EMPTY;
     column->kind = COLUMN_UNUSABLE;
     column->hint = hint;
     column->reason = arena_copy(columns->arena, why.message, strlen(why.message), err);
@@ -90,9 +94,21 @@ static double value_as_f64(const char *values, enum dtype dtype, int64_t index)
                                 : real;
 }
 
+static void find_changed_integer(struct column *column, const char *at)
+{
+    enum dtype dtype = column->type.dtype;
+    for (int64_t i = 0; dtype_is_integer(dtype) && !column->changed && i < column->length; i++) {
+        const char *element = column->values.bytes + (size_t)i * dtype_size(dtype);
+        if (decimal_fate_of_element(dtype, element) != DECIMAL_CHANGED)
+            continue;
+        column->changed = at;
+        *numeral_write(column->changed_digits.text, dtype, element) = '\0';
+    }
+}
+
 /* Converts the numbers in place, backward because they may grow, and leaves room for one more.
  * Inferred dtypes go from bool through int64, uint64 and float64 to complex128. */
-static bool widen(struct column *column, enum dtype wider, struct error *err)
+static bool widen(struct column *column, enum dtype wider, const char *at, struct error *err)
 {
     enum dtype dtype = column->type.dtype;
     size_t size = dtype_size(wider), total = (size_t)column->length * size;
@@ -103,6 +119,7 @@ static bool widen(struct column *column, enum dtype wider, struct error *err)
         for (int64_t i = column->length; dtype == DTYPE_BOOL && i-- > 0;)
             memcpy(values + i * size, &(int64_t){values[i] != 0}, size);
     } else {
+        find_changed_integer(column, at);
         for (int64_t i = column->length; i-- > 0;)
             memcpy(values + i * size, &(struct complex128){value_as_f64(values, dtype, i), 0},
                    size);
@@ -141,8 +158,23 @@ static bool refuse_value(struct columns *columns, struct column *column, const c
     char problem[PROBLEM_SIZE];
     snprintf(problem, sizeof problem, "holds %s, which is not a value of %s", what,
              dtype_name(column->type.dtype));
-    return column_refuse(columns, column, at, problem,
-                         "read it as a wider dtype, and cast in the program", err);
+    return column_refuse(columns, column, at, problem, request_hint_at_range(column->type.dtype),
+                         err);
+}
+
+/* For a scalar that a float or complex dtype has got, but has not taken. Leaves the column
+ * unusable, or else the element counts. */
+static bool note_loss(struct columns *columns, struct column *column, const char *at,
+                      struct error *err)
+{
+    if (column->type.stated && !columns->allows_overflow)
+        return refuse_value(columns, column, json_excerpt(columns->text, at).text, at, err);
+    columns->has_overflowed |= column->type.stated;
+    if (!column->type.stated && !column->changed) {
+        column->changed = at;
+        column->changed_digits = json_excerpt(columns->text, at);
+    }
+    return true;
 }
 
 static void *next_element(const struct column *column)
@@ -167,21 +199,25 @@ const char *column_try_scalar(struct column *column, const char *at)
     return end;
 }
 
-/* Stores a scalar that the inferred dtype has not taken. */
-static bool store_widening(struct column *column, const struct json_scalar *scalar, const char *at,
-                           struct error *err)
+/* Stores a scalar that a dtype of whole numbers has not taken. */
+static bool store_widening(struct columns *columns, struct column *column,
+                           const struct json_scalar *scalar, const char *at, struct error *err)
 {
-    do {
+    bool is_taken = false;
+    if (column->type.stated)
+        return refuse_value(columns, column, json_excerpt(columns->text, at).text, at, err);
+    while (!is_taken && column->type.dtype < DTYPE_F16) {
         if (dtype_is_integer(column->type.dtype) && json_scalar_is_negative_zero(scalar)) {
             *(int64_t *)next_element(column) = 0;
             return buffer_append(&column->negative_zeros, &column->length, sizeof(int64_t), err);
         }
-        if (!widen(column, next_dtype(column, scalar), err))
+        if (!widen(column, next_dtype(column, scalar), at, err))
             return false;
-    } while (!json_scalar_store(scalar, column->type, next_element(column)));
+        is_taken = json_scalar_store(scalar, column->type, next_element(column));
+    }
     if (column->type.dtype == DTYPE_F64 && json_scalar_is_integer(scalar))
         column->oversized = at;
-    return true;
+    return is_taken || note_loss(columns, column, at, err);
 }
 
 bool column_add_scalar(struct columns *columns, struct column *column,
@@ -193,12 +229,12 @@ bool column_add_scalar(struct columns *columns, struct column *column,
         return true;
     if (!buffer_reserve(&column->values, dtype_size(column->type.dtype), err))
         return false;
-    if (!json_scalar_store(scalar, column->type, next_element(column))) {
-        if (column->type.stated)
-            return refuse_value(columns, column, json_excerpt(columns->text, at).text, at, err);
-        if (!store_widening(column, scalar, at, err))
-            return false;
-    }
+    if (!json_scalar_store(scalar, column->type, next_element(column)) &&
+        !(column->type.dtype < DTYPE_F16 ? store_widening(columns, column, scalar, at, err)
+                                         : note_loss(columns, column, at, err)))
+        return false;
+    if (column->kind == COLUMN_UNUSABLE)
+        return true;
     if (!json_scalar_is_integer(scalar))
         column->oversized = NULL;
     count_element(column);
@@ -215,14 +251,20 @@ bool column_add_complex(struct columns *columns, struct column *column,
     if (!dtype_is_complex(column->type.dtype)) {
         if (column->type.stated)
             return refuse_value(columns, column, "a complex number", at, err);
-        if (!widen(column, DTYPE_C128, err))
+        if (!widen(column, DTYPE_C128, at, err))
             return false;
     }
     if (!buffer_reserve(&column->values, dtype_size(column->type.dtype), err))
         return false;
-    struct json_type real = {dtype_real(column->type.dtype), true, column->type.saturates};
-    json_scalar_store(&parts[0], real, next_element(column));
-    json_scalar_store(&parts[1], real, (char *)next_element(column) + dtype_size(real.dtype));
+    struct json_type real = column->type;
+    real.dtype = dtype_real(real.dtype);
+    bool is_taken = json_scalar_store(&parts[0], real, next_element(column));
+    is_taken &=
+        json_scalar_store(&parts[1], real, (char *)next_element(column) + dtype_size(real.dtype));
+    if (!is_taken && !note_loss(columns, column, at, err))
+        return false;
+    if (column->kind == COLUMN_UNUSABLE)
+        return true;
     column->oversized = NULL;
     count_element(column);
     return true;

@@ -31,6 +31,11 @@ struct columns {
     const char *member;    /* the one field that was asked for, or NULL */
     struct column *all;
     int64_t filled; /* missing entries of rare fields that have been given a place */
+    bool allows_overflow, has_overflowed; /* as in struct input_request and struct data */
+
+    /* Since they were last released: whether an entry was of another kind than its column, and
+     * whether any was typed JSON. */
+    bool are_mixed, have_typed;
 };
 
 /* Missing entries that follow one another. */
@@ -55,6 +60,11 @@ struct column {
      * floats for want of an integer dtype, the place of the one that caused that. */
     struct buffer negative_zeros;
     const char *oversized;
+
+    /* COLUMN_NUMBERS: where the first integer was met, or made a float, whose digits that changed,
+     * and those. */
+    const char *changed;
+    struct json_excerpt changed_digits;
 
     /* COLUMN_LISTS. While all have the same extent, `offsets` is empty. Afterwards it has an
      * int64_t for the start of each, and one for the end of the last. */

@@ -88,11 +88,25 @@ static bool refuse_oversized(struct columns *columns, struct column *column, str
            finish_unusable(column, data);
 }
 
+static bool refuse_changed(struct columns *columns, struct column *column, struct data *data,
+                           struct error *err)
+{
+    char problem[PROBLEM_SIZE];
+    snprintf(problem, sizeof problem,
+             "holds floats and the integer %s, whose digits float64 would change",
+             column->changed_digits.text);
+    return column_refuse(columns, column, column->changed, problem,
+                         "add :f64 to the input to round it", err) &&
+           finish_unusable(column, data);
+}
+
 static bool finish_numbers(struct columns *columns, struct column *column, struct level *level,
                            struct data *data, struct error *err)
 {
     if (column->oversized)
         return refuse_oversized(columns, column, data, err);
+    if (column->changed)
+        return refuse_changed(columns, column, data, err);
     struct source *source = arena_alloc(columns->arena, 1, sizeof *source, err);
     if (!source)
         return false;

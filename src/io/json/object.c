@@ -116,8 +116,12 @@ static bool read_typed_data(struct json_reader *reader, const char *key, enum dt
 {
     struct column *data =
         column_create(&reader->columns, key, (struct json_type){dtype, .stated = true}, err);
-    return data && read_span(reader, data, span, err) &&
-           column_finish(&reader->columns, data, tensor, err);
+    /* What is wrong within a tensor is no reason to take it apart. */
+    bool were_mixed = reader->columns.are_mixed;
+    bool read = data && read_span(reader, data, span, err) &&
+                column_finish(&reader->columns, data, tensor, err);
+    reader->columns.are_mixed = were_mixed;
+    return read;
 }
 
 static bool read_typed(struct json_reader *reader, struct column *column,
@@ -189,14 +193,19 @@ static bool read_members(struct json_reader *reader, struct column *column,
 {
     struct json_span spans[TYPED_KEY_COUNT];
     struct json_scalar parts[COUNT_OF(complex_keys)];
-    if (column->kind == COLUMN_RECORDS || column->kind == COLUMN_UNUSABLE)
-        return read_record(reader, column, outline, first, at, err);
-    if (match_keys(reader, outline, first, complex_keys, COUNT_OF(complex_keys), spans) &&
+    bool is_typed = match_keys(reader, outline, first, typed_keys, TYPED_KEY_COUNT, spans) &&
+                    *spans[TYPED_DTYPE].start == '"' && *spans[TYPED_SHAPE].start == '[';
+    bool is_taken = column->kind == COLUMN_RECORDS || column->kind == COLUMN_UNUSABLE;
+    if (is_typed && scan_dtype(spans[TYPED_DTYPE], &(enum dtype){0})) {
+        reader->columns.have_typed = true;
+        reader->columns.are_mixed |= is_taken;
+    }
+    if (is_typed && !is_taken)
+        return read_typed(reader, column, spans, at, err);
+    if (!is_taken &&
+        match_keys(reader, outline, first, complex_keys, COUNT_OF(complex_keys), spans) &&
         scan_part(spans[0], &parts[0]) && scan_part(spans[1], &parts[1]))
         return column_add_complex(&reader->columns, column, parts, at, err);
-    if (match_keys(reader, outline, first, typed_keys, TYPED_KEY_COUNT, spans) &&
-        *spans[TYPED_DTYPE].start == '"' && *spans[TYPED_SHAPE].start == '[')
-        return read_typed(reader, column, spans, at, err);
     return read_record(reader, column, outline, first, at, err);
 }
 

@@ -101,7 +101,11 @@ static bool read_string(struct json_reader *reader, struct column *column, const
     char problem[2 * JSON_EXCERPT_SIZE];
     snprintf(problem, sizeof problem, "holds the text %s, not a number",
              json_excerpt(&reader->text, start).text);
-    return column_refuse(&reader->columns, column, start, problem, NULL, err);
+    return column_refuse(&reader->columns, column, start, problem,
+                         json_scalar_scan_quoted(start, &(struct json_scalar){0})
+                             ? "to read numbers in quotes, add a dtype to the input, as in FILE:f64"
+                             : NULL,
+                         err);
 }
 
 static bool fail_no_value(struct json_reader *reader, const char *at, struct error *err)
@@ -133,7 +137,8 @@ bool json_read_value(struct json_reader *reader, struct column *column, const ch
         return true;
     }
     struct json_scalar scalar;
-    if ((end = json_scalar_scan(start, &scalar))) {
+    if ((end = json_scalar_scan(start, &scalar)) ||
+        (*start == '"' && column->type.stated && (end = json_scalar_scan_quoted(start, &scalar)))) {
         *at = end;
         return column_add_scalar(&reader->columns, column, &scalar, start, err);
     }
@@ -164,16 +169,19 @@ static bool read_values(struct json_reader *reader, struct json_type type, bool 
         if (!read_items(reader, &sequence, &at, err))
             return false;
     }
+    bool is_stacked = always_stack || sequence.count > 1;
+    if (reader->columns.are_mixed && reader->columns.have_typed)
+        return json_read_mixed(reader, type, json_skip_blanks(reader->text.start),
+                               is_stacked ? sequence.count : -1, data, err);
     return column_add_list(stack, sequence.count, err) &&
-           column_finish(&reader->columns,
-                         always_stack || sequence.count > 1 ? stack : stack->items, data, err);
+           column_finish(&reader->columns, is_stacked ? stack : stack->items, data, err);
 }
 
 static bool read_document(struct input *input, bool always_stack, struct data *data,
                           struct error *err)
 {
     const struct input_request *request = &input->request;
-    if (!request_check_text(request, input->name, err) || !input_load(input, err))
+    if (!input_load(input, err))
         return false;
     struct budget *budget = input->arena->budget;
     struct arena scratch = {.budget = budget};
@@ -184,7 +192,8 @@ static bool read_document(struct input *input, bool always_stack, struct data *d
         .columns = {.text = &reader.text,
                     .arena = input->arena,
                     .scratch = &scratch,
-                    .member = request->member},
+                    .member = request->member,
+                    .allows_overflow = request->allows_overflow},
         .outlines = {.text = &reader.text,
                      .arena = input->arena,
                      .scratch = &scratch,
@@ -197,6 +206,7 @@ static bool read_document(struct input *input, bool always_stack, struct data *d
     struct json_type type = {request->has_dtype ? request->dtype : DTYPE_BOOL, request->has_dtype,
                              request_saturates(request)};
     bool ok = read_values(&reader, type, always_stack, data, err);
+    input->has_overflowed = reader.columns.has_overflowed;
     columns_release(&reader.columns);
     buffer_free(&reader.outlines.spans);
     buffer_free(&reader.outlines.draft);

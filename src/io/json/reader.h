@@ -20,4 +20,9 @@ bool json_read_value(struct json_reader *reader, struct column *column, const ch
 bool json_read_object(struct json_reader *reader, struct column *column, const char **at,
                       struct error *err);
 
+/* For values that have been read once, and were found to mix typed JSON with other things. Each of
+ * the `count` from `at` on becomes an item of a list; or the one value, if `count` is -1. */
+bool json_read_mixed(struct json_reader *reader, struct json_type type, const char *at,
+                     int64_t count, struct data *data, struct error *err);
+
 #endif

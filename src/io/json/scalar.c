@@ -45,21 +45,31 @@ const char *json_scalar_scan(const char *at, struct json_scalar *scalar)
     return end && json_ends_word(*end) ? end : NULL;
 }
 
+const char *json_scalar_scan_quoted(const char *at, struct json_scalar *scalar)
+{
+    scalar->kind = JSON_NUMBER;
+    const char *end = decimal_scan_loose(at + 1, '.', &scalar->number);
+    if (!end) {
+        scalar->kind = JSON_NON_FINITE;
+        end = decimal_scan_non_finite(at + 1, &scalar->non_finite);
+    }
+    return end && *end == '"' ? end + 1 : NULL;
+}
+
 bool json_scalar_store(const struct json_scalar *scalar, struct json_type type, void *element)
 {
     bool is_whole_type = type.dtype == DTYPE_BOOL || dtype_is_integer(type.dtype);
-    if (scalar->kind == JSON_NON_FINITE) {
-        if (!is_whole_type)
-            decimal_store_f64(scalar->non_finite, type.dtype, element);
-        return !is_whole_type;
-    }
+    if (scalar->kind == JSON_NON_FINITE)
+        return !is_whole_type && decimal_store_f64(scalar->non_finite, type.dtype, element);
     if (is_whole_type && !type.stated && scalar->kind != JSON_BOOL &&
         (type.dtype == DTYPE_BOOL || !json_scalar_is_integer(scalar) ||
          json_scalar_is_negative_zero(scalar)))
         return false;
     struct decimal number = scalar->number;
     number.saturates = type.saturates;
-    return decimal_store(&number, type.dtype, element);
+    bool holds = decimal_store(&number, type.dtype, element);
+    return is_whole_type || type.stated ? holds
+                                        : decimal_fate_of_integer(&number) != DECIMAL_CHANGED;
 }
 
 const char *json_scalar_read_any(const char *at, const struct json_type *type, void *element)

@@ -36,7 +36,12 @@ SCALAR_INLINE bool json_scalar_is_negative_zero(const struct json_scalar *scalar
            !scalar->number.too_many_digits && scalar->number.negative;
 }
 
-/* False if the type does not take the scalar. An inferred integer type does not take "-0". */
+/* The same for a number in quotes, spelt in any of the ways that programs print one. */
+const char *json_scalar_scan_quoted(const char *at, struct json_scalar *scalar);
+
+/* False if the type does not take the scalar. An inferred integer type does not take "-0", nor an
+ * inferred float type an integer whose digits would change. A float type gets the element even so.
+ */
 bool json_scalar_store(const struct json_scalar *scalar, struct json_type type, void *element);
 
 /* The slow half of json_scalar_read. */
@@ -55,8 +60,11 @@ SCALAR_INLINE const char *json_scalar_read(const char *at, const struct json_typ
         return json_scalar_read_any(at, type, element);
     if (type->dtype == DTYPE_F64) {
         number.saturates = type->saturates;
-        *(double *)element = decimal_to_f64(&number);
-        return end;
+        double value = *(double *)element = decimal_to_f64(&number);
+        /* Only a large number can be infinite, or an integer that has been rounded. */
+        return fabs(value) < 0x1p53 || (!number.plain_integer && fabs(value) < INFINITY)
+                   ? end
+                   : json_scalar_read_any(at, type, element);
     }
     /* The subtraction wraps for "-0". */
     if (!number.plain_integer || number.too_many_digits ||

@@ -21,7 +21,7 @@ static const struct {
     {"//", "JSON has no comments"},
     {"/*", "JSON has no comments"},
     {"#", "JSON has no comments"},
-    {"```", "remove the Markdown fence around the JSON"},
+    {"```", "this is a Markdown fence, which a pipe through grep -v '^```' drops"},
     {"...", "this looks like a printed array with elements left out; save it whole"},
     {"nan", SPELL_WORDS},
     {"inf", SPELL_WORDS},

@@ -6,6 +6,7 @@
 
 #include "base/sizes.h"
 #include "io/request.h"
+#include "tensor/dtypes.h"
 
 enum {
     DEPTH_MAX = 32,
@@ -13,12 +14,13 @@ enum {
     UNICODE_SIZE = 4
 };
 
-/* Without the byte order. NumPy has no bfloat16, and saves that of ml_dtypes as two void bytes. */
+/* Without the byte order. NumPy has no bfloat16, and saves that of ml_dtypes as two void bytes,
+ * as it does all but one of the storage dtypes as one. */
 static const char *const codes[DTYPE_COUNT] = {
     [DTYPE_BOOL] = "b1", [DTYPE_I8] = "i1",  [DTYPE_I16] = "i2",   [DTYPE_I32] = "i4",
     [DTYPE_I64] = "i8",  [DTYPE_U8] = "u1",  [DTYPE_U16] = "u2",   [DTYPE_U32] = "u4",
     [DTYPE_U64] = "u8",  [DTYPE_F16] = "f2", [DTYPE_BF16] = "V2",  [DTYPE_F32] = "f4",
-    [DTYPE_F64] = "f8",  [DTYPE_C64] = "c8", [DTYPE_C128] = "c16",
+    [DTYPE_F64] = "f8",  [DTYPE_C64] = "c8", [DTYPE_C128] = "c16", [DTYPE_E5M2] = "f1",
 };
 
 /* By how the code begins. */
@@ -38,7 +40,7 @@ static const struct {
 
 const char *descr_code(enum dtype dtype)
 {
-    return codes[dtype];
+    return codes[dtype] ? codes[dtype] : "V1";
 }
 
 static const char *skip_byte_order(const char *code)
@@ -58,16 +60,19 @@ static bool name_void_bytes(const struct input_request *request, const char *nam
     if (!request->has_dtype) {
         error_set(err, "%s: the elements are void bytes (%s), whose type the file does not state",
                   name, code);
-        return error_hint(err, "name it with :DTYPE, as in %s:%s", request->path,
-                          strcmp(code, "V1") == 0 ? "float8_e4m3fn" : "f32");
+        return error_hint(err, "name the type that it was saved from, as in %s:DTYPE%s",
+                          request->path,
+                          strcmp(code, "V1") == 0
+                              ? "; float8_e4m3fn, float8_e4m3fnuz, float8_e5m2fnuz, float8_e8m0fnu "
+                                "and float4_e2m1fn are all saved so, but read differently"
+                              : "");
     }
     storage->dtype = request->dtype;
-    storage->float8 = request->float8;
     char fitting[sizeof "V18446744073709551615"];
-    snprintf(fitting, sizeof fitting, "V%zu", storage_size(*storage));
+    snprintf(fitting, sizeof fitting, "V%zu", dtype_size(storage->dtype));
     return strcmp(code, fitting) == 0 ||
            error_set(err, "%s: the elements are void bytes (%s), but %s needs %s", name, code,
-                     request_type_name(request->dtype, request->float8), fitting);
+                     dtype_name(request->dtype), fitting);
 }
 
 bool descr_interpret(const struct input_request *request, const char *name, const char *code,
@@ -77,14 +82,10 @@ bool descr_interpret(const struct input_request *request, const char *name, cons
     *storage = (struct storage){.big_endian = *code == '>'};
     if (*bare == 'V' && (request->has_dtype || strcmp(bare, codes[DTYPE_BF16]) != 0))
         return name_void_bytes(request, name, bare, storage, err);
-    if (strcmp(bare, "f1") == 0) {
-        *storage = (struct storage){.dtype = DTYPE_F32, .float8 = FLOAT8_E5M2};
-        return request_check_type(request, name, DTYPE_F32, FLOAT8_E5M2, err);
-    }
     for (enum dtype each = 0; each < DTYPE_COUNT; each++) {
-        if (strcmp(bare, codes[each]) == 0) {
+        if (codes[each] && strcmp(bare, codes[each]) == 0) {
             storage->dtype = each;
-            return request_check_type(request, name, each, FLOAT8_NONE, err);
+            return request_check_type(request, name, each, err);
         }
     }
     for (size_t i = 0; i < COUNT_OF(refused); i++)

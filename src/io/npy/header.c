@@ -152,8 +152,8 @@ size_t npy_header_format(enum dtype dtype, const struct shape *shape, char bytes
     size_t used = PREFIX_SIZE;
     used += (size_t)snprintf(bytes + used, NPY_HEADER_ROOM - used,
                              "{'descr': '%c%s', 'fortran_order': False, 'shape': %s, }",
-                             dtype_size(dtype) == 1 ? '|' : '<', descr_code(dtype),
-                             shape_text(shape).text);
+                             dtype_size(dtype) == 1 && !dtype_is_storage(dtype) ? '|' : '<',
+                             descr_code(dtype), shape_text(shape).text);
     size_t size = used + 1;
     if (shape->rank > 0)
         size += (size_t)(GROWTH_DIGITS - snprintf(NULL, 0, "%" PRId64, shape->extent[0]));

@@ -49,14 +49,23 @@ static bool make_record(const struct medium *medium, const struct descr *descr,
     return true;
 }
 
+/* An archive may hold float8 beside its scales, so there a storage dtype names only void bytes. */
+static bool interpret(const struct medium *medium, const char *code, struct storage *storage,
+                      struct error *err)
+{
+    struct input_request request = medium->input->request;
+    if (medium->member && !request.member && dtype_is_storage(request.dtype) && !strstr(code, "V1"))
+        request.has_dtype = false;
+    return descr_interpret(&request, medium->name, code, storage, err);
+}
+
 /* The layout says at which bytes the array or field lies, not counting its own subarray. */
 static bool make_part(const struct medium *medium, const struct descr *descr, struct layout layout,
                       bool fortran_order, struct data *data, struct error *err)
 {
     struct storage storage = {.dtype = DTYPE_U8};
     int64_t bytes;
-    if (descr->code &&
-        !descr_interpret(&medium->input->request, medium->name, descr->code, &storage, err))
+    if (descr->code && !interpret(medium, descr->code, &storage, err))
         return false;
     if (layout.shape.rank + descr->shape.rank > RANK_MAX)
         return error_set(err, "%s: the rank is over the limit of %d", medium->name, RANK_MAX);
@@ -74,8 +83,7 @@ static bool check_type(const struct medium *medium, const struct descr *descr, s
     if (descr->is_pickled)
         return error_set(err, "%s: the array holds pickled Python objects, which are never loaded",
                          medium->name);
-    return !descr->code ||
-           descr_interpret(&medium->input->request, medium->name, descr->code, &storage, err);
+    return !descr->code || interpret(medium, descr->code, &storage, err);
 }
 
 static bool make_array(const struct medium *medium, const struct npy_header *header,

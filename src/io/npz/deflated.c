@@ -28,6 +28,7 @@ struct deflated {
     pthread_mutex_t lock;
     struct inflater *pass; /* NULL between passes */
     int pass_count;
+    bool is_checked; /* a pass has gone to the end */
 
     atomic_bool unpacked;
     struct spill_room room;
@@ -183,6 +184,7 @@ static bool read_locked(struct deflated *deflated, int64_t offset, void *bytes, 
                 inflate_to(entry, deflated->pass, offset, NULL, err) &&
                 inflate_next(entry, deflated->pass, bytes, size, err) &&
                 (!finishes || inflate_rest(entry, deflated->pass, NULL, err));
+    deflated->is_checked |= finishes && read;
     if (finishes || !read)
         end_pass(deflated);
     return read;
@@ -198,6 +200,17 @@ static bool read_deflated(struct member *member, int64_t offset, void *bytes, si
     bool read = read_locked(deflated, offset, bytes, size, err);
     pthread_mutex_unlock(&deflated->lock);
     return read;
+}
+
+static bool verify_deflated(struct member *member, struct error *err)
+{
+    struct deflated *deflated = (struct deflated *)member;
+    if (deflated->pass_count == 0 || deflated->is_checked || deflated->unpacked)
+        return true;
+    deflated->is_checked = (deflated->pass || begin_pass(deflated, err)) &&
+                           inflate_rest(&deflated->entry, deflated->pass, NULL, err);
+    end_pass(deflated);
+    return deflated->is_checked;
 }
 
 static bool peek_deflated(struct member *member, int64_t offset, void *bytes, size_t size,
@@ -221,7 +234,7 @@ struct member *entry_open_deflated(const struct entry *entry, struct error *err)
     if (!deflated)
         return NULL;
     *deflated = (struct deflated){
-        .member = {entry->size, peek_deflated, read_deflated, unpack},
+        .member = {entry->size, peek_deflated, read_deflated, unpack, .verify = verify_deflated},
         .entry = *entry,
         .lock = PTHREAD_MUTEX_INITIALIZER,
     };

@@ -8,6 +8,7 @@
 #include "base/sizes.h"
 #include "io/npz/entry.h"
 #include "io/npz/libzip.h"
+#include "io/npz/local.h"
 #include "io/npz/npz.h"
 
 enum {
@@ -172,6 +173,14 @@ const char *directory_name(struct directory *directory, size_t index, struct err
     return name;
 }
 
+bool directory_is_folder(struct directory *directory, size_t index, const char *name)
+{
+    zip_stat_t status;
+    return *name && name[strlen(name) - 1] == '/' &&
+           directory->lib.zip_stat_index(directory->zip, index, 0, &status) == 0 &&
+           status.size == 0;
+}
+
 static bool check_status(const struct medium *medium, const zip_stat_t *status, struct error *err)
 {
     bool deflated = status->comp_method == ZIP_CM_DEFLATE;
@@ -227,9 +236,18 @@ bool directory_open_member(struct directory *directory, size_t index, struct med
                           .packed_size = (int64_t)status.comp_size,
                           .size = (int64_t)status.size,
                           .crc = status.crc};
-    if (!check_status(medium, &status, err) || !find_start(directory, index, &entry, err))
+    const char *name = directory->lib.zip_get_name(directory->zip, index, ZIP_FL_ENC_RAW);
+    if (!name)
+        return fail_in_libzip(directory, medium->name, directory->lib.zip_get_error(directory->zip),
+                              err);
+    if (!check_status(medium, &status, err) || !find_start(directory, index, &entry, err) ||
+        !local_check_name(&entry, name, err))
         return false;
     medium->member = status.comp_method == ZIP_CM_DEFLATE ? entry_open_deflated(&entry, err)
                                                           : entry_open_plain(&entry, err);
-    return medium->member != NULL;
+    if (!medium->member)
+        return false;
+    medium->member->next = medium->input->members;
+    medium->input->members = medium->member;
+    return true;
 }

@@ -18,4 +18,7 @@ const char *directory_name(struct directory *directory, size_t index, struct err
 bool directory_open_member(struct directory *directory, size_t index, struct medium *medium,
                            struct error *err);
 
+/* One with bytes in it is none, whatever its name says. */
+bool directory_is_folder(struct directory *directory, size_t index, const char *name);
+
 #endif

@@ -12,11 +12,11 @@ struct entry {
     uint32_t crc;
 };
 
-/* A member of up to this many bytes is checked when any of it is read. */
+/* A member of up to this many bytes is checked as soon as any of it is read. */
 enum { ENTRY_SMALL_SIZE = 64 << 10 };
 
-/* These give a member in the input's arena, or NULL with `err` set. The read that completes it
- * fails if it is corrupt. */
+/* These give a member in the input's arena, or NULL with `err` set. If it is corrupt, the read
+ * that completes it fails, or else its `verify`. */
 struct member *entry_open_plain(const struct entry *entry, struct error *err);
 struct member *entry_open_deflated(const struct entry *entry, struct error *err);
 

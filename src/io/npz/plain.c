@@ -1,6 +1,7 @@
 /* A member that is stored as it is. Threads read it straight from the input, and each adds the CRC
- * of its run to the whole. Once as many bytes have been read as the member has, the gaps between
- * the runs that were counted are read for their share. A plain pass leaves only the header. */
+ * of its run to the whole. Once as many bytes have been read as the member has, or else at the
+ * end, the gaps between the runs that were counted are read for their share. A plain pass leaves
+ * only the header. */
 #include "base/sizes.h"
 #include "io/npz/crc.h"
 #include "io/npz/entry.h"
@@ -19,7 +20,8 @@ struct plain {
     struct member member;
     struct entry entry;
     _Atomic int64_t unread; /* the member is checked when this reaches 0 */
-    atomic_bool complete;   /* `crc` is that of all the bytes, and no longer changes */
+    atomic_bool is_used;
+    atomic_bool complete; /* `crc` is that of all the bytes, and no longer changes */
 
     pthread_mutex_t lock;
     struct buffer spans; /* whose shares are in `crc`; in order, and none touches another */
@@ -93,24 +95,33 @@ static bool count_gaps(struct plain *plain, struct error *err)
     return true;
 }
 
+static bool check_whole(struct plain *plain, struct error *err)
+{
+    pthread_mutex_lock(&plain->lock);
+    bool counted = plain->complete || count_gaps(plain, err);
+    pthread_mutex_unlock(&plain->lock);
+    return counted && entry_check_crc(&plain->entry, plain->crc, err);
+}
+
+static bool verify_plain(struct member *member, struct error *err)
+{
+    struct plain *plain = (struct plain *)member;
+    return !plain->is_used || check_whole(plain, err);
+}
+
 static bool read_plain(struct member *member, int64_t offset, void *bytes, size_t size,
                        struct error *err)
 {
     struct plain *plain = (struct plain *)member;
     if (!input_read(plain->entry.input, plain->entry.start + offset, bytes, size, err))
         return false;
-    if (!plain->complete) {
-        if (size >= LONG_RUN_SIZE)
-            count_run(plain, (struct span){offset, offset + (int64_t)size}, bytes);
-        if (atomic_fetch_sub(&plain->unread, (int64_t)size) > (int64_t)size)
-            return true;
-        pthread_mutex_lock(&plain->lock);
-        bool counted = plain->complete || count_gaps(plain, err);
-        pthread_mutex_unlock(&plain->lock);
-        if (!counted)
-            return false;
-    }
-    return entry_check_crc(&plain->entry, plain->crc, err);
+    if (plain->complete)
+        return entry_check_crc(&plain->entry, plain->crc, err);
+    plain->is_used = true;
+    if (size >= LONG_RUN_SIZE)
+        count_run(plain, (struct span){offset, offset + (int64_t)size}, bytes);
+    return atomic_fetch_sub(&plain->unread, (int64_t)size) > (int64_t)size ||
+           check_whole(plain, err);
 }
 
 static bool peek_plain(struct member *member, int64_t offset, void *bytes, size_t size, size_t *got,
@@ -134,7 +145,10 @@ struct member *entry_open_plain(const struct entry *entry, struct error *err)
     if (!plain)
         return NULL;
     *plain = (struct plain){
-        .member = {.size = entry->size, .peek = peek_plain, .read = read_plain},
+        .member = {.size = entry->size,
+                   .peek = peek_plain,
+                   .read = read_plain,
+                   .verify = verify_plain},
         .entry = *entry,
         .unread = entry->size - ENTRY_SMALL_SIZE,
         .lock = PTHREAD_MUTEX_INITIALIZER,

@@ -40,8 +40,7 @@ static bool add_member(struct archive *archive, struct directory *directory, siz
     const char *name = directory_name(directory, index, err);
     if (!name || !check_no_lookalike(input, name, err))
         return false;
-    bool is_folder = name[length_before(name, "/")];
-    if (is_folder)
+    if (directory_is_folder(directory, index, name))
         return true;
     const char *key = arena_copy(scratch, name, length_before(name, NPZ_SUFFIX), err);
     if (!key)

@@ -5,12 +5,15 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "scalar/half.h"
+#include "io/number/numeral.h"
+#include "tensor/floats.h"
 
 enum {
     /* More than the digits of any value halfway between two float32s. */
     TIE_DIGITS = 120,
-    /* The same for doubles. */
+    /* More than those of any whole double. */
+    WHOLE_DIGITS = 310,
+    /* The same as the first, for doubles. */
     F64_TIE_DIGITS = 800,
     /* Such a value has this many low bits clear as a double. */
     TIE_ZERO_BITS = F64_FRACTION_BITS - F32_FRACTION_BITS - 1
@@ -142,32 +145,53 @@ static bool store_integer(const struct decimal *number, enum dtype dtype, void *
     return true;
 }
 
-/* The sign of |number| - |nearest|, for a double that has few digits and is not 0. */
-static int compare_exactly(const struct decimal *number, double nearest)
+/* The sign of |number| - |text|, neither of which is 0. */
+static int compare_with_text(const struct decimal *number, const char *text)
 {
-    char text[2 * TIE_DIGITS] = {0};
-    struct decimal exact = {.start = text, .end = text};
-    charconv_exact(text, text + sizeof text, nearest, TIE_DIGITS);
-    decimal_scan(text, &exact);
-    struct digit_cursor a = first_digit(number), b = first_digit(&exact);
-    int64_t difference = (a.left + number->exponent) - (b.left + exact.exponent);
+    struct decimal other = {.start = text, .end = text};
+    decimal_scan(text, &other);
+    struct digit_cursor a = first_digit(number), b = first_digit(&other);
+    int64_t difference = (a.left + number->exponent) - (b.left + other.exponent);
     while (difference == 0 && (a.left > 0 || b.left > 0))
         difference = next_digit(&a) - next_digit(&b);
     return (difference > 0) - (difference < 0);
 }
 
-static uint64_t round_to_bits(double value, enum dtype dtype)
+/* The same for a double that has at most this many digits. */
+static int compare_exactly(const struct decimal *number, double nearest, int digits)
 {
-    switch (dtype) {
-    case DTYPE_F16:
-        return f16_from_f64(value);
-    case DTYPE_BF16:
-        return bf16_from_f64(value);
-    case DTYPE_F32:
-        return f32_to_bits((float)value);
-    default:
-        return f64_to_bits(value);
-    }
+    char text[2 * WHOLE_DIGITS] = {0};
+    charconv_exact(text, text + sizeof text, nearest, digits);
+    return compare_with_text(number, text);
+}
+
+enum decimal_fate decimal_fate_of_integer(const struct decimal *number)
+{
+    if (!decimal_is_large_integer(number))
+        return DECIMAL_EXACT;
+    struct decimal plain = *number;
+    plain.saturates = false;
+    double nearest = decimal_to_f64(&plain);
+    if (isinf(nearest))
+        return DECIMAL_CHANGED;
+    if (number->too_many_digits ? compare_exactly(number, nearest, WHOLE_DIGITS) == 0
+                                : (uint64_t)fabs(nearest) == number->digits)
+        return DECIMAL_EXACT;
+    char text[2 * DECIMAL_DIGITS_MAX] = {0};
+    charconv_shortest_f64(text, text + sizeof text - DECIMAL_WORD_DIGITS, nearest);
+    return compare_with_text(number, text) == 0 ? DECIMAL_SAME_DIGITS : DECIMAL_CHANGED;
+}
+
+enum decimal_fate decimal_fate_of_element(enum dtype dtype, const void *element)
+{
+    int64_t value = *(const int64_t *)element;
+    if (value >= (dtype_is_signed(dtype) ? -DECIMAL_EXACT_MAX : 0) && value <= DECIMAL_EXACT_MAX)
+        return DECIMAL_EXACT;
+    char text[NUMERAL_ROOM + DECIMAL_WORD_DIGITS] = {0};
+    struct decimal number = {0};
+    *numeral_write(text, dtype, element) = '\0';
+    decimal_scan(text, &number);
+    return decimal_fate_of_integer(&number);
 }
 
 /* A double that rounds to the narrower dtype as the number itself would. The nearest one does,
@@ -179,24 +203,25 @@ static double avoid_false_tie(const struct decimal *number, enum dtype dtype)
     if (dtype == DTYPE_F64 || bits << (64 - TIE_ZERO_BITS) != 0 || nearest == 0 || isinf(nearest))
         return nearest;
     double below = f64_from_bits(bits - 1), above = f64_from_bits(bits + 1);
-    if (round_to_bits(below, dtype) == round_to_bits(above, dtype))
+    if (float_encode(dtype, below) == float_encode(dtype, above))
         return nearest;
-    int side = compare_exactly(number, nearest);
+    int side = compare_exactly(number, nearest, TIE_DIGITS);
     return side < 0 ? below : side > 0 ? above : nearest;
 }
 
-void decimal_store_f64(double value, enum dtype dtype, void *element)
+bool decimal_store_f64(double value, enum dtype dtype, void *element)
 {
     size_t size = dtype_size(dtype_real(dtype));
-    store_bits(round_to_bits(value, dtype_real(dtype)), size, element);
+    store_bits(float_encode(dtype_real(dtype), value), size, element);
     if (dtype_is_complex(dtype))
         store_bits(0, size, (char *)element + size);
+    return float_holds(dtype_real(dtype), value);
 }
 
 bool decimal_store(const struct decimal *number, enum dtype dtype, void *element)
 {
     if (dtype == DTYPE_BOOL || dtype_is_integer(dtype))
         return store_integer(number, dtype, element);
-    decimal_store_f64(avoid_false_tie(number, dtype_real(dtype)), dtype, element);
-    return true;
+    double value = avoid_false_tie(number, dtype_real(dtype));
+    return decimal_store_f64(value, dtype, element) && isfinite(value);
 }

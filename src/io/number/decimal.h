@@ -39,6 +39,9 @@ extern const uint64_t decimal_powers[DECIMAL_WORD_DIGITS + 1];
 /* Beyond the length of any text, so that capping an exponent here changes no result. */
 #define DECIMAL_EXPONENT_MAX (INT64_C(1) << 56)
 
+/* A double holds every integer up to this. */
+#define DECIMAL_EXACT_MAX (INT64_C(1) << (F64_FRACTION_BITS + 1))
+
 #define DECIMAL_EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 
 SCALAR_INLINE bool decimal_is_digit(char c)
@@ -158,6 +161,10 @@ SCALAR_INLINE const char *decimal_scan_loose(const char *start, char mark, struc
     return at;
 }
 
+/* A signed infinity or NaN, in any letter case, as C libraries print them: inf, -nan(ind) or
+ * 1.#INF00. Returns its end, or NULL. */
+const char *decimal_scan_non_finite(const char *at, double *value);
+
 /* The bits of the double nearest to digits / 10^places, for digits and places above 0. The product
  * with a truncated reciprocal is at most 4 units short in its 64th bit, which decides the rounding
  * unless it lies that close below a tie. Then this returns 0. */
@@ -202,11 +209,26 @@ SCALAR_INLINE double decimal_to_f64(const struct decimal *number)
     return number->saturates && !is_zero ? decimal_saturate(value) : value;
 }
 
-/* Stores the number as an element, rounded once if the dtype is a float or complex one. For the
- * others it fails unless the number is whole and in range. */
+/* Whether the number is written as an integer, and is one that a double may not hold. */
+SCALAR_INLINE bool decimal_is_large_integer(const struct decimal *number)
+{
+    return number->plain_integer && (number->too_many_digits || number->digits > DECIMAL_EXACT_MAX);
+}
+
+/* What an integer is once it has become a double. With the same digits it is another value, but
+ * the shortest that reads as that double, as JavaScript writes them. */
+enum decimal_fate { DECIMAL_EXACT, DECIMAL_SAME_DIGITS, DECIMAL_CHANGED };
+
+/* A number that is not written as an integer counts as exact. An element is an int64 or a uint64.
+ */
+enum decimal_fate decimal_fate_of_integer(const struct decimal *number);
+enum decimal_fate decimal_fate_of_element(enum dtype dtype, const void *element);
+
+/* Stores the number as an element, and fails unless the dtype holds it. A float or complex one gets
+ * it rounded once, and gets what it overflows to even so. The others need a whole number. */
 bool decimal_store(const struct decimal *number, enum dtype dtype, void *element);
 
-/* Rounds a double into an element of a float dtype, or the real part of a complex one. */
-void decimal_store_f64(double value, enum dtype dtype, void *element);
+/* The same for a double and a float dtype, or the real part of a complex one. */
+bool decimal_store_f64(double value, enum dtype dtype, void *element);
 
 #endif

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "io/number/charconv.h"
-#include "scalar/half.h"
+#include "tensor/floats.h"
 
 enum {
     DIGITS_MAX = 20,
@@ -66,11 +66,6 @@ static char *respell(char *at, char *end)
     return at + 2 + (count > exponent ? count : exponent + 1);
 }
 
-static double half_value(enum dtype dtype, uint16_t bits)
-{
-    return dtype == DTYPE_F16 ? f16_to_f32(bits) : bf16_to_f32(bits);
-}
-
 static double power_of_ten(unsigned exponent)
 {
     static const double units[] = {1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
@@ -106,8 +101,8 @@ static char *write_scientific(char *at, uint64_t digits, int exponent)
  * 16-bit float. A double has bits to spare for this, and is exact wherever a bound is met. */
 static char *shortest_half(char *at, enum dtype dtype, uint16_t bits)
 {
-    double value = half_value(dtype, bits), below = half_value(dtype, bits - 1);
-    double above = half_value(dtype, bits + 1);
+    double value = float_decode(dtype, bits), below = float_decode(dtype, bits - 1);
+    double above = float_decode(dtype, bits + 1);
     double low = (below + value) / 2, high = isinf(above) ? 2 * value - low : (value + above) / 2;
     bool owns_bounds = bits % 2 == 0;
     int binary_exponent = (int)(f64_to_bits(value) >> F64_FRACTION_BITS) - F64_BIAS;
@@ -130,7 +125,7 @@ static char *write_float(char *at, enum dtype dtype, const void *element)
 {
     double value = dtype == DTYPE_F64   ? *(const double *)element
                    : dtype == DTYPE_F32 ? *(const float *)element
-                                        : half_value(dtype, *(const uint16_t *)element);
+                                        : float_decode(dtype, *(const uint16_t *)element);
     char *limit = at + NUMERAL_ROOM;
     if (isnan(value))
         return stpcpy(at, "NaN");
@@ -170,6 +165,10 @@ char *numeral_write(char *at, enum dtype dtype, const void *element)
     case DTYPE_U64:
         return write_unsigned(at, *(const uint64_t *)element);
     default:
+        /* The fewest digits of so coarse a dtype would mislead: 448 would be 450. */
+        if (dtype_is_storage(dtype))
+            return write_float(at, DTYPE_F32,
+                               &(float){storage_to_f32(dtype, *(const uint8_t *)element)});
         return write_float(at, dtype, element);
     }
 }

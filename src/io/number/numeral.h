@@ -1,5 +1,6 @@
 /* Writing elements as text. Floats get the fewest digits that read back to the same value of
- * their dtype, spelt as by Python's repr; the rest is spelt as in JSON: true, NaN, -Infinity. */
+ * their dtype, spelt as by Python's repr; the rest is spelt as in JSON: true, NaN, -Infinity.
+ * A storage dtype has the digits of float32. */
 #ifndef TENSQ_IO_NUMBER_NUMERAL_H
 #define TENSQ_IO_NUMBER_NUMERAL_H
 

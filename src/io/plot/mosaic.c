@@ -3,7 +3,7 @@
 #include "io/plot/mosaic.h"
 
 #include "base/sizes.h"
-#include "scalar/half.h"
+#include "scalar/storage.h"
 #include "scalar/types.h"
 
 enum { VALUES_AT_ONCE = 1024 };
@@ -47,6 +47,8 @@ static void widen(double *values, enum dtype dtype, const void *elements, int64_
     WIDEN(f16_to_f32, f16)
     WIDEN(bf16_to_f32, bf16)
 #undef WIDEN
+    for (int64_t i = 0; dtype_is_storage(dtype) && i < count; i++)
+        values[i] = storage_to_f32(dtype, ((const uint8_t *)elements)[i]);
 }
 
 /* Adds every `step`th value if all are finite, which their sum tells. Out of line, it keeps its

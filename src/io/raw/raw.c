@@ -4,8 +4,8 @@
 #include <inttypes.h>
 
 #include "io/dump.h"
-#include "io/request.h"
 #include "io/stored.h"
+#include "tensor/dtypes.h"
 
 bool raw_recognise(const char *bytes, size_t size)
 {
@@ -30,7 +30,7 @@ static int64_t size_asked(const struct input_request *request, struct storage st
     if (!request->has_shape || !shape_bytes(&request->shape, storage.dtype, &bytes) ||
         bytes == INT64_MAX)
         return 0;
-    return shape_count(&request->shape) * (int64_t)storage_size(storage);
+    return bytes;
 }
 
 bool raw_read(struct input *input, struct data *data, struct error *err)
@@ -40,9 +40,9 @@ bool raw_read(struct input *input, struct data *data, struct error *err)
         error_set(err, "%s: raw bytes state no dtype", input->name);
         return error_hint(err, "name it, and any shape, as in %s:f32:512x512", request->path);
     }
-    struct storage storage = {.dtype = request->dtype, .float8 = request->float8};
-    const char *type = request_type_name(storage.dtype, storage.float8);
-    int64_t element_size = (int64_t)storage_size(storage), asked = size_asked(request, storage);
+    struct storage storage = {.dtype = request->dtype};
+    const char *type = dtype_name(storage.dtype);
+    int64_t element_size = (int64_t)dtype_size(storage.dtype), asked = size_asked(request, storage);
     if (input->backing == INPUT_PIPE && asked > SHORT_PIPE_SIZE)
         input->promise = (struct promise){.size = asked, .maker = "the shape"};
     else if (!input_spool(input, SHORT_PIPE_SIZE, err))

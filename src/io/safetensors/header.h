@@ -23,6 +23,11 @@ bool header_storage(const char *name, struct storage *storage);
 const cJSON *header_parse(const char *name, int64_t offset, const char *text, size_t size,
                           struct arena *scratch, struct error *err);
 
+/* The metadata in a header's tree, whose text is `text`, copied into the input's arena; or NULL if
+ * it has none. */
+bool header_read_metadata(struct input *input, const cJSON *header, const char *text,
+                          const struct metadata **metadata, struct error *err);
+
 /* The tensors of one file, and of the shards of an index. */
 bool header_read_file(struct input *input, struct archive *archive, struct error *err);
 bool header_read_index(struct input *input, struct archive *archive, struct error *err);

@@ -99,6 +99,8 @@ static bool add_tensor(struct index *index, const cJSON *entry, struct archive *
     const struct shard *shard = find_shard(index, name, err);
     if (!shard)
         return false;
+    if (!archive->record.metadata && shard->fault.kind != DATA_UNUSABLE)
+        archive->record.metadata = shard->archive.record.metadata;
     const struct data *found =
         shard->fault.kind == DATA_UNUSABLE ? &shard->fault : archive_find(&shard->archive, key);
     if (!found) {

@@ -24,6 +24,7 @@ struct reader {
     struct listed *tensors;
     size_t count;
     int *shared_readers;
+    const struct metadata *metadata;
 };
 
 static uint64_t header_size_in(const char *bytes)
@@ -73,7 +74,8 @@ static bool read_header(struct reader *reader, const cJSON **header, struct erro
         return fail_in_header(input, err);
     char *text = arena_alloc(&reader->scratch, size + 1, 1, err);
     return text && input_peek(input, HEADER_START, text, size, &got, err) &&
-           (*header = header_parse(input->name, HEADER_START, text, size, &reader->scratch, err));
+           (*header = header_parse(input->name, HEADER_START, text, size, &reader->scratch, err)) &&
+           header_read_metadata(input, *header, text, &reader->metadata, err);
 }
 
 static bool take_size(const cJSON *number, int64_t *size)
@@ -188,7 +190,7 @@ static bool take_type(const struct input_request *request, const char *name, con
 {
     if (!header_storage(type, storage))
         return error_set(err, "%s: the dtype '%.40s' is not one that can be read", name, type);
-    return request_check_type(request, name, storage->dtype, storage->float8, err);
+    return request_check_type(request, name, storage->dtype, err);
 }
 
 static bool make_tensor(const struct reader *reader, const struct listed *tensor, const char *name,
@@ -206,7 +208,10 @@ static bool make_tensor(const struct reader *reader, const struct listed *tensor
         return false;
     if (!shape_bytes(&shape, storage.dtype, &size))
         return error_set(err, "%s: the shape in the header is too large", name);
-    size = shape_count(&shape) * (int64_t)storage_size(storage);
+    if (storage.is_packed && size % 2 != 0)
+        return error_set(err, "%s: corrupt: %s of shape %s ends within a byte", name, type,
+                         shape_text(&shape).text);
+    size /= storage.is_packed ? 2 : 1;
     if (size != tensor->end - tensor->start)
         return error_set(err,
                          "%s: corrupt: %s of shape %s needs %" PRId64
@@ -241,6 +246,7 @@ bool header_read_file(struct input *input, struct archive *archive, struct error
                 archive_begin(archive, input, reader.count, err);
     for (size_t i = 0; read && i < reader.count; i++)
         read = add_tensor(&reader, &reader.tensors[i], archive, err);
+    archive->record.metadata = reader.metadata;
     arena_release(&reader.scratch);
     return read;
 }

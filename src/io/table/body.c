@@ -57,6 +57,13 @@ static void note(struct parse *parse, struct sighting *sighting, const char *at,
     pthread_mutex_unlock(&parse->lock);
 }
 
+/* Without the test, threads would take the line of the cache from one another. */
+static void set_once(atomic_bool *flag)
+{
+    if (!*flag)
+        *flag = true;
+}
+
 static enum rung rung_of(const struct entry *entry, enum rung tried)
 {
     if (entry->kind != ENTRY_INTEGER)
@@ -73,7 +80,17 @@ static enum rung rung_of(const struct entry *entry, enum rung tried)
 static bool widen_for(struct parse *parse, struct series *series, const struct entry *entry,
                       const char *at, int64_t column)
 {
+    if (entry->is_absent) {
+        set_once(&series->has_absent);
+        return series->rung >= RUNG_F64;
+    }
     enum rung rung = rung_of(entry, series->rung);
+    enum decimal_fate fate =
+        entry->kind == ENTRY_INTEGER ? decimal_fate_of_integer(&entry->real.number) : DECIMAL_EXACT;
+    if (fate != DECIMAL_EXACT)
+        set_once(&series->has_inexact);
+    if (fate == DECIMAL_CHANGED)
+        note(parse, &series->changed, at, column);
     if (rung == RUNG_OVERSIZED)
         note(parse, &series->oversized, at, column);
     if (rung > series->needed) {
@@ -84,25 +101,41 @@ static bool widen_for(struct parse *parse, struct series *series, const struct e
     return rung <= series->rung;
 }
 
+static void leave_out(const struct series *series, int64_t index, char *element)
+{
+    series->present[index] = false;
+    memset(element, 0, sizeof(uint64_t));
+}
+
 /* For any cell, which begins at `at`. A series without elements is only examined. */
 static void take_cell(struct parse *parse, struct series *series, const struct sheet_cell *cell,
                       const char *at, int64_t column, int64_t index)
 {
-    if (series->is_dropped || !comes_first(&series->refused, at))
+    if (!comes_first(&series->refused, at))
         return;
     struct entry entry;
     entry_read(cell, parse->body->sheet->point, &entry);
     entry.real.number.saturates = entry.imaginary.number.saturates = series->saturates;
-    if (series->is_unnamed && entry.kind != ENTRY_EMPTY && !series->is_filled)
-        series->is_filled = true;
+    if (series->is_unnamed && entry.kind != ENTRY_EMPTY)
+        set_once(&series->is_filled);
     _Alignas(DTYPE_MAX_SIZE) char spare[DTYPE_MAX_SIZE];
     char *element =
         series->elements ? series->elements + (size_t)index * dtype_size(series->dtype) : spare;
-    if (entry.kind == ENTRY_TEXT ||
-        (parse->request->has_dtype && !entry_store(&entry, series->dtype, element)))
+    if (entry.kind == ENTRY_TEXT) {
         note(parse, &series->refused, at, column);
-    else if (!parse->request->has_dtype && widen_for(parse, series, &entry, at, column))
-        entry_store(&entry, series->dtype, element);
+    } else if (!series->is_stated) {
+        if (widen_for(parse, series, &entry, at, column))
+            entry_store(&entry, series->dtype, element);
+        else if (entry.is_absent && series->present)
+            leave_out(series, index, element);
+    } else if (!entry_store(&entry, series->dtype, element)) {
+        bool is_stored = series->dtype >= DTYPE_F16 &&
+                         (entry.kind != ENTRY_COMPLEX || dtype_is_complex(series->dtype));
+        if (is_stored && parse->request->allows_overflow)
+            set_once(&parse->body->has_overflowed);
+        else
+            note(parse, &series->refused, at, column);
+    }
 }
 
 /* For a plain number that a separator or a line end follows. Returns that, or NULL if the cell
@@ -117,15 +150,20 @@ SCALAR_INLINE const char *take_number(const struct series *series, const char *a
         return NULL;
     if (dtype == DTYPE_F64) {
         number.saturates = series->saturates;
-        ((double *)series->elements)[index] = decimal_to_f64(&number);
-        return end;
+        double value = ((double *)series->elements)[index] = decimal_to_f64(&number);
+        /* Only a large number can be infinite, or an integer that has been rounded. */
+        return fabs(value) < 0x1p53 || (!number.plain_integer && fabs(value) < INFINITY) ? end
+                                                                                         : NULL;
     }
     if (dtype != DTYPE_I64) {
         struct decimal copy = number;
         char *element = series->elements + (size_t)index * dtype_size(dtype);
-        return decimal_store(&copy, dtype, element) ? end : NULL;
+        bool is_plain = series->is_stated || !decimal_is_large_integer(&copy);
+        return is_plain && decimal_store(&copy, dtype, element) ? end : NULL;
     }
-    if (!number.plain_integer || number.too_many_digits || number.digits > INT64_MAX)
+    /* The first that float64 may not hold has to be looked at. */
+    if (!number.plain_integer || number.too_many_digits || number.digits > INT64_MAX ||
+        (decimal_is_large_integer(&number) && !series->is_stated && !series->has_inexact))
         return NULL;
     uint64_t flip = -(uint64_t)number.negative;
     ((uint64_t *)series->elements)[index] = (number.digits ^ flip) - flip;
@@ -210,11 +248,17 @@ static bool parse_block(void *context, int64_t number)
     const struct row_block block = parse->rows.blocks[number];
     const char separator = sheet->separator, point = sheet->point, *at = block.start;
     for (int64_t row = block.first; at && row < block.first + block.count; row++) {
-        if (!sheet_opens_row(*at))
+        if (!sheet_opens_row(separator, *at))
             at = sheet_find_row(sheet, at, block.end);
         at = parse_row(parse, at, row, separator, point, &parse->flaws[number]);
     }
     return at != NULL;
+}
+
+static const char *hint_at_marks(const struct sheet *sheet)
+{
+    return sheet->separator == ',' ? "--decimal , says that commas are no separators"
+                                   : "--sep CHAR names another separator";
 }
 
 static bool report_flaw(struct body *body, const struct flaw *flaw, struct error *err)
@@ -230,16 +274,18 @@ static bool report_flaw(struct body *body, const struct flaw *flaw, struct error
         sheet_error(err, body->sheet, flaw->at, flaw->column,
                     "the row '%s' ends after %" PRId64 " of the %" PRId64 " columns of %s",
                     found.text, flaw->column, body->width, model);
-        return error_hint(err, "write NA for a missing value, and '#' before a line that is no "
-                               "row; lists of unequal length need JSON");
+        return error_hint(err,
+                          "%s; --skip N passes over a title, a pipe through head over a footer, "
+                          "and lists of unequal length need JSON",
+                          hint_at_marks(body->sheet));
     }
     sheet_error(err, body->sheet, flaw->at, flaw->column,
                 "'%s' lies beyond column %" PRId64 ", where %s ends", found.text, flaw->column,
                 model);
-    return error_hint(err, "%sput text that holds the separator in quotes, and '#' before a title",
-                      body->sheet->separator == ','
-                          ? "save numbers without decimal commas or thousands separators, "
-                          : "");
+    return error_hint(err,
+                      "%s; --skip N passes over a title, and --header allows row names as R "
+                      "writes them; a separator within text or between thousands needs quotes",
+                      hint_at_marks(body->sheet));
 }
 
 static void guess_dtypes(struct parse *parse)
@@ -259,21 +305,40 @@ static void guess_dtypes(struct parse *parse)
         /* A matrix meets its text in order, so that an earlier row of the wrong length is named. */
         if (parse->is_matrix && entry_kind(&cell, body->sheet->point) == ENTRY_TEXT)
             break;
-        if (column < body->width && !(parse->is_matrix && parse->request->has_dtype))
+        if (column < body->width && !(parse->is_matrix && series->is_stated))
             take_cell(parse, series, &cell, start, column, 0);
     }
 }
 
 static bool is_kept(const struct series *series)
 {
-    return !series->is_dropped && !series->refused.at;
+    return !series->refused.at;
 }
 
+/* An absent cell makes floats of the rest, unless they are integers that would suffer. */
+static enum rung rung_for(const struct series *series)
+{
+    enum rung needed = series->needed;
+    bool keeps_integers = series->has_inexact && needed <= RUNG_U64;
+    return series->has_absent && needed < RUNG_F64 && !keeps_integers ? RUNG_F64 : needed;
+}
+
+static bool has_gaps(const struct series *series)
+{
+    return series->has_absent && rung_for(series) < RUNG_F64;
+}
+
+static size_t cell_count(const struct parse *parse)
+{
+    return (size_t)(parse->body->rows * (parse->is_matrix ? parse->body->width : 1));
+}
+
+/* With any truths of presence, which follow the elements. */
 static size_t series_size(const struct parse *parse, const struct series *series)
 {
-    int64_t count = parse->body->rows * (parse->is_matrix ? parse->body->width : 1);
-    int64_t size = is_kept(series) ? count * (int64_t)dtype_size(series->dtype) : 0;
-    return (size_t)size_divide_up(size, BUDGET_ALIGNMENT) * BUDGET_ALIGNMENT;
+    size_t each = is_kept(series) ? dtype_size(series->dtype) + has_gaps(series) : 0;
+    return (size_t)size_divide_up((int64_t)(cell_count(parse) * each), BUDGET_ALIGNMENT) *
+           BUDGET_ALIGNMENT;
 }
 
 /* Gives each series the dtype that it is known to need, and room. */
@@ -286,8 +351,8 @@ static bool prepare_pass(struct parse *parse, struct error *err)
     bool is_possible = body->rows <= (body->sheet->end - body->header->body) / body->width;
     size_t size = 0;
     for (struct series *series = body->series; series < body->series + count; series++) {
-        series->rung = body->rows > 0 ? series->needed : RUNG_F64;
-        if (!parse->request->has_dtype)
+        series->rung = body->rows > 0 ? rung_for(series) : RUNG_F64;
+        if (!series->is_stated)
             series->dtype = rung_dtypes[series->rung];
         size += is_possible ? series_size(parse, series) : 0;
     }
@@ -296,11 +361,19 @@ static bool prepare_pass(struct parse *parse, struct error *err)
     if (!room)
         return false;
     for (struct series *series = body->series; series < body->series + count; series++) {
-        bool takes_any_form = parse->request->has_dtype || series->rung >= RUNG_F64;
+        bool takes_any_form = series->is_stated || series->rung >= RUNG_F64;
+        /* The quick way would not note that a column without a name has a cell, nor stop at a
+         * separator that is the decimal mark too. */
+        bool needs_look = (series->is_unnamed && !series->is_filled) ||
+                          body->sheet->separator == body->sheet->point;
         series->elements = is_possible && is_kept(series) ? room : NULL;
+        series->present = series->elements && has_gaps(series)
+                              ? memset(room + cell_count(parse) * dtype_size(series->dtype), true,
+                                       cell_count(parse))
+                              : NULL;
         series->saturates = request_saturates(parse->request);
         series->quick =
-            series->elements && !series->is_unnamed && (takes_any_form || series->rung == RUNG_I64)
+            series->elements && !needs_look && (takes_any_form || series->rung == RUNG_I64)
                 ? series->dtype
                 : DTYPE_COUNT;
         room += is_possible ? series_size(parse, series) : 0;
@@ -312,8 +385,11 @@ static bool needs_another_pass(struct parse *parse)
 {
     struct body *body = parse->body;
     bool needed = parse->reach > body->width;
-    for (int64_t i = 0; i < parse->series_count; i++)
-        needed |= is_kept(&body->series[i]) && body->series[i].needed > body->series[i].rung;
+    for (int64_t i = 0; i < (parse->is_matrix ? 1 : body->width) && body->rows > 0; i++) {
+        const struct series *series = &body->series[i];
+        needed |= is_kept(series) && (rung_for(series) != series->rung ||
+                                      has_gaps(series) != (series->present != NULL));
+    }
     body->width = size_max(body->width, parse->reach);
     return needed;
 }
@@ -350,8 +426,12 @@ bool body_parse(struct body *body, struct error *err)
         return false;
     body->rows = parse.rows.count;
     body->width = header->width;
-    for (int64_t i = 0; parse.request->has_dtype && i < parse.series_count; i++)
+    body->empty_row = parse.rows.empty_row;
+    /* An index is no part of the values, and keeps a dtype of its own. */
+    for (int64_t i = header->has_index; parse.request->has_dtype && i < parse.series_count; i++) {
+        body->series[i].is_stated = true;
         body->series[i].dtype = parse.request->dtype;
+    }
     guess_dtypes(&parse);
     if (run_passes(&parse, err))
         return arena_adopt(body->input->arena, parse.elements, err);

@@ -16,17 +16,20 @@ struct sighting {
 
 /* The cells that share a dtype: a column under a header, or else all of them, row by row. */
 struct series {
-    bool is_dropped; /* an index */
+    bool is_stated;  /* it has the dtype of the request, and not one that its cells choose */
     bool is_unnamed; /* it is of interest whether it has any cell that is not empty */
 
     enum dtype dtype;
-    char *elements; /* NULL if it is dropped or refused */
+    char *elements; /* NULL if it is refused */
+    bool *present;  /* of integers that have absent cells among them; or NULL */
     struct sighting refused, oversized;
-    atomic_bool is_filled; /* kept only if it is unnamed */
+    struct sighting changed; /* an integer whose digits float64 would change */
+    atomic_bool is_filled;   /* kept only if it is unnamed */
 
     enum rung rung;
-    _Atomic(enum rung) needed;
-    bool saturates;   /* as in struct decimal */
+    _Atomic(enum rung) needed;           /* by the cells that are not absent */
+    atomic_bool has_absent, has_inexact; /* the second: an integer that float64 cannot hold */
+    bool saturates;                      /* as in struct decimal */
     enum dtype quick; /* the dtype, or DTYPE_COUNT if each cell needs a closer look */
 };
 
@@ -39,6 +42,8 @@ struct body {
     struct arena *scratch;
 
     int64_t rows, width;
+    const char *empty_row;      /* the first row of separators alone that was skipped, or NULL */
+    atomic_bool has_overflowed; /* as in struct data */
 };
 
 /* The input's arena gets the elements. A row of the wrong length is an error; a cell that is no

@@ -27,7 +27,7 @@ static const char *note_marks(const struct sheet *sheet, const char *at, struct 
 {
     for (line->start = at; !sheet_ends_line(*(at += strcspn(at, "\t;,\"\r\n"))); at++) {
         for (size_t i = 0; i < COUNT_OF(marks); i++)
-            line->has[i] |= *at == marks[i];
+            line->has[i] |= *at == marks[i] && *at != sheet->point;
         if (*at == '"' && (at == line->start || strchr("\t;, ", at[-1]))) {
             const char *close = sheet_find_closing_quote(sheet, at);
             at = close && strchr("\t;, \r\n", close[1]) ? close : at;
@@ -38,7 +38,7 @@ static const char *note_marks(const struct sheet *sheet, const char *at, struct 
 
 static void take_sample(const struct sheet *sheet, struct sample *sample)
 {
-    const char *at = sheet_find_row(sheet, sheet->start, sheet->end), *first = at;
+    const char *at = sheet_find_row(sheet, sheet->top, sheet->end), *first = at;
     while (at < sheet->end && sample->count < SAMPLE_LINES &&
            (at - first < SAMPLE_SIZE || sample->count < SAMPLE_LINES_LEAST)) {
         const char *next = note_marks(sheet, at, &sample->lines[sample->count++]);
@@ -105,24 +105,28 @@ static bool tabs_are_spaces(const struct sheet *sheet, const struct sample *samp
     return all_indented && sample->count > 1;
 }
 
-static const char *read_separator_line(struct sheet *sheet)
+static void read_separator_line(struct sheet *sheet)
 {
     size_t length = strlen("sep=");
-    const char *at = sheet->start + length;
-    if (strncmp(sheet->start, "sep=", length) != 0 || !*at || !strchr("\t;,", *at) ||
+    const char *at = sheet->top + length;
+    if (strncmp(sheet->top, "sep=", length) != 0 || !*at || !strchr("\t;,|", *at) ||
         !sheet_ends_line(at[1]))
-        return NULL;
+        return;
     sheet->separator = *at;
-    return sheet_next_line(at);
+    sheet->top = sheet_next_line(at);
 }
 
-const char *dialect_find_separator(struct sheet *sheet, char named)
+void dialect_find_separator(struct sheet *sheet, char stated, char named)
 {
-    const char *after = read_separator_line(sheet);
-    if (after)
-        return after;
+    read_separator_line(sheet);
+    sheet->separator = stated ? stated : sheet->separator;
+    if (sheet->separator) {
+        sheet->is_column = !memchr(sheet->top, sheet->separator, (size_t)(sheet->end - sheet->top));
+        return;
+    }
     struct sample sample = {0};
-    sheet->separator = named ? named : ',';
+    char usual = sheet->point == ',' ? ';' : ',';
+    sheet->separator = named && named != sheet->point ? named : usual;
     take_sample(sheet, &sample);
     int mark = choose_mark(sheet, &sample, named), marked = 0, spaced = 0;
     if (mark >= 0)
@@ -145,7 +149,6 @@ const char *dialect_find_separator(struct sheet *sheet, char named)
     } else {
         sheet->is_column = true;
     }
-    return sheet->start;
 }
 
 /* What the cells so far say of the decimal mark. 1,234 and 1.234 are sure signs of neither. */
@@ -226,6 +229,6 @@ bool dialect_find_point(struct sheet *sheet, const char *at, int64_t width, bool
     sheet_error(err, sheet, evidence.doubt.start, evidence.doubt_column,
                 "in a file separated by ';', the point of '%s' may separate thousands",
                 sheet_excerpt(evidence.doubt.start, evidence.doubt.end).text);
-    return error_hint(err, "if it is a decimal point, add :f64 to the input; otherwise save the "
-                           "numbers without thousands separators");
+    return error_hint(err, "if it is a decimal point, add --decimal . or :f64 to the input; a "
+                           "thousands separator is never read");
 }

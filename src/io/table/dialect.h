@@ -5,9 +5,10 @@
 #include "base/arena.h"
 #include "io/table/sheet.h"
 
-/* Sets the separator, going by the first rows. `named` is that of the format which the file's name
- * or --from gives, or 0. Returns where the table begins: after Excel's line "sep=;", if any. */
-const char *dialect_find_separator(struct sheet *sheet, char named);
+/* Sets the separator: the one that is `stated`, or else by the first rows. `named` is that of the
+ * format which the file's name or --from gives. Either may be 0. Moves the sheet's top past Excel's
+ * line "sep=;", if any. */
+void dialect_find_separator(struct sheet *sheet, char stated, char named);
 
 /* Sets the decimal mark of a table separated by ';', whose rows begin at `at` and have `width`
  * cells. Fails if a point may as well separate thousands, unless `trust_points` is set. */

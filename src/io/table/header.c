@@ -1,7 +1,10 @@
 /* Whether the first row holds names. Where it could as well hold values, the user is asked. */
 #include "io/table/header.h"
 
+#include <inttypes.h>
+
 #include "io/table/top.h"
+#include "io/table/units.h"
 
 enum {
     CELLS_BELOW = 1024, /* that are examined for floats under a row of labels */
@@ -111,7 +114,7 @@ static void tally_cell(const struct sheet *sheet, const struct sheet_cell *cell,
         }
         return;
     }
-    tally->others++;
+    tally->others += !entry_is_doubtful(cell, sheet->point);
     if (!tally->value.start &&
         (entry_is_numeral(&entry) || (entry.kind == ENTRY_BOOL && under == ENTRY_BOOL)))
         tally->value = *cell;
@@ -120,9 +123,9 @@ static void tally_cell(const struct sheet *sheet, const struct sheet_cell *cell,
 static enum verdict judge(struct top *top, int index, struct error *err)
 {
     const struct row *row = &top->rows[index], *below = top_row_after(top, index);
-    if (top->choice != HEADER_GUESS)
-        return top->choice == HEADER_YES ? VERDICT_NAMES : VERDICT_VALUES;
-    if (row_omits_index(top->sheet, row, below))
+    if (top->options->header != HEADER_GUESS)
+        return top->options->header == HEADER_YES ? VERDICT_NAMES : VERDICT_VALUES;
+    if (top_omits_index(top, index))
         return VERDICT_NAMES;
     if (row->names == 0 && !memchr(row->start, '"', (size_t)(row->end - row->start)))
         return judge_labels(top, row, below, err);
@@ -143,8 +146,10 @@ static enum verdict judge(struct top *top, int index, struct error *err)
     sheet_error(err, top->sheet, tally.name.start, tally.name_column,
                 "the first row has the text '%s', but the rest of it could be values",
                 sheet_excerpt(tally.name.start, tally.name.end).text);
-    error_hint(err, "add --header if the row holds names; a table with text among its values "
-                    "needs a row of names, and a title needs '#' before it");
+    error_hint(err,
+               "add --header if the row holds names, or --skip %" PRId64
+               " if it is a title; a table with text among its values needs a row of names",
+               sheet_line(top->sheet, row->start));
     return VERDICT_FAILED;
 }
 
@@ -153,7 +158,7 @@ static const char *find_commented_names(const struct top *top, const struct row 
 {
     const struct sheet *sheet = top->sheet;
     const char *line = NULL;
-    for (const char *at = sheet->start; at < row->start; at = sheet_next_line(at))
+    for (const char *at = sheet->top; at < row->start; at = sheet_next_line(at))
         line = at;
     if (!line || *line != '#' || row->values < row->used || first_label(sheet, row, 0) == 0)
         return NULL;
@@ -163,14 +168,67 @@ static const char *find_commented_names(const struct top *top, const struct row 
     return names.names == row->reach && names.reach == row->reach && !is_phrase ? line + 1 : NULL;
 }
 
-bool header_find(struct sheet *sheet, const char *at, enum header_choice choice, bool is_named,
+static bool is_bracketed(const struct sheet_cell *cell)
+{
+    return (*cell->start == '(' && cell->end[-1] == ')') ||
+           (*cell->start == '[' && cell->end[-1] == ']');
+}
+
+/* Whether a row has words above the numbers of the next, and nothing that a row of data would. A
+ * word above another is a column of text. Since "timeout" is a word too, one of them must be known
+ * as a unit, unless `any_word` will do. */
+static bool holds_units(const struct sheet *sheet, const struct row *row, const struct row *below,
+                        bool any_word)
+{
+    const char *at = row->start, *under = below->start;
+    bool has_unit = false;
+    for (int64_t i = 0; i < row->reach; i++) {
+        struct sheet_cell cell, lower = {.start = at, .end = at};
+        struct entry entry;
+        at = sheet_read_cell(sheet, at, &cell);
+        if (i < below->cells)
+            under = sheet_read_cell(sheet, under, &lower);
+        top_read_entry(sheet, &cell, &entry);
+        if (entry.is_absent)
+            continue;
+        if (entry.kind != ENTRY_TEXT || !entry_may_be_unit(&cell, sheet->point) ||
+            (entry_is_name(&lower, sheet->point) && !is_bracketed(&cell)))
+            return false;
+        has_unit |= (units_know(&cell) || is_bracketed(&cell) ||
+                     (any_word && entry_is_name(&cell, sheet->point))) &&
+                    top_read_entry(sheet, &lower, &entry) < ENTRY_EMPTY;
+    }
+    return has_unit && row->reach <= below->cells;
+}
+
+/* Moves the body past a row of units. In one column those look like a name under a title. */
+static bool skip_units(struct top *top, int index, struct header *header, struct error *err)
+{
+    const struct row *row = &top->rows[index], *units = top_row_after(top, index);
+    const struct row *below = units ? top_row_after(top, index + 1) : NULL;
+    bool any_word = top->options->header == HEADER_YES || row->reach == 1;
+    if (!below || header->omits_index || !holds_units(top->sheet, units, below, any_word))
+        return true;
+    header->body = units->end;
+    if (row->reach > 1 || is_bracketed(&units->first) || top->options->header == HEADER_YES)
+        return true;
+    sheet_error(err, top->sheet, row->start, 0,
+                "'%s' could be a title above the name '%s', or a name above that unit",
+                sheet_excerpt(row->first.start, row->first.end).text,
+                sheet_excerpt(units->first.start, units->first.end).text);
+    return error_hint(err, "add --skip %" PRId64 " if it is a title, or --header if it is the name",
+                      sheet_line(top->sheet, row->start));
+}
+
+bool header_find(struct sheet *sheet, const struct table_options *options, bool is_named,
                  struct header *header, struct error *err)
 {
-    struct top top = {.sheet = sheet, .choice = choice, .is_named = is_named};
-    top_read(&top, at);
+    struct top top = {.sheet = sheet, .options = options, .is_named = is_named};
+    top_read(&top, sheet->top);
     if (top.count == 0)
-        return error_set(err, "%s: the input is empty, or holds only blanks and comments",
-                         sheet->name);
+        return error_set(err, "%s: the input is empty, or holds only blanks and comments%s",
+                         sheet->name,
+                         options->skipped_lines > 0 ? " after the lines of --skip" : "");
     int titles = top_find_titled_header(&top), doubtful = titles ? 0 : top_find_titled_values(&top);
     int index = titles + doubtful;
     enum verdict verdict = judge(&top, index, err);
@@ -178,17 +236,22 @@ bool header_find(struct sheet *sheet, const char *at, enum header_choice choice,
         (doubtful && !top_check_title(&top, index, verdict == VERDICT_NAMES, err)))
         return false;
     const struct row *row = &top.rows[index];
-    *header = (struct header){.body = row->start, .width = row->reach, .span = row->cells};
+    /* With nothing above the values, an empty row before them is one of theirs. */
+    *header = (struct header){
+        .body = index == 0 ? sheet->top : row->start, .width = row->reach, .span = row->cells};
     /* A first row of "" alone is the NaN of one column. */
     header->width += row->reach == 0;
-    if (verdict == VERDICT_VALUES ||
-        (choice == HEADER_YES && (header->names = find_commented_names(&top, row))))
+    if (verdict == VERDICT_VALUES)
         return true;
+    if (options->header == HEADER_YES && (header->names = find_commented_names(&top, row))) {
+        header->body = row->start;
+        return true;
+    }
     header->names = row->start;
     header->body = row->end;
-    header->omits_index = row_omits_index(sheet, row, top_row_after(&top, index));
+    header->omits_index = top_omits_index(&top, index);
     header->has_index = header->omits_index || (row_opens_empty(row) && row->reach > 1);
     header->width += header->omits_index;
     header->span += header->omits_index;
-    return true;
+    return skip_units(&top, index, header, err);
 }

@@ -12,13 +12,13 @@ struct header {
     /* The first row has `span` cells, and those after the first `width` are empty. */
     int64_t width, span;
 
-    bool has_index;   /* the first column is dropped */
+    bool has_index;   /* the first column labels the rows */
     bool omits_index; /* and the row of names has no cell for it, though the counts above do */
 };
 
-/* Reads the first rows from `at` on. `is_named` says that the file claims to be CSV or TSV. Fails
+/* Reads the first rows of the sheet. `is_named` says that the file claims to be CSV or TSV. Fails
  * if there is no row, or if the first could as well be names as values. */
-bool header_find(struct sheet *sheet, const char *at, enum header_choice choice, bool is_named,
+bool header_find(struct sheet *sheet, const struct table_options *options, bool is_named,
                  struct header *header, struct error *err);
 
 #endif

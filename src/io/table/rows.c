@@ -25,9 +25,9 @@ static inline lanes load(const char *at)
 }
 
 /* False unless each line that is not empty is plainly a row. A true comparison is -1 in a lane. */
-static bool count_plain_rows(const char *at, const char *end, int64_t *rows)
+static bool count_plain_rows(char separator, const char *at, const char *end, int64_t *rows)
 {
-    bool is_plain = sheet_opens_row(*at++);
+    bool is_plain = sheet_opens_row(separator, *at++);
     *rows = 1;
     while (is_plain && end - at >= STRETCH) {
         lanes counts = {0}, doubts = {0};
@@ -36,7 +36,9 @@ static bool count_plain_rows(const char *at, const char *end, int64_t *rows)
             lanes starts =
                 ((before == '\n') | (before == '\r')) & ~((bytes == '\n') | (bytes == '\r'));
             counts -= starts;
-            doubts |= (starts & ((bytes < '-') | (bytes == ';'))) | (bytes == '"');
+            doubts |=
+                (starts & ((bytes < '-') | (bytes == ';') | (bytes == (signed char)separator))) |
+                (bytes == '"');
         }
         for (size_t i = 0; i < sizeof(lanes); i++) {
             *rows += counts[i];
@@ -46,7 +48,7 @@ static bool count_plain_rows(const char *at, const char *end, int64_t *rows)
     for (; is_plain && at < end; at++) {
         bool starts = sheet_ends_line(at[-1]) && !sheet_ends_line(*at);
         *rows += starts;
-        is_plain = *at != '"' && (!starts || sheet_opens_row(*at));
+        is_plain = *at != '"' && (!starts || sheet_opens_row(separator, *at));
     }
     return is_plain;
 }
@@ -57,11 +59,18 @@ static bool count_block(void *context, int64_t number)
     const struct count *count = context;
     struct row_block *block = &count->blocks[number];
     const char *at = block->start;
-    if (at < block->end && count_plain_rows(at, block->end, &block->count))
+    if (at < block->end && count_plain_rows(count->sheet->separator, at, block->end, &block->count))
         return true;
     int64_t rows = 0;
-    for (; (at = sheet_find_row(count->sheet, at, block->end)) < block->end; rows++)
+    for (;; rows++) {
+        const char *gap = at;
+        at = sheet_find_row(count->sheet, at, block->end);
+        if (!block->empty_row)
+            block->empty_row = sheet_find_empty_row(count->sheet, gap, at);
+        if (at >= block->end)
+            break;
         at = sheet_skip_row(count->sheet, at);
+    }
     block->count = rows;
     block->end = at;
     return true;
@@ -94,6 +103,7 @@ bool rows_cut(const struct sheet *sheet, const char *at, int threads, struct are
         }
         blocks[i].first = rows->count;
         rows->count += blocks[i].count;
+        rows->empty_row = rows->empty_row ? rows->empty_row : blocks[i].empty_row;
     }
     return true;
 }

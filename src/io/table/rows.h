@@ -9,11 +9,13 @@
 struct row_block {
     const char *start, *end;
     int64_t first, count;
+    const char *empty_row; /* the first that was passed over, or NULL */
 };
 
 struct rows {
     struct row_block *blocks;
     int64_t block_count, count;
+    const char *empty_row; /* as in a block */
 };
 
 /* Counts the rows from the line at `at` on. The blocks do not depend on the threads. */

@@ -1,10 +1,14 @@
 /* A table as text. */
 #include "io/table/sheet.h"
 
+#include <ctype.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdarg.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/sizes.h"
 #include "base/utf8.h"
@@ -23,18 +27,47 @@ const char *sheet_next_line(const char *at)
     return skip_line_end(at);
 }
 
+/* The letters of every script but Latin count as capitals. */
+static const char *skip_capitals(const char *at)
+{
+    while ((unsigned char)*at > SCHAR_MAX || (*at && strchr(CAPITALS "/0._", *at)))
+        at++;
+    return at;
+}
+
 bool sheet_is_formula_error(const char *at)
 {
-    /* Those that end without '!' or '?', in English, German, and the Romance languages. */
-    static const char *const unmarked[] = {"N/A", "NV", "N/D"};
-    if (*at++ != '#')
+    /* Those without '!', '?' or '/': "not available" in German, Turkish, Hungarian, Czech and
+     * Slovak, and Excel's own for a value that is on its way. */
+    static const char *const unmarked[] = {
+        "NV", "YOK", "HIÁNYZIK", "NENÍ_K_DISPOZICI", "NEDOSTUPNÝ", "GETTING_DATA"};
+    /* Data feeds put a reason after the first, and databases spell the others in any case. */
+    static const char *const openings[] = {"#N/A", "#Div/0!", "#Num!", "#Name?", "#Type!"};
+    for (size_t i = 0; i < COUNT_OF(openings); i++)
+        if (strncasecmp(at, openings[i], strlen(openings[i])) == 0 &&
+            !isalnum((unsigned char)at[strlen(openings[i])]))
+            return true;
+    if (*at++ != '#' || strchr("/0._", *at))
         return false;
-    size_t length = strspn(at, CAPITALS "/0\xc2\xa1\xbf");
-    bool is_known = length > 0 && (at[length] == '!' || at[length] == '?');
-    length += is_known;
+    size_t length = (size_t)(skip_capitals(at) - at);
+    length += length > 0 && at[length] == ' ' && strchr("!?", at[length + 1]); /* as in French */
+    bool has_mark = length > 0 && (at[length] == '!' || at[length] == '?');
+    bool is_known = has_mark || memchr(at, '/', length);
     for (size_t i = 0; i < COUNT_OF(unmarked); i++)
         is_known |= length == strlen(unmarked[i]) && memcmp(at, unmarked[i], length) == 0;
-    return is_known && strchr(",;\t \"\r\n", at[length]);
+    /* A word after it makes it a comment, such as "#I/O of run 4". */
+    const char *end = at + length + has_mark, *next = end + strspn(end, " ");
+    return is_known && !isalnum((unsigned char)*end) &&
+           (has_mark || !isalpha((unsigned char)*next));
+}
+
+bool sheet_may_be_formula_error(const struct sheet_cell *cell)
+{
+    const char *word = cell->start + strspn(cell->start, "#");
+    return word > cell->start && cell->end - cell->start > (ptrdiff_t)strlen("#X") &&
+           !strchr("0.", *word) &&
+           (skip_capitals(word) == cell->end ||
+            strncmp(word, "Error", (size_t)(cell->end - word)) == 0);
 }
 
 static bool opens_comment(const char *at)
@@ -45,7 +78,7 @@ static bool opens_comment(const char *at)
 static const char *skip_empty_cells(const struct sheet *sheet, const char *at)
 {
     for (;;) {
-        if (*at == ' ' || *at == '\t' || *at == ',' || *at == ';')
+        if (*at == ' ' || *at == '\t' || *at == ',' || *at == ';' || *at == sheet->separator)
             at++;
         else if (at[0] == '"' && at[1] == '"' && at[2] != '"' && !sheet->is_column)
             at += strlen("\"\"");
@@ -54,11 +87,29 @@ static const char *skip_empty_cells(const struct sheet *sheet, const char *at)
     }
 }
 
+/* Whether the empty cells up to a line's end are more than blanks. */
+static bool has_separator(const struct sheet *sheet, const char *at, const char *end)
+{
+    return memchr(at, sheet->separator == SHEET_SPACES ? '"' : sheet->separator,
+                  (size_t)(end - at));
+}
+
+const char *sheet_find_empty_row(const struct sheet *sheet, const char *at, const char *end)
+{
+    for (; at < end; at = sheet_next_line(at)) {
+        const char *filled = skip_empty_cells(sheet, at);
+        if (sheet_ends_line(*filled) && has_separator(sheet, at, filled))
+            return at;
+    }
+    return NULL;
+}
+
 const char *sheet_find_row(const struct sheet *sheet, const char *at, const char *limit)
 {
     while (at < limit) {
         const char *filled = skip_empty_cells(sheet, at);
-        if (sheet_ends_line(*filled))
+        if (sheet_ends_line(*filled) &&
+            !(sheet->keeps_empty_rows && has_separator(sheet, at, filled)))
             at = skip_line_end(filled);
         else if (opens_comment(sheet_skip_blanks(sheet->separator, at)))
             at = sheet_next_line(at);
@@ -157,7 +208,7 @@ struct sheet_excerpt sheet_excerpt(const char *start, const char *end)
     return excerpt;
 }
 
-static void count_lines_to(struct sheet *sheet, const char *at)
+int64_t sheet_line(struct sheet *sheet, const char *at)
 {
     if (!sheet->counted || at < sheet->counted) {
         sheet->counted = sheet->start;
@@ -168,6 +219,7 @@ static void count_lines_to(struct sheet *sheet, const char *at)
         lines += *each == '\n' || (*each == '\r' && each[1] != '\n');
     sheet->lines += lines;
     sheet->counted = at;
+    return sheet->lines + 1;
 }
 
 void sheet_write_error(struct error *err, struct sheet *sheet, const char *at, int64_t column,
@@ -178,7 +230,6 @@ void sheet_write_error(struct error *err, struct sheet *sheet, const char *at, i
     va_start(arguments, format);
     vsnprintf(problem, sizeof problem, format, arguments);
     va_end(arguments);
-    count_lines_to(sheet, at);
-    error_set(err, "%s: line %" PRId64 ", column %" PRId64 ": %s", sheet->name, sheet->lines + 1,
-              column + 1, problem);
+    error_set(err, "%s: line %" PRId64 ", column %" PRId64 ": %s", sheet->name,
+              sheet_line(sheet, at), column + 1, problem);
 }

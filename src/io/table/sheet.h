@@ -14,9 +14,11 @@ enum {
 /* The last byte is a line end, so a scanner within a line need not check for `end`. */
 struct sheet {
     const char *name, *start, *end;
+    const char *top; /* the first line that is not skipped unread */
     char separator;
-    char point;     /* the decimal mark */
-    bool is_column; /* its rows hold no separator, so that "" is a value and no blank row */
+    char point;            /* the decimal mark */
+    bool is_column;        /* its rows hold no separator, so that "" is a value and no blank row */
+    bool keeps_empty_rows; /* a row of separators alone is a row, and not a blank one */
 
     /* The last place that a message named, and the lines before it. */
     const char *counted;
@@ -48,9 +50,9 @@ static inline const char *sheet_skip_blanks(char separator, const char *at)
 }
 
 /* Whether a line that begins with this is sure to be neither a blank row nor a comment. */
-static inline bool sheet_opens_row(char c)
+static inline bool sheet_opens_row(char separator, char c)
 {
-    return (signed char)c >= '-' && c != ';';
+    return (signed char)c >= '-' && c != ';' && c != separator;
 }
 
 /* The start of the line after the one that `at` is in, whatever quotes say. */
@@ -58,6 +60,9 @@ const char *sheet_next_line(const char *at);
 
 /* From the start of a line, past blank rows and comments, to a row; or to `limit` or beyond. */
 const char *sheet_find_row(const struct sheet *sheet, const char *at, const char *limit);
+
+/* The first row of separators alone among the lines that sheet_find_row has passed, or NULL. */
+const char *sheet_find_empty_row(const struct sheet *sheet, const char *at, const char *end);
 
 /* From the start of a row to the start of the line after it. */
 const char *sheet_skip_row(const struct sheet *sheet, const char *at);
@@ -68,8 +73,15 @@ const char *sheet_read_cell(const struct sheet *sheet, const char *at, struct sh
 /* The quote that closes the one at `at`, or NULL. */
 const char *sheet_find_closing_quote(const struct sheet *sheet, const char *at);
 
-/* Whether the text at `at` is what a spreadsheet shows for a failed formula, such as #DIV/0!. */
+/* Whether the text at `at` is what a spreadsheet shows for a failed formula, such as #DIV/0!,
+ * in any language. */
 bool sheet_is_formula_error(const char *at);
+
+/* Whether a cell is '#' and a word in capitals, as the errors without a mark of their own are. */
+bool sheet_may_be_formula_error(const struct sheet_cell *cell);
+
+/* The number of the line that `at` is in, from 1. */
+int64_t sheet_line(struct sheet *sheet, const char *at);
 
 struct sheet_excerpt sheet_excerpt(const char *start, const char *end);
 

@@ -1,7 +1,9 @@
 /* The first rows of a table. One is dropped as a title only if it cannot belong to the table. */
 #include "io/table/top.h"
 
+#include <ctype.h>
 #include <inttypes.h>
+#include <stdio.h>
 
 enum entry_kind top_read_entry(const struct sheet *sheet, const struct sheet_cell *cell,
                                struct entry *entry)
@@ -69,20 +71,85 @@ int64_t row_breadth(const struct row *row)
     return row->used + (row_opens_empty(row) && row->used == row->reach - 1);
 }
 
-bool row_omits_index(const struct sheet *sheet, const struct row *row, const struct row *below)
+static bool opens_with(const struct row *row, const char *text)
 {
+    return row->first.end == row->first.start + strlen(text) &&
+           memcmp(row->first.start, text, strlen(text)) == 0;
+}
+
+/* Whether a row under one cell could be a number with a decimal comma. */
+static bool may_be_one_number(const struct top *top, const struct row *row)
+{
+    return top->sheet->separator == ',' && !top->options->separator && row[-1].cells == 1 &&
+           row->cells == 2 && row->numerals == 2 &&
+           !memchr(row->start, '.', (size_t)(row->end - row->start));
+}
+
+/* As in 1,234: a comma between a digit and exactly three. */
+static bool has_grouped_digits(const struct row *row)
+{
+    for (const char *at = row->start + 1; at < row->end; at++)
+        if (*at == ',' && isdigit((unsigned char)at[-1]) && strspn(at + 1, "0123456789") == 3)
+            return true;
+    return false;
+}
+
+/* Whether the extra cell of every row from `row` on could come from a thousands separator. */
+static bool may_hold_thousands(const struct top *top, struct row row)
+{
+    const struct sheet *sheet = top->sheet;
+    if (sheet->separator != ',' || top->options->header == HEADER_YES)
+        return false;
+    while (has_grouped_digits(&row)) {
+        const char *next = sheet_find_row(sheet, row.end, sheet->end);
+        if (next >= sheet->end)
+            return true;
+        row = row_read(sheet, next);
+    }
+    return false;
+}
+
+/* Whether the rows from `row` on begin with 1, 2 and so on, as far as the top would reach. */
+static bool counts_rows(const struct sheet *sheet, struct row row)
+{
+    for (int number = 1; number <= TOP_ROWS; number++) {
+        char text[sizeof "-2147483648"];
+        snprintf(text, sizeof text, "%d", number);
+        if (!opens_with(&row, text))
+            return false;
+        const char *next = sheet_find_row(sheet, row.end, sheet->end);
+        if (next >= sheet->end)
+            break;
+        row = row_read(sheet, next);
+    }
+    return true;
+}
+
+bool top_omits_index(const struct top *top, int index)
+{
+    const struct row *row = &top->rows[index], *below = top_row_after(top, index);
+    bool spaces = top->sheet->separator == SHEET_SPACES;
     if (!below || below->cells != row->cells + 1 || row->has_bare_value)
         return false;
     if (row->first.quoted && below->first.quoted)
         return below->has_bare_value;
-    return sheet->separator == SHEET_SPACES && *row->start == ' ' &&
-           strncmp(below->start, "0 ", strlen("0 ")) == 0;
+    if (spaces && *row->start == ' ' && strncmp(below->start, "0 ", strlen("0 ")) == 0)
+        return true;
+    if (row->names == 0 || row->used < row->cells || below->reach < below->cells ||
+        below->values == 0 || below->is_set_off || top->options->header == HEADER_NO ||
+        may_hold_thousands(top, *below))
+        return false;
+    if (top_read_entry(top->sheet, &below->first, &(struct entry){0}) == ENTRY_TEXT)
+        return true;
+    /* Above numbers, some words may as well be a title. */
+    return top->options->header == HEADER_YES
+               ? !may_be_one_number(top, below)
+               : !spaces && row->cells > 1 && counts_rows(top->sheet, *below);
 }
 
-static bool fits(const struct sheet *sheet, const struct row *row, const struct row *below)
+static bool fits(const struct row *row, const struct row *below)
 {
-    return (below->cells >= row->reach && below->reach <= row->cells) ||
-           row_omits_index(sheet, row, below);
+    return below->cells >= row->reach && below->reach <= row->cells;
 }
 
 /* Whether the rows before number `index` differ enough from it to be no part of its table. */
@@ -110,9 +177,9 @@ int top_find_titled_header(const struct top *top)
 {
     for (int i = top->count; i-- > 1;) {
         const struct row *row = &top->rows[i], *below = top_row_after(top, i);
-        bool heads = below ? row_omits_index(top->sheet, row, below) ||
-                                 (fits(top->sheet, row, below) && row_breadth(row) >= below->used)
-                           : top->count < TOP_ROWS;
+        bool heads =
+            below ? top_omits_index(top, i) || (fits(row, below) && row_breadth(row) >= below->used)
+                  : top->count < TOP_ROWS;
         if (row->names > 0 && row->numerals == 0 && heads && follows_titles(top, i))
             return i;
     }
@@ -132,9 +199,9 @@ int top_find_titled_values(const struct top *top)
         return 0;
     const struct row *row = &top->rows[index];
     for (const struct row *title = top->rows; title < row; title++)
-        if (fits(top->sheet, title, row) &&
+        if ((fits(title, row) || (title + 1 == row && top_omits_index(top, index - 1))) &&
             (spaces || title->reach >= row->reach || title->cells < row->cells ||
-             top->choice == HEADER_YES))
+             top->options->header == HEADER_YES))
             return 0;
     return spaces || row->reach > 1 ? index : 0;
 }
@@ -147,18 +214,19 @@ static bool refuse_title(struct top *top, const struct row *row, bool may_be_one
                 "'%s' could be a title, or a header that does not fit the %" PRId64
                 " columns below it",
                 sheet_excerpt(title->start, end).text, row->reach);
-    return error_hint(err, "add --no-header if it is a title, or give each column one name%s",
-                      may_be_one ? "; for one column with decimal commas, put a line sep=; first"
-                                 : "");
+    return error_hint(err, "add --skip %" PRId64 " if it is a title%s",
+                      sheet_line(top->sheet, title->start),
+                      may_be_one ? ", or --decimal , if it names one column with decimal commas"
+                      : title->cells + 1 == row->cells
+                          ? ", or --header if the first column is an index without a name"
+                          : "");
 }
 
 bool top_check_title(struct top *top, int index, bool has_names, struct error *err)
 {
     const struct row *row = &top->rows[index];
-    bool may_be_one = top->sheet->separator == ',' && row[-1].cells == 1 && row->cells == 2 &&
-                      row->numerals == 2 &&
-                      !memchr(row->start, '.', (size_t)(row->end - row->start));
+    bool may_be_one = may_be_one_number(top, row);
     bool is_clear = row->is_set_off || (has_names && top->sheet->separator != SHEET_SPACES);
-    return top->choice == HEADER_NO || (is_clear && !may_be_one) ||
+    return top->options->header == HEADER_NO || (is_clear && !may_be_one) ||
            refuse_title(top, row, may_be_one, err);
 }

@@ -21,7 +21,7 @@ struct row {
 /* Set the first three, and call top_read. */
 struct top {
     struct sheet *sheet;
-    enum header_choice choice;
+    const struct table_options *options;
     bool is_named;
     int count;
     struct row rows[TOP_ROWS];
@@ -43,8 +43,8 @@ bool row_opens_empty(const struct row *row);
 /* The empty name of an index counts as one. */
 int64_t row_breadth(const struct row *row);
 
-/* R's write.table has no name for its quoted row names, nor pandas, between spaces, for 0, 1... */
-bool row_omits_index(const struct sheet *sheet, const struct row *row, const struct row *below);
+/* R's write.table has no name for its row names, nor pandas, between spaces, for 0, 1... */
+bool top_omits_index(const struct top *top, int index);
 
 /* The number of the last row of names that has only titles above it, or 0. */
 int top_find_titled_header(const struct top *top);

@@ -34,6 +34,7 @@ struct column {
     const char *name, *elements;
     enum dtype dtype;
     struct column *items;
+    const bool *present; /* NULL if no value is missing */
 };
 
 struct columns {
@@ -157,6 +158,9 @@ static bool take_item(const struct writer *writer, const struct result *parent, 
     struct label label = label_of(parent->kind == RESULT_RECORD ? item->key : NULL, index);
     if (item->kind == RESULT_LIST)
         item->shape = (struct shape){1, {item->count}};
+    else if (parent->kind == RESULT_RECORD && item->kind == RESULT_RAGGED &&
+             item->nesting->rank == 1)
+        item->shape = (struct shape){1, {item->nesting->axes[0].count}};
     else if (!check_tensor(writer, item, label.text, 1, err))
         return false;
     if (index == 0)
@@ -203,16 +207,24 @@ static bool write_list(const struct writer *writer, const struct result *list, s
     return true;
 }
 
+/* What a row of names is like as a whole. */
+struct naming {
+    bool is_all; /* one name is all of the table, so nothing shows that a space is no separator */
+    bool has_clear; /* some name can be nothing else, and so shows what the others are */
+};
+
 /* Whether a reader would take the bare name for a value, a comment, JSON, several cells or a
- * signature. If it is all of the table, nothing else shows that a space is no separator. */
-static bool needs_quotes(const struct sheet_cell *name, bool is_all)
+ * signature. */
+static bool needs_quotes(const struct sheet_cell *name, struct naming naming)
 {
-    return (is_all && strchr(name->start, ' ')) || strpbrk(name->start, ",;\t\"\r\n#") ||
-           strchr(" [{\xef", *name->start) || name->end[-1] == ' ' || !entry_is_name(name, '.') ||
+    return (naming.is_all && strchr(name->start, ' ')) || strpbrk(name->start, ",;\t\"\r\n#") ||
+           strchr(" [{\xef", *name->start) || name->end[-1] == ' ' ||
+           !(entry_is_name(name, '.') || (naming.has_clear && entry_is_doubtful(name, '.'))) ||
            detect_has_signature(name->start, (size_t)(name->end - name->start));
 }
 
-static bool write_name(struct output *output, const char *name, bool is_all, struct error *err)
+static bool write_name(struct output *output, const char *name, struct naming naming,
+                       struct error *err)
 {
     static const char padding[DECIMAL_WORD_DIGITS + 1];
     struct buffer text = {.budget = output->arena->budget};
@@ -222,7 +234,7 @@ static bool write_name(struct output *output, const char *name, bool is_all, str
     char *room = ok ? output_room(output, 2 * text.size, err) : NULL, *at = room;
     if (room) {
         struct sheet_cell cell = {.start = text.bytes, .end = text.bytes + strlen(text.bytes)};
-        const char *quote = needs_quotes(&cell, is_all) ? "\"" : "";
+        const char *quote = needs_quotes(&cell, naming) ? "\"" : "";
         at = stpcpy(at, quote);
         for (const char *each = cell.start; each < cell.end; each++)
             at = mempcpy(stpcpy(at, *each == '"' ? "\"" : ""), each, 1);
@@ -240,7 +252,9 @@ static size_t encode_block(const void *context, int64_t number, char *bytes)
     for (int64_t row = first; row < size_min(first + columns.block_rows, columns.rows); row++) {
         for (int64_t i = 0; i < columns.count; i++) {
             const struct column *column = &columns.each[i];
-            at = column->items
+            /* A row of empty cells could be taken for a spacer. */
+            at = column->present && !column->present[row] ? stpcpy(at, "NA")
+                 : column->items
                      ? write_element(at, column->items[row].dtype, column->items[row].elements, 0)
                      : write_element(at, column->dtype, column->elements, row);
             *at++ = columns.separator;
@@ -255,7 +269,9 @@ static bool hold_tensor(const struct writer *writer, const struct result *tensor
                         struct arena *scratch, struct column *column, struct error *err)
 {
     struct producer *producer = writer->writing->producer;
-    *column = (struct column){tensor->key, tensor->elements, tensor->dtype, NULL};
+    *column = (struct column){
+        tensor->key, tensor->elements, tensor->dtype,
+        .present = tensor->kind == RESULT_RAGGED ? tensor->nesting->axes[0].present : NULL};
     if (tensor->elements)
         return true;
     size_t count = (size_t)shape_count(&tensor->shape);
@@ -273,7 +289,7 @@ static bool take_column(const struct writer *writer, const struct result *field,
                   writer->output->name);
         return error_hint(err, "give the field a name");
     }
-    if (field->kind == RESULT_TENSOR)
+    if (field->kind != RESULT_LIST)
         return hold_tensor(writer, field, scratch, column, err);
     /* The widest dtype has room for any item. */
     *column = (struct column){field->key, .dtype = DTYPE_C128};
@@ -284,6 +300,30 @@ static bool take_column(const struct writer *writer, const struct result *field,
             !hold_tensor(writer, &item, scratch, &column->items[i], err))
             return false;
     return column->items != NULL;
+}
+
+/* Only the start of a name is read, because it lacks the padding that scanners need. */
+static bool is_clear_name(const char *name)
+{
+    char text[SHEET_EXCERPT_SIZE + DECIMAL_WORD_DIGITS] = {0};
+    char *end = stpncpy(text, name, SHEET_EXCERPT_SIZE - 1);
+    return entry_is_name(&(struct sheet_cell){.start = text, .end = end}, '.');
+}
+
+/* An index has an empty name, as pandas writes it. */
+static bool write_names(const struct writer *writer, const struct columns *columns, bool has_index,
+                        struct error *err)
+{
+    struct naming naming = {.is_all = columns->count == 1 && columns->rows == 0};
+    for (int64_t i = has_index; i < columns->count; i++)
+        naming.has_clear |= is_clear_name(columns->each[i].name);
+    for (int64_t i = 0; i < columns->count; i++) {
+        char after = i + 1 < columns->count ? writer->separator : '\n';
+        if ((i >= has_index && !write_name(writer->output, columns->each[i].name, naming, err)) ||
+            !output_write(writer->output, &after, 1, err))
+            return false;
+    }
+    return true;
 }
 
 static bool write_record(const struct writer *writer, const struct result *record,
@@ -304,13 +344,8 @@ static bool write_record(const struct writer *writer, const struct result *recor
         row_room += cell_room(columns.each[i].dtype);
     }
     columns.rows = shape_count(&shape);
-    for (int64_t i = 0; i < record->count; i++) {
-        char after = i + 1 < record->count ? writer->separator : '\n';
-        if (!write_name(writer->output, columns.each[i].name,
-                        record->count == 1 && columns.rows == 0, err) ||
-            !output_write(writer->output, &after, 1, err))
-            return false;
-    }
+    if (!write_names(writer, &columns, record->has_index, err))
+        return false;
     columns.block_rows = size_clamp(BLOCK_CELLS / columns.count, 1, columns.rows);
     struct block_text text = {size_divide_up(columns.rows, columns.block_rows),
                               (size_t)columns.block_rows * row_room, encode_block, &columns};

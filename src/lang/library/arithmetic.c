@@ -1,4 +1,6 @@
 /* Arithmetic, rounding and bits: the elementwise functions that are exact. */
+#include <float.h>
+
 #include "lang/call.h"
 #include "lang/library/operands.h"
 #include "lang/number.h"
@@ -11,7 +13,9 @@ static bool try_integers(struct call *call, enum op op, struct value *result, bo
     if (!value_is_number(a) || !value_is_number(b) ||
         (a.kind > b.kind ? a.kind : b.kind) != VALUE_INTEGER)
         return true;
-    return number_calculate(call->cx, op, a.integer, b.integer, result, done);
+    call->has_event = b.integer == 0 && op >= OP_FLOOR_DIVIDE && op <= OP_FMOD &&
+                      !(call->cx->runner->allowed & FLAG_ZERO_DIVISOR);
+    return call->has_event || number_calculate(call->cx, op, a.integer, b.integer, result, done);
 }
 
 static bool apply_op(struct call *call, enum promotion promotion, struct value *result)
@@ -24,6 +28,25 @@ static bool apply_op(struct call *call, enum promotion promotion, struct value *
 static bool call_op(struct call *call, struct value *result)
 {
     return apply_op(call, PROMOTE_PLAINLY, result);
+}
+
+/* A bound on this `side` of zero that overflows the dtype excludes nothing, like an infinity. */
+static void open_bound(struct value *bound, enum dtype dtype, double side)
+{
+    if (value_is_number(*bound) && dtype_is_float(dtype) && bound->kind != VALUE_COMPLEX &&
+        number_real(*bound) * side > 0 &&
+        !number_keeps_value(value_real(number_real(*bound)), dtype))
+        *bound = value_real(side * INFINITY);
+}
+
+static bool call_extreme(struct call *call, struct value *result)
+{
+    enum dtype dtype;
+    if (!convert_promote(call->cx, call->arguments, 2, &dtype))
+        return false;
+    for (int i = 0; i < 2; i++)
+        open_bound(&call->arguments[i], dtype, call->function->detail == OP_MINIMUM ? 1 : -1);
+    return call_op(call, result);
 }
 
 static bool call_numeric_op(struct call *call, struct value *result)
@@ -99,7 +122,8 @@ static bool call_rounding(struct call *call, struct value *result)
                result);
 }
 
-/* As NumPy: scale, round and scale back. What the scaling overflows has no such digits anyway. */
+/* As NumPy: scale, round and scale back. What the scaling makes too large for a fraction has no
+ * such digits anyway, and scaling back could change it. */
 static struct node *round_float(struct graph *g, struct node *x, int64_t decimals)
 {
     if (dtype_is_complex(x->dtype)) {
@@ -118,7 +142,9 @@ static struct node *round_float(struct graph *g, struct node *x, int64_t decimal
     struct node *whole = graph_unary(g, OP_RINT, scaled);
     struct node *rounded = graph_with(g, decimals > 0 ? OP_DIVIDE : OP_MULTIPLY, whole, scale);
     rounded = graph_select(g, graph_truth(g, whole), rounded, whole);
-    return graph_cast(g, graph_select(g, formula_is_finite(g, scaled), rounded, wide), x->dtype);
+    double whole_from = ldexp(1, x->dtype == DTYPE_F64 ? DBL_MANT_DIG : FLT_MANT_DIG);
+    struct node *has_digits = graph_with(g, OP_LESS, graph_unary(g, OP_ABS, scaled), whole_from);
+    return graph_cast(g, graph_select(g, has_digits, rounded, wide), x->dtype);
 }
 
 /* To a multiple of a power of ten, ties to the even one, without leaving the integers. */
@@ -161,6 +187,12 @@ static bool call_clip(struct call *call, struct value *result)
     if (!has_low)
         call->arguments[1] = call->arguments[2];
     struct node *x[3] = {0};
+    enum dtype dtype;
+    if (!convert_promote(call->cx, call->arguments, 1 + has_low + has_high, &dtype))
+        return false;
+    if (has_low)
+        open_bound(&call->arguments[1], dtype, -1);
+    open_bound(&call->arguments[1 + has_low], dtype, 1);
     if (!operands_promote(call, 0, 1 + has_low + has_high, PROMOTE_PLAINLY, x))
         return false;
     struct node *raised = has_low ? graph_binary(call->g, OP_MAXIMUM, x[0], x[1]) : x[0];
@@ -176,7 +208,7 @@ static bool call_relu(struct call *call, struct value *result)
 }
 
 static const struct function rows[] = {
-    {"add", "x, y", call_op, OP_ADD, "x + y. Integers wrap, with a warning.", "add([1, 2], 10)",
+    {"add", "x, y", call_op, OP_ADD, "x + y. Integer overflow is an error.", "add([1, 2], 10)",
      "[11,12]"},
     {"subtract", "x, y", call_op, OP_SUBTRACT, "x - y.", "subtract([1, 2], 10)", "[-9,-8]"},
     {"multiply", "x, y", call_op, OP_MULTIPLY, "x * y.", "multiply([1, 2], 2.5)", "[2.5,5.0]"},
@@ -185,7 +217,7 @@ static const struct function rows[] = {
     {"floor_divide", "x, y", call_numeric_op, OP_FLOOR_DIVIDE,
      "x // y: the quotient that goes with `remainder`.", "floor_divide([7, -7], 2)", "[3,-4]"},
     {"remainder mod", "x, y", call_numeric_op, OP_REMAINDER,
-     "x % y, exactly, with the sign of y. An integer divisor of 0 gives 0 and a warning.",
+     "x % y, exactly, with the sign of y. An integer divisor of 0 is an error.",
      "remainder([10, -20, 30], 7)", "[3,1,2]"},
     {"fmod", "x, y", call_numeric_op, OP_FMOD, "The exact remainder with the sign of x.",
      "fmod([10, -20], 7)", "[3,-6]"},
@@ -207,9 +239,9 @@ static const struct function rows[] = {
      "copysign([1, 2], -0.0)", "[-1.0,-2.0]"},
     {"nextafter", "x, y", call_inexact_op, OP_NEXTAFTER,
      "The float next to x in the direction of y.", "nextafter(f32(1), 2)", "1.0000001"},
-    {"minimum", "x, y", call_op, OP_MINIMUM,
+    {"minimum", "x, y", call_extreme, OP_MINIMUM,
      "The smaller of each pair. NaN wins, and -0.0 is below 0.0.", "minimum([1, 5], 3)", "[1,3]"},
-    {"maximum", "x, y", call_op, OP_MAXIMUM,
+    {"maximum", "x, y", call_extreme, OP_MAXIMUM,
      "The larger of each pair. NaN wins, and 0.0 is above -0.0.", "maximum([1, 5], 3)", "[3,5]"},
     {"clip", "x, min=None, max=None", call_clip, 0, "x held between the bounds.",
      "clip([-5, 2, 9], 0, 6)", "[0,2,6]"},
@@ -229,10 +261,11 @@ static const struct function rows[] = {
     {"bitwise_invert invert bitwise_not", "x", call_op, OP_INVERT, "~x.", "bitwise_invert([0, 5])",
      "[-1,-6]"},
     {"bitwise_left_shift left_shift", "x, y", call_numeric_op, OP_SHIFT_LEFT,
-     "x << y. Bits that leave are lost without a warning.", "bitwise_left_shift([1, 3], 4)",
+     "x << y. Bits that leave are lost, which is no error.", "bitwise_left_shift([1, 3], 4)",
      "[16,48]"},
     {"bitwise_right_shift right_shift", "x, y", call_numeric_op, OP_SHIFT_RIGHT,
      "x >> y, keeping the sign.", "bitwise_right_shift([16, -16], 2)", "[4,-4]"},
 };
 
-const struct function_group arithmetic_functions = FUNCTION_GROUP("Arithmetic", rows, true);
+const struct function_group arithmetic_functions =
+    FUNCTION_GROUP("Arithmetic", rows, GROUP_ELEMENTWISE);

@@ -4,6 +4,7 @@
 #include "lang/number.h"
 #include "lang/ragged/align.h"
 #include "lang/record.h"
+#include "tensor/floats.h"
 
 static bool check_length(struct call *call, bool fits)
 {
@@ -52,7 +53,7 @@ static struct node *real_range(struct call *call, double start, double stop, dou
     }
     if (!check_length(call, count < 0x1p63))
         return NULL;
-    bool narrow = dtype == DTYPE_F32;
+    bool narrow = dtype == DTYPE_F32 && float_holds(dtype, start) && float_holds(dtype, stop);
     double delta = count <= 1 ? 0
                    : narrow   ? (float)(start + step) - (float)start
                               : (start + step) - start;
@@ -78,7 +79,7 @@ static bool call_arange(struct call *call, struct value *result)
         start.kind == VALUE_REAL || stop.kind == VALUE_REAL || step.kind == VALUE_REAL
             ? real_range(call, number_real(start), number_real(stop), number_real(step), dtype)
             : integer_range(call, start.integer, stop.integer, step.integer);
-    return value_tensor(dtype == DTYPE_COUNT ? x : graph_cast(call->g, x, dtype), result);
+    return value_tensor(dtype == DTYPE_COUNT ? x : graph_convert(call->g, x, dtype), result);
 }
 
 static bool read_extent(struct call *call, int index, int64_t *extent)
@@ -111,7 +112,7 @@ static bool call_linspace(struct call *call, struct value *result)
         x = graph_select(g, graph_binary(g, OP_EQUAL, index, graph_integer(g, steps)),
                          graph_number(g, DTYPE_F64, stop), x);
     return value_tensor(
-        graph_cast(g, dtype_is_integer(dtype) ? graph_unary(g, OP_FLOOR, x) : x, dtype), result);
+        graph_convert(g, dtype_is_integer(dtype) ? graph_unary(g, OP_FLOOR, x) : x, dtype), result);
 }
 
 /* In a row's `detail`: the value to fill with, or that it is the next argument; and whether the
@@ -152,7 +153,7 @@ static bool call_eye(struct call *call, struct value *result)
     struct node *row = graph_iota(g, &(struct shape){2, {rows, 1}});
     struct node *offset = graph_binary(g, OP_SUBTRACT, vector_iota(g, columns), row);
     return value_tensor(
-        graph_cast(g, graph_binary(g, OP_EQUAL, offset, graph_integer(g, diagonal)), dtype),
+        graph_convert(g, graph_binary(g, OP_EQUAL, offset, graph_integer(g, diagonal)), dtype),
         result);
 }
 
@@ -168,7 +169,8 @@ static bool call_array(struct call *call, struct value *result)
                         result);
 }
 
-/* Maps over records as an elementwise function does, but its result is never weak. */
+/* Maps over records as an elementwise function does, but its result is never weak. As PyTorch's
+ * Module.to does, it leaves a checkpoint's ids and counters alone when the dtype is a float. */
 static bool call_astype(struct call *call, struct value *result)
 {
     struct value value = call->arguments[0];
@@ -179,17 +181,19 @@ static bool call_astype(struct call *call, struct value *result)
         return convert_to_array(call->cx, call->arguments) && ragged_map(call, call_astype, result);
     if (value.kind != VALUE_RECORD)
         return value_tensor(dtype_is_integer(dtype)
-                                ? graph_cast(call->g, argument_tensor(call, 0), dtype)
+                                ? graph_convert(call->g, argument_tensor(call, 0), dtype)
                                 : convert_to_dtype(call->cx, value, dtype),
                             result);
-    struct record *cast = record_create(call->cx, value.record->count, result);
-    if (cast)
-        cast->is_table = value.record->is_table;
+    struct record *cast = record_create_like(call->cx, value.record, result);
     for (size_t i = 0; cast && i < value.record->count; i++) {
-        struct value field;
-        call->arguments[0] = value.record->fields[i].value;
-        if (!call_astype(call, &field) ||
-            !record_add(call->cx, cast, value.record->fields[i].key, field))
+        struct value field = call->arguments[0] = value.record->fields[i].value;
+        bool is_stored_whole = field.is_stored_whole;
+        bool is_kept =
+            (i == 0 && value.record->has_index) || (dtype >= DTYPE_F16 && is_stored_whole);
+        if (!is_kept && !call_astype(call, &field))
+            return false;
+        field.is_stored_whole = is_stored_whole;
+        if (!record_add(call->cx, cast, value.record->fields[i].key, field))
             return false;
     }
     return cast != NULL;
@@ -218,9 +222,10 @@ static const struct function rows[] = {
     {"array asarray", "x, dtype=None", call_array, 0, "A number or nested lists as one tensor.",
      "array([[1, 2], [3, 4.5]])", "[[1.0,2.0],[3.0,4.5]]"},
     {"astype", "x, dtype", call_astype, 0,
-     "Cast; also written f32(x) and so on. To an integer, floats truncate and saturate, and "
-     "integers wrap.",
+     "Cast; also written f32(x) and so on. To an integer, floats truncate. A value that the dtype "
+     "cannot hold is an error. A record's cast to a float skips the integers and bools of a binary "
+     "file.",
      "astype([1.9, -1.9], i32)", "[1,-1]"},
 };
 
-const struct function_group creation_functions = FUNCTION_GROUP("Creation", rows, false);
+const struct function_group creation_functions = FUNCTION_GROUP("Creation", rows, GROUP_MOVES);

@@ -4,6 +4,7 @@
 #include "base/sizes.h"
 #include "lang/arguments.h"
 #include "lang/call.h"
+#include "lang/number.h"
 
 /* The number of each element's diagonal, compared with k. */
 static struct node *compare_diagonals(struct graph *g, enum op op, int64_t rows, int64_t columns,
@@ -28,7 +29,7 @@ static bool call_triangle(struct call *call, struct value *result)
         return error_set(call->cx->err, "%s needs a matrix, not a scalar",
                          function_name(call->function).text);
     bool lower = call->function->detail == LOWER;
-    struct node *zero = graph_number_like(g, x, 0);
+    struct node *zero = number_node(call->cx, value_bool(false), x->dtype);
     struct node *below =
         compare_diagonals(g, lower ? OP_LESS_EQUAL : OP_LESS,
                           x->shape->extent[size_max(rank - 2, 0)], x->shape->extent[rank - 1], k);
@@ -76,9 +77,10 @@ static bool call_trace(struct call *call, struct value *result)
 }
 
 /* Above the main diagonal a value's number is its row, and below it its column. */
-static struct node *diagonal_matrix(struct graph *g, struct node *x, int64_t k)
+static struct node *diagonal_matrix(struct context *cx, struct node *x, int64_t k)
 {
-    struct node *zero = graph_number_like(g, x, 0);
+    struct graph *g = cx->graph;
+    struct node *zero = number_node(cx, value_bool(false), x->dtype);
     struct node *parts[] = {
         x, graph_broadcast(g, zero, &(struct shape){1, {llabs(size_max(k, -INT64_MAX))}})};
     if (!(x = graph_concat(g, parts, COUNT_OF(parts), 0)))
@@ -97,7 +99,7 @@ static bool call_diag(struct call *call, struct value *result)
     if (x->shape->rank != 1 && x->shape->rank != 2)
         return error_set(call->cx->err, "diag needs a vector or a matrix, and the shape is %s",
                          shape_text(x->shape).text);
-    return value_tensor(x->shape->rank == 1 ? diagonal_matrix(call->g, x, k)
+    return value_tensor(x->shape->rank == 1 ? diagonal_matrix(call->cx, x, k)
                                             : diagonal(call->g, x, k, 0, 1),
                         result);
 }
@@ -116,4 +118,4 @@ static const struct function rows[] = {
      "The sums of the diagonals over two axes.", "trace([[1, 2], [3, 4]])", "5"},
 };
 
-const struct function_group diagonal_functions = FUNCTION_GROUP("Diagonals", rows, false);
+const struct function_group diagonal_functions = FUNCTION_GROUP("Diagonals", rows, GROUP_MOVES);

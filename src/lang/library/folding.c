@@ -2,6 +2,7 @@
 #include "lang/library/folding.h"
 
 #include "lang/number.h"
+#include "lang/strict.h"
 
 bool folding_begin(struct call *call, int axis, int keepdims, struct folding *folding)
 {
@@ -28,6 +29,8 @@ bool folding_begin_ragged(struct call *call, int axis, int keepdims, bool with_p
     *folding = (struct folding){.g = call->g, .axes = 1, .is_ragged = true};
     if (!argument_ragged(call, 0, &r) || !argument_axes(call, axis, r.rank, &axes) ||
         !argument_flag(call, keepdims, &folding->keepdims) ||
+        (!(call->function->detail & COUNTS_PRESENT) && axes.mask &&
+         !strict_check_reduction(call->cx, &r, __builtin_ctz(axes.mask))) ||
         !ragged_group(call->cx, r, axes.mask, with_positions, &folding->groups))
         return false;
     folding->x = folding->groups.values;
@@ -85,26 +88,11 @@ bool folding_end_or_null(const struct folding *folding, struct node *folded, enu
                : folding_end(folding, folded, dtype, result);
 }
 
-/* A 64-bit total as a narrower integer. A cast wraps silently, so where it did, the highest value
- * is added to itself, which raises the overflow that the narrow sum would have. */
-static struct node *narrow_total(struct context *cx, struct node *total, enum dtype dtype)
-{
-    struct graph *g = cx->graph;
-    struct node *narrow = graph_cast(g, total, dtype);
-    struct node *wrapped =
-        graph_binary(g, OP_NOT_EQUAL, graph_cast(g, narrow, total->dtype), total);
-    struct node *highest = number_node(cx, value_integer(integer_highest(dtype)), dtype);
-    struct node *probe = graph_select(g, wrapped, highest, graph_number(g, dtype, 0));
-    probe = graph_with(g, OP_AND, graph_binary(g, OP_ADD, probe, probe), 0);
-    return graph_binary(g, OP_OR, narrow, probe);
-}
-
 struct node *folding_total(struct context *cx, struct node *total, enum dtype operand,
                            enum dtype asked)
 {
     if (!total)
         return NULL;
     enum dtype dtype = asked != DTYPE_COUNT ? asked : operand < DTYPE_F16 ? total->dtype : operand;
-    return dtype_is_integer(dtype) && dtype != total->dtype ? narrow_total(cx, total, dtype)
-                                                            : graph_cast(cx->graph, total, dtype);
+    return (dtype_is_integer(dtype) ? graph_convert : graph_cast)(cx->graph, total, dtype);
 }

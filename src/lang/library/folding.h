@@ -5,8 +5,9 @@
 #include "lang/library/operands.h"
 #include "lang/ragged/group.h"
 
-/* In a row's `detail`, beside the reducer or variant: NaNs are left out. */
-enum { SKIPS_NAN = 1 << 8 };
+/* In a row's `detail`, beside the reducer or variant: NaNs are left out; or leaving out missing
+ * values is the function's purpose. */
+enum { SKIPS_NAN = 1 << 8, COUNTS_PRESENT = 1 << 9 };
 
 struct folding {
     struct graph *g;

@@ -1,7 +1,9 @@
 /* Counting values in bins. */
 #include <inttypes.h>
 
+#include "graph/exact.h"
 #include "graph/order.h"
+#include "lang/call.h"
 #include "lang/library/bin_rules.h"
 #include "lang/library/binning.h"
 #include "lang/library/folding.h"
@@ -205,6 +207,29 @@ static struct node *density_of(struct graph *g, struct node *counts, struct node
                         graph_reduce(g, REDUCE_SUM, counts, 1));
 }
 
+/* Where no dtype holds both the values and the edges, puts the numbers of their bins in their
+ * place. */
+static bool keep_exact(struct context *cx, struct node **x, struct node **edges)
+{
+    struct graph *g = cx->graph;
+    int64_t bins = (*edges)->count - 1;
+    if (dtype_promote((*x)->dtype, (*edges)->dtype) < DTYPE_F16 ||
+        !(graph_may_round(*x) || graph_may_round(*edges)))
+        return true;
+    struct argument arguments[] = {{0}, {0}, {"side", {VALUE_STRING, .string = "right"}}};
+    struct value after;
+    if (!value_tensor(vector_slice(g, *edges, 0, bins), &arguments[0].value) ||
+        !value_tensor(*x, &arguments[1].value) ||
+        !call_function(cx, "searchsorted", arguments, sizeof arguments / sizeof *arguments, false,
+                       &after))
+        return false;
+    struct node *last = graph_reshape(g, vector_slice(g, *edges, bins, 1), &(struct shape){0});
+    *x =
+        graph_select(g, graph_compare(g, OP_LESS_EQUAL, *x, last), after.node, graph_integer(g, 0));
+    *edges = graph_with(g, OP_ADD, vector_iota(g, bins + 1), 1);
+    return *x && *edges;
+}
+
 static bool call_histogram(struct call *call, struct value *result)
 {
     struct context *cx = call->cx;
@@ -215,13 +240,16 @@ static bool call_histogram(struct call *call, struct value *result)
     if (!x || (!argument_is_none(call, 3) && !argument_flag(call, 3, &density)) ||
         !read_edges(call, x, &edges, &spacing))
         return false;
-    struct node *counts = graph_count(g, x, edges, edges->count - 1);
+    struct node *bounds = edges;
+    if (spacing.bins == 0 && !keep_exact(cx, &x, &bounds))
+        return false;
+    struct node *counts = graph_count(g, x, bounds, edges->count - 1);
     if (!argument_is_none(call, 4)) {
         struct node *weights = read_weights(call, 4, x);
         if (!weights)
             return false;
         counts = folding_total(
-            cx, binning_sum(cx, weights, bin_numbers(cx, x, edges, spacing), edges->count - 1),
+            cx, binning_sum(cx, weights, bin_numbers(cx, x, bounds, spacing), edges->count - 1),
             weights->dtype, DTYPE_COUNT);
     }
     return list_of_results(
@@ -267,4 +295,5 @@ static const struct function rows[] = {
      "[1,0,0,2]"},
 };
 
-const struct function_group histogram_functions = FUNCTION_GROUP("Histograms", rows, false);
+const struct function_group histogram_functions =
+    FUNCTION_GROUP("Histograms", rows, GROUP_COMPUTES);

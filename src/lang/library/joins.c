@@ -2,6 +2,7 @@
 #include "lang/arguments.h"
 #include "lang/pieces.h"
 #include "lang/ragged/build.h"
+#include "lang/tables.h"
 #include "tensor/dtypes.h"
 
 /* Floats come first, as in np.result_type: float16 holds both int8 and uint8, but not the int16
@@ -104,6 +105,15 @@ static bool concat_pieces(struct call *call, const struct list *list, struct nod
     return (*joined = flattens ? vector_flat(call->g, *joined) : *joined) != NULL;
 }
 
+/* Tables that are joined side by side, or end to end as vectors, do not meet. */
+static bool align_tables(struct call *call, const struct list **list)
+{
+    int64_t axis = 1;
+    if (!argument_is_none(call, 1) && !argument_integer(call, 1, &axis))
+        return false;
+    return axis == 1 || axis == -1 || tables_align_items(call->cx, list);
+}
+
 static bool call_concat(struct call *call, struct value *result)
 {
     const struct list *list;
@@ -114,6 +124,8 @@ static bool call_concat(struct call *call, struct value *result)
         return false;
     if (joined)
         return value_tensor(joined, result);
+    if (!align_tables(call, &list))
+        return false;
     size_t count = (size_t)list->count;
     int axis = 0;
     struct node **parts = read_parts(call, list);
@@ -134,7 +146,7 @@ static bool call_stack(struct call *call, struct value *result)
 {
     const struct list *list;
     int axis;
-    if (!read_list(call, &list))
+    if (!read_list(call, &list) || !tables_align_items(call->cx, &list))
         return false;
     if (pieces_are_regular(list))
         return argument_axis(call, 1, pieces_layout(&list->pieces, 0).shape.rank + 1, &axis) &&
@@ -154,4 +166,4 @@ static const struct function rows[] = {
      "stack([[1, 2], [3, 4]], axis=1)", "[[1,3],[2,4]]"},
 };
 
-const struct function_group join_functions = FUNCTION_GROUP("Joins", rows, false);
+const struct function_group join_functions = FUNCTION_GROUP("Joins", rows, GROUP_MOVES);

@@ -140,4 +140,4 @@ static const struct function rows[] = {
      "[[1,2],[],[3]]"},
 };
 
-const struct function_group list_functions = FUNCTION_GROUP("Ragged tensors", rows, false);
+const struct function_group list_functions = FUNCTION_GROUP("Ragged tensors", rows, GROUP_MOVES);

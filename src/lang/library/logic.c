@@ -67,7 +67,7 @@ static bool call_where(struct call *call, struct value *result)
 {
     struct node *condition = graph_truth(call->g, argument_tensor(call, 0)), *x[2];
     return condition && operands_promote(call, 1, 2, PROMOTE_PLAINLY, x) &&
-           value_tensor(graph_select(call->g, condition, x[0], x[1]), result);
+           value_tensor(graph_where(call->g, condition, x[0], x[1]), result);
 }
 
 static bool call_isclose(struct call *call, struct value *result)
@@ -130,12 +130,13 @@ static double largest_finite(enum dtype dtype)
 }
 
 /* `stand_ins` are for NaN, infinity and minus infinity. */
-static struct node *replace_non_finite(struct graph *g, struct node *x, const double *stand_ins)
+static struct node *replace_non_finite(struct context *cx, struct node *x, const double *stand_ins)
 {
+    struct graph *g = cx->graph;
     struct node *tests[] = {formula_is_nan(g, x), graph_with(g, OP_EQUAL, x, INFINITY),
                             graph_with(g, OP_EQUAL, x, -INFINITY)};
-    for (int i = 0; i < 3; i++)
-        x = graph_select(g, tests[i], graph_number_like(g, x, stand_ins[i]), x);
+    for (int i = 0; x && i < 3; i++)
+        x = graph_select(g, tests[i], number_node(cx, value_real(stand_ins[i]), x->dtype), x);
     return x;
 }
 
@@ -154,17 +155,16 @@ static bool call_nan_to_num(struct call *call, struct value *result)
             return false;
         stand_ins[i] = number_real(number);
     }
-    struct node *re = replace_non_finite(g, graph_unary(g, OP_REAL, x), stand_ins);
+    struct node *re = replace_non_finite(call->cx, graph_unary(g, OP_REAL, x), stand_ins);
     if (!dtype_is_complex(x->dtype))
         return value_tensor(re, result);
-    struct node *im = replace_non_finite(g, graph_unary(g, OP_IMAG, x), stand_ins);
+    struct node *im = replace_non_finite(call->cx, graph_unary(g, OP_IMAG, x), stand_ins);
     return value_tensor(graph_binary(g, OP_COMPLEX, re, im), result);
 }
 
 static const struct function rows[] = {
     {"equal", "x, y", call_compare, EQUAL,
-     "x == y. Integers of any two dtypes are compared exactly.", "equal([1, 2], 2)",
-     "[false,true]"},
+     "x == y. Integers are compared exactly, with floats too.", "equal([1, 2], 2)", "[false,true]"},
     {"not_equal", "x, y", call_compare, NOT_EQUAL, "x != y.", "not_equal([1, nan], [1, nan])",
      "[false,true]"},
     {"less", "x, y", call_compare, LESS, "x < y.", "less([1, 2], 2)", "[true,false]"},
@@ -183,7 +183,8 @@ static const struct function rows[] = {
      "logical_xor([0, 2], 1)", "[true,false]"},
     {"logical_not", "x", call_logical, 0, "not x.", "logical_not([0, 2])", "[true,false]"},
     {"where", "condition, x, y", call_where, 0,
-     "x where the condition is true, and y elsewhere. Both are computed, so both can warn. "
+     "x where the condition is true, and y elsewhere. An overflow or a division by zero in an "
+     "element that is not chosen is no error. "
      "With the condition alone it is `nonzero`.",
      "where([true, false], 1, [8, 9])", "[1,9]"},
     {"isnan", "x", call_isnan, 0, "Whether x is NaN.", "isnan([1, nan])", "[false,true]"},
@@ -200,4 +201,5 @@ static const struct function rows[] = {
      "nan_to_num([nan, inf], posinf=9)", "[0.0,9.0]"},
 };
 
-const struct function_group logic_functions = FUNCTION_GROUP("Comparison and logic", rows, true);
+const struct function_group logic_functions =
+    FUNCTION_GROUP("Comparison and logic", rows, GROUP_ELEMENTWISE);

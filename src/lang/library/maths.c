@@ -105,4 +105,5 @@ static const struct function rows[] = {
      "angle(1j, deg=true)", "90.0"},
 };
 
-const struct function_group maths_functions = FUNCTION_GROUP("Mathematics", rows, true);
+const struct function_group maths_functions =
+    FUNCTION_GROUP("Mathematics", rows, GROUP_ELEMENTWISE);

@@ -1,7 +1,9 @@
 /* Promotion of operands, and the formulas that several groups need. */
 #include "lang/library/operands.h"
 
+#include "graph/exact.h"
 #include "lang/number.h"
+#include "tensor/dtypes.h"
 
 bool operands_promote(struct call *call, int first, int count, enum promotion promotion,
                       struct node **nodes)
@@ -55,26 +57,11 @@ struct node *formula_is_finite(struct graph *g, struct node *x)
     return graph_binary(g, OP_AND, re, formula_is_finite(g, graph_unary(g, OP_IMAG, x)));
 }
 
-static enum dtype own_dtype(struct value operand)
+/* A number takes the dtype that it meets, unless it would not keep its value there. */
+static struct node *comparand(struct context *cx, struct value x, enum dtype dtype)
 {
-    return operand.kind == VALUE_TENSOR ? operand.node->dtype : number_dtype(operand);
-}
-
-/* No dtype holds both a signed integer and a uint64, so negative values are settled first. */
-static struct node *compare_mixed_signs(struct graph *g, enum op op, struct node *a, struct node *b)
-{
-    struct node *with_sign = dtype_is_signed(a->dtype) ? a : b;
-    struct node *negative = graph_with(g, OP_LESS, with_sign, 0);
-    struct node *left = graph_cast(g, a, DTYPE_U64);
-    struct node *plain = graph_binary(g, op, left, graph_cast(g, b, DTYPE_U64));
-    if (op == OP_NOT_EQUAL || (op != OP_EQUAL && with_sign == a))
-        return graph_binary(g, OP_OR, plain, negative);
-    return graph_binary(g, OP_AND, plain, formula_not(g, negative));
-}
-
-static bool fits(struct value operand, enum dtype dtype)
-{
-    return operand.kind == VALUE_TENSOR || number_fits(operand, dtype);
+    return value_is_number(x) && number_keeps_value(x, dtype) ? number_node(cx, x, dtype)
+                                                              : convert_to_tensor(cx, x);
 }
 
 struct node *formula_compare(struct context *cx, enum op op, struct value a, struct value b)
@@ -83,22 +70,13 @@ struct node *formula_compare(struct context *cx, enum op op, struct value a, str
     enum dtype dtype;
     if (!convert_promote(cx, both, 2, &dtype))
         return NULL;
-    if (!fits(both[0], dtype) || !fits(both[1], dtype)) {
-        if (!value_tensor(convert_to_tensor(cx, both[0]), &both[0]) ||
-            !value_tensor(convert_to_tensor(cx, both[1]), &both[1]) ||
-            !convert_promote(cx, both, 2, &dtype))
-            return NULL;
-    }
-    if (dtype == DTYPE_F64 && dtype_is_integer(own_dtype(both[0])) &&
-        dtype_is_integer(own_dtype(both[1])))
-        return compare_mixed_signs(cx->graph, op, both[0].node, both[1].node);
     if (dtype_is_complex(dtype) && op != OP_EQUAL && op != OP_NOT_EQUAL) {
         error_set(cx->err, "complex numbers have no order");
         error_hint(cx->err, "compare real(x), imag(x) or abs(x)");
         return NULL;
     }
-    struct node *left = convert_to_dtype(cx, both[0], dtype);
-    return left ? graph_binary(cx->graph, op, left, convert_to_dtype(cx, both[1], dtype)) : NULL;
+    struct node *left = comparand(cx, both[0], dtype);
+    return left ? graph_compare(cx->graph, op, left, comparand(cx, both[1], dtype)) : NULL;
 }
 
 struct node *formula_is_close(struct call *call)
@@ -107,18 +85,26 @@ struct node *formula_is_close(struct call *call)
     struct node *x[2];
     struct value relative, absolute;
     bool equal_nan;
-    if (!operands_promote(call, 0, 2, PROMOTE_TO_INEXACT, x) ||
+    enum dtype dtype;
+    if (!convert_promote(call->cx, call->arguments, 2, &dtype) ||
+        !(x[0] = comparand(call->cx, call->arguments[0], dtype)) ||
+        !(x[1] = comparand(call->cx, call->arguments[1], dtype)) ||
         !argument_real(call, 2, &relative) || !argument_real(call, 3, &absolute) ||
         !argument_flag(call, 4, &equal_nan))
         return NULL;
-    struct node *a = graph_widen(g, x[0]), *b = graph_widen(g, x[1]);
-    struct node *distance = graph_unary(g, OP_ABS, graph_binary(g, OP_SUBTRACT, a, b));
+    dtype = dtype_inexact(dtype_promote(x[0]->dtype, x[1]->dtype));
+    struct node *a = graph_widen(g, graph_cast(g, x[0], dtype));
+    struct node *b = graph_widen(g, graph_cast(g, x[1], dtype));
+    struct node *gap = graph_may_round(x[0]) || graph_may_round(x[1])
+                           ? graph_difference(g, x[0], x[1])
+                           : graph_binary(g, OP_SUBTRACT, a, b);
+    struct node *distance = graph_unary(g, OP_ABS, gap);
     struct node *allowed =
         graph_with(g, OP_MULTIPLY, graph_unary(g, OP_ABS, b), number_real(relative));
     allowed = graph_with(g, OP_ADD, allowed, number_real(absolute));
     struct node *close = graph_binary(g, OP_LESS_EQUAL, distance, allowed);
     close = graph_binary(g, OP_AND, close, formula_is_finite(g, b));
-    close = graph_binary(g, OP_OR, close, graph_binary(g, OP_EQUAL, a, b));
+    close = graph_binary(g, OP_OR, close, graph_compare(g, OP_EQUAL, x[0], x[1]));
     if (!equal_nan)
         return close;
     struct node *nan = formula_is_nan(g, a);

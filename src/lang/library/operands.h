@@ -25,7 +25,7 @@ struct node *formula_not(struct graph *g, struct node *truth);
 struct node *formula_is_nan(struct graph *g, struct node *x);
 struct node *formula_is_finite(struct graph *g, struct node *x);
 
-/* a == b, or a != b, a < b or a <= b. The arguments are any values, compared as NumPy 2 does. */
+/* a == b, or a != b, a < b or a <= b. The arguments are any values. No integer is rounded. */
 struct node *formula_compare(struct context *cx, enum op op, struct value a, struct value b);
 
 /* isclose of a call's arguments: a, b, rtol, atol and equal_nan. */

@@ -132,4 +132,4 @@ static const struct function rows[] = {
      "topk([5, 9, 1, 9], 3)", "[[9,9,5],[1,3,0]]"},
 };
 
-const struct function_group order_functions = FUNCTION_GROUP("Sorts", rows, false);
+const struct function_group order_functions = FUNCTION_GROUP("Sorts", rows, GROUP_COMPUTES);

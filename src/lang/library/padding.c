@@ -99,7 +99,7 @@ static struct node *ramp(const struct padding *p, struct node *x, int axis, enum
     if (dtype_is_complex(x->dtype))
         y = graph_binary(g, OP_COMPLEX, y,
                          real_ramp(g, graph_unary(g, OP_IMAG, edge), index, end.im));
-    return graph_cast(g, dtype_is_integer(x->dtype) ? graph_unary(g, OP_FLOOR, y) : y, x->dtype);
+    return graph_convert(g, dtype_is_integer(x->dtype) ? graph_unary(g, OP_FLOOR, y) : y, x->dtype);
 }
 
 /* Twice the edge, less the mirror image. Narrow integers get room for the doubling. */
@@ -110,12 +110,13 @@ static struct node *odd_image(const struct padding *p, struct node *x, int axis,
     if (count == 0)
         return graph_slice(g, x, axis, 0, 0, 1);
     enum dtype dtype = x->dtype < DTYPE_F16 && x->dtype != DTYPE_U64 ? DTYPE_I64 : x->dtype;
+    dtype = dtype_is_storage(dtype) ? DTYPE_F32 : dtype;
     struct node *edge = graph_cast(g, edge_of(g, x, axis, side), dtype);
     struct node *image = continue_axis(p, x, axis, side == BEFORE ? -count : 0, count);
-    return graph_cast(g,
-                      graph_binary(g, OP_SUBTRACT, graph_binary(g, OP_ADD, edge, edge),
-                                   graph_cast(g, image, dtype)),
-                      x->dtype);
+    return graph_convert(g,
+                         graph_binary(g, OP_SUBTRACT, graph_binary(g, OP_ADD, edge, edge),
+                                      graph_cast(g, image, dtype)),
+                         x->dtype);
 }
 
 /* A margin that is wider than x mirrors the margin so far too, in whole periods. */
@@ -223,7 +224,8 @@ static bool read_padding(struct call *call, const struct node *x, struct padding
         return false;
     *p = (struct padding){call->cx, mode == EMPTY ? CONSTANT : (enum mode)mode, .is_odd = is_odd};
     return read_counts(call, WIDTHS, rank, &p->widths) &&
-           (p->constants = read_values(call, CONSTANT_VALUES, x->dtype, rank)) &&
+           (p->constants = read_values(call, CONSTANT_VALUES,
+                                       p->mode == CONSTANT ? x->dtype : DTYPE_C128, rank)) &&
            (mode != RAMP || (p->ends = read_values(call, END_VALUES, DTYPE_C128, rank))) &&
            (argument_is_none(call, STAT_LENGTH) ||
             read_counts(call, STAT_LENGTH, rank, &p->lengths));

@@ -202,4 +202,4 @@ static const struct function rows[] = {
      "narrow(arange(6), 0, -3, 2)", "[3,4]"},
 };
 
-const struct function_group piece_functions = FUNCTION_GROUP("Pieces", rows, false);
+const struct function_group piece_functions = FUNCTION_GROUP("Pieces", rows, GROUP_MOVES);

@@ -230,4 +230,4 @@ static const struct function rows[] = {
      "einsum(\"ij,j->i\", [[1, 2], [3, 4]], [1, 10])", "[21,43]"},
 };
 
-const struct function_group product_functions = FUNCTION_GROUP("Products", rows, false);
+const struct function_group product_functions = FUNCTION_GROUP("Products", rows, GROUP_COMPUTES);

@@ -286,4 +286,4 @@ static const struct function rows[] = {
      "percentile([1, 2, 3, 4], 50, method=\"lower\")", "2"},
 };
 
-const struct function_group quantile_functions = FUNCTION_GROUP("Quantiles", rows, false);
+const struct function_group quantile_functions = FUNCTION_GROUP("Quantiles", rows, GROUP_COMPUTES);

@@ -244,4 +244,4 @@ static const struct function rows[] = {
      "The integers from 0 to n - 1 in random order.", "permutation(5, seed=1)", "[0,3,1,2,4]"},
 };
 
-const struct function_group random_functions = FUNCTION_GROUP("Random", rows, false);
+const struct function_group random_functions = FUNCTION_GROUP("Random", rows, GROUP_COMPUTES);

@@ -1,6 +1,8 @@
 /* Sums, products, extremes and tests over axes. */
 #include "lang/library/folding.h"
 
+#include "lang/tables.h"
+
 static enum reducer reducer_of(const struct call *call)
 {
     return (enum reducer)(call->function->detail & ~SKIPS_NAN);
@@ -13,8 +15,8 @@ static bool call_total(struct call *call, struct value *result)
     if (!folding_begin_ragged(call, 1, 3, false, &f) || !argument_dtype(call, 2, &dtype))
         return false;
     struct node *x = folding_operand(&f, reducer_of(call) == REDUCE_PROD);
-    struct node *total =
-        folding_reduce(&f, reducer_of(call), dtype == DTYPE_COUNT ? x : graph_cast(f.g, x, dtype));
+    struct node *total = folding_reduce(&f, reducer_of(call),
+                                        dtype == DTYPE_COUNT ? x : graph_convert(f.g, x, dtype));
     total = folding_total(call->cx, total, f.x->dtype, dtype);
     return total && folding_end(&f, total, total->dtype, result);
 }
@@ -130,9 +132,15 @@ static bool all_of(struct call *call, struct node *test, const char *relation, s
     return true;
 }
 
+static bool meet_tables(struct call *call)
+{
+    return tables_align(call->cx, call->arguments, 2) &&
+           tables_share_index(call->cx, call->arguments, 2, &(const struct record *){0});
+}
+
 static bool call_allclose(struct call *call, struct value *result)
 {
-    return all_of(call, formula_is_close(call), "close to", result);
+    return meet_tables(call) && all_of(call, formula_is_close(call), "close to", result);
 }
 
 static bool call_array_equal(struct call *call, struct value *result)
@@ -140,7 +148,7 @@ static bool call_array_equal(struct call *call, struct value *result)
     struct graph *g = call->g;
     struct value *x = call->arguments;
     bool equal_nan;
-    if (!value_tensor(argument_tensor(call, 0), &x[0]) ||
+    if (!meet_tables(call) || !value_tensor(argument_tensor(call, 0), &x[0]) ||
         !value_tensor(argument_tensor(call, 1), &x[1]) || !argument_flag(call, 2, &equal_nan))
         return false;
     if (!shape_equal(x[0].node->shape, x[1].node->shape))
@@ -187,8 +195,9 @@ static const struct function rows[] = {
      "any([0, 0, 3])", "true"},
     {"all", AXIS_PARAMETERS, call_any_or_all, REDUCE_MIN, "Whether no element is zero.",
      "all([0, 1, 3])", "false"},
-    {"count", AXIS_PARAMETERS, call_count, 0, "The number of values that are not missing.",
-     "count([[1, null], [], [3, 4]], axis=1)", "[1,0,2]"},
+    {"count", AXIS_PARAMETERS, call_count, COUNTS_PRESENT,
+     "The number of values that are not missing.", "count([[1, null], [], [3, 4]], axis=1)",
+     "[1,0,2]"},
     {"count_nonzero", AXIS_PARAMETERS, call_count_nonzero, 0,
      "The number of elements that are not zero.", "count_nonzero([0, 1, 3])", "2"},
     {"allclose", "x, y, rtol=1e-05, atol=1e-08, equal_nan=false", call_allclose, 0,
@@ -197,4 +206,5 @@ static const struct function rows[] = {
      "Whether the shapes and all elements are equal.", "array_equal([1, 1], [1])", "false"},
 };
 
-const struct function_group reduction_functions = FUNCTION_GROUP("Reductions", rows, false);
+const struct function_group reduction_functions =
+    FUNCTION_GROUP("Reductions", rows, GROUP_COMPUTES);

@@ -168,4 +168,4 @@ static const struct function rows[] = {
      "meshgrid([1, 2], [3, 4])", "[[[1,2],[1,2]],[[3,3],[4,4]]]"},
 };
 
-const struct function_group repetition_functions = FUNCTION_GROUP("Repetition", rows, false);
+const struct function_group repetition_functions = FUNCTION_GROUP("Repetition", rows, GROUP_MOVES);

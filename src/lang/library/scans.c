@@ -72,8 +72,9 @@ static bool scan_columns(struct call *call, int axis, enum dtype dtype, struct v
 {
     struct graph *g = call->g;
     struct node *x = call->arguments[0].node;
-    struct node *totals = graph_scan_down(g, (enum reducer)call->function->detail,
-                                          dtype == DTYPE_COUNT ? x : graph_cast(g, x, dtype), axis);
+    struct node *totals =
+        graph_scan_down(g, (enum reducer)call->function->detail,
+                        dtype == DTYPE_COUNT ? x : graph_convert(g, x, dtype), axis);
     return value_tensor(folding_total(call->cx, totals, x->dtype, dtype), result);
 }
 
@@ -98,7 +99,7 @@ static bool call_scan(struct call *call, struct value *result)
     if (present)
         x = graph_select(g, present, x, graph_number_like(g, x, reducer == REDUCE_PROD ? 1 : -0.0));
     struct node *totals = graph_scan_lists(
-        g, reducer, dtype == DTYPE_COUNT ? x : graph_cast(g, x, dtype), lanes.offsets);
+        g, reducer, dtype == DTYPE_COUNT ? x : graph_convert(g, x, dtype), lanes.offsets);
     lanes.r.values = folding_total(call->cx, totals, lanes.r.values->dtype, dtype);
     if (has_initial && call->arguments[0].kind == VALUE_RAGGED)
         return put_initials(call->cx, &lanes, reducer == REDUCE_PROD) &&
@@ -179,4 +180,4 @@ static const struct function rows[] = {
      "diff([1, 4, 9, 16])", "[3,5,7]"},
 };
 
-const struct function_group scan_functions = FUNCTION_GROUP("Scans", rows, false);
+const struct function_group scan_functions = FUNCTION_GROUP("Scans", rows, GROUP_COMPUTES);

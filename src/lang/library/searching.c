@@ -1,13 +1,14 @@
 /* Searches among sorted values. */
 #include "base/sizes.h"
+#include "graph/exact.h"
 #include "graph/order.h"
 #include "lang/library/operands.h"
 #include "lang/number.h"
 #include "tensor/dtypes.h"
 
 /* The first two arguments as tensors, and the dtype in which they are compared. A number takes the
- * other's dtype if that can hold it. */
-static bool read_pair(struct call *call, struct node **pair, enum dtype *dtype)
+ * other's dtype if that can hold it. `is_exact` says whether the dtype holds the second too. */
+static bool read_pair(struct call *call, struct node **pair, enum dtype *dtype, bool *is_exact)
 {
     for (int i = 0; i < 2; i++)
         if (!(pair[i] = argument_tensor(call, i)))
@@ -15,11 +16,15 @@ static bool read_pair(struct call *call, struct node **pair, enum dtype *dtype)
     for (int i = 0; i < 2; i++) {
         struct value given = call->arguments[i];
         if (value_is_number(given) && !value_is_number(call->arguments[!i]) &&
-            number_fits(given, pair[!i]->dtype) &&
+            number_keeps_value(given, pair[!i]->dtype) &&
             !(pair[i] = number_node(call->cx, given, pair[!i]->dtype)))
             return false;
     }
     *dtype = dtype_promote(pair[0]->dtype, pair[1]->dtype);
+    /* Integers that it would round stay as they are, and the other operand comes to them. */
+    *is_exact = *dtype < DTYPE_F16 || !(graph_may_round(pair[0]) || graph_may_round(pair[1]));
+    if (!*is_exact && dtype_is_integer(pair[0]->dtype))
+        *dtype = pair[0]->dtype == DTYPE_U64 ? DTYPE_U64 : DTYPE_I64;
     return true;
 }
 
@@ -45,20 +50,36 @@ static struct node *sorted_by(struct call *call, struct node *a)
     return NULL;
 }
 
+/* A value lies on one side of all that equal its neighbour in the dtype of the sorted ones. */
+static struct node *search_nearby(struct graph *g, struct node *sorted, struct node *x,
+                                  bool from_right)
+{
+    if (!sorted || !graph_ordered(g, x))
+        return NULL;
+    struct node *near = graph_nearby(g, x, sorted->dtype);
+    struct node *is_after = graph_compare(g, from_right ? OP_LESS_EQUAL : OP_LESS, near, x);
+    struct node *place = graph_select(g, is_after, graph_search(g, sorted, near, SEARCH_RIGHT),
+                                      graph_search(g, sorted, near, SEARCH_LEFT));
+    return graph_select(g, formula_is_nan(g, x), graph_integer(g, sorted->count), place);
+}
+
 static bool call_searchsorted(struct call *call, struct value *result)
 {
     struct graph *g = call->g;
     struct node *pair[2];
     enum dtype dtype;
     int side;
-    if (!read_pair(call, pair, &dtype) || !argument_choice(call, 2, "left right", &side))
+    bool is_exact;
+    if (!read_pair(call, pair, &dtype, &is_exact) || !argument_choice(call, 2, "left right", &side))
         return false;
     if (pair[0]->shape->rank != 1)
         return error_set(call->cx->err, "searchsorted searches a vector, not shape %s",
                          shape_text(pair[0]->shape).text);
     struct node *sorted = argument_is_none(call, 3) ? pair[0] : sorted_by(call, pair[0]);
-    return value_tensor(graph_search(g, graph_cast(g, sorted, dtype), graph_cast(g, pair[1], dtype),
-                                     side ? SEARCH_RIGHT : SEARCH_LEFT),
+    sorted = graph_cast(g, sorted, dtype);
+    return value_tensor(is_exact ? graph_search(g, sorted, graph_cast(g, pair[1], dtype),
+                                                side ? SEARCH_RIGHT : SEARCH_LEFT)
+                                 : search_nearby(g, sorted, pair[1], side),
                         result);
 }
 
@@ -83,31 +104,19 @@ static struct node *is_among(struct context *cx, struct node *x, struct node *se
     return graph_binary(g, OP_AND, found, is_among(cx, codes[0], codes[1]));
 }
 
-static struct node *not_negative(struct graph *g, struct node *x)
-{
-    return graph_binary(g, OP_LESS_EQUAL, graph_number_like(g, x, 0), x);
-}
-
 static bool call_isin(struct call *call, struct value *result)
 {
     struct graph *g = call->g;
     struct node *pair[2];
     enum dtype dtype;
-    bool is_unique, inverts;
-    if (!read_pair(call, pair, &dtype) || !argument_flag(call, 2, &is_unique) ||
+    bool is_exact, is_unique, inverts;
+    if (!read_pair(call, pair, &dtype, &is_exact) || !argument_flag(call, 2, &is_unique) ||
         !argument_flag(call, 3, &inverts))
         return false;
-    struct node *x = pair[0], *set = vector_flat(g, pair[1]);
-    /* uint64 and a signed dtype would meet as float64, which is not exact. */
-    bool mixed =
-        dtype_is_float(dtype) && dtype_is_integer(x->dtype) && dtype_is_integer(pair[1]->dtype);
-    if (mixed) {
-        dtype = DTYPE_U64;
-        set = vector_filter(call->cx, set, not_negative(g, set));
-    }
-    struct node *found = is_among(call->cx, graph_cast(g, x, dtype), graph_cast(g, set, dtype));
-    if (mixed)
-        found = graph_binary(g, OP_AND, found, not_negative(g, x));
+    struct node *given = vector_flat(g, pair[1]), *set = graph_nearby(g, given, dtype);
+    if (!is_exact)
+        set = vector_filter(call->cx, set, graph_compare(g, OP_EQUAL, set, given));
+    struct node *found = is_among(call->cx, graph_cast(g, pair[0], dtype), set);
     return value_tensor(inverts ? formula_not(g, found) : found, result);
 }
 
@@ -120,4 +129,4 @@ static const struct function rows[] = {
      "isin([1, 2, 3], [3, 1])", "[true,false,true]"},
 };
 
-const struct function_group search_functions = FUNCTION_GROUP("Searches", rows, false);
+const struct function_group search_functions = FUNCTION_GROUP("Searches", rows, GROUP_COMPUTES);

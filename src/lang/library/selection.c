@@ -160,4 +160,4 @@ static const struct function rows[] = {
      "one_hot([2, 0], 3)", "[[0,0,1],[1,0,0]]"},
 };
 
-const struct function_group selection_functions = FUNCTION_GROUP("Selection", rows, false);
+const struct function_group selection_functions = FUNCTION_GROUP("Selection", rows, GROUP_MOVES);

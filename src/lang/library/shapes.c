@@ -213,7 +213,10 @@ static bool call_query(struct call *call, struct value *result)
                                 : (struct value){VALUE_DTYPE, .dtype = r.values->dtype};
         return true;
     }
-    struct node *x = argument_tensor(call, 0);
+    /* A table has a shape even if its columns make no matrix. */
+    bool is_table = query != DTYPE && value_is_table(call->arguments[0]);
+    struct shape shape = is_table ? record_shape(call->arguments[0].record) : (struct shape){0};
+    struct node *x = is_table ? graph_iota(call->g, &shape) : argument_tensor(call, 0);
     struct axes axes;
     if (!x)
         return false;
@@ -276,8 +279,9 @@ static const struct function rows[] = {
     {"broadcast_to", "x, shape", call_broadcast_to, 0, "Repeat x to a shape, without copying it.",
      "broadcast_to([1, 2], [2, 2])", "[[1,2],[1,2]]"},
     {"flip", "x, axis=None", call_flip, 0, "Reverse along axes.", "flip([1, 2, 3])", "[3,2,1]"},
-    {"shape", "x", call_query, SHAPE, "The extents, as a list; also x.shape.",
-     "shape(zeros([2, 3]))", "[2,3]"},
+    {"shape", "x", call_query, SHAPE,
+     "The extents, which +, == and != take as a tuple; also x.shape.", "shape(zeros([2, 3]))",
+     "[2,3]"},
     {"ndim", "x", call_query, NDIM, "The number of axes; also x.ndim.", "ndim(zeros([2, 3]))", "2"},
     {"size", "x, axis=None", call_query, SIZE, "The number of elements; also x.size.",
      "size(zeros([2, 3]))", "6"},
@@ -288,4 +292,4 @@ static const struct function rows[] = {
      "2"},
 };
 
-const struct function_group shape_functions = FUNCTION_GROUP("Shape", rows, false);
+const struct function_group shape_functions = FUNCTION_GROUP("Shape", rows, GROUP_MOVES);

@@ -13,7 +13,7 @@ static bool begin_average(struct call *call, int keepdims, struct folding *f, en
     if (*dtype < DTYPE_F16)
         return error_set(call->cx->err, "the dtype of %s must be a float",
                          function_name(call->function).text);
-    return (f->x = graph_cast(f->g, f->x, *dtype)) != NULL;
+    return (f->x = graph_convert(f->g, f->x, *dtype)) != NULL;
 }
 
 static bool call_mean(struct call *call, struct value *result)
@@ -195,6 +195,20 @@ static struct node *for_elements(const struct folding *f, struct node *x)
     return f->groups.offsets ? vector_repeat(f->g, x, f->groups.offsets) : x;
 }
 
+/* log(sum(exp(shifted))) as float64, where each row's largest is 0. That one's 1 stays out of the
+ * sum, where it would swallow the small terms. */
+static struct node *log_of_total(const struct folding *f, struct node *shifted)
+{
+    struct graph *g = f->g;
+    struct node *is_peak = graph_with(g, OP_EQUAL, shifted, 0);
+    struct node *rest = folding_reduce(f, REDUCE_SUM,
+                                       graph_select(g, is_peak, graph_number_like(g, shifted, 0),
+                                                    graph_unary(g, OP_EXP, shifted)));
+    struct node *peaks = graph_cast(g, folding_reduce(f, REDUCE_SUM, is_peak), DTYPE_F64);
+    return graph_unary(g, OP_LOG1P,
+                       graph_binary(g, OP_ADD, rest, graph_with(g, OP_SUBTRACT, peaks, 1)));
+}
+
 /* Subtracting the maximum first keeps exp() from overflowing. */
 static bool call_softmax(struct call *call, struct value *result)
 {
@@ -208,14 +222,16 @@ static bool call_softmax(struct call *call, struct value *result)
     struct graph *g = f.g;
     struct node *shifted =
         graph_binary(g, OP_SUBTRACT, x, for_elements(&f, folding_reduce(&f, REDUCE_MAX, x)));
+    if (call->function->detail == LOG_SOFTMAX) {
+        struct node *logarithm = graph_cast(g, log_of_total(&f, shifted), x->dtype);
+        return folding_end(&f, graph_binary(g, OP_SUBTRACT, shifted, logarithm),
+                           dtype_inexact(f.x->dtype), result);
+    }
     struct node *weight = graph_unary(g, OP_EXP, shifted),
                 *total = folding_reduce(&f, REDUCE_SUM, weight);
     struct node *inverse = graph_binary(g, OP_DIVIDE, graph_number(g, DTYPE_F64, 1), total);
-    struct node *share = call->function->detail == SOFTMAX
-                             ? graph_binary(g, OP_MULTIPLY, weight,
-                                            for_elements(&f, graph_cast(g, inverse, x->dtype)))
-                             : graph_binary(g, OP_SUBTRACT, shifted,
-                                            graph_cast(g, graph_unary(g, OP_LOG, total), x->dtype));
+    struct node *share =
+        graph_binary(g, OP_MULTIPLY, weight, for_elements(&f, graph_cast(g, inverse, x->dtype)));
     if (!is_ragged)
         return folding_end(&f, share, dtype_inexact(f.x->dtype), result);
     r.values = graph_cast(g, share, dtype_inexact(f.x->dtype));
@@ -231,9 +247,7 @@ static bool call_logsumexp(struct call *call, struct value *result)
     struct graph *g = f.g;
     struct node *peak = folding_reduce(&f, REDUCE_MAX, x);
     peak = graph_select(g, formula_is_finite(g, peak), peak, graph_number_like(g, peak, 0));
-    struct node *total = folding_reduce(
-        &f, REDUCE_SUM, graph_unary(g, OP_EXP, graph_binary(g, OP_SUBTRACT, x, peak)));
-    struct node *logarithm = graph_unary(g, OP_LOG, total);
+    struct node *logarithm = log_of_total(&f, graph_binary(g, OP_SUBTRACT, x, peak));
     return folding_end(&f, graph_binary(g, OP_ADD, logarithm, graph_cast(g, peak, DTYPE_F64)),
                        dtype_inexact(f.x->dtype), result);
 }
@@ -268,4 +282,5 @@ static const struct function rows[] = {
      "log_softmax([1000, 0])", "[0.0,-1000.0]"},
 };
 
-const struct function_group statistics_functions = FUNCTION_GROUP("Statistics", rows, false);
+const struct function_group statistics_functions =
+    FUNCTION_GROUP("Statistics", rows, GROUP_COMPUTES);

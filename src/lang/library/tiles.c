@@ -67,15 +67,10 @@ static struct node *read_pad(struct call *call, enum dtype dtype)
         pad = value_integer((wide_int)pad.number.re);
     if (dtype == DTYPE_BOOL && pad.kind == VALUE_INTEGER && (pad.integer == 0 || pad.integer == 1))
         pad.kind = VALUE_BOOL;
-    bool fits = number_fits(pad, dtype);
-    struct node *node = fits ? number_node(cx, pad, dtype) : NULL;
-    if (node && dtype >= DTYPE_F16) {
-        struct complex128 held = number_decode(dtype, node->constant).number;
-        fits = isinf(held.re) == isinf(number_real(pad)) &&
-               (pad.kind != VALUE_COMPLEX || isinf(held.im) == isinf(pad.number.im));
-    }
-    if (fits)
-        return node;
+    if (dtype >= DTYPE_F16 && pad.kind <= VALUE_INTEGER)
+        pad = value_real(number_real(pad));
+    if (number_keeps_value(pad, dtype))
+        return number_node(cx, pad, dtype);
     error_set(cx->err, "%s cannot hold this pad", dtype_name(dtype));
     error_hint(cx->err, "the result keeps the dtype of x; cast x first, as in f64(x)");
     return NULL;
@@ -259,4 +254,4 @@ static const struct function rows[] = {
      "load_tile_like([1, 2, 3], zeros([8]), [4], [1])", "[0,0,0,0]"},
 };
 
-const struct function_group tile_functions = FUNCTION_GROUP("Tiles", rows, false);
+const struct function_group tile_functions = FUNCTION_GROUP("Tiles", rows, GROUP_MOVES);

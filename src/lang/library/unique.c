@@ -150,4 +150,5 @@ static const struct function rows[] = {
      "unique_counts([3, 1, 3])", "[[1,3],[1,2]]"},
 };
 
-const struct function_group unique_functions = FUNCTION_GROUP("Distinct values", rows, false);
+const struct function_group unique_functions =
+    FUNCTION_GROUP("Distinct values", rows, GROUP_COMPUTES);

@@ -4,6 +4,7 @@
 #include "base/sizes.h"
 #include "lang/convert.h"
 #include "lang/record.h"
+#include "lang/tables.h"
 #include "tensor/dtypes.h"
 
 /* An axis so far. `ends` has one for each entry of the axis before. */
@@ -238,6 +239,8 @@ bool ragged_of_list(struct context *cx, const struct list *list, struct value *v
 {
     if (!list->items && !list->pieces.bounds && list->pieces.axis == 0)
         return of_pieces(cx, list, value);
+    if (!tables_align_items(cx, &list))
+        return false;
     struct value rows = {VALUE_LIST, .list = list};
     struct builder b = {cx, {.budget = cx->arena->budget}, .rank = ragged_rank_of(rows)};
     bool built = check_rank(cx, b.rank) && add_rows(&b, rows, 0) && finish(&b, value);
@@ -247,7 +250,7 @@ bool ragged_of_list(struct context *cx, const struct list *list, struct value *v
 
 bool ragged_concat(struct context *cx, const struct list *list, struct value *value)
 {
-    if (!graph_spend(cx->graph, (size_t)list->weight))
+    if (!graph_spend(cx->graph, (size_t)list->weight) || !tables_align_items(cx, &list))
         return false;
     struct builder b = {cx,
                         {.budget = cx->arena->budget},

@@ -82,6 +82,16 @@ static void refuse_lists(struct error *err, const struct ragged *r)
                     "fill_none(x, value) replaces missing values");
 }
 
+bool ragged_find_missing(struct context *cx, const struct ragged *r, int axis, int64_t *missing)
+{
+    for (*missing = -1; axis < r->rank && *missing < 0; axis++) {
+        struct node *present = r->levels[axis].present;
+        if (present && !vector_find(cx, graph_unary(cx->graph, OP_INVERT, present), missing))
+            return false;
+    }
+    return true;
+}
+
 struct node *ragged_as_tensor(struct context *cx, const struct ragged *r)
 {
     struct shape shape;
@@ -89,17 +99,14 @@ struct node *ragged_as_tensor(struct context *cx, const struct ragged *r)
         refuse_lists(cx->err, r);
         return NULL;
     }
-    for (int axis = 0; axis < r->rank; axis++) {
-        struct node *present = r->levels[axis].present;
-        int64_t missing = -1;
-        if (present && !vector_find(cx, graph_unary(cx->graph, OP_INVERT, present), &missing))
-            return NULL;
-        if (missing >= 0) {
-            error_set(cx->err, "a dense tensor is needed here, and this one has missing values");
-            error_hint(cx->err, "fill_none(x, value) or dense(x, fill=0) replaces them, and "
-                                "drop_none(x) leaves them out");
-            return NULL;
-        }
+    int64_t missing;
+    if (!ragged_find_missing(cx, r, 0, &missing))
+        return NULL;
+    if (missing >= 0) {
+        error_set(cx->err, "a dense tensor is needed here, and this one has missing values");
+        error_hint(cx->err, "fill_none(x, value) or dense(x, fill=0) replaces them, and "
+                            "drop_none(x) leaves them out");
+        return NULL;
     }
     return graph_reshape(cx->graph, r->values, &shape);
 }

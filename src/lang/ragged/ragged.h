@@ -45,6 +45,9 @@ bool ragged_value(struct context *cx, const struct ragged *r, struct value *valu
 /* Gives a dense tensor if no axis varies and nothing is missing, and else refuses. */
 struct node *ragged_as_tensor(struct context *cx, const struct ragged *r);
 
+/* Computes now the number of a missing entry on this axis or a later one, or -1. */
+bool ragged_find_missing(struct context *cx, const struct ragged *r, int axis, int64_t *missing);
+
 /* The offsets of an axis, made if it has none. */
 struct node *ragged_offsets(struct context *cx, struct ragged *r, int axis);
 

@@ -66,7 +66,7 @@ static struct node *select_below(struct context *cx, struct node *x, leaf_select
     for (size_t i = 0; i < map->input_count; i++)
         if (!(operands[i] = select_below(cx, operand_of(cx->graph, x, i), select, selection)))
             return NULL;
-    return graph_map(cx->graph, map->op, map->dtype, operands);
+    return graph_map(cx->graph, map->op, map->events, map->dtype, operands);
 }
 
 struct node *leaves_select(struct context *cx, struct node *x, leaf_selector *select,

@@ -1,4 +1,4 @@
-/* log, log2, log10, log1p and logaddexp.
+/* log, log2, log10 and log1p.
  *
  * Each writes its argument as 2^exponent (1 + f) with 1 + f in [sqrt(1/2), sqrt(2)). In double,
  * log(1 + f) is then 2 atanh(t / 2) with t = f / (1 + f / 2), an odd series that ends soon. */
@@ -100,15 +100,6 @@ SCALAR_INLINE float math_log1p_f32(float x)
     return fabsf(x) < LOG1P_LINEAR_F32 ? x : result;
 }
 
-SCALAR_INLINE float math_logaddexp_f32(float a, float b)
-{
-    /* Equal infinities have no difference. */
-    double gap = a == b ? 0 : f64_limit(fabs((double)a - b), EXP_LIMIT_F32);
-    double ratio = exp2_wide(gap * -MATH_LOG2_E);
-    double excess = ratio >= LOG1P_LINEAR_F32 ? log_wide(1 + ratio) : ratio;
-    return (float)((a > b ? a : b) + (gap == EXP_LIMIT_F32 ? 0 : excess));
-}
-
 /* f - head (1 + f / 2), without cancellation, for a head of LOG_HEAD_BITS that is close to t. */
 SCALAR_INLINE double log_residual(struct pair f, double head)
 {
@@ -187,19 +178,6 @@ SCALAR_INLINE double math_log1p_f64(double x)
     struct pair sum = pair_sum(1, x);
     double result = pair_round(log_evaluate(log_reduce_pair(sum)));
     return log_special_f64(sum.high, copysign(result, x));
-}
-
-/* larger + log(1 + exp(smaller - larger)), rounded once. */
-SCALAR_INLINE double math_logaddexp_f64(double a, double b)
-{
-    double larger = a > b ? a : b, smaller = a > b ? b : a;
-    struct exp_argument argument = exp_reduce_pair(pair_sum(smaller, -larger), EXP_LIMIT_F64);
-    struct pair significand = pair_normalise(exp_significand(argument));
-    struct pair sum = pair_ordered_sum(1, f64_scale(significand.high, argument.k));
-    sum.low += f64_scale(significand.low, argument.k);
-    struct pair excess = log_evaluate(log_reduce_pair(sum));
-    double result = pair_add(pair_of(larger, 0), excess).high;
-    return f64_is_infinite(larger) && smaller == smaller ? larger : result;
 }
 
 #endif

@@ -2,8 +2,8 @@
  *
  * They are made of operations that IEEE 754 defines exactly, so they give the same bits on every
  * processor as long as the compiler does not contract them. Each is within 2 ULP, with C99's
- * special cases, and free of branches so that a loop over it vectorises; circular.h has the one
- * exception. A NaN result may be any NaN.
+ * special cases, and free of branches so that a loop over it vectorises; circular.h and
+ * logaddexp.h have slow paths besides. A NaN result may be any NaN.
  *
  * A helper whose name ends in _wide serves float functions: it computes in double, but only to
  * about 30 bits. */
@@ -15,6 +15,7 @@
 #include "scalar/math/exponential.h"
 #include "scalar/math/hyperbolic.h"
 #include "scalar/math/inverse_circular.h"
+#include "scalar/math/logaddexp.h"
 #include "scalar/math/logarithm.h"
 #include "scalar/math/power.h"
 

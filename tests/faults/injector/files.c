@@ -47,6 +47,12 @@ OPERATION(int, fallocate64, (fd, mode, at, size), int fd, int mode, off_t at, of
 OPERATION(int, ftruncate64, (fd, size), int fd, off_t size)
 OPERATION(int, fchown, (fd, owner, group), int fd, uid_t owner, gid_t group)
 OPERATION(int, fchmod, (fd, mode), int fd, mode_t mode)
+OPERATION(ssize_t, listxattr, (path, names, size), const char *path, char *names, size_t size)
+OPERATION(ssize_t, getxattr, (path, name, value, size), const char *path, const char *name,
+          void *value, size_t size)
+OPERATION(int, fsetxattr, (fd, name, value, size, flags), int fd, const char *name,
+          const void *value, size_t size, int flags)
+OPERATION(int, fremovexattr, (fd, name), int fd, const char *name)
 OPERATION(int, rename, (from, to), const char *from, const char *to)
 OPERATION(int, renameat2, (at, from, to_at, to, flags), int at, const char *from, int to_at,
           const char *to, unsigned flags)

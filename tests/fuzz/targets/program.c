@@ -50,6 +50,13 @@ static bool mentions(struct bytes program, unsigned char name)
     return false;
 }
 
+/* An unfused plan also computes the elements that a view skips, and so may have their events. */
+static bool had_event(struct outcome outcome)
+{
+    return strstr(outcome.message, "negative integer power") ||
+           strstr(outcome.message, "overflow") || strstr(outcome.message, "division by zero");
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     command_prepare();
@@ -69,8 +76,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (plan && usual.status != STATUS_ERROR && strcmp(output, "--explain") != 0) {
         setenv("TENSQ_TEST_PLAN", plan, true);
         struct outcome other = command_run(piped, arguments);
-        /* An unfused plan also computes the elements that a view skips. */
-        if (!outcomes_agree(usual, other) && !strstr(other.message, "negative integer power"))
+        if (!outcomes_agree(usual, other) && !(strstr(plan, "unfused") && had_event(other)))
             command_fail("every plan gives the same bytes");
         outcome_free(other);
     }
