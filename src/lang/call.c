@@ -221,15 +221,9 @@ static bool invoke(struct call *call, bool weak, struct value *result)
 
 static bool call_elementwise(struct call *call, struct value *result);
 
-/* The fields that meet. An index is none of them. */
-static size_t field_count(const struct record *record)
-{
-    return record->count - record->has_index;
-}
-
 static bool refuse_keys(struct context *cx, const struct record *a, const struct record *b)
 {
-    const struct record *larger = field_count(a) >= field_count(b) ? a : b;
+    const struct record *larger = record_field_count(a) >= record_field_count(b) ? a : b;
     size_t i = larger->has_index;
     while (i + 1 < larger->count && record_find(larger == a ? b : a, larger->fields[i].key))
         i++;
@@ -266,7 +260,7 @@ static bool map_over_records(const struct call *call, const struct record *model
     const struct record *indexed;
     for (int i = 0; i < call->count; i++)
         if (call->arguments[i].kind == VALUE_RECORD &&
-            field_count(call->arguments[i].record) != field_count(model))
+            record_field_count(call->arguments[i].record) != record_field_count(model))
             return refuse_keys(cx, model, call->arguments[i].record);
     if (!tables_share_index(cx, call->arguments, (size_t)call->count, &indexed))
         return false;
@@ -347,12 +341,12 @@ bool call_function(struct context *cx, const char *name, const struct argument *
     if (!graph_spend(cx->graph, 1) || !function_find(name, &call.function, &group, cx->err) ||
         !bind(&call, arguments, count))
         return false;
-    for (int i = 0; cx->is_check && !only_measures(call.function) && i < call.count; i++)
+    bool uses_elements = !only_measures(call.function);
+    for (int i = 0; uses_elements && i < call.count; i++)
         if (!strict_check_operand(cx, call.arguments[i]))
             return false;
     struct lineage lineage = {0};
-    if ((!only_measures(call.function) &&
-         !lineage_gather(cx, call.arguments, (size_t)call.count, &lineage)) ||
+    if ((uses_elements && !lineage_gather(cx, call.arguments, (size_t)call.count, &lineage)) ||
         !widen_arguments(&call, group->kind) ||
         !(group->kind == GROUP_ELEMENTWISE ? call_elementwise(&call, result)
                                            : invoke(&call, false, result)))

@@ -7,9 +7,9 @@
 static bool is_reordered(const struct record *a, const struct record *b)
 {
     bool differs = false;
-    if (a == b || a->count - a->has_index != b->count - b->has_index)
+    if (a == b || record_field_count(a) != record_field_count(b))
         return false;
-    for (size_t i = 0; i < a->count - a->has_index; i++) {
+    for (size_t i = 0; i < record_field_count(a); i++) {
         const struct field *field = record_find(b, a->fields[i + a->has_index].key);
         if (!field)
             return false;
@@ -56,7 +56,7 @@ void lineage_pass_on(struct lineage lineage, struct value *result)
     const struct shape *shape = result->node->shape;
     const struct record *table = lineage.columns;
     bool has_columns = table && shape->rank > 0 &&
-                       shape->extent[shape->rank - 1] == (int64_t)(table->count - table->has_index);
+                       shape->extent[shape->rank - 1] == (int64_t)record_field_count(table);
     result->columns = has_columns ? table : NULL;
     result->is_stored_whole = lineage.is_stored_whole && result->node->dtype < DTYPE_F16;
 }

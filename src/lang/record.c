@@ -60,7 +60,7 @@ static void note_column(struct record *table, struct value value)
 
 struct shape record_shape(const struct record *table)
 {
-    return (struct shape){2, {table->rows, (int64_t)table->count - table->has_index}};
+    return (struct shape){2, {table->rows, (int64_t)record_field_count(table)}};
 }
 
 bool record_add(struct context *cx, struct record *record, const char *key, struct value value)

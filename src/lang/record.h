@@ -54,6 +54,12 @@ static inline bool value_is_table(struct value value)
     return value.kind == VALUE_RECORD && value.record->is_table;
 }
 
+/* The fields that hold values. An index is none of them. */
+static inline size_t record_field_count(const struct record *record)
+{
+    return record->count - record->has_index;
+}
+
 /* Of a table as a matrix. */
 struct shape record_shape(const struct record *table);
 

@@ -116,7 +116,7 @@ static bool check_exact(struct context *cx, const char *key, struct node *column
 struct node *table_as_matrix(struct context *cx, const struct record *table)
 {
     const struct field *fields = table->fields + table->has_index;
-    size_t count = table->count - table->has_index;
+    size_t count = record_field_count(table);
     struct node **columns = graph_spend(cx->graph, count)
                                 ? arena_alloc(cx->arena, count, sizeof(struct node *), cx->err)
                                 : NULL;

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "base/sizes.h"
 #include "tensor/dtypes.h"
 
 static struct event_text describe_cast(unsigned flags)
@@ -43,7 +44,7 @@ bool events_check(unsigned flags, unsigned allowed, struct error *err)
     /* A bad cast can be the cause of the others, but seldom their effect. */
     static const enum flag kinds[] = {FLAG_NEGATIVE_POWER, FLAG_BAD_CAST, FLAG_OVERFLOW,
                                       FLAG_ZERO_DIVISOR};
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (!(flags & ~allowed & kinds[i]))
             continue;
         struct event_text text = event_describe(kinds[i], flags);

@@ -43,12 +43,13 @@ bool sheet_is_formula_error(const char *at)
         "NV", "YOK", "HIÁNYZIK", "NENÍ_K_DISPOZICI", "NEDOSTUPNÝ", "GETTING_DATA"};
     /* Data feeds put a reason after the first, and databases spell the others in any case. */
     static const char *const openings[] = {"#N/A", "#Div/0!", "#Num!", "#Name?", "#Type!"};
+    if (*at != '#' || strchr("/0._", at[1]))
+        return false;
     for (size_t i = 0; i < COUNT_OF(openings); i++)
         if (strncasecmp(at, openings[i], strlen(openings[i])) == 0 &&
             !isalnum((unsigned char)at[strlen(openings[i])]))
             return true;
-    if (*at++ != '#' || strchr("/0._", *at))
-        return false;
+    at++;
     size_t length = (size_t)(skip_capitals(at) - at);
     length += length > 0 && at[length] == ' ' && strchr("!?", at[length + 1]); /* as in French */
     bool has_mark = length > 0 && (at[length] == '!' || at[length] == '?');

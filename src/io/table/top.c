@@ -94,18 +94,24 @@ static bool has_grouped_digits(const struct row *row)
     return false;
 }
 
+/* False at the end of the sheet. */
+static bool read_next_row(const struct sheet *sheet, struct row *row)
+{
+    const char *next = sheet_find_row(sheet, row->end, sheet->end);
+    if (next < sheet->end)
+        *row = row_read(sheet, next);
+    return next < sheet->end;
+}
+
 /* Whether the extra cell of every row from `row` on could come from a thousands separator. */
 static bool may_hold_thousands(const struct top *top, struct row row)
 {
     const struct sheet *sheet = top->sheet;
     if (sheet->separator != ',' || top->options->header == HEADER_YES)
         return false;
-    while (has_grouped_digits(&row)) {
-        const char *next = sheet_find_row(sheet, row.end, sheet->end);
-        if (next >= sheet->end)
+    while (has_grouped_digits(&row))
+        if (!read_next_row(sheet, &row))
             return true;
-        row = row_read(sheet, next);
-    }
     return false;
 }
 
@@ -117,10 +123,8 @@ static bool counts_rows(const struct sheet *sheet, struct row row)
         snprintf(text, sizeof text, "%d", number);
         if (!opens_with(&row, text))
             return false;
-        const char *next = sheet_find_row(sheet, row.end, sheet->end);
-        if (next >= sheet->end)
+        if (!read_next_row(sheet, &row))
             break;
-        row = row_read(sheet, next);
     }
     return true;
 }

@@ -1,6 +1,7 @@
 /* Counting values in bins. */
 #include <inttypes.h>
 
+#include "base/sizes.h"
 #include "graph/exact.h"
 #include "graph/order.h"
 #include "lang/call.h"
@@ -220,8 +221,7 @@ static bool keep_exact(struct context *cx, struct node **x, struct node **edges)
     struct value after;
     if (!value_tensor(vector_slice(g, *edges, 0, bins), &arguments[0].value) ||
         !value_tensor(*x, &arguments[1].value) ||
-        !call_function(cx, "searchsorted", arguments, sizeof arguments / sizeof *arguments, false,
-                       &after))
+        !call_function(cx, "searchsorted", arguments, COUNT_OF(arguments), false, &after))
         return false;
     struct node *last = graph_reshape(g, vector_slice(g, *edges, bins, 1), &(struct shape){0});
     *x =
