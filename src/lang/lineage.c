@@ -4,18 +4,25 @@
 #include "lang/list.h"
 #include "lang/record.h"
 
-static bool is_reordered(const struct record *a, const struct record *b)
+/* An error if the tables have the same names, as they would meet, in different orders. */
+static bool check_order(struct context *cx, const struct record *a, const struct record *b)
 {
     bool differs = false;
     if (a == b || record_field_count(a) != record_field_count(b))
-        return false;
+        return true;
     for (size_t i = 0; i < record_field_count(a); i++) {
-        const struct field *field = record_find(b, a->fields[i + a->has_index].key);
-        if (!field)
+        const struct field *field;
+        if (!record_find_column(cx, b, a->fields[i + a->has_index].key, &field))
             return false;
+        if (!field)
+            return true;
         differs |= field != &b->fields[i + b->has_index];
     }
-    return differs;
+    if (!differs)
+        return true;
+    error_set(cx->err, "these come from tables that have their columns in different orders");
+    return error_hint(cx->err, "let the whole tables meet, which is by name, as in (x - y)[1:]; "
+                               "to pair the columns by position, write array(y) for a table");
 }
 
 /* Of several tables the first counts, because the others are aligned with it. */
@@ -25,12 +32,8 @@ static bool add(struct context *cx, struct value value, struct lineage *lineage,
     const struct record *columns = !is_table ? value.columns : *has_table ? NULL : value.record;
     *has_table |= is_table;
     lineage->is_stored_whole |= value.is_stored_whole;
-    if (columns && lineage->columns && is_reordered(lineage->columns, columns)) {
-        error_set(cx->err, "these come from tables that have their columns in different orders");
-        return error_hint(cx->err,
-                          "let the whole tables meet, which is by name, as in (x - y)[1:]; "
-                          "to pair the columns by position, write array(y) for a table");
-    }
+    if (columns && lineage->columns && !check_order(cx, lineage->columns, columns))
+        return false;
     lineage->columns = lineage->columns ? lineage->columns : columns;
     return true;
 }

@@ -192,3 +192,7 @@ $ tensq '[(x - y)[1:], x[1:] - array(y)[1:], x[:, ::-1] - y, sum(x) + sum(y)]' x
 1
 1
 [[[-1,1]],[[0,0]],[[1,-1],[1,-1]],20]
+
+$ printf 'a,b\n1,2\n3,4\n' > x.csv; printf 'B,A\n1,2\n3,4\n' > y.csv
+$ tensq -e 'x[1:] == y[1:]' x.csv y.csv
+? 2 'different orders'
