@@ -1,4 +1,4 @@
-/* The kernel of the primitives in bytecode/batch.h. Each thread takes one item of a launch, a list
+/* The kernel of the cores in bytecode/core.h. Each thread takes one item of a launch, a list
  * or an element, and shares nothing with the others. */
 #ifndef TENSQ_CUDA_APPLY_CUH
 #define TENSQ_CUDA_APPLY_CUH
@@ -10,7 +10,7 @@
 template <class KEEP>
 INLINE void each_truth(const batch_launch &work, uint64_t truths, int64_t run, KEEP keep)
 {
-    range kept = list_of(work, run);
+    list_range kept = list_of(work, run);
     int64_t end =
         (run + 1) * FILTER_RUN < work.value_count ? (run + 1) * FILTER_RUN : work.value_count;
     for (int64_t i = run * FILTER_RUN, done = 0; i < end && done < kept.length; i++)
@@ -107,17 +107,17 @@ template <state JOIN_STATES(state, state)> INLINE state merge_short(state *state
 }
 
 /* Turns the total of each run of a list into that of the runs before it. */
-template <state CARRY(state, state)> INLINE void carry(const batch_launch &work, range list)
+template <state CARRY(state, state)> INLINE void carry(const batch_launch &work, list_range list)
 {
-    state *states = array_at<state>(work.from) + list.first, *relayed = array_at<state>(work.to);
-    state before = relayed ? *relayed : state{};
+    state *states = array_at<state>(work.from) + list.first, *handed = array_at<state>(work.to);
+    state before = handed ? *handed : state{};
     for (int64_t i = 0; i < list.length; i++) {
         state total = states[i];
         states[i] = before;
         before = CARRY(before, total);
     }
-    if (relayed)
-        *relayed = before;
+    if (handed)
+        *handed = before;
 }
 
 template <class T> INLINE T scanned_value(const batch_launch &work, int64_t i)
@@ -150,7 +150,7 @@ INLINE void put_prefix(const batch_launch &work, int64_t i, double prefix)
 /* clang-format off */
 #define DEFINE_LIST_FOLD(REDUCER, name, T, R, words, how)                            \
     ROUTINE unsigned fold_list_##name##_##T(const batch_launch &work, int64_t item) { \
-        range list = list_of(work, item);                                            \
+        list_range list = list_of(work, item);                                            \
         auto four = [&](int at, int count) {                                         \
             const scalar_##T *x = array_at<scalar_##T>(work.values) + list.first + at; \
             if (count >= FOLD_FAN)                                                   \
@@ -178,7 +178,7 @@ INLINE void put_prefix(const batch_launch &work, int64_t i, double prefix)
 
 #define DEFINE_LIST_SCAN(REDUCER, name, T, R, words, how)                            \
     ROUTINE unsigned scan_list_##name##_##T(const batch_launch &work, int64_t item) { \
-        range list = list_of(work, item);                                            \
+        list_range list = list_of(work, item);                                            \
         if (work.job == JOB_CARRY) {                                                 \
             carry<name##_carry_##T>(work, list);                                     \
             return 0;                                                                \

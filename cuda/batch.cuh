@@ -2,7 +2,7 @@
 #ifndef TENSQ_CUDA_BATCH_CUH
 #define TENSQ_CUDA_BATCH_CUH
 
-#include "bytecode/batch.h"
+#include "bytecode/core.h"
 #include "scalar/cast.h"
 #include "tile.cuh"
 
@@ -11,11 +11,11 @@ template <class T> INLINE T *array_at(uint64_t address)
     return reinterpret_cast<T *>(address);
 }
 
-struct range {
+struct list_range {
     int64_t first, length;
 };
 
-INLINE range list_of(const batch_launch &work, int64_t list)
+INLINE list_range list_of(const batch_launch &work, int64_t list)
 {
     const int64_t *offsets = array_at<int64_t>(work.offsets);
     return {offsets[list] - offsets[0], offsets[list + 1] - offsets[list]};

@@ -28,20 +28,20 @@ template <int WORDS> INLINE void put_state(states to, unsigned index, state valu
 }
 
 /* A level of the tree: `length` items for each of `kept` points, in the tile's order. */
-struct level {
+struct tree_level {
     unsigned kept, length;
     bool kept_across;
 };
 
-INLINE level level_above(level below)
+INLINE tree_level level_above(tree_level below)
 {
     return {below.kept, (below.length + FOLD_FAN - 1) / FOLD_FAN, below.kept_across};
 }
 
 /* Calls join(first, distance, count) for the neighbours under each item of the next level. */
-template <int WORDS, class JOIN> INLINE void climb(states to, level below, JOIN join)
+template <int WORDS, class JOIN> INLINE void climb(states to, tree_level below, JOIN join)
 {
-    level above = level_above(below);
+    tree_level above = level_above(below);
     divisor line = divisor_of(below.kept_across ? below.kept : above.length);
 #pragma unroll 1
     FOR_EACH_ITEM (i, above.kept * above.length) {
@@ -56,7 +56,7 @@ template <int WORDS, class JOIN> INLINE void climb(states to, level below, JOIN 
 }
 
 /* Levels take turns in the step's two rooms, and the last goes to its result. */
-INLINE states room_for(const step *what, level at, int room, unsigned result_pitch)
+INLINE states room_for(const launch_step *what, tree_level at, int room, unsigned result_pitch)
 {
     if (at.length == 1)
         return {what->result, result_pitch};
@@ -64,7 +64,8 @@ INLINE states room_for(const step *what, level at, int room, unsigned result_pit
 }
 
 template <int WORDS, state JOIN_STATES(state, state)>
-ROUTINE void merge_states(const step *what, states from, level at, int room, unsigned result_pitch)
+ROUTINE void merge_states(const launch_step *what, states from, tree_level at, int room,
+                          unsigned result_pitch)
 {
     for (;; room = 3 - room) {
         states to = room_for(what, level_above(at), room, result_pitch);
@@ -84,9 +85,10 @@ ROUTINE void merge_states(const step *what, states from, level at, int room, uns
 }
 
 template <class T, int WORDS, state JOIN_STATES(state, state), class ONE, class FOUR>
-INLINE void fold_elements(const step *what, level at, unsigned result_pitch, ONE lift, FOUR lift4)
+INLINE void fold_elements(const launch_step *what, tree_level at, unsigned result_pitch, ONE lift,
+                          FOUR lift4)
 {
-    level above = level_above(at);
+    tree_level above = level_above(at);
     states to = room_for(what, above, 1, result_pitch);
     const T *elements = value_at<T>(what->operands[0]);
     if (!at.kept_across && at.length % FOLD_FAN == 0) {
@@ -115,14 +117,14 @@ INLINE void fold_elements(const step *what, level at, unsigned result_pitch, ONE
 
 /* clang-format off */
 #define DEFINE_FOLD(REDUCER, name, T, R, words, how)                                 \
-    ROUTINE void fold_##name##_##T(const step *what, level at, unsigned result_pitch) { \
+    ROUTINE void fold_##name##_##T(const launch_step *what, tree_level at, unsigned result_pitch) { \
         fold_elements<stored_##T, words, combine_##how>(what, at, result_pitch,      \
             [](stored_##T x) { return name##_lift_##T(taken(x)); },                  \
             [](stored_##T w, stored_##T x, stored_##T y, stored_##T z) {             \
                 return name##_lift4_##T(taken(w), taken(x), taken(y), taken(z));     \
             });                                                                      \
     }                                                                                \
-    ROUTINE unsigned finish_##name##_##T(const step *what, unsigned count, unsigned pitch) { \
+    ROUTINE unsigned finish_##name##_##T(const launch_step *what, unsigned count, unsigned pitch) { \
         states from = {what->operands[0], pitch};                                    \
         stored_##R *results = value_at<stored_##R>(what->result);                    \
         word_u64 flags = 0;                                                          \
@@ -142,17 +144,17 @@ INLINE void fold_elements(const step *what, level at, unsigned result_pitch, ONE
 
 EACH_REDUCTION(DEFINE_FOLD)
 
-INLINE void fold(const step *what, level at, unsigned result_pitch)
+INLINE void fold(const launch_step *what, tree_level at, unsigned result_pitch)
 {
     switch (what->routine) { EACH_REDUCTION(FOLD_CASE) default: return; }
 }
 
-INLINE void merge(const step *what, states from, level at, unsigned result_pitch)
+INLINE void merge(const launch_step *what, states from, tree_level at, unsigned result_pitch)
 {
     switch (what->routine) { EACH_REDUCTION(MERGE_CASE) default: return; }
 }
 
-INLINE unsigned finish(const step *what, unsigned count, unsigned pitch)
+INLINE unsigned finish(const launch_step *what, unsigned count, unsigned pitch)
 {
     switch (what->routine) { EACH_REDUCTION(FINISH_CASE) default: return 0; }
 }

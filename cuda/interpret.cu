@@ -25,13 +25,13 @@ INLINE tile tile_of(const launch &plan, unsigned down, unsigned across, bool nar
     return {plan.first_narrow_row + across, wide.row, 1, wide.height};
 }
 
-INLINE level level_of(tile part, bool kept_across)
+INLINE tree_level level_of(tile part, bool kept_across)
 {
-    return kept_across ? level{part.width, part.height, true}
-                       : level{part.height, part.width, false};
+    return kept_across ? tree_level{part.width, part.height, true}
+                       : tree_level{part.height, part.width, false};
 }
 
-INLINE unsigned run_step(const launch &plan, const step *what, tile part)
+INLINE unsigned run_step(const launch &plan, const launch_step *what, tile part)
 {
     const route *path = reinterpret_cast<const route *>(plan.routes) + what->routine;
     const route_axis *axes = reinterpret_cast<const route_axis *>(plan.axes);
@@ -71,7 +71,7 @@ extern "C" __global__ void __launch_bounds__(BLOCK_THREADS_MAX, 2)
     tensq_interpret(const __grid_constant__ struct launch plan)
 {
     unsigned down = blockIdx.x / plan.tiles_across, across = blockIdx.x % plan.tiles_across;
-    const step *what = reinterpret_cast<const step *>(plan.steps);
+    const launch_step *what = reinterpret_cast<const launch_step *>(plan.steps);
     unsigned flags = 0;
     for (unsigned i = 0; i < plan.step_count; i++, what++) {
         flags |= run_step(plan, what, tile_of(plan, down, across, what->narrow));

@@ -25,7 +25,7 @@ static constexpr __device__ unsigned elements_at_once(op operation, size_t resul
 template <class T, unsigned N> struct operand_packs {
     unsigned offset, moving;
 
-    __device__ operand_packs(const step *what, int index)
+    __device__ operand_packs(const launch_step *what, int index)
         : offset(what->operands[index]), moving(what->constants >> index & 1 ? 0 : ~0U)
     {
     }
@@ -39,7 +39,7 @@ template <class T, unsigned N> struct operand_packs {
 /* Calls formula(result, a, b, c, flags) for each element; `b` is `a` if there is one operand. The
  * last pack may reach past the elements, and what it raises there does not count. */
 template <op OPERATION, int OPERANDS, class R, class T, class FLAGS, class FORMULA>
-INLINE unsigned map_elements(const step *what, unsigned count, FORMULA formula)
+INLINE unsigned map_elements(const launch_step *what, unsigned count, FORMULA formula)
 {
     constexpr unsigned N = elements_at_once(OPERATION, sizeof(R), sizeof(T));
     const operand_packs<T, N> first(what, 0), second(what, 1);
@@ -69,7 +69,7 @@ INLINE unsigned map_elements(const step *what, unsigned count, FORMULA formula)
 /* clang-format off */
 /* `body` sets `r`, of type R, from `a` and `b`, of type A, and the bool `c`. */
 #define MAP(OP, name, T, operand_count, R, A, body)                                  \
-    ROUTINE unsigned map_##name##_##T(const step *what, unsigned count) {            \
+    ROUTINE unsigned map_##name##_##T(const launch_step *what, unsigned count) {            \
         using result_type = R;                                                       \
         using operand_type = A;                                                      \
         return map_elements<OP_##OP, operand_count, R, A, word_##T>(what, count,     \
@@ -130,7 +130,7 @@ template <class T> using parts = pack<T, 2>;
 EACH_KERNEL(DEFINE_MAP)
 EACH_CAST(DEFINE_CAST)
 
-INLINE unsigned map(const step *what, unsigned count)
+INLINE unsigned map(const launch_step *what, unsigned count)
 {
     switch (what->routine) {
     EACH_KERNEL(MAP_CASE)

@@ -102,7 +102,7 @@ INLINE void move_tile(unsigned value, unsigned size, const route *path, const ro
         move_units<DIRECTION, uint8_t>(value, path, axes, part, 1);
 }
 
-template <class T> ROUTINE void spread_as(const step *what, tile part, bool kept_across)
+template <class T> ROUTINE void spread_as(const launch_step *what, tile part, bool kept_across)
 {
     T *wide = value_at<T>(what->result);
     const T *narrow = value_at<T>(what->operands[0]);
@@ -115,7 +115,7 @@ template <class T> ROUTINE void spread_as(const step *what, tile part, bool kept
     }
 }
 
-INLINE void spread(const step *what, tile part, bool kept_across)
+INLINE void spread(const launch_step *what, tile part, bool kept_across)
 {
     switch (what->size) {
     case sizeof(uint8_t):

@@ -115,23 +115,23 @@ INLINE positions find_matrix(const product_launch &job, unsigned number)
     return found;
 }
 
-struct spot {
+struct result_place {
     unsigned matrix, row, column;
 };
 
-template <class SUM> INLINE auto &kept_total(const product_launch &job, spot at)
+template <class SUM> INLINE auto &kept_total(const product_launch &job, result_place at)
 {
     return element_at<decltype(SUM::total)>(
         job.totals,
         ((int64_t)at.matrix * job.rows.extent + at.row) * job.columns.extent + at.column);
 }
 
-INLINE bool is_inside(const product_launch &job, spot at)
+INLINE bool is_inside(const product_launch &job, result_place at)
 {
     return at.row < job.rows.extent && at.column < job.columns.extent;
 }
 
-template <class SUM> INLINE SUM begin_sum(const product_launch &job, spot at)
+template <class SUM> INLINE SUM begin_sum(const product_launch &job, result_place at)
 {
     SUM sum = {};
     if (job.resumes && is_inside(job, at))
@@ -140,7 +140,8 @@ template <class SUM> INLINE SUM begin_sum(const product_launch &job, spot at)
 }
 
 template <class SUM>
-INLINE void end_sum(const product_launch &job, spot at, int64_t matrix, SUM sum, unsigned &flags)
+INLINE void end_sum(const product_launch &job, result_place at, int64_t matrix, SUM sum,
+                    unsigned &flags)
 {
     if (!is_inside(job, at))
         return;
@@ -153,7 +154,7 @@ INLINE void end_sum(const product_launch &job, spot at, int64_t matrix, SUM sum,
 template <class SUM> INLINE unsigned multiply_singly(const product_launch &job)
 {
     unsigned item = blockIdx.x * blockDim.x + threadIdx.x, line = item / job.columns.extent;
-    spot at = {line / job.rows.extent, line % job.rows.extent, item % job.columns.extent};
+    result_place at = {line / job.rows.extent, line % job.rows.extent, item % job.columns.extent};
     if (at.matrix >= job.matrices)
         return 0;
     positions first = find_matrix(job, at.matrix);
@@ -205,7 +206,7 @@ template <class SUM> INLINE unsigned multiply_tile(const product_launch &job)
     auto *left = value_at<typename SUM::factor>(0), *right = left + TILE_TERMS * pitch;
     unsigned across = (job.columns.extent + length - 1) / length, line = blockIdx.x / across;
     unsigned down = (job.rows.extent + length - 1) / length;
-    spot corner = {line / down, line % down * length, blockIdx.x % across * length};
+    result_place corner = {line / down, line % down * length, blockIdx.x % across * length};
     unsigned row = threadIdx.x / TILE_THREADS_ACROSS * SUM::square;
     unsigned column = threadIdx.x % TILE_THREADS_ACROSS * SUM::square, flags = 0;
     bool works = is_inside(job, {0, corner.row + row, corner.column + column});

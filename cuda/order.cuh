@@ -85,7 +85,7 @@ INLINE void tally_run(const batch_launch &work, int64_t item)
 {
     const unsigned half = HUNT_DIGITS / 2;
     hunt *found = array_at<hunt>(work.to) + item / work.runs;
-    range list = list_of(work, item / work.runs / work.width);
+    list_range list = list_of(work, item / work.runs / work.width);
     uint64_t prefix = found->prefix, lower = 0, upper = 0;
     for (int64_t i = item % work.runs; i < list.length; i += work.runs) {
         uint64_t digits = ((uint64_t)key_of(work, list.first + i) + key_bias(work)) >> work.shift;
@@ -113,7 +113,7 @@ INLINE void narrow_hunt(const batch_launch &work, int64_t item)
 }
 
 /* Sorts each run of elements, by counting those that go before each. */
-INLINE void rank_element(const batch_launch &work, int64_t element, range list)
+INLINE void rank_element(const batch_launch &work, int64_t element, list_range list)
 {
     int64_t position = element - list.first, first = position - position % work.run_length;
     int64_t end = first + work.run_length < list.length ? first + work.run_length : list.length;
@@ -126,7 +126,7 @@ INLINE void rank_element(const batch_launch &work, int64_t element, range list)
 }
 
 /* Merges each two sorted runs, by a search in the other run for each element. */
-INLINE void merge_element(const batch_launch &work, int64_t element, range list)
+INLINE void merge_element(const batch_launch &work, int64_t element, list_range list)
 {
     const sort_item *items = array_at<sort_item>(work.from) + list.first;
     int64_t position = element - list.first, pair = position & -(2 * work.run_length);
@@ -149,7 +149,7 @@ INLINE void merge_kept(const batch_launch &work, int64_t item)
 {
     int64_t run = item / work.kept;
     int64_t position = run % work.runs * work.run_length + item % work.kept;
-    range list = list_of(work, run / work.runs);
+    list_range list = list_of(work, run / work.runs);
     if (position < list.length)
         merge_element(work, list.first + position, list);
 }
@@ -166,7 +166,7 @@ INLINE void tell_some(const batch_launch &work, int64_t item)
 
 INLINE void sort_element(const batch_launch &work, int64_t element)
 {
-    range list = list_of(work, owner_of(work, element));
+    list_range list = list_of(work, owner_of(work, element));
     if (work.job == JOB_RANK)
         return rank_element(work, element, list);
     if (work.job == JOB_MERGE_RUNS)

@@ -1,5 +1,7 @@
 #!/usr/bin/env python3
-"""Checks that each folder includes only what its row in docs/architecture.md allows."""
+"""Checks that each folder includes only what its row in docs/architecture.md allows, and that no
+struct, enum or union tag is defined twice.
+"""
 
 import argparse
 import os
@@ -10,6 +12,7 @@ from pathlib import Path
 
 PAGE = "docs/architecture.md"
 ROW = re.compile(r"^\| `(src/\w+|cuda)` \|.*\|(.*)\|$", re.MULTILINE)
+TAG = re.compile(r"^(?:static |const )*(?:struct|enum|union) (?:__\S+ )?(\w+) \{", re.MULTILINE)
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 
 
@@ -36,10 +39,14 @@ def includes(root: Path, file: Path) -> Iterator[tuple[int, Path]]:
                 yield number, header
 
 
+def source_files(root: Path) -> list[Path]:
+    files = (path for top in ("src", "cuda") for path in (root / top).rglob("*.[ch]*"))
+    return sorted(path.relative_to(root) for path in files)
+
+
 def violations(root: Path) -> Iterator[str]:
     table = read_table(root)
-    files = [path for top in ("src", "cuda") for path in (root / top).rglob("*.[ch]*")]
-    for file in sorted(path.relative_to(root) for path in files):
+    for file in source_files(root):
         folder = next((folder for folder in table if file.is_relative_to(folder)), None)
         if not folder:
             yield f"{file}: its folder has no row in {PAGE}"
@@ -49,10 +56,19 @@ def violations(root: Path) -> Iterator[str]:
                 yield f"{file}:{number}: {PAGE} does not let {folder} include {header}"
 
 
+def repeated_tags(root: Path) -> Iterator[str]:
+    first: dict[str, Path] = {}
+    for file in source_files(root):
+        for tag in TAG.findall((root / file).read_text(encoding="utf-8")):
+            if first.setdefault(tag, file) != file:
+                yield f"{file}: the tag {tag} is defined in {first[tag]} too"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("root", type=Path, nargs="?", default=Path(__file__).resolve().parents[1])
-    sys.exit("\n".join(violations(parser.parse_args().root)) or None)
+    root = parser.parse_args().root
+    sys.exit("\n".join([*violations(root), *repeated_tags(root)]) or None)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@
 /* The default follows the stack rlimit, and would count 8 MiB a thread against `ulimit -v`. */
 enum { STACK_SIZE = 1 << 20 };
 
-struct call {
+struct thread_call {
     pthread_t thread;
     void (*work)(void *, int);
     void *context;
@@ -18,12 +18,12 @@ struct call {
 
 static void *enter(void *argument)
 {
-    struct call *call = argument;
+    struct thread_call *call = argument;
     call->work(call->context, call->index);
     return NULL;
 }
 
-static void start(struct call *calls, int count)
+static void start(struct thread_call *calls, int count)
 {
     sigset_t outside, before;
     sigemptyset(&outside);
@@ -43,9 +43,9 @@ static void start(struct call *calls, int count)
 
 void threads_run(int count, void (*work)(void *context, int index), void *context)
 {
-    struct call calls[THREADS_MAX];
+    struct thread_call calls[THREADS_MAX];
     for (int i = 0; i < count; i++)
-        calls[i] = (struct call){.work = work, .context = context, .index = i};
+        calls[i] = (struct thread_call){.work = work, .context = context, .index = i};
     if (count > 1)
         start(calls, count);
     for (int i = 0; i < count; i++) {

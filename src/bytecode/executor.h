@@ -3,7 +3,7 @@
 #ifndef TENSQ_BYTECODE_EXECUTOR_H
 #define TENSQ_BYTECODE_EXECUTOR_H
 
-#include "bytecode/batch.h"
+#include "bytecode/core.h"
 #include "bytecode/partial.h"
 #include "bytecode/program.h"
 

@@ -27,7 +27,7 @@ enum {
 };
 
 /* The words of reduction states are values of their own, one `word_pitch` after another. */
-enum step_kind {
+enum launch_step_kind {
     STEP_LOAD,     /* result = the route numbered `routine` */
     STEP_IOTA,     /* result = the positions that the route would read */
     STEP_CONSTANT, /* result = `constant`, as one pack */
@@ -40,7 +40,7 @@ enum step_kind {
 };
 
 /* Values are named by their offsets in the arena. */
-struct __attribute__((aligned(PACK_SIZE))) step {
+struct __attribute__((aligned(PACK_SIZE))) launch_step {
     uint8_t kind;
     bool narrow;
     bool settles;      /* loads land and all threads meet before the next step */
@@ -132,7 +132,7 @@ struct hunt {
 struct batch_launch {
     uint64_t values, picks, result, offsets, from, to, flags; /* device addresses */
     int64_t items, lists, value_count, first_value;
-    int64_t width, length; /* the primitive's */
+    int64_t width, length; /* the core's */
     int64_t run_length;    /* of a sort; a power of two */
     int64_t runs, kept;    /* runs in the longest list, and the items of each that matter */
     uint32_t shift;        /* of the digit that is hunted */

@@ -1,4 +1,4 @@
-/* The product primitive: matrices times matrices, as scalar/product.h defines their sums. It takes
+/* The product core: matrices times matrices, as scalar/product.h defines their sums. It takes
  * the place of a stage's program.
  *
  * The domain has any batch axes, then the columns, the rows and the terms, which alone are reduced.

@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include "base/sizes.h"
-#include "lang/list.h"
-#include "lang/number.h"
 #include "syntax/uses.h"
+#include "value/list.h"
+#include "value/number.h"
 
 static const char *const unnamed_names[] = {"x", "y", "z"};
 

@@ -12,9 +12,10 @@
 #include "cli/report.h"
 #include "cli/stacking.h"
 #include "io/descriptors.h"
-#include "lang/pieces.h"
-#include "lang/produce.h"
 #include "run/events.h"
+#include "show/formats.h"
+#include "value/pieces.h"
+#include "value/produce.h"
 
 enum {
     FILES_AT_ONCE = 256, /* binary files that are filled by one plan */
@@ -38,14 +39,15 @@ bool deliver_choose_format(const struct options *options, const struct format **
                            struct error *err)
 {
     const char *path = options->output ? options->output : "-";
-    if ((*format = options->to ? options->to : format_by_path(path)))
+    if ((*format = options->to ? options->to : output_format_by_path(path)))
         return true;
     if (!is_in_place(path)) {
         error_set(err, "%s: the extension names no format", path);
         return error_hint(err,
                           "end it in .npy, .npz, .safetensors, .json or .csv, or add --to FORMAT");
     }
-    *format = format_by_name(strcmp(path, "-") == 0 && isatty(STDOUT_FILENO) ? "table" : "json");
+    *format =
+        output_format_by_name(strcmp(path, "-") == 0 && isatty(STDOUT_FILENO) ? "table" : "json");
     return true;
 }
 

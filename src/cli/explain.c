@@ -72,26 +72,24 @@ static void print_result(FILE *stream, int index, enum dtype dtype)
     fprintf(stream, "  v%-3d %-4s = ", index, dtype_short_name(dtype));
 }
 
-static void explain_primitive(FILE *stream, const struct stage *stage, uint64_t spooled)
+static void explain_core(FILE *stream, const struct stage *stage, uint64_t spooled)
 {
-    const struct primitive *primitive = stage->primitive;
-    fprintf(stream, "  %s ", primitive_facts_of(primitive->kind)->name);
-    if (primitive->kind == PRIMITIVE_REDUCE || primitive_scans(primitive->kind))
-        fprintf(stream, "%s ", reduction_signature(primitive->reducer, primitive->dtype)->name);
-    fprintf(stream, "%" PRId64 " %s", stage->counts[BATCH_VALUES],
-            dtype_short_name(primitive->dtype));
+    const struct core *core = stage->core;
+    fprintf(stream, "  %s ", core_descriptor_of(core->kind)->name);
+    if (core->kind == CORE_REDUCE || core_scans(core->kind))
+        fprintf(stream, "%s ", reduction_signature(core->reducer, core->dtype)->name);
+    fprintf(stream, "%" PRId64 " %s", stage->counts[BATCH_VALUES], dtype_short_name(core->dtype));
     for (int i = 0; i < stage->program.load_count; i++) {
         if (stage->loads[i].storage) {
             fputs(i == BATCH_VALUES ? " of " : " by ", stream);
             print_storage(stream, stage->loads[i].storage, true);
         }
     }
-    if (primitive->kind == PRIMITIVE_GATHER && primitive->width > 1)
-        fprintf(stream, " in runs of %" PRId64, primitive->width);
-    if (primitive->kind == PRIMITIVE_SCAN_DOWN)
-        fprintf(stream, " down %" PRId64 " rows of %" PRId64, primitive->length, primitive->width);
-    if (stage->offsets && primitive->kind != PRIMITIVE_FILTER &&
-        primitive->kind != PRIMITIVE_LOCATE)
+    if (core->kind == CORE_GATHER && core->width > 1)
+        fprintf(stream, " in runs of %" PRId64, core->width);
+    if (core->kind == CORE_SCAN_DOWN)
+        fprintf(stream, " down %" PRId64 " rows of %" PRId64, core->length, core->width);
+    if (stage->offsets && core->kind != CORE_FILTER && core->kind != CORE_LOCATE)
         fprintf(stream, " in %" PRId64 " lists", stage->unit_count);
     for (int i = 0; i < stage->program.load_count; i++)
         print_pipe(stream, &stage->loads[i], spooled >> i & 1);
@@ -116,8 +114,8 @@ static void explain_product(FILE *stream, const struct stage *stage, uint64_t sp
 void explain_program(FILE *stream, const struct stage *stage, uint64_t spooled)
 {
     const struct program *program = &stage->program;
-    if (stage->primitive) {
-        explain_primitive(stream, stage, spooled);
+    if (stage->core) {
+        explain_core(stream, stage, spooled);
         return;
     }
     if (stage->workload.product) {

@@ -5,7 +5,8 @@
 
 #include "base/sizes.h"
 #include "cli/options.h"
-#include "lang/function.h"
+#include "library/call/function.h"
+#include "show/formats.h"
 #include "syntax/operators.h"
 #include "tensor/dtypes.h"
 
@@ -75,8 +76,8 @@ static void print_overview(void)
          "binds x, it is standard input.\n\nOptions:");
     print_options();
     int column = printf("\nFormats:") - 1;
-    for (size_t i = 0; format_at(i); i++)
-        column = print_words(format_at(i)->name, column, INDENT);
+    for (size_t i = 0; output_format_at(i); i++)
+        column = print_words(output_format_at(i)->name, column, INDENT);
     column = printf("\nDtypes:") - 1;
     for (enum dtype dtype = 0; dtype < DTYPE_COUNT; dtype++)
         column = print_words(dtype_short_name(dtype), column, INDENT);

@@ -8,8 +8,8 @@
 #include "cli/report.h"
 #include "compare/selection.h"
 #include "io/folder.h"
-#include "lang/ragged/ragged.h"
 #include "tensor/dtypes.h"
+#include "value/ragged.h"
 
 struct inspection {
     struct calculation *c;

@@ -9,7 +9,7 @@
 #include "cli/report.h"
 #include "cli/spell.h"
 
-enum column {
+enum listing_column {
     COLUMN_FILE,
     COLUMN_NAME,
     COLUMN_DTYPE,
@@ -34,7 +34,8 @@ static const char *const titles[COLUMN_COUNT] = {"file", "name",  "dtype",    "s
                                                  "inf",  "zeros", "histogram"};
 
 /* The element in a column of numbers, or NULL if the row has none there. */
-static const void *number_in(const struct listing_row *row, enum column column, enum dtype *dtype)
+static const void *number_in(const struct listing_row *row, enum listing_column column,
+                             enum dtype *dtype)
 {
     const struct summary *s = &row->summary;
     const void *numbers[COLUMN_COUNT] = {[COLUMN_BYTES] = &row->bytes,
@@ -50,7 +51,7 @@ static const void *number_in(const struct listing_row *row, enum column column, 
     return row->problem || (of_finite && s->finite == 0) ? NULL : numbers[column];
 }
 
-static enum column end_of(const struct listing *listing)
+static enum listing_column end_of(const struct listing *listing)
 {
     return listing->with_bins ? COLUMN_COUNT : listing->with_stats ? COLUMN_HISTOGRAM : COLUMN_MIN;
 }
@@ -79,7 +80,8 @@ bool listing_print_json(const struct listing *listing, const struct listing_row 
         object_add_text(object, titles[COLUMN_DTYPE], row->dtype) &&
         object_add_integers(object, titles[COLUMN_SHAPE], row->shape ? row->shape->extent : NULL,
                             row->shape ? row->shape->rank : 0);
-    for (enum column column = COLUMN_BYTES; complete && column < end_of(listing); column++) {
+    for (enum listing_column column = COLUMN_BYTES; complete && column < end_of(listing);
+         column++) {
         enum dtype dtype;
         const void *number = number_in(row, column, &dtype);
         complete = object_add_element(object, titles[column], dtype, number);
@@ -113,7 +115,8 @@ static void write_bins(char *at, const int64_t *bins)
 }
 
 /* `row` is NULL for the titles. */
-static const char *cell(const struct listing_row *row, enum column column, struct shape_text *room)
+static const char *cell(const struct listing_row *row, enum listing_column column,
+                        struct shape_text *room)
 {
     if (!row)
         return titles[column];
@@ -136,10 +139,10 @@ static const char *cell(const struct listing_row *row, enum column column, struc
     return room->text;
 }
 
-static void print_row(const struct listing_row *row, const int *widths, enum column end)
+static void print_row(const struct listing_row *row, const int *widths, enum listing_column end)
 {
     int owed = 0;
-    for (enum column column = 0; column < end; column++) {
+    for (enum listing_column column = 0; column < end; column++) {
         struct shape_text room;
         bool ends = row && row->problem && column == COLUMN_DTYPE;
         const char *text = ends ? row->problem : cell(row, column, &room);
@@ -178,7 +181,7 @@ void listing_print_text(const struct listing *listing)
     bool several_files = false;
     for (size_t i = 0; i < listing->count; i++) {
         several_files |= listing->rows[i]->file != listing->rows[0]->file;
-        for (enum column column = 0; column < end_of(listing); column++) {
+        for (enum listing_column column = 0; column < end_of(listing); column++) {
             int width = report_width(cell(listing->rows[i], column, &(struct shape_text){0}));
             if (width > 0 || column > COLUMN_NAME)
                 widths[column] = (int)size_clamp(size_max(width, widths[column]),

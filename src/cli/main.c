@@ -18,6 +18,7 @@
 #include "cli/verdict.h"
 #include "lang/evaluate.h"
 #include "run/events.h"
+#include "show/formats.h"
 
 /* Reads one byte more than a program may have, so that the parser can refuse it. */
 static bool read_program(struct arena *arena, const char *path, struct program_text *program,
@@ -88,7 +89,7 @@ static bool calculate(struct calculation *c, const struct program_text *program,
 
 static bool is_file_name(const char *word)
 {
-    return format_by_path(word) && access(word, F_OK) == 0;
+    return output_format_by_path(word) && access(word, F_OK) == 0;
 }
 
 static bool is_command(const struct options *options, const char *name)

@@ -31,7 +31,7 @@ static void begin_stage(struct observer *observer, const struct stage *stage, ui
         return;
     printf("stage %d on %s: ", monitor->stage_count, monitor->runner->executor->name);
     explain_box(stdout, &stage->domain);
-    if (!stage->primitive) {
+    if (!stage->core) {
         fputs(", in tasks of ", stdout);
         explain_box(stdout, &stage->workload.largest);
     }

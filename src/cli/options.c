@@ -10,14 +10,15 @@
 #include "base/threads.h"
 #include "cli/check/options.h"
 #include "cli/table_options.h"
+#include "show/formats.h"
 
 static bool find_format(const char *name, const struct format **format, struct error *err)
 {
-    if ((*format = format_by_name(name)))
+    if ((*format = output_format_by_name(name)))
         return true;
     struct spelling spelling = {.word = name};
-    for (size_t i = 0; format_at(i); i++)
-        spelling_offer(&spelling, format_at(i)->name);
+    for (size_t i = 0; output_format_at(i); i++)
+        spelling_offer(&spelling, output_format_at(i)->name);
     error_set(err, "unknown format '%s'", name);
     error_hint(err, "`tensq help` lists the formats");
     return spelling_hint(&spelling, err);

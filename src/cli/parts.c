@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "lang/list.h"
-#include "lang/record.h"
+#include "value/list.h"
+#include "value/record.h"
 
 bool parts_find(const char *path, struct value value, struct parts *parts, struct error *err)
 {

@@ -2,7 +2,7 @@
 #ifndef TENSQ_CLI_PARTS_H
 #define TENSQ_CLI_PARTS_H
 
-#include "lang/value.h"
+#include "value/value.h"
 
 struct parts {
     const char *path;

@@ -20,7 +20,7 @@
 enum { STACK_SIZE = 8 << 20 };
 
 /* A file that took the number of a closed standard stream would be read as input, or have messages
- * written into it. The stand-in is opened the wrong way round, so that using it still fails. */
+ * written into it. The substitute is opened the wrong way round, so that using it still fails. */
 static bool hold_closed_streams(struct error *err)
 {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)

@@ -3,8 +3,8 @@
 
 #include "base/sizes.h"
 #include "base/utf8.h"
-#include "io/terminal/glyph.h"
 #include "run/events.h"
+#include "show/terminal/glyph.h"
 #include "syntax/tree.h"
 
 /* Bytes of a long line that are shown on either side of the caret. */

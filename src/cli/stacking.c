@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "lang/convert.h"
-#include "lang/ragged/build.h"
-#include "lang/record.h"
+#include "value/convert.h"
+#include "value/nested.h"
+#include "value/record.h"
 
 struct node *stacking_to_tensor(struct context *cx, const struct format *format, struct value value,
                                 const char *path)

@@ -3,7 +3,7 @@
 #define TENSQ_CLI_STACKING_H
 
 #include "io/format.h"
-#include "lang/value.h"
+#include "value/value.h"
 
 /* For a format that holds one tensor. NULL with the error set, which names `path`. */
 struct node *stacking_to_tensor(struct context *cx, const struct format *format, struct value value,

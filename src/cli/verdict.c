@@ -4,13 +4,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "array/position.h"
 #include "cli/report.h"
 #include "cli/spell.h"
-#include "lang/convert.h"
-#include "lang/number.h"
-#include "lang/position.h"
-#include "lang/record.h"
 #include "tensor/dtypes.h"
+#include "value/convert.h"
+#include "value/number.h"
+#include "value/record.h"
 
 struct manner {
     bool quiet;

@@ -2,7 +2,7 @@
 #ifndef TENSQ_CLI_VERDICT_H
 #define TENSQ_CLI_VERDICT_H
 
-#include "lang/value.h"
+#include "value/value.h"
 
 /* If it is not, and unless `quiet`, says on standard error where, and for a comparison with which
  * values. */

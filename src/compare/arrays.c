@@ -5,6 +5,7 @@
 
 #include "compare/untyped.h"
 #include "scalar/storage.h"
+#include "value/ragged.h"
 
 static int rank_of(struct value array)
 {
@@ -65,7 +66,7 @@ static bool match_lists(struct context *cx, const struct array arrays[SIDES], st
 }
 
 /* What lies under a missing value means nothing. */
-static bool hide_missing(struct graph *g, struct ragged *r, struct pair *pair)
+static bool hide_missing(struct graph *g, struct ragged *r, struct operand_pair *pair)
 {
     for (enum side side = 0; side < SIDES; side++) {
         struct node *present = ragged_last(&r[side])->present, **x = &pair->sides[side];
@@ -92,7 +93,7 @@ static enum dtype narrower(enum dtype a, enum dtype b)
 static bool agree_on_dtype(struct context *cx, const struct array arrays[SIDES],
                            struct finding *finding)
 {
-    struct pair *pair = &finding->pair;
+    struct operand_pair *pair = &finding->pair;
     enum dtype *dtypes = finding->dtypes;
     for (enum side side = 0; side < SIDES; side++)
         dtypes[side] = pair->sides[side]->dtype;
@@ -113,7 +114,7 @@ static bool agree_on_dtype(struct context *cx, const struct array arrays[SIDES],
 
 static bool judge(struct context *cx, const struct criteria *criteria, struct finding *finding)
 {
-    struct pair *pair = &finding->pair;
+    struct operand_pair *pair = &finding->pair;
     pair->tolerance = tolerance_for_dtype(criteria->tolerance, pair->unit);
     pair->no_nan = criteria->no_nan;
     pair->bits = criteria->bits;
@@ -140,7 +141,7 @@ static bool compare_ragged(struct context *cx, const struct criteria *criteria,
     if (finding->problem)
         return true;
     finding->ragged = r;
-    finding->pair = (struct pair){.sides = {r[ACTUAL].values, r[EXPECTED].values}};
+    finding->pair = (struct operand_pair){.sides = {r[ACTUAL].values, r[EXPECTED].values}};
     return agree_on_dtype(cx, arrays, finding) && hide_missing(cx->graph, r, &finding->pair) &&
            judge(cx, criteria, finding);
 }
@@ -154,7 +155,7 @@ bool arrays_compare(struct context *cx, const struct criteria *criteria,
     if (!shape_equal(a->shape, e->shape))
         return finding_describe(cx, finding, OUTCOME_STRUCTURE, "the shape is %s, expected %s",
                                 shape_text(a->shape).text, shape_text(e->shape).text);
-    finding->pair = (struct pair){.sides = {a, e}};
+    finding->pair = (struct operand_pair){.sides = {a, e}};
     finding->size = a->count;
     return agree_on_dtype(cx, arrays, finding) && judge(cx, criteria, finding);
 }

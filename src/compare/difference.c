@@ -4,8 +4,8 @@
 #include <float.h>
 #include <limits.h>
 
+#include "array/predicates.h"
 #include "graph/exact.h"
-#include "lang/library/operands.h"
 #include "scalar/storage.h"
 
 /* A number as its sign and an unsigned magnitude. */
@@ -110,8 +110,8 @@ static struct node *mixed_steps(struct graph *g, enum dtype unit, struct node *a
 }
 
 /* For finite sides, one of which may hold integers. */
-static struct difference of_reals(struct graph *g, const struct pair *pair, struct node *actual,
-                                  struct node *expected)
+static struct difference of_reals(struct graph *g, const struct operand_pair *pair,
+                                  struct node *actual, struct node *expected)
 {
     struct node *e = graph_cast(g, expected, DTYPE_F64);
     struct node *error = graph_difference(g, actual, expected);
@@ -137,8 +137,8 @@ static struct node *same_and_bits(struct graph *g, struct node *same, struct nod
     return both(g, same, same_bits(g, graph_cast(g, a, DTYPE_F64), graph_cast(g, e, DTYPE_F64)));
 }
 
-static struct difference of_any_reals(struct graph *g, const struct pair *pair, struct node *a,
-                                      struct node *e)
+static struct difference of_any_reals(struct graph *g, const struct operand_pair *pair,
+                                      struct node *a, struct node *e)
 {
     struct difference d = of_reals(g, pair, a, e);
     struct node *a_nan = formula_is_nan(g, a), *e_nan = formula_is_nan(g, e);
@@ -158,7 +158,7 @@ static struct difference of_any_reals(struct graph *g, const struct pair *pair, 
                                .steps = or_zero(g, finite, d.steps)};
 }
 
-static bool of_part(struct graph *g, const struct pair *pair, enum assumption assumption,
+static bool of_part(struct graph *g, const struct operand_pair *pair, enum assumption assumption,
                     enum op part, struct difference *d)
 {
     struct node *a = graph_unary(g, part, pair->sides[ACTUAL]);
@@ -176,7 +176,7 @@ static bool of_part(struct graph *g, const struct pair *pair, enum assumption as
     return true;
 }
 
-bool difference_build(struct graph *g, const struct pair *pair, enum assumption assumption,
+bool difference_build(struct graph *g, const struct operand_pair *pair, enum assumption assumption,
                       struct difference *d)
 {
     struct difference im;
@@ -231,7 +231,7 @@ static double safely_below(double bound)
     return bound < FLT_MIN ? 0 : fmin(bound, FLT_MAX) * (1 - 8 * FLT_EPSILON);
 }
 
-static struct node *screen_part(struct graph *g, const struct pair *pair, enum op part)
+static struct node *screen_part(struct graph *g, const struct operand_pair *pair, enum op part)
 {
     const struct tolerance *t = &pair->tolerance;
     struct node *a = graph_unary(g, part, pair->sides[ACTUAL]);
@@ -259,7 +259,7 @@ static struct node *screen_part(struct graph *g, const struct pair *pair, enum o
     return share < 1 ? either(g, near, graph_binary(g, OP_EQUAL, a, e)) : either(g, near, pass);
 }
 
-struct node *difference_screen(struct graph *g, const struct pair *pair)
+struct node *difference_screen(struct graph *g, const struct operand_pair *pair)
 {
     struct node *re = screen_part(g, pair, OP_REAL);
     return dtype_is_complex(pair->sides[ACTUAL]->dtype) ? both(g, re, screen_part(g, pair, OP_IMAG))

@@ -7,7 +7,7 @@
 
 enum side { ACTUAL, EXPECTED, SIDES };
 
-struct pair {
+struct operand_pair {
     struct node *sides[SIDES];  /* of one shape, and any dtypes */
     enum dtype unit;            /* the real dtype in whose last place errors are counted */
     struct tolerance tolerance; /* for that dtype */
@@ -29,7 +29,7 @@ struct difference {
  * the gap. */
 enum assumption { ASSUME_NOTHING, ASSUME_FINITE };
 
-bool difference_build(struct graph *g, const struct pair *pair, enum assumption assumption,
+bool difference_build(struct graph *g, const struct operand_pair *pair, enum assumption assumption,
                       struct difference *difference);
 
 /* Where the elements pass a tolerance. */
@@ -38,6 +38,6 @@ struct node *difference_passes(struct graph *g, const struct difference *differe
 
 /* A cheaper formula, for sides of one dtype. It is true only where the elements pass, and for
  * nearly all that do. Under --rel-l2 it is true only where they are the same. */
-struct node *difference_screen(struct graph *g, const struct pair *pair);
+struct node *difference_screen(struct graph *g, const struct operand_pair *pair);
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef TENSQ_COMPARE_FINDING_H
 #define TENSQ_COMPARE_FINDING_H
 
+#include "array/position.h"
 #include "compare/measure.h"
-#include "lang/position.h"
 
 /* From the best to the worst. */
 enum outcome {
@@ -22,7 +22,7 @@ struct finding {
     bool has_own_tolerance;
 
     /* The rest is set only if the elements were paired. */
-    struct pair pair;
+    struct operand_pair pair;
     const struct ragged *ragged; /* the structure, if the pair is its flat values */
     int64_t size;
     enum dtype dtypes[SIDES]; /* as the sides state them */

@@ -2,7 +2,7 @@
 #ifndef TENSQ_COMPARE_HARVEST_H
 #define TENSQ_COMPARE_HARVEST_H
 
-#include "lang/value.h"
+#include "value/value.h"
 
 enum { HARVEST_MAX = 16 };
 

@@ -4,10 +4,10 @@
 
 #include "base/sizes.h"
 #include "compare/untyped.h"
-#include "lang/convert.h"
-#include "lang/ragged/build.h"
-#include "lang/record.h"
 #include "tensor/item_key.h"
+#include "value/convert.h"
+#include "value/nested.h"
+#include "value/record.h"
 
 static bool walk(struct matcher *m, struct key key, const struct value *const given[SIDES],
                  bool is_top);

@@ -2,10 +2,10 @@
  * the figures. A pipe cannot be read twice, so it goes through that pass a slab at a time. */
 #include "compare/measure.h"
 
+#include "array/vector.h"
 #include "base/sizes.h"
 #include "compare/harvest.h"
 #include "compare/scratch.h"
-#include "lang/ragged/vector.h"
 #include "tensor/floats.h"
 
 enum {
@@ -31,7 +31,7 @@ static double float_at(enum dtype unit, uint64_t steps)
 }
 
 /* The largest magnitude in place of which a zero passes. */
-static double zero_limit(const struct pair *pair)
+static double zero_limit(const struct operand_pair *pair)
 {
     const struct tolerance *t = &pair->tolerance;
     if (t->rtol >= 1 || !tolerance_judges_elements(t))
@@ -40,8 +40,8 @@ static double zero_limit(const struct pair *pair)
 }
 
 /* Unless mismatches are allowed, it matters only whether there is one, and the peak tells that. */
-static void want_zero_figures(struct graph *g, const struct pair *pair, struct harvest *harvest,
-                              struct figures *figures)
+static void want_zero_figures(struct graph *g, const struct operand_pair *pair,
+                              struct harvest *harvest, struct figures *figures)
 {
     double limit = zero_limit(pair);
     struct node *e = graph_widen(g, pair->sides[EXPECTED]);
@@ -57,7 +57,7 @@ static void want_zero_figures(struct graph *g, const struct pair *pair, struct h
                 &figures->counts[COUNT_NOT_ZERO]);
 }
 
-static bool screen(struct context *cx, const struct pair *pair, struct figures *figures,
+static bool screen(struct context *cx, const struct operand_pair *pair, struct figures *figures,
                    bool *passes)
 {
     struct harvest harvest = {0};
@@ -86,8 +86,8 @@ static void want_rescaled(struct graph *g, struct node *x, struct harvest *harve
 }
 
 /* An element that can be read costs far less that way than through a plan. */
-static bool want_values(struct context *cx, const struct pair *pair, struct harvest *harvest,
-                        struct spot *spot)
+static bool want_values(struct context *cx, const struct operand_pair *pair,
+                        struct harvest *harvest, struct spot *spot)
 {
     struct layout element = {.access.offset = spot->number};
     for (enum side side = 0; side < SIDES; side++) {
@@ -126,7 +126,7 @@ static void want_worst(struct graph *g, const struct difference *d, struct node 
 }
 
 /* The one pass over all the elements. */
-static bool survey(struct context *cx, const struct pair *pair, enum assumption assumption,
+static bool survey(struct context *cx, const struct operand_pair *pair, enum assumption assumption,
                    struct difference *d, struct figures *figures)
 {
     struct graph *g = cx->graph;
@@ -150,7 +150,7 @@ static bool survey(struct context *cx, const struct pair *pair, enum assumption 
     return harvest_reap(cx, &harvest, RUN_AGAIN);
 }
 
-static bool gather(struct context *cx, const struct pair *pair, struct figures *figures)
+static bool gather(struct context *cx, const struct operand_pair *pair, struct figures *figures)
 {
     struct difference d;
     /* Most tensors are finite throughout, and are quicker without masks. */
@@ -171,7 +171,7 @@ static bool gather(struct context *cx, const struct pair *pair, struct figures *
     return harvest_reap(cx, &again, RUN_AGAIN);
 }
 
-static bool gather_slab(struct context *cx, struct pair pair, int64_t first,
+static bool gather_slab(struct context *cx, struct operand_pair pair, int64_t first,
                         struct figures *figures)
 {
     struct scratch scratch;
@@ -192,7 +192,8 @@ static bool gather_slab(struct context *cx, struct pair pair, int64_t first,
 }
 
 /* Slabs merge as the adjacent-pair tree does, so the sums have the bits that a file would give. */
-static bool gather_slabs(struct context *cx, const struct pair *pair, struct figures *figures)
+static bool gather_slabs(struct context *cx, const struct operand_pair *pair,
+                         struct figures *figures)
 {
     struct figures stack[SLAB_LEVELS];
     int64_t slabs = (pair->sides[ACTUAL]->count - 1) / SLAB_ELEMENTS + 1;
@@ -210,14 +211,14 @@ static bool gather_slabs(struct context *cx, const struct pair *pair, struct fig
     return true;
 }
 
-static bool has_pipe(const struct pair *pair)
+static bool has_pipe(const struct operand_pair *pair)
 {
     const struct source *a = pair->sides[ACTUAL]->source, *e = pair->sides[EXPECTED]->source;
     return a && e && (source_is_own_pipe(a) || source_is_own_pipe(e)) && !a->shared_readers &&
            !e->shared_readers;
 }
 
-static bool measure_whole(struct context *cx, const struct pair *pair, bool all_figures,
+static bool measure_whole(struct context *cx, const struct operand_pair *pair, bool all_figures,
                           struct figures *figures)
 {
     bool passes = false;
@@ -227,14 +228,15 @@ static bool measure_whole(struct context *cx, const struct pair *pair, bool all_
     return passes || gather(cx, pair, figures);
 }
 
-bool measure(struct context *cx, const struct pair *pair, bool all_figures, struct figures *figures)
+bool measure(struct context *cx, const struct operand_pair *pair, bool all_figures,
+             struct figures *figures)
 {
     *figures = (struct figures){0};
     if (pair->sides[ACTUAL]->count == 0)
         return true;
     if (has_pipe(pair) && !cx->runner->revisits)
         return gather_slabs(cx, pair, figures);
-    struct pair copy = *pair;
+    struct operand_pair copy = *pair;
     struct scratch scratch;
     bool done = scratch_open(&scratch, cx, copy.sides, SIDES) &&
                 measure_whole(cx, &copy, all_figures, figures);
@@ -242,7 +244,7 @@ bool measure(struct context *cx, const struct pair *pair, bool all_figures, stru
     return done;
 }
 
-struct node *measure_picture(struct graph *g, const struct pair *pair, bool all)
+struct node *measure_picture(struct graph *g, const struct operand_pair *pair, bool all)
 {
     struct difference d;
     if (!difference_build(g, pair, ASSUME_NOTHING, &d))

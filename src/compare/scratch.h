@@ -3,7 +3,7 @@
 #ifndef TENSQ_COMPARE_SCRATCH_H
 #define TENSQ_COMPARE_SCRATCH_H
 
-#include "lang/value.h"
+#include "value/value.h"
 
 struct scratch {
     struct context *cx; /* NULL if the nodes stay in their graph */

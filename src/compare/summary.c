@@ -1,11 +1,11 @@
 /* Reductions over the finite values, fused into one pass. */
 #include "compare/summary.h"
 
+#include "array/predicates.h"
+#include "array/vector.h"
 #include "compare/harvest.h"
 #include "compare/scratch.h"
 #include "graph/order.h"
-#include "lang/library/operands.h"
-#include "lang/ragged/vector.h"
 
 /* Sums of finite values that overflow are taken again, this many powers of two lower. */
 enum { SCALE_EXPONENT = 600 };

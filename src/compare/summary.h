@@ -2,7 +2,7 @@
 #ifndef TENSQ_COMPARE_SUMMARY_H
 #define TENSQ_COMPARE_SUMMARY_H
 
-#include "lang/value.h"
+#include "value/value.h"
 
 enum { SUMMARY_BINS = 16 };
 

@@ -3,10 +3,10 @@
 
 #include <float.h>
 
+#include "array/vector.h"
 #include "base/sizes.h"
 #include "io/number/decimal.h"
 #include "io/number/numeral.h"
-#include "lang/ragged/vector.h"
 #include "tensor/floats.h"
 
 /* A float64 halfway between two narrower floats has these bits clear. */

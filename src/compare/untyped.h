@@ -2,7 +2,7 @@
 #ifndef TENSQ_COMPARE_UNTYPED_H
 #define TENSQ_COMPARE_UNTYPED_H
 
-#include "lang/value.h"
+#include "value/value.h"
 
 /* Whether the node is such text, or a view or join of it. Bools need no name, and are not. */
 bool untyped_is(const struct node *node);

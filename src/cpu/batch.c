@@ -1,4 +1,4 @@
-/* The lane, which hands each primitive to its loops. */
+/* The lane, which hands each core to its loops. */
 #include "cpu/batch.h"
 
 #include "cpu/lists.h"
@@ -21,21 +21,21 @@ static bool run_batch(struct batch_lane *base, const struct batch *batch, unsign
 {
     (void)err;
     struct cpu_batch_lane *lane = (struct cpu_batch_lane *)base;
-    const struct primitive *primitive = lane->load->primitive;
-    if (primitive->kind == PRIMITIVE_REDUCE)
-        *flags |= lists_reduce(lane->kernels, primitive, batch);
-    else if (primitive->kind == PRIMITIVE_SCAN)
-        *flags |= scan_lists(lane->kernels, primitive, batch, lane->room);
-    else if (primitive->kind == PRIMITIVE_SCAN_DOWN)
-        *flags |= scan_down(lane->kernels, primitive, batch, lane->room);
-    else if (primitive->kind == PRIMITIVE_SEARCH)
-        search_picks(lane->kernels->sorts, primitive, batch, lane->room);
-    else if (primitive->kind == PRIMITIVE_COUNT)
-        search_and_count(lane->kernels, primitive, batch);
-    else if (primitive_orders(primitive->kind))
+    const struct core *core = lane->load->core;
+    if (core->kind == CORE_REDUCE)
+        *flags |= lists_reduce(lane->kernels, core, batch);
+    else if (core->kind == CORE_SCAN)
+        *flags |= scan_lists(lane->kernels, core, batch, lane->room);
+    else if (core->kind == CORE_SCAN_DOWN)
+        *flags |= scan_down(lane->kernels, core, batch, lane->room);
+    else if (core->kind == CORE_SEARCH)
+        search_picks(lane->kernels->sorts, core, batch, lane->room);
+    else if (core->kind == CORE_COUNT)
+        search_and_count(lane->kernels, core, batch);
+    else if (core_orders(core->kind))
         sort_lists(lane->kernels->sorts, lane->load, batch, lane->room);
     else
-        move_elements(primitive, batch);
+        move_elements(core, batch);
     return true;
 }
 
@@ -47,12 +47,12 @@ static void close_lane(struct batch_lane *lane)
 bool cpu_batch_lane_open(const struct kernels *kernels, const struct batch_load *load,
                          struct budget *budget, struct batch_lane **opened, struct error *err)
 {
-    enum primitive_kind kind = load->primitive->kind;
-    size_t room = primitive_orders(kind)        ? sort_room(load)
-                  : kind == PRIMITIVE_SCAN      ? scan_room(load)
-                  : kind == PRIMITIVE_SCAN_DOWN ? scan_down_room(load)
-                  : kind == PRIMITIVE_SEARCH    ? search_room(load)
-                                                : 0;
+    enum core_kind kind = load->core->kind;
+    size_t room = core_orders(kind)        ? sort_room(load)
+                  : kind == CORE_SCAN      ? scan_room(load)
+                  : kind == CORE_SCAN_DOWN ? scan_down_room(load)
+                  : kind == CORE_SEARCH    ? search_room(load)
+                                           : 0;
     struct cpu_batch_lane *lane = budget_alloc(budget, sizeof *lane + room, err);
     if (!lane)
         return false;

@@ -1,9 +1,9 @@
-/* Running the primitives of bytecode/batch.h on the CPU. */
+/* Running the cores of bytecode/core.h on the CPU. */
 #ifndef TENSQ_CPU_BATCH_H
 #define TENSQ_CPU_BATCH_H
 
 #include "base/budget.h"
-#include "bytecode/batch.h"
+#include "bytecode/core.h"
 #include "cpu/kernels.h"
 
 bool cpu_batch_lane_open(const struct kernels *kernels, const struct batch_load *load,

@@ -24,7 +24,7 @@ static void bind_load(struct cpu_lane *lane, const struct task *task, int index)
 {
     const struct cell *cell = &lane->program->cells[index];
     const struct operand *load = &task->loads[cell->index];
-    struct binding *binding = &lane->cells[index];
+    struct cell_binding *binding = &lane->cells[index];
     struct packing packing;
     packing_init(&packing, &task->box, cell->wide, lane->kept_inside, load);
     bool stored = program_stores(lane->program, index);
@@ -62,10 +62,10 @@ static void bind_loads(struct cpu_lane *lane, const struct task *task)
             bind_load(lane, task, i);
     }
     for (int i = 0; i < program->instruction_count; i++) {
-        struct binding *result = &lane->cells[program->instructions[i].result];
+        struct cell_binding *result = &lane->cells[program->instructions[i].result];
         if (result->load < 0)
             continue;
-        const struct binding *load = &lane->cells[result->load];
+        const struct cell_binding *load = &lane->cells[result->load];
         result->at.re = program->instructions[i].op == OP_IMAG ? load->at.im : load->at.re;
         result->step = load->step;
     }
@@ -82,7 +82,7 @@ void bind_cells(struct cpu_lane *lane, const struct task *task)
 static void deliver_store(const struct cpu_lane *lane, const struct task *task, int index)
 {
     const struct cell *cell = &lane->program->cells[lane->program->stores[index]];
-    const struct binding *binding = &lane->cells[lane->program->stores[index]];
+    const struct cell_binding *binding = &lane->cells[lane->program->stores[index]];
     if (binding->at.re == task->stores[index].data)
         return;
     struct packing packing;

@@ -14,20 +14,20 @@ enum {
 };
 
 /* Hands out consecutive pieces of a block of memory, or without one only adds their sizes up. */
-struct room {
+struct lane_memory {
     char *base;
     size_t used;
 };
 
 /* The spare line keeps buffers of a power-of-two size from falling on the same cache sets. */
-static void *take(struct room *room, size_t size)
+static void *take(struct lane_memory *room, size_t size)
 {
     void *piece = room->base ? room->base + room->used : NULL;
     room->used += (size + LINE - 1) / LINE * LINE + LINE;
     return piece;
 }
 
-static struct planes take_planes(struct room *room, enum dtype dtype, size_t count)
+static struct planes take_planes(struct lane_memory *room, enum dtype dtype, size_t count)
 {
     size_t size = count * dtype_size(dtype_real(dtype));
     struct planes planes = {take(room, size), NULL};
@@ -75,7 +75,8 @@ static bool is_never_computed(const struct program *program, int cell)
 }
 
 /* Measures the lane if the room has no memory, and otherwise builds it there. */
-static void lay_out(struct room *room, const struct cpu_lane *model, const struct box *largest)
+static void lay_out(struct lane_memory *room, const struct cpu_lane *model,
+                    const struct box *largest)
 {
     const struct program *program = model->program;
     size_t kept = (size_t)box_count(largest, false), all = kept * (size_t)box_count(largest, true);
@@ -106,10 +107,10 @@ static void lay_out(struct room *room, const struct cpu_lane *model, const struc
         if (cell->kind == CELL_CONSTANT)
             fill_constant(model->kernels, cell, own, model->block);
         lane->cells[i] =
-            (struct binding){.at = own,
-                             .own = own,
-                             .step = one_block ? 0 : dtype_size(dtype_real(cell->dtype)),
-                             .load = -1};
+            (struct cell_binding){.at = own,
+                                  .own = own,
+                                  .step = one_block ? 0 : dtype_size(dtype_real(cell->dtype)),
+                                  .load = -1};
     }
     for (int i = 0; lane && i < program->instruction_count; i++)
         lane->cells[program->instructions[i].result].load =
@@ -130,9 +131,9 @@ bool cpu_lane_open(const struct kernels *kernels, const struct workload *workloa
                              .budget = budget,
                              .kept_inside = workload->kept_inside,
                              .block = choose_block(workload)};
-    struct room room = {0};
+    struct lane_memory room = {0};
     lay_out(&room, &model, &workload->largest);
-    room = (struct room){.base = budget_alloc(budget, room.used, err)};
+    room = (struct lane_memory){.base = budget_alloc(budget, room.used, err)};
     if (!room.base)
         return false;
     lay_out(&room, &model, &workload->largest);

@@ -9,7 +9,7 @@
 #include "cpu/kernels.h"
 
 /* Where a cell's elements are during the current task. */
-struct binding {
+struct cell_binding {
     struct planes at;
     size_t step;       /* bytes an element in each plane, or 0 if every block uses the same room */
     struct planes own; /* the lane's room for it */
@@ -26,14 +26,14 @@ struct cpu_lane {
     size_t block;
     size_t kept, reduced; /* the points of the current task */
     uint64_t *states;     /* room for the states of all reductions over a task */
-    struct binding cells[];
+    struct cell_binding cells[];
 };
 
 bool cpu_lane_open(const struct kernels *kernels, const struct workload *workload,
                    struct budget *budget, struct lane **lane, struct error *err);
 
 /* The planes of a cell from element `first` of the task on. */
-static inline struct planes binding_from(const struct binding *binding, size_t first)
+static inline struct planes binding_from(const struct cell_binding *binding, size_t first)
 {
     size_t offset = first * binding->step;
     return (struct planes){(char *)binding->at.re + offset,

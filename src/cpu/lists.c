@@ -18,9 +18,9 @@ struct bin {
     const char *values[COLUMNS_MAX];
 };
 
-struct folder {
+struct list_folder {
     const struct fold_kernels *kernels;
-    const struct primitive *primitive;
+    const struct core *core;
     char *results;
     unsigned flags;
     struct bin bins[SHORT_LENGTH + 1];
@@ -43,10 +43,10 @@ SCALAR_INLINE void transpose(char *plane, const char *const *lists, size_t count
     }
 }
 
-static struct planes take_apart(struct folder *f, const char *const *lists, size_t count,
+static struct planes take_apart(struct list_folder *f, const char *const *lists, size_t count,
                                 size_t length)
 {
-    size_t size = dtype_size(f->primitive->dtype);
+    size_t size = dtype_size(f->core->dtype);
     char *re = (char *)f->elements[0], *im = (char *)f->elements[1];
     if (size == sizeof(uint8_t))
         transpose(re, lists, count, length, 0, size, sizeof(uint8_t));
@@ -67,9 +67,9 @@ SCALAR_INLINE void scatter(char *to, const int64_t *places, const void *plane, s
 }
 
 /* Puts the finished results of these lists in their places. */
-static void deliver(struct folder *f, const int64_t *places, size_t count)
+static void deliver(struct list_folder *f, const int64_t *places, size_t count)
 {
-    size_t size = dtype_size(f->primitive->result);
+    size_t size = dtype_size(f->core->result);
     char *to = f->results;
     if (size == sizeof(uint8_t))
         scatter(to, places, f->finished[0], count, size, sizeof(uint8_t));
@@ -81,23 +81,23 @@ static void deliver(struct folder *f, const int64_t *places, size_t count)
         scatter(to + sizeof(uint64_t), places, f->finished[1], count, size, sizeof(uint64_t));
 }
 
-static void finish(struct folder *f, size_t count)
+static void finish(struct list_folder *f, size_t count)
 {
     f->flags |=
         f->kernels->finish((struct planes){f->finished[0], f->finished[1]}, f->states, count);
 }
 
-static void fold_nothing(struct folder *f, size_t count)
+static void fold_nothing(struct list_folder *f, size_t count)
 {
-    bool is_product = f->primitive->reducer == REDUCE_PROD;
-    uint64_t one = dtype_is_integer(f->primitive->result) ? 1 : f64_to_bits(1);
+    bool is_product = f->core->reducer == REDUCE_PROD;
+    uint64_t one = dtype_is_integer(f->core->result) ? 1 : f64_to_bits(1);
     for (size_t i = 0; i < count; i++) {
         f->finished[0][i] = is_product ? one : 0;
         f->finished[1][i] = 0;
     }
 }
 
-static void fold_columns(struct folder *f, const struct bin *bin, size_t length)
+static void fold_columns(struct list_folder *f, const struct bin *bin, size_t length)
 {
     f->kernels->loops.columns(f->states, take_apart(f, bin->values, bin->count, length), bin->count,
                               length);
@@ -105,14 +105,14 @@ static void fold_columns(struct folder *f, const struct bin *bin, size_t length)
 }
 
 /* Subtrees wait on a stack for their right siblings, as the digits of a binary counter do. */
-static void fold_long(struct folder *f, const char *list, int64_t length)
+static void fold_long(struct list_folder *f, const char *list, int64_t length)
 {
-    bool is_complex = dtype_is_complex(f->primitive->dtype);
+    bool is_complex = dtype_is_complex(f->core->dtype);
     int64_t step = is_complex ? PLANE_ELEMENTS : FOLD_LENGTH_MAX;
     uint64_t stack[STACK_DEPTH][STATE_WORDS_MAX];
     int depth = 0;
     for (int64_t run = 0, at = 0; at < length; run++, at += step) {
-        const char *values = list + (size_t)at * dtype_size(f->primitive->dtype);
+        const char *values = list + (size_t)at * dtype_size(f->core->dtype);
         size_t count = (size_t)size_min(length - at, step);
         f->kernels->loops.rows(stack[depth++],
                                is_complex ? take_apart(f, &values, 1, count)
@@ -127,7 +127,7 @@ static void fold_long(struct folder *f, const char *list, int64_t length)
 }
 
 /* Folds and empties a bin. */
-static void fold_bin(struct folder *f, int64_t length)
+static void fold_bin(struct list_folder *f, int64_t length)
 {
     struct bin *bin = &f->bins[length];
     if (length == 0)
@@ -138,18 +138,18 @@ static void fold_bin(struct folder *f, int64_t length)
     bin->count = 0;
 }
 
-unsigned lists_reduce(const struct kernels *kernels, const struct primitive *primitive,
+unsigned lists_reduce(const struct kernels *kernels, const struct core *core,
                       const struct batch *batch)
 {
-    struct folder f;
-    f.kernels = &kernels->folds->of[primitive->reducer][primitive->dtype];
-    f.primitive = primitive;
+    struct list_folder f;
+    f.kernels = &kernels->folds->of[core->reducer][core->dtype];
+    f.core = core;
     f.results = batch->arrays[BATCH_RESULT];
     f.flags = 0;
     for (int length = 0; length <= SHORT_LENGTH; length++)
         f.bins[length].count = 0;
     const char *values = batch->arrays[BATCH_VALUES];
-    size_t size = dtype_size(primitive->dtype);
+    size_t size = dtype_size(core->dtype);
     for (int64_t list = 0, lists = batch->extent.lists; list < lists; list++) {
         int64_t length = batch->offsets[list + 1] - batch->offsets[list];
         if (length > SHORT_LENGTH) {

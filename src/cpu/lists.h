@@ -2,11 +2,11 @@
 #ifndef TENSQ_CPU_LISTS_H
 #define TENSQ_CPU_LISTS_H
 
-#include "bytecode/batch.h"
+#include "bytecode/core.h"
 #include "cpu/kernels.h"
 
 /* Returns the flags that were raised. */
-unsigned lists_reduce(const struct kernels *kernels, const struct primitive *primitive,
+unsigned lists_reduce(const struct kernels *kernels, const struct core *core,
                       const struct batch *batch);
 
 #endif

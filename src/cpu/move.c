@@ -18,14 +18,14 @@ SCALAR_INLINE void gather(const struct batch *batch, size_t element, int width, 
     }
 }
 
-SCALAR_INLINE void take(const struct primitive *primitive, const struct batch *batch, size_t size)
+SCALAR_INLINE void take(const struct core *core, const struct batch *batch, size_t size)
 {
     static const char zero[DTYPE_MAX_SIZE];
     const char *row = batch->arrays[BATCH_VALUES];
     const uint64_t *picks = batch->arrays[BATCH_PICKS];
     char *result = batch->arrays[BATCH_RESULT];
-    const size_t length = (size_t)primitive->length, width = (size_t)primitive->width;
-    const size_t step = primitive->kind == PRIMITIVE_TAKE_EACH ? width : 0;
+    const size_t length = (size_t)core->length, width = (size_t)core->width;
+    const size_t step = core->kind == CORE_TAKE_EACH ? width : 0;
     const char *end = row + (size_t)batch->extent.counts[BATCH_VALUES] * size;
     for (; row < end; row += length * size, picks += step, result += width * size)
         for (size_t i = 0; i < width; i++)
@@ -83,38 +83,36 @@ SCALAR_INLINE void repeat(const struct batch *batch, size_t size)
     }
 }
 
-SCALAR_INLINE void move_as(const struct primitive *primitive, const struct batch *batch,
-                           size_t size)
+SCALAR_INLINE void move_as(const struct core *core, const struct batch *batch, size_t size)
 {
     const char *values = batch->arrays[BATCH_VALUES];
-    if (primitive->kind == PRIMITIVE_GATHER)
-        gather(batch, dtype_size(primitive->dtype), primitive->width, size);
-    else if (primitive->kind == PRIMITIVE_REPEAT)
+    if (core->kind == CORE_GATHER)
+        gather(batch, dtype_size(core->dtype), core->width, size);
+    else if (core->kind == CORE_REPEAT)
         repeat(batch, size);
-    else if (primitive->kind != PRIMITIVE_FILTER)
-        take(primitive, batch, size);
+    else if (core->kind != CORE_FILTER)
+        take(core, batch, size);
     else if (values)
         filter(batch, values, batch->arrays[BATCH_PICKS], size);
 }
 
 /* With a constant size each copy is one instruction. */
-void move_elements(const struct primitive *primitive, const struct batch *batch)
+void move_elements(const struct core *core, const struct batch *batch)
 {
-    size_t element = dtype_size(primitive->dtype);
-    size_t size =
-        primitive->kind == PRIMITIVE_GATHER ? (size_t)primitive->width * element : element;
-    if (primitive->kind == PRIMITIVE_LOCATE)
+    size_t element = dtype_size(core->dtype);
+    size_t size = core->kind == CORE_GATHER ? (size_t)core->width * element : element;
+    if (core->kind == CORE_LOCATE)
         filter(batch, NULL, batch->arrays[BATCH_VALUES], sizeof(int64_t));
     else if (size == sizeof(uint8_t))
-        move_as(primitive, batch, sizeof(uint8_t));
+        move_as(core, batch, sizeof(uint8_t));
     else if (size == sizeof(uint16_t))
-        move_as(primitive, batch, sizeof(uint16_t));
+        move_as(core, batch, sizeof(uint16_t));
     else if (size == sizeof(uint32_t))
-        move_as(primitive, batch, sizeof(uint32_t));
+        move_as(core, batch, sizeof(uint32_t));
     else if (size == sizeof(uint64_t))
-        move_as(primitive, batch, sizeof(uint64_t));
+        move_as(core, batch, sizeof(uint64_t));
     else if (size == DTYPE_MAX_SIZE)
-        move_as(primitive, batch, DTYPE_MAX_SIZE);
+        move_as(core, batch, DTYPE_MAX_SIZE);
     else
-        gather(batch, element, primitive->width, size);
+        gather(batch, element, core->width, size);
 }

@@ -14,15 +14,15 @@ struct scan {
     unsigned flags;
 };
 
-static size_t state_words(const struct primitive *primitive)
+static size_t state_words(const struct core *core)
 {
-    return (size_t)reduction_signature(primitive->reducer, scan_dtype(primitive->dtype))->words;
+    return (size_t)reduction_signature(core->reducer, scan_dtype(core->dtype))->words;
 }
 
 /* Room is the states, then the values if they must be widened. */
 size_t scan_room(const struct batch_load *load)
 {
-    return (size_t)load->largest.counts[BATCH_VALUES] * (state_words(load->primitive) + 1) *
+    return (size_t)load->largest.counts[BATCH_VALUES] * (state_words(load->core) + 1) *
            sizeof(uint64_t);
 }
 
@@ -54,12 +54,12 @@ static struct state follow_runs(struct scan *scan, struct state before, size_t f
 }
 
 /* The next piece need not wait for this one's results. */
-static void finish_piece(struct scan *scan, struct relay *relay, size_t count)
+static void finish_piece(struct scan *scan, struct handover *handover, size_t count)
 {
     struct state before;
-    relay->receive(relay, &before);
+    handover->receive(handover, &before);
     struct state after = follow_runs(scan, before, 0, count, false);
-    relay->pass(relay, &after);
+    handover->pass(handover, &after);
     follow_runs(scan, before, 0, count, true);
 }
 
@@ -79,23 +79,22 @@ static void finish_lists(struct scan *scan, const struct batch *batch)
     finish(scan, nothing, done, end);
 }
 
-unsigned scan_lists(const struct kernels *kernels, const struct primitive *primitive,
+unsigned scan_lists(const struct kernels *kernels, const struct core *core,
                     const struct batch *batch, void *room)
 {
-    enum dtype dtype = scan_dtype(primitive->dtype);
-    enum dtype wide = reduction_signature(primitive->reducer, dtype)->result;
+    enum dtype dtype = scan_dtype(core->dtype);
+    enum dtype wide = reduction_signature(core->reducer, dtype)->result;
     size_t count = (size_t)batch->extent.counts[BATCH_VALUES];
     uint64_t *states = room;
     struct planes values = {.re = batch->arrays[BATCH_VALUES]};
-    if (dtype != primitive->dtype) {
-        struct planes widened = {.re = states + state_words(primitive) * count};
-        kernels->maps->casts[dtype][primitive->dtype](widened, &values, count);
+    if (dtype != core->dtype) {
+        struct planes widened = {.re = states + state_words(core) * count};
+        kernels->maps->casts[dtype][core->dtype](widened, &values, count);
         values = widened;
     }
-    struct scan scan = {&kernels->scans->of[primitive->reducer][dtype],
-                        wide == primitive->result ? NULL
-                                                  : kernels->maps->casts[primitive->result][wide],
-                        dtype_size(primitive->result),
+    struct scan scan = {&kernels->scans->of[core->reducer][dtype],
+                        wide == core->result ? NULL : kernels->maps->casts[core->result][wide],
+                        dtype_size(core->result),
                         count,
                         states,
                         .results = batch->arrays[BATCH_RESULT]};
@@ -104,8 +103,8 @@ unsigned scan_lists(const struct kernels *kernels, const struct primitive *primi
         scan.loops->runs(states + first, count, (char *)values.re + first * dtype_size(dtype),
                          (size_t)(batch->offsets[i + 1] - batch->offsets[i]));
     }
-    if (batch->relay)
-        finish_piece(&scan, batch->relay, count);
+    if (batch->handover)
+        finish_piece(&scan, batch->handover, count);
     else
         finish_lists(&scan, batch);
     return scan.flags;

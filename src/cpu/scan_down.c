@@ -7,7 +7,7 @@
 enum { BLOCK = 2048 }; /* elements that are widened and narrowed in the first cache */
 
 struct descent {
-    const struct primitive *primitive;
+    const struct core *core;
     down_kernel *advance;
     map_kernel *widen, *narrow; /* each NULL if the loop has that dtype already */
     const struct batch *batch;
@@ -24,11 +24,9 @@ size_t scan_down_room(const struct batch_load *load)
 static unsigned advance_block(const struct descent *descent, size_t first, struct column_block part)
 {
     size_t count = part.rows * part.columns;
-    const struct primitive *primitive = descent->primitive;
-    char *values =
-        (char *)descent->batch->arrays[BATCH_VALUES] + first * dtype_size(primitive->dtype);
-    char *results =
-        (char *)descent->batch->arrays[BATCH_RESULT] + first * dtype_size(primitive->result);
+    const struct core *core = descent->core;
+    char *values = (char *)descent->batch->arrays[BATCH_VALUES] + first * dtype_size(core->dtype);
+    char *results = (char *)descent->batch->arrays[BATCH_RESULT] + first * dtype_size(core->result);
     if (descent->widen)
         descent->widen((struct planes){.re = descent->wide_values}, &(struct planes){.re = values},
                        count);
@@ -42,10 +40,10 @@ static unsigned advance_block(const struct descent *descent, size_t first, struc
 
 static unsigned advance_rows(const struct descent *descent, uint64_t *states)
 {
-    const struct primitive *primitive = descent->primitive;
+    const struct core *core = descent->core;
     int64_t count = descent->batch->extent.counts[BATCH_VALUES];
-    int64_t columns = size_min(count, primitive->width), step = size_max(BLOCK / columns, 1);
-    int64_t first_row = descent->batch->first_value / primitive->width;
+    int64_t columns = size_min(count, core->width), step = size_max(BLOCK / columns, 1);
+    int64_t first_row = descent->batch->first_value / core->width;
     unsigned flags = 0;
     for (int64_t row = 0; row < count / columns; row += step)
         for (int64_t column = 0; column < columns; column += BLOCK)
@@ -54,32 +52,32 @@ static unsigned advance_rows(const struct descent *descent, uint64_t *states)
                 (struct column_block){states + column, (size_t)columns,
                                       (size_t)size_min(step, count / columns - row),
                                       (size_t)size_min(BLOCK, columns - column),
-                                      (first_row + row) % primitive->length, primitive->length});
+                                      (first_row + row) % core->length, core->length});
     return flags;
 }
 
-unsigned scan_down(const struct kernels *kernels, const struct primitive *primitive,
+unsigned scan_down(const struct kernels *kernels, const struct core *core,
                    const struct batch *batch, void *room)
 {
-    enum dtype dtype = scan_dtype(primitive->dtype);
-    enum dtype wide = reduction_signature(primitive->reducer, dtype)->result;
+    enum dtype dtype = scan_dtype(core->dtype);
+    enum dtype wide = reduction_signature(core->reducer, dtype)->result;
     uint64_t *words = room;
     struct descent descent = {
-        primitive,
-        kernels->scans->of[primitive->reducer][dtype].down,
-        dtype == primitive->dtype ? NULL : kernels->maps->casts[dtype][primitive->dtype],
-        wide == primitive->result ? NULL : kernels->maps->casts[primitive->result][wide],
+        core,
+        kernels->scans->of[core->reducer][dtype].down,
+        dtype == core->dtype ? NULL : kernels->maps->casts[dtype][core->dtype],
+        wide == core->result ? NULL : kernels->maps->casts[core->result][wide],
         batch,
         (char *)words,
         (char *)(words + BLOCK)};
-    if (!batch->relay)
+    if (!batch->handover)
         return advance_rows(&descent, words + BLOCK + BLOCK);
     struct state turn;
-    batch->relay->receive(batch->relay, &turn);
+    batch->handover->receive(batch->handover, &turn);
     /* After a failure the wait ends with nothing, and another piece may still have the states. */
     if (!turn.d && batch->first_value > 0)
         return 0;
     unsigned flags = advance_rows(&descent, batch->carried);
-    batch->relay->pass(batch->relay, &(struct state){.d = true});
+    batch->handover->pass(batch->handover, &(struct state){.d = true});
     return flags;
 }

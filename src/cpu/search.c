@@ -76,18 +76,18 @@ EACH_EDGE(DEFINE_COUNT)
  * both become keys first, and are searched as integers. */
 size_t search_room(const struct batch_load *load)
 {
-    return 2 * (size_t)load->largest.counts[BATCH_PICKS] * sort_key_size(load->primitive->dtype);
+    return 2 * (size_t)load->largest.counts[BATCH_PICKS] * sort_key_size(load->core->dtype);
 }
 
-void search_picks(const struct sort_kernels *kernels, const struct primitive *primitive,
+void search_picks(const struct sort_kernels *kernels, const struct core *core,
                   const struct batch *batch, char *room)
 {
     static void (*const loops[DTYPE_COUNT])(const struct search *, int64_t,
                                             int64_t) = {EACH_SORTED(SEARCH_ENTRY, _)};
     const int64_t nan_keys[DTYPE_COUNT] = {EACH_HALF(NAN_ENTRY, _) EACH_FLOAT(NAN_ENTRY, _)};
-    enum dtype dtype = primitive->dtype;
+    enum dtype dtype = core->dtype;
     int64_t count = batch->extent.counts[BATCH_PICKS];
-    struct search search = {primitive->answer,
+    struct search search = {core->answer,
                             batch->arrays[BATCH_VALUES],
                             batch->arrays[BATCH_PICKS],
                             batch->arrays[BATCH_RESULT],
@@ -128,21 +128,21 @@ static void *widen(const struct kernels *kernels, enum dtype to, enum dtype from
     return widen(kernels, to, next, room, count, room + COUNTED_BLOCK);
 }
 
-void search_and_count(const struct kernels *kernels, const struct primitive *primitive,
+void search_and_count(const struct kernels *kernels, const struct core *core,
                       const struct batch *batch)
 {
     void (*loop)(const struct batch *, const void *, int64_t) =
         batch->extent.counts[BATCH_VALUES] == 0 ? count_numbers
-        : primitive->dtype == DTYPE_I64         ? count_i64
-        : primitive->dtype == DTYPE_U64         ? count_u64
+        : core->dtype == DTYPE_I64              ? count_i64
+        : core->dtype == DTYPE_U64              ? count_u64
                                                 : count_f64;
     uint64_t room[2 * COUNTED_BLOCK];
     char *picks = batch->arrays[BATCH_PICKS];
     for (int64_t at = 0; at < batch->extent.counts[BATCH_PICKS]; at += COUNTED_BLOCK) {
         int64_t count = size_min(COUNTED_BLOCK, batch->extent.counts[BATCH_PICKS] - at);
         const void *block =
-            widen(kernels, primitive->dtype, primitive->picks,
-                  picks + (size_t)at * dtype_size(primitive->picks), (size_t)count, room);
+            widen(kernels, core->dtype, core->picks, picks + (size_t)at * dtype_size(core->picks),
+                  (size_t)count, room);
         loop(batch, block, count);
     }
 }

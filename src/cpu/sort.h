@@ -2,7 +2,7 @@
 #ifndef TENSQ_CPU_SORT_H
 #define TENSQ_CPU_SORT_H
 
-#include "bytecode/batch.h"
+#include "bytecode/core.h"
 #include "cpu/order_kernels.h"
 
 /* The bytes that sort_lists needs to work in. */

@@ -25,8 +25,8 @@ static void spread(struct cpu_lane *lane, const struct instruction *instruction,
                    size_t count)
 {
     const struct cell *cell = &lane->program->cells[instruction->result];
-    const struct binding *narrow = &lane->cells[instruction->operands[0]];
-    struct binding *wide = &lane->cells[instruction->result];
+    const struct cell_binding *narrow = &lane->cells[instruction->operands[0]];
+    struct cell_binding *wide = &lane->cells[instruction->result];
     if (cell->kind == CELL_REGISTER) {
         bool is_run = lane->kept_inside && first % lane->kept + count <= lane->kept;
         wide->at = is_run ? binding_from(narrow, first % lane->kept) : wide->own;
@@ -114,7 +114,7 @@ static void fold(const struct cpu_lane *lane, const struct reduction *reduction,
                  size_t first, size_t length)
 {
     int operand = reduction->instruction->operands[0];
-    const struct binding *wide = &lane->cells[operand];
+    const struct cell_binding *wide = &lane->cells[operand];
     enum dtype dtype =
         dtype_real(lane->program->cells[wide->load < 0 ? operand : wide->load].dtype);
     const struct fold_loops *loops =

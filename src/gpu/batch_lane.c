@@ -59,11 +59,11 @@ static bool take(struct gpu_batch_lane *lane, char **block, int64_t count, size_
 }
 
 /* Only a list of two runs or more adds to their number. The states of a scan have one more, for its
- * relay. */
+ * handover. */
 static bool equip_for_runs(struct gpu_batch_lane *lane, const struct batch_extent *largest,
                            struct error *err)
 {
-    bool scans = lane->primitive->kind == PRIMITIVE_SCAN;
+    bool scans = lane->core->kind == CORE_SCAN;
     int64_t run = scans ? SCAN_RUN : SHORT_LIST;
     int64_t runs = largest->lists + largest->counts[BATCH_VALUES] / run;
     if (!take(lane, &lane->tables[0], runs + 1, sizeof(int64_t), err))
@@ -85,8 +85,8 @@ static bool equip_for_order(struct gpu_batch_lane *lane, const struct batch_exte
                             struct error *err)
 {
     enum { HUNTED_RANKS_MAX = 64, LENGTH_FOR_EACH = 64 };
-    int64_t count = largest->counts[BATCH_VALUES], ranks = lane->primitive->width;
-    lane->hunts = lane->primitive->kind == PRIMITIVE_SELECT && ranks <= HUNTED_RANKS_MAX &&
+    int64_t count = largest->counts[BATCH_VALUES], ranks = lane->core->width;
+    lane->hunts = lane->core->kind == CORE_SELECT && ranks <= HUNTED_RANKS_MAX &&
                   count / largest->lists >= ranks * LENGTH_FOR_EACH;
     if (lane->hunts)
         return take(lane, &lane->work[0], largest->counts[BATCH_RESULT], sizeof(struct hunt), err);
@@ -97,19 +97,19 @@ static bool equip_for_order(struct gpu_batch_lane *lane, const struct batch_exte
 static bool equip(struct gpu_batch_lane *lane, const struct batch_load *load, struct error *err)
 {
     const struct batch_extent *largest = &load->largest;
-    enum primitive_kind kind = load->primitive->kind;
+    enum core_kind kind = load->core->kind;
     int64_t staged = (largest->lists + 1) * (int64_t)sizeof(int64_t);
     for (enum batch_array array = 0; array < BATCH_ARRAYS; array++) {
         int64_t count = load->on_device[array] ? 0 : largest->counts[array];
-        size_t size = batch_element_size(load->primitive, array);
+        size_t size = batch_element_size(load->core, array);
         staged = size_max(staged, count * (int64_t)size);
         if (!take(lane, &lane->arrays[array], count, size, err))
             return false;
     }
-    if (primitive_orders(kind) && !equip_for_order(lane, largest, err))
+    if (core_orders(kind) && !equip_for_order(lane, largest, err))
         return false;
     lane->staging_size = (size_t)size_min(staged + largest->longest, STAGING_SIZE_MAX);
-    return (kind == PRIMITIVE_REDUCE || kind == PRIMITIVE_SCAN
+    return (kind == CORE_REDUCE || kind == CORE_SCAN
                 ? equip_for_runs(lane, largest, err)
                 : take(lane, &lane->tables[0], largest->lists + 1, sizeof(int64_t), err)) &&
            take(lane, &lane->flags, 1, sizeof(unsigned), err) &&
@@ -124,8 +124,7 @@ bool gpu_batch_lane_open(struct pool *pool, const struct batch_load *load, struc
     struct gpu_batch_lane *lane = budget_alloc(budget, sizeof *lane, err);
     if (!lane)
         return false;
-    *lane = (struct gpu_batch_lane){
-        {gpu_batch_run, close_lane}, pool, budget, .primitive = load->primitive};
+    *lane = (struct gpu_batch_lane){{gpu_batch_run, close_lane}, pool, budget, .core = load->core};
     if (!equip(lane, load, err)) {
         close_lane(&lane->lane);
         return false;

@@ -1,15 +1,15 @@
-/* A GPU lane for the primitives of bytecode/batch.h: its memory, and the copies to and from it. */
+/* A GPU lane for the cores of bytecode/core.h: its memory, and the copies to and from it. */
 #ifndef TENSQ_GPU_BATCH_LANE_H
 #define TENSQ_GPU_BATCH_LANE_H
 
-#include "bytecode/batch.h"
+#include "bytecode/core.h"
 #include "gpu/pool.h"
 
 struct gpu_batch_lane {
     struct batch_lane lane;
     struct pool *pool;
     struct budget *budget;
-    const struct primitive *primitive;
+    const struct core *core;
     driver_stream stream;
     char *staging; /* pinned; a list may be of any length, so copies go through it in pieces */
     size_t staging_size;

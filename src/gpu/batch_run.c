@@ -1,4 +1,4 @@
-/* The launches of each primitive. A thread takes a whole list if all are short; otherwise the lists
+/* The launches of each core. A thread takes a whole list if all are short; otherwise the lists
  * are cut into runs, a thread takes a run, and the runs' states are lists in their turn. */
 #include "gpu/batch_run.h"
 
@@ -10,14 +10,14 @@
 
 enum { THREADS = 128, RANKED_RUN = 16 };
 
-struct errand {
+struct launcher {
     struct gpu_batch_lane *lane;
     const struct batch *batch;
     struct batch_launch launch;
     struct error *err;
 };
 
-static bool start(struct errand *e, enum batch_job job, int64_t items, const char *from,
+static bool start(struct launcher *e, enum batch_job job, int64_t items, const char *from,
                   const char *to)
 {
     struct batch_launch launch = e->launch;
@@ -31,7 +31,7 @@ static bool start(struct errand *e, enum batch_job job, int64_t items, const cha
 }
 
 /* Has the next launches use these offsets. */
-static bool use_lists(struct errand *e, int table, const int64_t *offsets, int64_t lists)
+static bool use_lists(struct launcher *e, int table, const int64_t *offsets, int64_t lists)
 {
     e->launch.offsets = device_address_of(e->lane->tables[table]);
     e->launch.lists = lists;
@@ -41,7 +41,7 @@ static bool use_lists(struct errand *e, int table, const int64_t *offsets, int64
 
 /* Cuts the lists into runs of at most `length`, and has the next launches use those. The lane's
  * `firsts`, which `offsets` may be, become the offsets of the lists among the runs. */
-static bool use_runs(struct errand *e, const int64_t *offsets, int64_t length)
+static bool use_runs(struct launcher *e, const int64_t *offsets, int64_t length)
 {
     int64_t *runs = e->lane->runs, *firsts = e->lane->firsts, count = 0, at = offsets[0];
     for (int64_t list = 0; list < e->batch->extent.lists; list++) {
@@ -54,7 +54,7 @@ static bool use_runs(struct errand *e, const int64_t *offsets, int64_t length)
     return use_lists(e, 0, runs, count);
 }
 
-static bool reduce(struct errand *e)
+static bool reduce(struct launcher *e)
 {
     const int64_t *offsets = e->batch->offsets;
     int64_t lists = e->batch->extent.lists, longest = e->batch->extent.longest;
@@ -73,38 +73,38 @@ static bool reduce(struct errand *e)
 }
 
 /* The state goes by way of the slot after those of the runs. */
-static bool carry_piece(struct errand *e, char *states, int64_t runs)
+static bool carry_piece(struct launcher *e, char *states, int64_t runs)
 {
-    struct relay *relay = e->batch->relay;
+    struct handover *handover = e->batch->handover;
     struct state state;
     char *slot = states + (size_t)runs * sizeof state;
-    relay->receive(relay, &state);
+    handover->receive(handover, &state);
     if (!batch_lane_send(e->lane, slot, &state, sizeof state, e->err) ||
         !start(e, JOB_CARRY, 1, states, slot) ||
         !batch_lane_fetch(e->lane, &state, slot, sizeof state, e->err))
         return false;
-    relay->pass(relay, &state);
+    handover->pass(handover, &state);
     return true;
 }
 
-static bool scan(struct errand *e)
+static bool scan(struct launcher *e)
 {
     int64_t lists = e->batch->extent.lists;
-    if (e->batch->extent.longest <= SCAN_RUN && !e->batch->relay)
+    if (e->batch->extent.longest <= SCAN_RUN && !e->batch->handover)
         return use_lists(e, 0, e->batch->offsets, lists) && start(e, JOB_SCAN, lists, NULL, NULL);
     char *states = e->lane->work[0];
     if (!use_runs(e, e->batch->offsets, SCAN_RUN))
         return false;
-    struct errand runs = *e;
+    struct launcher runs = *e;
     return start(&runs, JOB_SCAN, runs.launch.lists, NULL, states) &&
            use_lists(e, 1, e->lane->firsts, lists) &&
-           (e->batch->relay ? carry_piece(e, states, runs.launch.lists)
-                            : start(e, JOB_CARRY, lists, states, NULL)) &&
+           (e->batch->handover ? carry_piece(e, states, runs.launch.lists)
+                               : start(e, JOB_CARRY, lists, states, NULL)) &&
            start(&runs, JOB_SCAN, runs.launch.lists, states, NULL);
 }
 
 /* Only the first `wanted` of each list must end in order, so no more of a run are merged. */
-static bool sort(struct errand *e, enum batch_job ending, int64_t wanted)
+static bool sort(struct launcher *e, enum batch_job ending, int64_t wanted)
 {
     const struct batch_extent *extent = &e->batch->extent;
     struct batch_launch *launch = &e->launch;
@@ -126,7 +126,7 @@ static bool sort(struct errand *e, enum batch_job ending, int64_t wanted)
     return start(e, ending, extent->counts[BATCH_RESULT], work[side], NULL);
 }
 
-static bool hunt(struct errand *e)
+static bool hunt(struct launcher *e)
 {
     const char *hunts = e->lane->work[0];
     int64_t count = e->batch->extent.counts[BATCH_RESULT];
@@ -149,7 +149,7 @@ static char *array_of(const struct gpu_batch_lane *lane, const struct batch *bat
     return lane->arrays[array] ? lane->arrays[array] : batch->arrays[array];
 }
 
-static bool count_picks(struct errand *e)
+static bool count_picks(struct launcher *e)
 {
     const int64_t *counts = e->batch->extent.counts;
     return (e->lane->has_begun || start(e, JOB_CLEAR, counts[BATCH_RESULT], NULL,
@@ -157,49 +157,48 @@ static bool count_picks(struct errand *e)
            start(e, JOB_COUNT, counts[BATCH_PICKS], NULL, NULL);
 }
 
-static bool apply(struct errand *e)
+static bool apply(struct launcher *e)
 {
     const struct batch_extent *extent = &e->batch->extent;
-    enum primitive_kind kind = e->lane->primitive->kind;
-    if (kind == PRIMITIVE_REDUCE || kind == PRIMITIVE_SCAN)
-        return kind == PRIMITIVE_SCAN ? scan(e) : reduce(e);
+    enum core_kind kind = e->lane->core->kind;
+    if (kind == CORE_REDUCE || kind == CORE_SCAN)
+        return kind == CORE_SCAN ? scan(e) : reduce(e);
     if (e->batch->offsets && !use_lists(e, 0, e->batch->offsets, extent->lists))
         return false;
     switch (kind) {
-    case PRIMITIVE_GATHER:
+    case CORE_GATHER:
         return start(e, JOB_GATHER, extent->counts[BATCH_RESULT], NULL, NULL);
-    case PRIMITIVE_TAKE:
+    case CORE_TAKE:
         return start(e, JOB_TAKE, extent->counts[BATCH_RESULT], NULL, NULL);
-    case PRIMITIVE_TAKE_EACH:
+    case CORE_TAKE_EACH:
         return start(e, JOB_TAKE_EACH, extent->counts[BATCH_RESULT], NULL, NULL);
-    case PRIMITIVE_FILTER:
+    case CORE_FILTER:
         return start(e, JOB_FILTER, extent->lists, NULL, NULL);
-    case PRIMITIVE_LOCATE:
+    case CORE_LOCATE:
         return start(e, JOB_LOCATE, extent->lists, NULL, NULL);
-    case PRIMITIVE_REPEAT:
+    case CORE_REPEAT:
         return start(e, JOB_REPEAT, extent->counts[BATCH_RESULT], NULL, NULL);
-    case PRIMITIVE_SEARCH:
+    case CORE_SEARCH:
         return start(e, JOB_SEARCH, extent->counts[BATCH_RESULT], NULL, NULL);
-    case PRIMITIVE_COUNT:
+    case CORE_COUNT:
         return count_picks(e);
-    case PRIMITIVE_TOP:
+    case CORE_TOP:
         return sort(e, JOB_TELL_TOP, e->launch.width);
-    case PRIMITIVE_SELECT:
+    case CORE_SELECT:
         return e->lane->hunts ? hunt(e) : sort(e, JOB_TELL_RANKS, extent->longest);
     default:
-        return sort(e, kind == PRIMITIVE_SORT ? JOB_TELL_VALUES : JOB_TELL_POSITIONS,
-                    extent->longest);
+        return sort(e, kind == CORE_SORT ? JOB_TELL_VALUES : JOB_TELL_POSITIONS, extent->longest);
     }
 }
 
 /* The bytes of an array to copy for this batch. One that all batches share is copied only once. */
-static size_t copied_size(const struct errand *e, enum batch_array array)
+static size_t copied_size(const struct launcher *e, enum batch_array array)
 {
-    const struct primitive *primitive = e->lane->primitive;
-    bool is_due = primitive_facts_of(primitive->kind)->shares[array] != SHARE_WHOLE ||
+    const struct core *core = e->lane->core;
+    bool is_due = core_descriptor_of(core->kind)->shares[array] != SHARE_WHOLE ||
                   (array == BATCH_RESULT ? e->batch->is_last : !e->lane->has_begun);
     return is_due && e->lane->arrays[array]
-               ? (size_t)e->batch->extent.counts[array] * batch_element_size(primitive, array)
+               ? (size_t)e->batch->extent.counts[array] * batch_element_size(core, array)
                : 0;
 }
 
@@ -207,18 +206,18 @@ bool gpu_batch_run(struct batch_lane *base, const struct batch *batch, unsigned 
                    struct error *err)
 {
     struct gpu_batch_lane *lane = (struct gpu_batch_lane *)base;
-    const struct primitive *primitive = lane->primitive;
-    bool searches = primitive->kind == PRIMITIVE_SEARCH;
-    struct errand e = {
+    const struct core *core = lane->core;
+    bool searches = core->kind == CORE_SEARCH;
+    struct launcher e = {
         lane,
         batch,
         {device_address_of(array_of(lane, batch, BATCH_VALUES)),
          device_address_of(array_of(lane, batch, BATCH_PICKS)),
          device_address_of(array_of(lane, batch, BATCH_RESULT)),
          .flags = device_address_of(lane->flags), .value_count = batch->extent.counts[BATCH_VALUES],
-         .first_value = batch->first_value, .width = primitive->width, .length = primitive->length,
-         .dtype = primitive->dtype, .pick_dtype = primitive->picks, .reducer = primitive->reducer,
-         .descending = !searches && primitive->descending, .answer = primitive->answer},
+         .first_value = batch->first_value, .width = core->width, .length = core->length,
+         .dtype = core->dtype, .pick_dtype = core->picks, .reducer = core->reducer,
+         .descending = !searches && core->descending, .answer = core->answer},
         err};
     unsigned raised;
     if (!device_enter(lane->pool->device, err) ||

@@ -53,7 +53,7 @@ static bool open_orders(struct gpu_lane *lane, int rank, struct error *err)
         steps += (size_t)schedule->passes[i].step_count;
         routes += (size_t)schedule->passes[i].endpoint_count;
     }
-    lane->flags_at = steps * sizeof(struct step);
+    lane->flags_at = steps * sizeof(struct launch_step);
     lane->routes_at = lane->flags_at + sizeof(struct route);
     lane->axes_at = lane->routes_at + routes * sizeof(struct route);
     if (!take_twin(lane->pool, &lane->orders,
@@ -62,7 +62,7 @@ static bool open_orders(struct gpu_lane *lane, int rank, struct error *err)
     char *at = lane->orders.host;
     for (int i = 0; i < schedule->pass_count; i++)
         at = mempcpy(at, schedule->passes[i].steps,
-                     (size_t)schedule->passes[i].step_count * sizeof(struct step));
+                     (size_t)schedule->passes[i].step_count * sizeof(struct launch_step));
     return true;
 }
 

@@ -100,7 +100,7 @@ size_t orders_write(struct gpu_lane *lane, const struct task *task)
                             .step_count = (uint32_t)pass->step_count,
                             .word_pitch = {pass->word_pitch[0], pass->word_pitch[1]}};
         (pass->kind == PASS_NARROW ? bind_narrow : bind_folding)(&b, pass, &lane->launches[i]);
-        steps += (size_t)pass->step_count * sizeof(struct step);
+        steps += (size_t)pass->step_count * sizeof(struct launch_step);
     }
     return lane->axes_at + b.axis_count * sizeof(struct route_axis);
 }

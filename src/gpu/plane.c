@@ -57,13 +57,13 @@ void plane_narrow_columns(struct sides *sides, const struct box *box,
 }
 
 /* The merged axes of one side, innermost first. */
-struct side {
+struct plane_side {
     int count;
     struct route_axis axes[BOX_RANK_MAX];
 };
 
 /* A side with a single point gets one axis, of the stride `idle`. */
-static void merge_side(struct side *side, const struct box *box, uint32_t axes,
+static void merge_side(struct plane_side *side, const struct box *box, uint32_t axes,
                        const struct placement *placement, int64_t idle)
 {
     side->count = 0;
@@ -81,7 +81,7 @@ static void merge_side(struct side *side, const struct box *box, uint32_t axes,
     side->count += side->count == 0;
 }
 
-static bool keeps_packs(const struct side *side, int first)
+static bool keeps_packs(const struct plane_side *side, int first)
 {
     for (int i = first; i < side->count; i++)
         if (side->axes[i].stride % PACK_SIZE != 0)
@@ -89,7 +89,8 @@ static bool keeps_packs(const struct side *side, int first)
     return true;
 }
 
-static uint8_t append_inner(const struct side *side, struct route_axis *axes, uint32_t *axis_count)
+static uint8_t append_inner(const struct plane_side *side, struct route_axis *axes,
+                            uint32_t *axis_count)
 {
     for (int i = 0; i < side->count - 1; i++)
         axes[(*axis_count)++] = side->axes[i];
@@ -100,7 +101,7 @@ struct route plane_route(const struct box *box, struct sides sides,
                          const struct placement *placement, struct route_axis *axes,
                          uint32_t *axis_count)
 {
-    struct side rows, columns;
+    struct plane_side rows, columns;
     merge_side(&rows, box, sides.rows, placement, 0);
     merge_side(&columns, box, sides.columns, placement, placement->size);
     struct route_axis down = rows.axes[0], across = columns.axes[0];

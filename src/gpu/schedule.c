@@ -14,7 +14,7 @@ enum {
     SCRATCH_ALIGNMENT = 256
 };
 
-struct builder {
+struct schedule_builder {
     struct schedule *schedule;
     struct arena *arena;
     int64_t kept, reduced;
@@ -49,7 +49,7 @@ static int64_t first_tile_points(int64_t points)
                                TILE_POINTS_USEFUL, TILE_POINTS_MAX));
 }
 
-static bool add_pass(struct builder *b, struct pass pass, int64_t reduced)
+static bool add_pass(struct schedule_builder *b, struct pass pass, int64_t reduced)
 {
     for (int64_t points = first_tile_points(b->kept * reduced);; points /= 2) {
         shape_tile(&pass, size_max(points, pass.kind == PASS_MERGING ? FOLD_FAN : 1), b->kept,
@@ -67,7 +67,7 @@ static bool add_pass(struct builder *b, struct pass pass, int64_t reduced)
 }
 
 /* Adds one pass for all phases, unless whole rows are too much for a tile. */
-static bool try_whole_rows(struct builder *b, int last_phase)
+static bool try_whole_rows(struct schedule_builder *b, int last_phase)
 {
     struct pass pass = {PASS_WIDE, 0, last_phase, b->kept_across, .tile_reduced = b->reduced};
     int64_t least = b->kept_across ? size_min(b->kept, COLUMNS_LEAST) : 1;
@@ -92,7 +92,7 @@ static int64_t reserve_scratch(struct schedule *schedule, int64_t size)
     return offset;
 }
 
-static void note_use(struct builder *b, int cell, int phase)
+static void note_use(struct schedule_builder *b, int cell, int phase)
 {
     const struct cell *used = &b->schedule->program->cells[cell];
     struct cell_home *home = &b->schedule->homes[cell];
@@ -101,7 +101,7 @@ static void note_use(struct builder *b, int cell, int phase)
                                                          (int64_t)dtype_size(used->dtype));
 }
 
-static void place_in_scratch(struct builder *b)
+static void place_in_scratch(struct schedule_builder *b)
 {
     const struct program *program = b->schedule->program;
     for (int i = 0; i < program->instruction_count; i++) {
@@ -115,7 +115,7 @@ static void place_in_scratch(struct builder *b)
 }
 
 /* Raises `rows` to the rows of states that the phase needs. */
-static bool add_wide_phase(struct builder *b, int phase, int64_t *rows)
+static bool add_wide_phase(struct schedule_builder *b, int phase, int64_t *rows)
 {
     struct schedule *schedule = b->schedule;
     int before = schedule->pass_count;
@@ -134,7 +134,7 @@ static bool add_wide_phase(struct builder *b, int phase, int64_t *rows)
     return true;
 }
 
-static bool add_phases(struct builder *b, int last_phase)
+static bool add_phases(struct schedule_builder *b, int last_phase)
 {
     int64_t rows = 0;
     place_in_scratch(b);
@@ -178,7 +178,8 @@ bool schedule_build(struct schedule *schedule, struct arena *arena, const struct
         schedule->homes[i] = (struct cell_home){-1, -1};
     for (int i = 0; i < program->instruction_count; i++)
         schedule->homes[program->instructions[i].result].phase = program->instructions[i].phase;
-    struct builder b = {schedule, arena, box_count(box, false), box_count(box, true), .err = err};
+    struct schedule_builder b = {schedule, arena, box_count(box, false), box_count(box, true),
+                                 .err = err};
     b.kept_across = workload->kept_inside && b.kept > 1;
     if (box->reduced && !workload->splits && !try_whole_rows(&b, last_phase))
         return false;

@@ -32,7 +32,7 @@ struct pass {
     int64_t tile_kept, tile_reduced; /* the most points of a tile */
 
     /* Filled in with the steps. */
-    struct step *steps;
+    struct launch_step *steps;
     struct endpoint *endpoints; /* one for each route */
     int step_count, endpoint_count;
     int64_t arena_size;

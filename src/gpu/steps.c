@@ -13,17 +13,17 @@ enum {
     ABSENT = -1
 };
 
-struct value {
+struct shared_value {
     int64_t room;
     int uses; /* that are yet to come in this pass */
 };
 
-struct writer {
+struct step_writer {
     struct pass *pass;
     const struct schedule *schedule;
     const struct program *program;
     struct arena *arena;
-    struct value *values; /* by cell */
+    struct shared_value *values; /* by cell */
     struct rooms rooms;
     bool failed;
     struct error *err;
@@ -34,41 +34,43 @@ static int64_t in_packs(int64_t size)
     return size_divide_up(size, PACK_SIZE) * PACK_SIZE;
 }
 
-static bool has_phase(const struct writer *w, int phase)
+static bool has_phase(const struct step_writer *w, int phase)
 {
     return phase >= w->pass->first_phase && phase <= w->pass->last_phase;
 }
 
-static bool is_narrow(const struct writer *w, bool wide)
+static bool is_narrow(const struct step_writer *w, bool wide)
 {
     return !wide && w->pass->kind != PASS_NARROW;
 }
 
-static int64_t room_size(const struct writer *w, const struct cell *cell)
+static int64_t room_size(const struct step_writer *w, const struct cell *cell)
 {
     int64_t count = w->pass->tile_kept * (cell->wide ? w->pass->tile_reduced : 1);
     return cell->kind == CELL_CONSTANT ? PACK_SIZE
                                        : in_packs(count * (int64_t)dtype_size(cell->dtype));
 }
 
-static void add_step(struct writer *w, struct step step)
+static void add_step(struct step_writer *w, struct launch_step step)
 {
     struct pass *pass = w->pass;
-    struct step *steps = w->failed ? NULL
-                                   : arena_grow(w->arena, pass->steps, (size_t)pass->step_count,
-                                                sizeof step, w->err);
+    struct launch_step *steps =
+        w->failed
+            ? NULL
+            : arena_grow(w->arena, pass->steps, (size_t)pass->step_count, sizeof step, w->err);
     if (!(w->failed = !steps))
         (pass->steps = steps)[pass->step_count++] = step;
 }
 
-static void settle(struct writer *w)
+static void settle(struct step_writer *w)
 {
     if (!w->failed)
         w->pass->steps[w->pass->step_count - 1].settles = true;
 }
 
 /* Adds a load, an iota or a store, which does not settle. */
-static void add_move(struct writer *w, enum step_kind kind, int64_t room, struct endpoint end)
+static void add_move(struct step_writer *w, enum launch_step_kind kind, int64_t room,
+                     struct endpoint end)
 {
     struct pass *pass = w->pass;
     struct endpoint *ends = w->failed
@@ -77,25 +79,26 @@ static void add_move(struct writer *w, enum step_kind kind, int64_t room, struct
                                              (size_t)pass->endpoint_count, sizeof end, w->err);
     if ((w->failed = !ends))
         return;
-    add_step(w, (struct step){kind, is_narrow(w, end.wide),
-                              .routine = (uint16_t)pass->endpoint_count, .size = (uint8_t)end.size,
-                              .result = (uint16_t)room, .operands = {(uint16_t)room}});
+    add_step(w, (struct launch_step){kind, is_narrow(w, end.wide),
+                                     .routine = (uint16_t)pass->endpoint_count,
+                                     .size = (uint8_t)end.size, .result = (uint16_t)room,
+                                     .operands = {(uint16_t)room}});
     (pass->endpoints = ends)[pass->endpoint_count++] = end;
 }
 
-static struct endpoint scratch_of(const struct writer *w, int index)
+static struct endpoint scratch_of(const struct step_writer *w, int index)
 {
     const struct cell *cell = &w->program->cells[index];
     return (struct endpoint){ENDPOINT_SCRATCH, index, (int64_t)dtype_size(cell->dtype), cell->wide};
 }
 
-static void fetch(struct writer *w, int index)
+static void fetch(struct step_writer *w, int index)
 {
     const struct cell *cell = &w->program->cells[index];
     int64_t room = w->values[index].room = rooms_take(&w->rooms, room_size(w, cell));
     size_t size = dtype_size(cell->dtype);
     if (cell->kind == CELL_CONSTANT) {
-        struct step step = {STEP_CONSTANT, .result = (uint16_t)room};
+        struct launch_step step = {STEP_CONSTANT, .result = (uint16_t)room};
         for (size_t at = 0; at < sizeof step.constant; at += size)
             memcpy((char *)step.constant + at, cell->constant, size);
         add_step(w, step);
@@ -110,7 +113,7 @@ static void fetch(struct writer *w, int index)
 }
 
 /* The operands that the instruction reads in this pass. A reduction reads in the phase before. */
-static int reads_of(const struct writer *w, const struct instruction *instruction)
+static int reads_of(const struct step_writer *w, const struct instruction *instruction)
 {
     return has_phase(w, instruction->phase - (instruction->kind == INSTRUCTION_REDUCE))
                ? instruction_operand_count(instruction)
@@ -118,7 +121,7 @@ static int reads_of(const struct writer *w, const struct instruction *instructio
 }
 
 /* Fetches what instruction number `user` lacks, and with it what the next few will. */
-static void fetch_operands(struct writer *w, int user)
+static void fetch_operands(struct step_writer *w, int user)
 {
     int end = (int)size_min(user + LOOK_AHEAD, w->program->instruction_count), loads = 0;
     bool fetched = false;
@@ -138,14 +141,14 @@ static void fetch_operands(struct writer *w, int user)
 }
 
 /* Counts a use. Unless the room has passed to `heir`, the last one frees it. */
-static void use(struct writer *w, int cell, int64_t heir)
+static void use(struct step_writer *w, int cell, int64_t heir)
 {
     if (--w->values[cell].uses == 0 && w->values[cell].room != heir)
         rooms_leave(&w->rooms, w->values[cell].room);
 }
 
 /* Notes a computed value, and copies it to scratch if another pass needs it. */
-static void define(struct writer *w, int cell, int64_t room)
+static void define(struct step_writer *w, int cell, int64_t room)
 {
     w->values[cell].room = room;
     w->values[cell].uses++;
@@ -157,7 +160,7 @@ static void define(struct writer *w, int cell, int64_t room)
 }
 
 /* A map may overwrite an operand of its own size that nothing else needs. */
-static int64_t room_for_result(struct writer *w, const struct instruction *instruction)
+static int64_t room_for_result(struct step_writer *w, const struct instruction *instruction)
 {
     const struct cell *result = &w->program->cells[instruction->result];
     for (int i = 0; instruction->kind == INSTRUCTION_MAP && i < reads_of(w, instruction); i++) {
@@ -172,19 +175,20 @@ static int64_t room_for_result(struct writer *w, const struct instruction *instr
     return rooms_take(&w->rooms, room_size(w, result));
 }
 
-static void write_elementwise(struct writer *w, const struct instruction *instruction)
+static void write_elementwise(struct step_writer *w, const struct instruction *instruction)
 {
     const struct cell *cells = w->program->cells, *result = &cells[instruction->result];
     enum dtype dtype = cells[instruction->operands[0]].dtype;
     int64_t room = room_for_result(w, instruction);
-    struct step step = {instruction->kind == INSTRUCTION_MAP ? STEP_MAP : STEP_SPREAD,
-                        is_narrow(w, result->wide),
-                        .settles = true,
-                        .routine = instruction->op == OP_CAST ? CAST_ROUTINE(result->dtype, dtype)
-                                                              : MAP_ROUTINE(instruction->op, dtype),
-                        .size = (uint8_t)dtype_size(dtype),
-                        .is_quiet = instruction->is_quiet,
-                        .result = (uint16_t)room};
+    struct launch_step step = {instruction->kind == INSTRUCTION_MAP ? STEP_MAP : STEP_SPREAD,
+                               is_narrow(w, result->wide),
+                               .settles = true,
+                               .routine = instruction->op == OP_CAST
+                                              ? CAST_ROUTINE(result->dtype, dtype)
+                                              : MAP_ROUTINE(instruction->op, dtype),
+                               .size = (uint8_t)dtype_size(dtype),
+                               .is_quiet = instruction->is_quiet,
+                               .result = (uint16_t)room};
     for (int i = 0; i < instruction_operand_count(instruction); i++) {
         int operand = instruction->operands[i];
         step.operands[i] = (uint16_t)w->values[operand].room;
@@ -196,19 +200,20 @@ static void write_elementwise(struct writer *w, const struct instruction *instru
 }
 
 /* A reduction, and where its words of state lie among those of all. */
-struct reduction {
+struct written_reduction {
     const struct instruction *instruction;
     uint16_t routine;
     int first_word, words;
 };
 
-static int64_t take_states(struct writer *w, const struct reduction *reduction, bool wide)
+static int64_t take_states(struct step_writer *w, const struct written_reduction *reduction,
+                           bool wide)
 {
     return rooms_take(&w->rooms, reduction->words * w->pass->word_pitch[is_narrow(w, wide)]);
 }
 
-static void move_states(struct writer *w, enum step_kind kind, const struct reduction *reduction,
-                        int64_t room, bool wide)
+static void move_states(struct step_writer *w, enum launch_step_kind kind,
+                        const struct written_reduction *reduction, int64_t room, bool wide)
 {
     for (int i = 0; i < reduction->words; i++)
         add_move(w, kind, room + i * w->pass->word_pitch[is_narrow(w, wide)],
@@ -217,8 +222,8 @@ static void move_states(struct writer *w, enum step_kind kind, const struct redu
 }
 
 /* Returns the room of the states. */
-static int64_t write_fold(struct writer *w, enum step_kind kind, const struct reduction *reduction,
-                          int64_t source)
+static int64_t write_fold(struct step_writer *w, enum launch_step_kind kind,
+                          const struct written_reduction *reduction, int64_t source)
 {
     int64_t states = take_states(w, reduction, false), levels[2];
     int64_t length = w->pass->tile_reduced;
@@ -227,22 +232,23 @@ static int64_t write_fold(struct writer *w, enum step_kind kind, const struct re
         int64_t count = length > 1 ? w->pass->tile_kept * length : 1;
         levels[i] = rooms_take(&w->rooms, in_packs(count * reduction->words * WORD_SIZE));
     }
-    add_step(w,
-             (struct step){kind, .settles = true, .routine = reduction->routine,
-                           .result = (uint16_t)states, .operands = {source, levels[0], levels[1]}});
+    add_step(w, (struct launch_step){kind, .settles = true, .routine = reduction->routine,
+                                     .result = (uint16_t)states,
+                                     .operands = {source, levels[0], levels[1]}});
     rooms_leave(&w->rooms, levels[0]);
     rooms_leave(&w->rooms, levels[1]);
     return states;
 }
 
-static void leave_states(struct writer *w, const struct reduction *reduction, int64_t states)
+static void leave_states(struct step_writer *w, const struct written_reduction *reduction,
+                         int64_t states)
 {
     move_states(w, STEP_STORE, reduction, states, false);
     rooms_leave(&w->rooms, states);
     w->pass->leaves_states = true;
 }
 
-static void write_merge(struct writer *w, const struct reduction *reduction)
+static void write_merge(struct step_writer *w, const struct written_reduction *reduction)
 {
     int64_t source = take_states(w, reduction, true);
     move_states(w, STEP_LOAD, reduction, source, true);
@@ -251,7 +257,7 @@ static void write_merge(struct writer *w, const struct reduction *reduction)
 }
 
 /* Writes the fold, the finish or both, as the pass has their phases. */
-static void write_reduction(struct writer *w, const struct reduction *reduction)
+static void write_reduction(struct step_writer *w, const struct written_reduction *reduction)
 {
     const struct instruction *instruction = reduction->instruction;
     int64_t states;
@@ -267,23 +273,24 @@ static void write_reduction(struct writer *w, const struct reduction *reduction)
         return;
     }
     int64_t room = rooms_take(&w->rooms, room_size(w, &w->program->cells[instruction->result]));
-    add_step(w, (struct step){STEP_FINISH, is_narrow(w, false), .settles = true,
-                              .routine = reduction->routine, .result = (uint16_t)room,
-                              .operands = {states}});
+    add_step(w, (struct launch_step){STEP_FINISH, is_narrow(w, false), .settles = true,
+                                     .routine = reduction->routine, .result = (uint16_t)room,
+                                     .operands = {states}});
     rooms_leave(&w->rooms, states);
     define(w, instruction->result, room);
 }
 
-static void write_instructions(struct writer *w)
+static void write_instructions(struct step_writer *w)
 {
-    struct reduction reduction = {0};
+    struct written_reduction reduction = {0};
     for (int i = 0; i < w->program->instruction_count; i++) {
         const struct instruction *instruction = &w->program->instructions[i];
         enum dtype dtype = w->program->cells[instruction->operands[0]].dtype;
         bool reduces = instruction->kind == INSTRUCTION_REDUCE,
              reads = reads_of(w, instruction) > 0;
         if (reduces)
-            reduction = (struct reduction){instruction, FOLD_ROUTINE(instruction->reducer, dtype),
+            reduction =
+                (struct written_reduction){instruction, FOLD_ROUTINE(instruction->reducer, dtype),
                                            reduction.first_word + reduction.words,
                                            reduction_signature(instruction->reducer, dtype)->words};
         if (w->pass->kind == PASS_MERGING) {
@@ -299,7 +306,7 @@ static void write_instructions(struct writer *w)
     }
 }
 
-static void write_store(struct writer *w, int index)
+static void write_store(struct step_writer *w, int index)
 {
     int stored = w->program->stores[index];
     struct cell cell = w->program->cells[stored];
@@ -312,9 +319,10 @@ static void write_store(struct writer *w, int index)
     if (cell.kind == CELL_CONSTANT) {
         cell.kind = CELL_TILE;
         room = rooms_take(&w->rooms, room_size(w, &cell));
-        add_step(w, (struct step){STEP_SPREAD, is_narrow(w, cell.wide), .settles = true,
-                                  .constants = 1, .size = (uint8_t)size, .result = (uint16_t)room,
-                                  .operands = {w->values[stored].room}});
+        add_step(w, (struct launch_step){STEP_SPREAD, is_narrow(w, cell.wide), .settles = true,
+                                         .constants = 1, .size = (uint8_t)size,
+                                         .result = (uint16_t)room,
+                                         .operands = {w->values[stored].room}});
         rooms_leave(&w->rooms, room);
     }
     add_move(w, STEP_STORE, room, (struct endpoint){ENDPOINT_STORE, index, size, cell.wide});
@@ -322,13 +330,13 @@ static void write_store(struct writer *w, int index)
     use(w, stored, ABSENT);
 }
 
-static bool stores_here(const struct writer *w, int index)
+static bool stores_here(const struct step_writer *w, int index)
 {
     return w->pass->kind != PASS_MERGING &&
            has_phase(w, schedule_store_phase(w->schedule, w->program->stores[index]));
 }
 
-static void write_pass(struct writer *w)
+static void write_pass(struct step_writer *w)
 {
     const struct program *program = w->program;
     for (int i = 0; i < program->cell_count; i++)
@@ -349,7 +357,7 @@ bool steps_write(struct pass *pass, const struct schedule *schedule, struct aren
 {
     struct arena scratch = {.budget = arena->budget};
     size_t cells = (size_t)schedule->program->cell_count;
-    struct writer w = {pass, schedule, schedule->program, arena, .err = err};
+    struct step_writer w = {pass, schedule, schedule->program, arena, .err = err};
     w.values = arena_alloc(&scratch, cells, sizeof *w.values, err);
     w.rooms.taken = arena_alloc(&scratch, cells + WORKING_ROOMS, sizeof *w.rooms.taken, err);
     w.failed = !w.values || !w.rooms.taken;

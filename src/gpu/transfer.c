@@ -29,18 +29,20 @@ bool transfer_await(struct gpu_lane *lane, struct error *err)
 }
 
 /* The bytes from an operand's lowest element in the box to the end of its highest. */
-struct span {
+struct byte_span {
     char *start;
     size_t size;
 };
 
-static struct span span_of(const struct operand *operand, const struct box *box, enum dtype dtype)
+static struct byte_span span_of(const struct operand *operand, const struct box *box,
+                                enum dtype dtype)
 {
     int64_t low = 0, high = 0, size = (int64_t)dtype_size(dtype);
     for (int axis = 0; axis < box->rank; axis++)
         *(operand->stride[axis] < 0 ? &low : &high) +=
             (box->extent[axis] - 1) * operand->stride[axis];
-    return (struct span){(char *)operand->data + low * size, (size_t)((high - low + 1) * size)};
+    return (struct byte_span){(char *)operand->data + low * size,
+                              (size_t)((high - low + 1) * size)};
 }
 
 bool transfer_load(struct gpu_lane *lane, const struct task *task, int number, enum dtype dtype,
@@ -48,7 +50,7 @@ bool transfer_load(struct gpu_lane *lane, const struct task *task, int number, e
 {
     if (!lane->buffers[number].host || task->loads[number].unchanged)
         return true;
-    struct span span = span_of(&task->loads[number], &task->box, dtype);
+    struct byte_span span = span_of(&task->loads[number], &task->box, dtype);
     return transfer_up(lane, orders_address(lane, number, span.start), span.start, span.size, err);
 }
 
@@ -57,7 +59,7 @@ bool transfer_store(struct gpu_lane *lane, const struct task *task, const struct
 {
     if (!lane->buffers[number].host)
         return true;
-    struct span span = span_of(store, &task->box, dtype);
+    struct byte_span span = span_of(store, &task->box, dtype);
     return transfer_down(lane, span.start, orders_address(lane, number, span.start), span.size,
                          err);
 }

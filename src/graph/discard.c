@@ -12,7 +12,7 @@
 #include "graph/formula.h"
 #include "graph/preimage.h"
 
-struct entry {
+struct demand_entry {
     struct node *node;
     bool is_whole;       /* all of it is in demand */
     bool in_condition;   /* some demand is computed from it */
@@ -24,16 +24,16 @@ struct sweep {
     struct graph *g;
     struct arena arena;
     struct table index;
-    struct entry **entries; /* of the nodes that matter, by rising number */
+    struct demand_entry **entries; /* of the nodes that matter, by rising number */
     size_t count;
 };
 
 static bool is_for(const void *entry, const void *node)
 {
-    return ((const struct entry *)entry)->node == node;
+    return ((const struct demand_entry *)entry)->node == node;
 }
 
-static struct entry *find(const struct sweep *s, const struct node *node)
+static struct demand_entry *find(const struct sweep *s, const struct node *node)
 {
     return table_find(&s->index, table_hash(node->id, NULL, 0), is_for, node);
 }
@@ -43,8 +43,9 @@ static bool add(struct sweep *s, struct node *node)
     if (node->source || !(node->may_raise || node->discards) || find(s, node))
         return true;
     struct error *err = s->g->err;
-    struct entry *entry = arena_copy(&s->arena, &(struct entry){.node = node}, sizeof *entry, err);
-    s->entries = arena_grow(&s->arena, s->entries, s->count, sizeof(struct entry *), err);
+    struct demand_entry *entry =
+        arena_copy(&s->arena, &(struct demand_entry){.node = node}, sizeof *entry, err);
+    s->entries = arena_grow(&s->arena, s->entries, s->count, sizeof(struct demand_entry *), err);
     if (!entry || !s->entries)
         return false;
     s->entries[s->count++] = entry;
@@ -53,8 +54,8 @@ static bool add(struct sweep *s, struct node *node)
 
 static int by_number(const void *a, const void *b)
 {
-    size_t left = (*(struct entry *const *)a)->node->id;
-    size_t right = (*(struct entry *const *)b)->node->id;
+    size_t left = (*(struct demand_entry *const *)a)->node->id;
+    size_t right = (*(struct demand_entry *const *)b)->node->id;
     return (left > right) - (left < right);
 }
 
@@ -70,16 +71,16 @@ static bool collect(struct sweep *s, struct node *const *nodes, size_t count)
             if (!add(s, s->entries[i]->node->inputs[j]))
                 return false;
     if (s->count > 0)
-        qsort(s->entries, s->count, sizeof(struct entry *), by_number);
+        qsort(s->entries, s->count, sizeof(struct demand_entry *), by_number);
     return true;
 }
 
 /* Marks what is whole whatever the conditions say, and what those are computed from. */
-static void classify(const struct sweep *s, const struct entry *entry)
+static void classify(const struct sweep *s, const struct demand_entry *entry)
 {
     const struct node *x = entry->node;
     for (size_t i = 0; i < x->input_count; i++) {
-        struct entry *input = find(s, x->inputs[i]);
+        struct demand_entry *input = find(s, x->inputs[i]);
         if (!input)
             continue;
         input->is_whole |=
@@ -92,7 +93,7 @@ enum copy { QUIET, GUARDED };
 
 static struct node *copy_of(const struct sweep *s, struct node *node, enum copy which)
 {
-    const struct entry *entry = find(s, node);
+    const struct demand_entry *entry = find(s, node);
     return !entry ? node : which == QUIET ? entry->quiet : entry->guarded;
 }
 
@@ -105,7 +106,7 @@ static struct node *spread(struct graph *g, const struct node *fold, struct node
     return graph_view(g, demand, &layout);
 }
 
-static struct node *make_copy(struct sweep *s, const struct entry *entry, enum copy which)
+static struct node *make_copy(struct sweep *s, const struct demand_entry *entry, enum copy which)
 {
     struct graph *g = s->g;
     struct node model = *entry->node;
@@ -129,7 +130,7 @@ static bool negates(const struct node *a, const struct node *b)
 }
 
 /* `more` may have failed. */
-static bool add_demand(struct graph *g, struct entry *entry, struct node *more)
+static bool add_demand(struct graph *g, struct demand_entry *entry, struct node *more)
 {
     struct node *before = entry->demand;
     if (!more)
@@ -142,7 +143,7 @@ static bool add_demand(struct graph *g, struct entry *entry, struct node *more)
 
 /* Where a node that is not whole, or that chooses, needs an input. A part of a join begins at
  * `start`. */
-static struct node *demand_on(const struct sweep *s, const struct entry *entry, size_t input,
+static struct node *demand_on(const struct sweep *s, const struct demand_entry *entry, size_t input,
                               int64_t start)
 {
     struct graph *g = s->g;
@@ -161,12 +162,12 @@ static struct node *demand_on(const struct sweep *s, const struct entry *entry, 
     return entry->is_whole ? chosen : graph_binary(g, OP_AND, entry->demand, chosen);
 }
 
-static bool pass_demand(const struct sweep *s, const struct entry *entry)
+static bool pass_demand(const struct sweep *s, const struct demand_entry *entry)
 {
     const struct node *x = entry->node;
     int64_t start = 0;
     for (size_t i = 0; i < x->input_count; i++) {
-        struct entry *input = find(s, x->inputs[i]);
+        struct demand_entry *input = find(s, x->inputs[i]);
         if (input && entry->is_whole && !node_is_choice(x, i))
             input->is_whole = true;
         if (input && !input->is_whole && !add_demand(s->g, input, demand_on(s, entry, i, start)))
@@ -178,7 +179,7 @@ static bool pass_demand(const struct sweep *s, const struct entry *entry)
 
 static bool rewrite(struct sweep *s)
 {
-    struct entry **entries = s->entries;
+    struct demand_entry **entries = s->entries;
     for (size_t i = s->count; i-- > 0;)
         classify(s, entries[i]);
     for (size_t i = 0; i < s->count; i++)

@@ -55,7 +55,7 @@ struct node *graph_truth(struct graph *g, struct node *x);
  * elements. Extremes keep the dtype. The deviation of complex numbers is real. */
 struct node *graph_reduce(struct graph *g, enum reducer reducer, struct node *x, uint32_t axes);
 
-/* The same for each list of a vector (see graph_primitive for the offsets), with the same bits as
+/* The same for each list of a vector (see graph_core for the offsets), with the same bits as
  * for a row of those values. What an empty list gives means nothing, unless it is an identity. */
 struct node *graph_reduce_lists(struct graph *g, enum reducer reducer, struct node *x,
                                 struct node *offsets);
@@ -69,7 +69,7 @@ struct node *graph_scan_lists(struct graph *g, enum reducer reducer, struct node
 struct node *graph_scan_down(struct graph *g, enum reducer reducer, struct node *x, int axis);
 
 /* Each list in stable order, or the positions in it that would give that order. */
-struct node *graph_sort_lists(struct graph *g, enum primitive_kind kind, struct node *x,
+struct node *graph_sort_lists(struct graph *g, enum core_kind kind, struct node *x,
                               struct node *offsets, bool descending);
 
 /* Sets the error that `name` is not defined for the dtype, and returns NULL. */

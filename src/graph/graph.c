@@ -24,13 +24,13 @@ static size_t detail_of(const struct node *node, const void **bytes)
     case NODE_VIEW:
         *bytes = &node->view->access;
         return (size_t)(1 + node->shape->rank) * sizeof(int64_t);
-    case NODE_PRIMITIVE:
-        *bytes = node->primitive;
-        return sizeof *node->primitive;
+    case NODE_CORE:
+        *bytes = node->core;
+        return sizeof *node->core;
     case NODE_PRODUCT:
         *bytes = &node->terms;
         return sizeof node->terms;
-    case NODE_STAND_IN:
+    case NODE_PLACEHOLDER:
         *bytes = &node->serial;
         return sizeof node->serial;
     case NODE_CONSTANT:
@@ -76,8 +76,8 @@ static bool own_parts(struct graph *g, struct node *node)
         arena_copy(g->arena, node->inputs, node->input_count * sizeof(struct node *), g->err);
     if (!node->inputs)
         return false;
-    if (node->kind == NODE_PRIMITIVE &&
-        !(node->primitive = arena_copy(g->arena, node->primitive, sizeof *node->primitive, g->err)))
+    if (node->kind == NODE_CORE &&
+        !(node->core = arena_copy(g->arena, node->core, sizeof *node->core, g->err)))
         return false;
     if (node->kind == NODE_VIEW) {
         node->view = arena_copy(g->arena, node->view, sizeof *node->view, g->err);
@@ -95,8 +95,9 @@ static void inherit(struct node *node)
         const struct node *input = node->inputs[i];
         if (passes_rows && node->row.length == 0 && !input->source)
             node->row = input->row;
-        if (input->stand_in && (!node->stand_in || node->stand_in->id < input->stand_in->id))
-            node->stand_in = input->stand_in;
+        if (input->placeholder &&
+            (!node->placeholder || node->placeholder->id < input->placeholder->id))
+            node->placeholder = input->placeholder;
         if (input->source)
             continue;
         bool is_choice = node_is_choice(node, i);
@@ -159,13 +160,13 @@ struct node *graph_iota(struct graph *g, const struct shape *shape)
     return intern(g, (struct node){.kind = NODE_IOTA, .dtype = DTYPE_I64, .shape = shape});
 }
 
-struct node *graph_stand_in(struct graph *g, enum dtype dtype, const struct shape *shape)
+struct node *graph_placeholder(struct graph *g, enum dtype dtype, const struct shape *shape)
 {
     struct node *node = intern(
         g, (struct node){
-               .kind = NODE_STAND_IN, .dtype = dtype, .shape = shape, .serial = g->nodes.count});
+               .kind = NODE_PLACEHOLDER, .dtype = dtype, .shape = shape, .serial = g->nodes.count});
     if (node)
-        node->stand_in = node;
+        node->placeholder = node;
     return node;
 }
 
@@ -340,37 +341,37 @@ struct node *graph_concat(struct graph *g, struct node **parts, size_t count, in
                                    .axis = axis});
 }
 
-static enum dtype result_dtype(const struct primitive *primitive)
+static enum dtype result_dtype(const struct core *core)
 {
-    switch (primitive->kind) {
-    case PRIMITIVE_REDUCE:
-        return reduction_signature(primitive->reducer, primitive->dtype)->result;
-    case PRIMITIVE_SCAN:
-    case PRIMITIVE_SCAN_DOWN:
-        return primitive->dtype < DTYPE_F16 ? scan_dtype(primitive->dtype) : primitive->dtype;
-    case PRIMITIVE_SEARCH:
-        return primitive->answer == SEARCH_FOUND ? DTYPE_BOOL : DTYPE_I64;
-    case PRIMITIVE_LOCATE:
-    case PRIMITIVE_COUNT:
-    case PRIMITIVE_ARGSORT:
-    case PRIMITIVE_TOP:
+    switch (core->kind) {
+    case CORE_REDUCE:
+        return reduction_signature(core->reducer, core->dtype)->result;
+    case CORE_SCAN:
+    case CORE_SCAN_DOWN:
+        return core->dtype < DTYPE_F16 ? scan_dtype(core->dtype) : core->dtype;
+    case CORE_SEARCH:
+        return core->answer == SEARCH_FOUND ? DTYPE_BOOL : DTYPE_I64;
+    case CORE_LOCATE:
+    case CORE_COUNT:
+    case CORE_ARGSORT:
+    case CORE_TOP:
         return DTYPE_I64;
     default:
-        return primitive->dtype;
+        return core->dtype;
     }
 }
 
 /* `last` is the last input: the offsets, or else the picks. */
-static int64_t result_count(const struct primitive *primitive, const struct node *values,
+static int64_t result_count(const struct core *core, const struct node *values,
                             const struct node *last)
 {
-    const struct primitive_facts *facts = primitive_facts_of(primitive->kind);
-    int64_t units = primitive_unit_count(primitive, values->count, last->count), count;
-    switch (facts->shares[BATCH_RESULT]) {
+    const struct core_descriptor *descriptor = core_descriptor_of(core->kind);
+    int64_t units = core_unit_count(core, values->count, last->count), count;
+    switch (descriptor->shares[BATCH_RESULT]) {
     case SHARE_WHOLE:
-        return primitive->width;
+        return core->width;
     case SHARE_WIDTH:
-        return __builtin_mul_overflow(units, primitive->width, &count) ? INT64_MAX : count;
+        return __builtin_mul_overflow(units, core->width, &count) ? INT64_MAX : count;
     case SHARE_LIST:
         return ((const int64_t *)last->source->memory)[units];
     default:
@@ -378,27 +379,27 @@ static int64_t result_count(const struct primitive *primitive, const struct node
     }
 }
 
-struct node *graph_primitive(struct graph *g, struct primitive primitive, struct node *values,
-                             struct node *picks, struct node *offsets)
+struct node *graph_core(struct graph *g, struct core core, struct node *values, struct node *picks,
+                        struct node *offsets)
 {
-    const struct primitive_facts *facts = primitive_facts_of(primitive.kind);
+    const struct core_descriptor *descriptor = core_descriptor_of(core.kind);
     struct node *inputs[3] = {values};
     size_t count = 1;
-    if (facts->shares[BATCH_PICKS] != SHARE_NONE)
+    if (descriptor->shares[BATCH_PICKS] != SHARE_NONE)
         inputs[count++] = picks;
-    if (facts->has_lists)
+    if (descriptor->has_lists)
         inputs[count++] = offsets;
     for (size_t i = 0; i < count; i++)
         if (!inputs[i])
             return NULL;
-    struct shape shape = {1, {result_count(&primitive, values, inputs[count - 1])}};
-    primitive.dtype = values->dtype;
-    primitive.picks = picks ? picks->dtype : DTYPE_BOOL;
-    primitive.result = result_dtype(&primitive);
-    return intern(g, (struct node){.kind = NODE_PRIMITIVE,
-                                   .dtype = primitive.result,
+    struct shape shape = {1, {result_count(&core, values, inputs[count - 1])}};
+    core.dtype = values->dtype;
+    core.picks = picks ? picks->dtype : DTYPE_BOOL;
+    core.result = result_dtype(&core);
+    return intern(g, (struct node){.kind = NODE_CORE,
+                                   .dtype = core.result,
                                    .shape = &shape,
                                    .input_count = count,
                                    .inputs = inputs,
-                                   .primitive = &primitive});
+                                   .core = &core});
 }

@@ -1,4 +1,4 @@
-/* The graph of primitives that a program becomes. Nothing is computed here.
+/* The graph of cores that a program becomes. Nothing is computed here.
  *
  * Equal nodes are one node. A function that fails returns NULL and sets the graph's error, and
  * returns NULL when given NULL, so a formula needs checking only once, at its end. */
@@ -6,7 +6,7 @@
 #define TENSQ_GRAPH_GRAPH_H
 
 #include "base/table.h"
-#include "bytecode/batch.h"
+#include "bytecode/core.h"
 #include "scalar/signature.h"
 #include "tensor/layout.h"
 #include "tensor/source.h"
@@ -15,15 +15,15 @@ enum { GRAPH_OPERATIONS_MAX = 4000000 };
 
 enum node_kind {
     NODE_SOURCE,
-    NODE_CONSTANT, /* one value everywhere; every empty tensor is one */
-    NODE_IOTA,     /* each element's number in C order */
-    NODE_STAND_IN, /* for each of many tensors, as in graph/lift.h; it has no elements */
-    NODE_VIEW,     /* elements of its input, picked by their numbers in C order */
-    NODE_MAP,      /* its inputs have its shape */
-    NODE_REDUCE,   /* folds each run of `row.length` elements of its input */
+    NODE_CONSTANT,    /* one value everywhere; every empty tensor is one */
+    NODE_IOTA,        /* each element's number in C order */
+    NODE_PLACEHOLDER, /* for each of many tensors, as in graph/lift.h; it has no elements */
+    NODE_VIEW,        /* elements of its input, picked by their numbers in C order */
+    NODE_MAP,         /* its inputs have its shape */
+    NODE_REDUCE,      /* folds each run of `row.length` elements of its input */
     NODE_CONCAT,
-    NODE_PRODUCT,  /* sums the products of its two inputs over their last axes */
-    NODE_PRIMITIVE /* a vector; its inputs are values, picks if it has any, offsets if it has any */
+    NODE_PRODUCT, /* sums the products of its two inputs over their last axes */
+    NODE_CORE     /* a vector; its inputs are values, picks if it has any, offsets if it has any */
 };
 
 /* The geometry of a reduction in the tensor that it was asked of. */
@@ -40,7 +40,7 @@ struct terms {
 /* Whether a node is computed by a stage of its own, which has no program. */
 static inline bool node_kind_stands_alone(enum node_kind kind)
 {
-    return kind == NODE_PRODUCT || kind == NODE_PRIMITIVE;
+    return kind == NODE_PRODUCT || kind == NODE_CORE;
 }
 
 /* What becomes of the events of a map, as in enum flag. */
@@ -69,7 +69,7 @@ struct node {
         enum reducer reducer;
         int axis;
         struct terms terms;
-        const struct primitive *primitive;
+        const struct core *core;
         size_t serial;
     };
 
@@ -79,7 +79,7 @@ struct node {
     bool may_raise; /* events come from it, or from below it, that a select could discard */
     bool discards;  /* it is such a select, or is computed from one */
     /* The newest that this node depends on, or NULL. Such a node cannot be computed. */
-    const struct node *stand_in;
+    const struct node *placeholder;
 
     /* The elements in C order: a NODE_SOURCE's, or any node's once they have been kept. */
     struct source *source;
@@ -102,7 +102,7 @@ struct graph {
     /* While this is set, an operation on operands of its shape raises no flag where it is false. */
     struct node *guard;
 
-    /* The stand-in whose elements were needed, if that is why something has just failed. */
+    /* The placeholder whose elements were needed, if that is why something has just failed. */
     const struct node *asked_for;
 };
 
@@ -122,7 +122,7 @@ struct node *graph_constant(struct graph *g, enum dtype dtype, const struct shap
 struct node *graph_iota(struct graph *g, const struct shape *shape);
 
 /* A new one each time. The shape is not empty. */
-struct node *graph_stand_in(struct graph *g, enum dtype dtype, const struct shape *shape);
+struct node *graph_placeholder(struct graph *g, enum dtype dtype, const struct shape *shape);
 
 /* The layout's positions are numbers of x's elements, in C order. */
 struct node *graph_view(struct graph *g, struct node *x, const struct layout *layout);
@@ -155,10 +155,10 @@ struct node *graph_product(struct graph *g, struct node *a, struct node *b, stru
 /* The parts have one dtype, and one shape but for the axis. */
 struct node *graph_concat(struct graph *g, struct node **parts, size_t count, int axis);
 
-/* `picks` or `offsets` is NULL if the primitive takes none. The offsets are in memory, start at 0
+/* `picks` or `offsets` is NULL if the core takes none. The offsets are in memory, start at 0
  * and never fall. They end at the count of the values or, to filter, locate or repeat, of the
  * result. */
-struct node *graph_primitive(struct graph *g, struct primitive primitive, struct node *values,
-                             struct node *picks, struct node *offsets);
+struct node *graph_core(struct graph *g, struct core core, struct node *values, struct node *picks,
+                        struct node *offsets);
 
 #endif

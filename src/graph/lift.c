@@ -8,29 +8,29 @@ enum { SPARE_AXES = 5 }; /* the new one, the terms of a product, and the three o
 
 struct lifting {
     struct graph *g;
-    const struct node *stand_in;
+    const struct node *placeholder;
     int64_t count;       /* of rows */
-    struct node **nodes; /* by their numbers, from that of the stand-in on */
+    struct node **nodes; /* by their numbers, from that of the placeholder on */
 };
 
 static bool varies(const struct lifting *l, const struct node *x)
 {
-    return x->stand_in == l->stand_in;
+    return x->placeholder == l->placeholder;
 }
 
 static struct node **place_of(const struct lifting *l, const struct node *x)
 {
-    return &l->nodes[x->id - l->stand_in->id];
+    return &l->nodes[x->id - l->placeholder->id];
 }
 
-/* A primitive can take the rows' lists one after another, if no pick depends on the row. */
+/* A core can take the rows' lists one after another, if no pick depends on the row. */
 static bool can_lift(const struct lifting *l, const struct node *x)
 {
     if (x->shape->rank > RANK_MAX - SPARE_AXES || x->count > INT64_MAX / DTYPE_MAX_SIZE / l->count)
         return false;
-    if (x->kind != NODE_PRIMITIVE)
+    if (x->kind != NODE_CORE)
         return true;
-    const enum batch_share *shares = primitive_facts_of(x->primitive->kind)->shares;
+    const enum batch_share *shares = core_descriptor_of(x->core->kind)->shares;
     return (shares[BATCH_VALUES] == SHARE_LIST || shares[BATCH_VALUES] == SHARE_LENGTH ||
             shares[BATCH_VALUES] == SHARE_WIDTH) &&
            (shares[BATCH_PICKS] == SHARE_NONE ||
@@ -63,21 +63,21 @@ static struct node *repeat_offsets(const struct lifting *l, const struct node *o
     return graph_source(l->g, graph_memory_source(l->g, DTYPE_I64, shape.extent[0], all), &shape);
 }
 
-static struct node *lift_primitive(const struct lifting *l, const struct node *x)
+static struct node *lift_core(const struct lifting *l, const struct node *x)
 {
-    const struct primitive_facts *facts = primitive_facts_of(x->primitive->kind);
+    const struct core_descriptor *descriptor = core_descriptor_of(x->core->kind);
     struct node *values = *place_of(l, x->inputs[BATCH_VALUES]);
-    struct node *flat = graph_primitive(
-        l->g, *x->primitive, graph_reshape(l->g, values, &(struct shape){1, {values->count}}),
-        facts->shares[BATCH_PICKS] == SHARE_NONE ? NULL : x->inputs[BATCH_PICKS],
-        facts->has_lists ? repeat_offsets(l, x->inputs[x->input_count - 1]) : NULL);
+    struct node *flat =
+        graph_core(l->g, *x->core, graph_reshape(l->g, values, &(struct shape){1, {values->count}}),
+                   descriptor->shares[BATCH_PICKS] == SHARE_NONE ? NULL : x->inputs[BATCH_PICKS],
+                   descriptor->has_lists ? repeat_offsets(l, x->inputs[x->input_count - 1]) : NULL);
     return graph_reshape(l->g, flat, &(struct shape){2, {l->count, x->count}});
 }
 
 static struct node *lift_node(const struct lifting *l, const struct node *x, struct arena *scratch)
 {
-    if (x->kind == NODE_PRIMITIVE)
-        return lift_primitive(l, x);
+    if (x->kind == NODE_CORE)
+        return lift_core(l, x);
     if (x->kind == NODE_VIEW) {
         struct layout view = *x->view;
         layout_insert_axis(&view, 0, l->count, x->inputs[0]->count);
@@ -114,8 +114,8 @@ static bool find_nodes(const struct lifting *l, struct node *formula)
 bool graph_lift(struct graph *g, struct node *formula, struct node *rows, struct node **lifted)
 {
     struct arena scratch = {.budget = g->arena->budget};
-    size_t last = formula->id - formula->stand_in->id;
-    struct lifting l = {g, formula->stand_in, rows->shape->extent[0],
+    size_t last = formula->id - formula->placeholder->id;
+    struct lifting l = {g, formula->placeholder, rows->shape->extent[0],
                         arena_alloc(&scratch, last + 1, sizeof formula, g->err)};
     bool sound = l.nodes != NULL;
     *lifted = NULL;

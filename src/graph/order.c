@@ -1,4 +1,4 @@
-/* Lowering sorts, selections and searches to their primitives. */
+/* Lowering sorts, selections and searches to their cores. */
 #include "graph/order.h"
 
 #include "tensor/dtypes.h"
@@ -8,25 +8,25 @@ struct node *graph_ordered(struct graph *g, struct node *x)
     return x && dtype_is_complex(x->dtype) ? graph_refuse_dtype(g, "ordering", x->dtype) : x;
 }
 
-struct node *graph_sort_lists(struct graph *g, enum primitive_kind kind, struct node *x,
+struct node *graph_sort_lists(struct graph *g, enum core_kind kind, struct node *x,
                               struct node *offsets, bool descending)
 {
-    return graph_primitive(g, (struct primitive){kind, .descending = descending},
-                           graph_ordered(g, x), NULL, offsets);
+    return graph_core(g, (struct core){kind, .descending = descending}, graph_ordered(g, x), NULL,
+                      offsets);
 }
 
 struct node *graph_top_of_lists(struct graph *g, struct node *x, struct node *offsets, int64_t k,
                                 bool largest)
 {
-    return graph_primitive(g, (struct primitive){PRIMITIVE_TOP, .descending = largest, .width = k},
-                           graph_ordered(g, x), NULL, offsets);
+    return graph_core(g, (struct core){CORE_TOP, .descending = largest, .width = k},
+                      graph_ordered(g, x), NULL, offsets);
 }
 
 struct node *graph_select_from_lists(struct graph *g, struct node *x, struct node *offsets,
                                      struct node *ranks)
 {
-    return ranks ? graph_primitive(g, (struct primitive){PRIMITIVE_SELECT, .width = ranks->count},
-                                   graph_ordered(g, x), ranks, offsets)
+    return ranks ? graph_core(g, (struct core){CORE_SELECT, .width = ranks->count},
+                              graph_ordered(g, x), ranks, offsets)
                  : NULL;
 }
 
@@ -38,8 +38,8 @@ struct node *graph_search(struct graph *g, struct node *sorted, struct node *x,
     if (sorted->count == 0)
         return graph_broadcast(
             g, graph_number(g, answer == SEARCH_FOUND ? DTYPE_BOOL : DTYPE_I64, 0), x->shape);
-    struct primitive search = {PRIMITIVE_SEARCH, .answer = answer};
-    return graph_reshape(g, graph_primitive(g, search, sorted, x, NULL), x->shape);
+    struct core search = {CORE_SEARCH, .answer = answer};
+    return graph_reshape(g, graph_core(g, search, sorted, x, NULL), x->shape);
 }
 
 /* The edges take the widest dtype of the kind that they and x promote to. */
@@ -51,6 +51,6 @@ struct node *graph_count(struct graph *g, struct node *x, struct node *edges, in
         return graph_broadcast(g, graph_integer(g, 0), &(struct shape){1, {bins}});
     enum dtype dtype = edges->count > 0 ? dtype_promote(x->dtype, edges->dtype) : DTYPE_I64;
     dtype = dtype_is_float(dtype) ? DTYPE_F64 : dtype == DTYPE_U64 ? dtype : DTYPE_I64;
-    return graph_primitive(g, (struct primitive){PRIMITIVE_COUNT, .width = bins},
-                           graph_cast(g, edges, dtype), x, NULL);
+    return graph_core(g, (struct core){CORE_COUNT, .width = bins}, graph_cast(g, edges, dtype), x,
+                      NULL);
 }

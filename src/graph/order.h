@@ -1,5 +1,5 @@
 /* Formulas that select from lists, and that search among sorted values. They fail as in graph.h,
- * and lists are as for graph_primitive. */
+ * and lists are as for graph_core. */
 #ifndef TENSQ_GRAPH_ORDER_H
 #define TENSQ_GRAPH_ORDER_H
 

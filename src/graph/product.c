@@ -1,4 +1,4 @@
-/* Lowering sums of products to the primitive, which takes only real numbers. */
+/* Lowering sums of products to the core, which takes only real numbers. */
 #include "graph/product.h"
 
 #include "scalar/product.h"
@@ -11,7 +11,7 @@ static int last_axis(const struct node *x)
     return x->shape->rank - 1;
 }
 
-/* A constant is stored as one element, which the primitive broadcasts. */
+/* A constant is stored as one element, which the core broadcasts. */
 static struct node *compact(struct graph *g, struct node *x)
 {
     if (x->kind != NODE_CONSTANT)

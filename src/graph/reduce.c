@@ -18,12 +18,12 @@ static enum dtype folding_dtype(enum reducer reducer, enum dtype dtype)
     return DTYPE_C128;
 }
 
-/* What is folded: some axes, or for a primitive the lists or columns of a vector. */
+/* What is folded: some axes, or for a core the lists or columns of a vector. */
 struct fold {
     enum reducer reducer;
     uint32_t axes;
     struct node *offsets;
-    const struct primitive *primitive; /* or NULL */
+    const struct core *core; /* or NULL */
 };
 
 static struct node *fold_nothing(struct graph *g, const struct fold *how, struct node *x,
@@ -55,12 +55,11 @@ static struct node *fold(struct graph *g, const struct fold *how, struct node *x
     enum reducer reducer = how->reducer;
     if (dtype_is_complex(x->dtype) && reducer != REDUCE_PROD)
         return fold_parts(g, how, x);
-    bool scans_reals =
-        how->primitive && primitive_scans(how->primitive->kind) && !dtype_is_complex(x->dtype);
+    bool scans_reals = how->core && core_scans(how->core->kind) && !dtype_is_complex(x->dtype);
     enum dtype dtype = scans_reals ? x->dtype : folding_dtype(reducer, x->dtype);
     struct node *wide = graph_cast(g, x, dtype), *folded;
-    if (how->primitive)
-        folded = graph_primitive(g, *how->primitive, wide, NULL, how->offsets);
+    if (how->core)
+        folded = graph_core(g, *how->core, wide, NULL, how->offsets);
     else if (x->count > 0)
         folded = graph_fold(g, reducer, wide, how->axes);
     else
@@ -77,14 +76,14 @@ struct node *graph_reduce(struct graph *g, enum reducer reducer, struct node *x,
 struct node *graph_reduce_lists(struct graph *g, enum reducer reducer, struct node *x,
                                 struct node *offsets)
 {
-    struct primitive reduce = {PRIMITIVE_REDUCE, .reducer = reducer};
+    struct core reduce = {CORE_REDUCE, .reducer = reducer};
     return offsets ? fold(g, &(struct fold){reducer, 0, offsets, &reduce}, x) : NULL;
 }
 
 struct node *graph_scan_lists(struct graph *g, enum reducer reducer, struct node *x,
                               struct node *offsets)
 {
-    struct primitive scan = {PRIMITIVE_SCAN, .reducer = reducer};
+    struct core scan = {CORE_SCAN, .reducer = reducer};
     return offsets ? fold(g, &(struct fold){reducer, 0, offsets, &scan}, x) : NULL;
 }
 
@@ -92,9 +91,9 @@ struct node *graph_scan_down(struct graph *g, enum reducer reducer, struct node 
 {
     if (!x)
         return NULL;
-    struct primitive scan = {PRIMITIVE_SCAN_DOWN, .reducer = reducer,
-                             .width = shape_count_between(x->shape, axis + 1, x->shape->rank),
-                             .length = x->shape->extent[axis]};
+    struct core scan = {CORE_SCAN_DOWN, .reducer = reducer,
+                        .width = shape_count_between(x->shape, axis + 1, x->shape->rank),
+                        .length = x->shape->extent[axis]};
     struct node *flat = graph_reshape(g, x, &(struct shape){1, {x->count}});
-    return graph_reshape(g, fold(g, &(struct fold){reducer, .primitive = &scan}, flat), x->shape);
+    return graph_reshape(g, fold(g, &(struct fold){reducer, .core = &scan}, flat), x->shape);
 }

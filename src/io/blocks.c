@@ -11,13 +11,13 @@ enum {
     BUDGET_SHARE = 2       /* the threads' buffers take at most this fraction of what is left */
 };
 
-struct pass {
+struct block_pass {
     bool (*work)(void *context, int64_t number);
     void *context;
     _Atomic int64_t next, first_unfinished;
 };
 
-struct relay {
+struct block_queue {
     struct output *output;
     const struct block_text *text;
     char *buffers; /* one for each thread */
@@ -38,7 +38,7 @@ static int threads_worth(int64_t count, int64_t threads)
 static void work_on_blocks(void *context, int thread)
 {
     (void)thread;
-    struct pass *pass = context;
+    struct block_pass *pass = context;
     for (int64_t i; (i = pass->next++) < pass->first_unfinished;) {
         if (pass->work(pass->context, i))
             continue;
@@ -51,32 +51,32 @@ static void work_on_blocks(void *context, int thread)
 int64_t blocks_run(int64_t count, int threads, bool (*work)(void *context, int64_t number),
                    void *context)
 {
-    struct pass pass = {work, context, 0, count};
+    struct block_pass pass = {work, context, 0, count};
     threads_run(threads_worth(count, threads), work_on_blocks, &pass);
     return pass.first_unfinished;
 }
 
 /* Every earlier block has been taken by a thread that is running, so the wait ends. */
-static bool write_in_turn(struct relay *relay, int64_t number, const char *bytes, size_t size)
+static bool write_in_turn(struct block_queue *queue, int64_t number, const char *bytes, size_t size)
 {
-    pthread_mutex_lock(&relay->lock);
-    while (relay->turn < number)
-        pthread_cond_wait(&relay->turn_passed, &relay->lock);
-    bool ok = !relay->failed && output_write(relay->output, bytes, size, relay->err);
-    relay->failed = !ok;
-    relay->turn++;
-    pthread_cond_broadcast(&relay->turn_passed);
-    pthread_mutex_unlock(&relay->lock);
+    pthread_mutex_lock(&queue->lock);
+    while (queue->turn < number)
+        pthread_cond_wait(&queue->turn_passed, &queue->lock);
+    bool ok = !queue->failed && output_write(queue->output, bytes, size, queue->err);
+    queue->failed = !ok;
+    queue->turn++;
+    pthread_cond_broadcast(&queue->turn_passed);
+    pthread_mutex_unlock(&queue->lock);
     return ok;
 }
 
 static void encode_blocks(void *context, int thread)
 {
-    struct relay *relay = context;
-    const struct block_text *text = relay->text;
-    char *bytes = relay->buffers + (size_t)thread * text->room;
-    for (int64_t i; (i = relay->next++) < text->count;)
-        if (!write_in_turn(relay, i, bytes, text->encode(text->context, i, bytes)))
+    struct block_queue *queue = context;
+    const struct block_text *text = queue->text;
+    char *bytes = queue->buffers + (size_t)thread * text->room;
+    for (int64_t i; (i = queue->next++) < text->count;)
+        if (!write_in_turn(queue, i, bytes, text->encode(text->context, i, bytes)))
             return;
 }
 
@@ -86,7 +86,7 @@ bool blocks_write(struct output *output, const struct block_text *text, int thre
     struct budget *budget = output->arena->budget;
     size_t affordable = budget_left(budget) / BUDGET_SHARE / text->room;
     threads = threads_worth(text->count, size_min(threads, (int64_t)affordable));
-    struct relay relay = {
+    struct block_queue queue = {
         .output = output,
         .text = text,
         .buffers = budget_alloc(budget, (size_t)threads * text->room, err),
@@ -94,9 +94,9 @@ bool blocks_write(struct output *output, const struct block_text *text, int thre
         .turn_passed = PTHREAD_COND_INITIALIZER,
         .err = err,
     };
-    if (!relay.buffers)
+    if (!queue.buffers)
         return false;
-    threads_run(threads, encode_blocks, &relay);
-    budget_free(budget, relay.buffers);
-    return !relay.failed;
+    threads_run(threads, encode_blocks, &queue);
+    budget_free(budget, queue.buffers);
+    return !queue.failed;
 }

@@ -31,13 +31,13 @@ SCALAR_INLINE void convert_run(char *bytes, size_t size, size_t unit)
     convert_register(bytes, size, unit);
 }
 
-bool convert_is_needed(struct storage storage)
+bool convert_is_needed(struct element_format storage)
 {
     bool foreign = storage.big_endian != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
     return storage.dtype == DTYPE_BOOL || (foreign && dtype_size(storage.dtype) > 1);
 }
 
-void convert_elements(struct storage storage, void *buffer, size_t count)
+void convert_elements(struct element_format storage, void *buffer, size_t count)
 {
     if (!convert_is_needed(storage))
         return;

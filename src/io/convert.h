@@ -4,9 +4,9 @@
 
 #include "io/stored.h"
 
-bool convert_is_needed(struct storage storage);
+bool convert_is_needed(struct element_format storage);
 
 /* Works in place. The buffer has room for `count` elements of the storage's dtype. */
-void convert_elements(struct storage storage, void *buffer, size_t count);
+void convert_elements(struct element_format storage, void *buffer, size_t count);
 
 #endif

@@ -16,7 +16,7 @@ bool folder_is(const char *path)
     return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-struct walk {
+struct folder_walk {
     struct arena *arena;
     struct folder *folder;
     size_t root_length; /* with its slash */
@@ -29,7 +29,7 @@ struct trail {
     const struct trail *outer;
 };
 
-static bool fail(const struct walk *walk, const char *path, int cause)
+static bool fail(const struct folder_walk *walk, const char *path, int cause)
 {
     return error_set(walk->err, "%s: cannot list: %s", path, strerror(cause));
 }
@@ -37,11 +37,10 @@ static bool fail(const struct walk *walk, const char *path, int cause)
 /* What hides behind a dot is mostly a tool's own, so there a file counts only by its extension. */
 static bool is_clutter(const char *name)
 {
-    const struct format *format = format_by_path(name);
-    return (*name == '.' || strstr(name, "/.")) && !(format && format->read);
+    return (*name == '.' || strstr(name, "/.")) && !format_by_path(name);
 }
 
-static bool add_file(const struct walk *walk, const char *path, bool is_special)
+static bool add_file(const struct folder_walk *walk, const char *path, bool is_special)
 {
     struct folder *folder = walk->folder;
     if (is_clutter(path + walk->root_length))
@@ -59,9 +58,10 @@ static const char *slash_after(const char *path)
     return *path && path[strlen(path) - 1] == '/' ? "" : "/";
 }
 
-static bool visit(const struct walk *walk, const char *path, const struct trail *outer);
+static bool visit(const struct folder_walk *walk, const char *path, const struct trail *outer);
 
-static bool visit_entries(const struct walk *walk, const char *path, const struct trail *trail)
+static bool visit_entries(const struct folder_walk *walk, const char *path,
+                          const struct trail *trail)
 {
     DIR *entries = opendir(path);
     if (!entries)
@@ -83,7 +83,7 @@ static bool visit_entries(const struct walk *walk, const char *path, const struc
 }
 
 /* A link that leads nowhere is listed, and fails when it is read. */
-static bool visit(const struct walk *walk, const char *path, const struct trail *outer)
+static bool visit(const struct folder_walk *walk, const char *path, const struct trail *outer)
 {
     struct trail trail = {.outer = outer};
     if (stat(path, &trail.status) != 0)
@@ -105,7 +105,7 @@ static int by_name(const void *a, const void *b)
 bool folder_list(struct arena *arena, const char *path, struct folder *folder, struct error *err)
 {
     *folder = (struct folder){0};
-    struct walk walk = {arena, folder, strlen(path) + strlen(slash_after(path)), err};
+    struct folder_walk walk = {arena, folder, strlen(path) + strlen(slash_after(path)), err};
     bool listed = visit(&walk, path, NULL);
     if (listed && folder->count > 0)
         qsort(folder->files, folder->count, sizeof *folder->files, by_name);

@@ -19,10 +19,23 @@ struct writing {
     const struct metadata *metadata; /* for a format that holds it, or NULL */
 };
 
+/* Bytes at a fixed place, by which a file is known. Bytes that do not come first could be a word of
+ * text, and so count only in an input that has a NUL. */
+struct magic {
+    size_t offset, size;
+    const char *bytes;
+};
+
+#define MAGIC(offset, literal)                   \
+    {                                            \
+        (offset), sizeof(literal) - 1, (literal) \
+    }
+
 struct format {
     const char *name;      /* as in --to and --from */
     const char *extension; /* with its dot, or NULL */
     const char *other_extension;
+    struct magic magics[2]; /* those that it lacks have no bytes */
     bool binary;
     bool draws;   /* it is given a list that can be one tensor as that tensor */
     bool bundles; /* the same for each field or item of the result */
@@ -47,7 +60,10 @@ const struct format *format_at(size_t index);
 /* NULL if there is none. */
 const struct format *format_by_name(const char *name);
 
-/* By the extension, in any letter case. NULL if there is none. */
+/* In any letter case. */
+bool format_has_extension(const struct format *format, const char *path);
+
+/* By the extension. NULL if there is none. */
 const struct format *format_by_path(const char *path);
 
 #endif

@@ -16,7 +16,8 @@ struct member {
     bool (*read)(struct member *member, int64_t offset, void *bytes, size_t size,
                  struct error *err);
 
-    /* Set if going back is dear until this has been called. Any thread may call it, again too. */
+    /* Set if going back is expensive until this has been called. Any thread may call it, again too.
+     */
     bool (*unpack)(struct member *member, struct error *err);
 
     /* If any of it has been read, checks all of it. */

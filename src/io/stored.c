@@ -11,7 +11,7 @@ struct stored {
     int64_t offset;
     const struct layout *apart; /* NULL if the elements follow one another */
     bool zigzags;               /* they lie apart, and perhaps not in their order */
-    struct storage storage;
+    struct element_format storage;
 
     /* A pipe cannot go back, so the last element that it gave is kept. */
     int64_t last;
@@ -135,7 +135,7 @@ static bool make_tensor(struct stored model, const struct shape *shape, struct d
                         struct error *err)
 {
     struct input *input = model.medium.input;
-    struct storage storage = model.storage;
+    struct element_format storage = model.storage;
     bool packed = model.medium.member && model.medium.member->unpack && !model.zigzags;
     bool sequential = packed || input->backing == INPUT_PIPE;
     model.last = -1;
@@ -161,7 +161,7 @@ static bool make_tensor(struct stored model, const struct shape *shape, struct d
     return true;
 }
 
-bool stored_tensor(const struct medium *medium, int64_t offset, struct storage storage,
+bool stored_tensor(const struct medium *medium, int64_t offset, struct element_format storage,
                    const struct shape *shape, struct data *data, struct error *err)
 {
     struct stored model = {.medium = *medium, .offset = offset, .storage = storage};
@@ -169,7 +169,7 @@ bool stored_tensor(const struct medium *medium, int64_t offset, struct storage s
 }
 
 bool stored_tensor_at(const struct medium *medium, const struct layout *layout, bool fortran_order,
-                      struct storage storage, struct data *data, struct error *err)
+                      struct element_format storage, struct data *data, struct error *err)
 {
     struct stored model = {.medium = *medium, .offset = layout->access.offset, .storage = storage};
     struct layout order = *layout;

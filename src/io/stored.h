@@ -11,7 +11,7 @@ enum { SHORT_PIPE_SIZE = 4 << 20 };
 enum { NIBBLE_BITS = 4, NIBBLE_MASK = 0xf };
 
 /* How an element is written in the file. */
-struct storage {
+struct element_format {
     enum dtype dtype;
     bool big_endian;
     bool is_packed; /* two elements of four bits share a byte, the first in its low half */
@@ -19,12 +19,12 @@ struct storage {
 
 /* A tensor, in the input's arena, whose elements follow one another from `offset` on. The caller
  * has checked that the medium holds them or, if it is a pipe, has set what it promises. */
-bool stored_tensor(const struct medium *medium, int64_t offset, struct storage storage,
+bool stored_tensor(const struct medium *medium, int64_t offset, struct element_format storage,
                    const struct shape *shape, struct data *data, struct error *err);
 
 /* The same for elements wherever a layout of bytes puts them. `fortran_order` says that the
  * first axis is the one to read along; if the elements then lie apart, the medium is no pipe. */
 bool stored_tensor_at(const struct medium *medium, const struct layout *layout, bool fortran_order,
-                      struct storage storage, struct data *data, struct error *err);
+                      struct element_format storage, struct data *data, struct error *err);
 
 #endif

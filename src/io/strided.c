@@ -8,7 +8,7 @@ enum {
     FAR_APART = 4 << 10 /* a gap that costs more to read than one more system call does */
 };
 
-struct window {
+struct read_window {
     int64_t start, end;
     char bytes[WINDOW_SIZE];
 };
@@ -62,7 +62,7 @@ static int64_t window_end(const struct layout *layout, int64_t size, int64_t off
 }
 
 /* Keeps the part of an element that the window ended in. */
-static bool move_window(const struct medium *medium, struct window *window, int64_t start,
+static bool move_window(const struct medium *medium, struct read_window *window, int64_t start,
                         int64_t end, struct error *err)
 {
     int64_t kept = start < window->start ? 0 : size_max(0, window->end - start);
@@ -79,7 +79,7 @@ bool strided_read(const struct medium *medium, const struct layout *layout, int6
 {
     int inner = layout->shape.rank - 1;
     int64_t extent = layout->shape.extent[inner], stride = layout->access.stride[inner];
-    struct window window;
+    struct read_window window;
     window.start = window.end = 0;
     for (int64_t end = first + count, run; first < end; first += run, to += run * size) {
         int64_t offset = offset_of(layout, first);

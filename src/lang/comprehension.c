@@ -1,20 +1,20 @@
-/* The body is evaluated for a stand-in, and each tensor of its result is lifted over a series of
+/* The body is evaluated for a placeholder, and each tensor of its result is lifted over a series of
  * pieces. */
 #include "lang/comprehension.h"
 
+#include "array/select/pick.h"
+#include "array/vector.h"
 #include "base/sizes.h"
 #include "graph/lift.h"
-#include "lang/convert.h"
-#include "lang/pieces.h"
-#include "lang/ragged/vector.h"
-#include "lang/record.h"
-#include "lang/select/pick.h"
 #include "tensor/dtypes.h"
+#include "value/convert.h"
+#include "value/pieces.h"
+#include "value/record.h"
 
 enum { FIELDS_MAX = 16, SERIES_MAX = 2 };
 
 /* What the body makes of a series. */
-struct outcome {
+struct series_outcome {
     struct value model; /* the result for one piece */
     struct series series;
     struct choice chosen; /* among its pieces, by their places in the list */
@@ -24,7 +24,7 @@ struct outcome {
 };
 
 /* Leaves the count 0 unless the model is a tensor, or has only a few tensors. */
-static void list_tensors(struct outcome *outcome)
+static void list_tensors(struct series_outcome *outcome)
 {
     struct value model = outcome->model;
     int64_t count = model.kind == VALUE_RECORD                      ? (int64_t)model.record->count
@@ -50,14 +50,14 @@ static bool stack_formula(struct graph *g, struct node **x, const struct node *p
         layout_insert_axis(&row, 0, 1, 0);
         return (*x = graph_view(g, *x, &row)) != NULL;
     }
-    if ((*x)->stand_in == piece)
+    if ((*x)->placeholder == piece)
         return graph_lift(g, *x, rows, x);
     *x = NULL;
     return true;
 }
 
 static struct node *stack_chosen(struct context *cx, const struct list *list,
-                                 const struct outcome *outcome)
+                                 const struct series_outcome *outcome)
 {
     struct graph *g = cx->graph;
     struct choice chosen = outcome->chosen;
@@ -70,7 +70,7 @@ static struct node *stack_chosen(struct context *cx, const struct list *list,
 }
 
 static bool evaluate_series(struct context *cx, const struct list *list, struct body body,
-                            struct outcome *outcome)
+                            struct series_outcome *outcome)
 {
     struct graph *g = cx->graph;
     struct choice chosen = outcome->chosen;
@@ -79,7 +79,7 @@ static bool evaluate_series(struct context *cx, const struct list *list, struct 
     if (!rows ||
         !list_item(cx, list, chosen.places ? chosen.places[0] : outcome->series.first, &piece) ||
         (chosen.count > 1 &&
-         !value_tensor(graph_stand_in(g, rows->dtype, piece.node->shape), &piece)))
+         !value_tensor(graph_placeholder(g, rows->dtype, piece.node->shape), &piece)))
         return false;
     size_t before = g->operations;
     if (!body.evaluate(body.context, piece, &outcome->model)) {
@@ -137,7 +137,7 @@ static bool join_series(struct graph *g, struct node **stacked, struct pieces *j
 }
 
 /* The model, with the tensors of one piece. */
-static bool make_item(struct context *cx, const struct outcome *outcome, int64_t row,
+static bool make_item(struct context *cx, const struct series_outcome *outcome, int64_t row,
                       struct value *item)
 {
     struct value model = outcome->model;
@@ -164,7 +164,8 @@ static bool make_item(struct context *cx, const struct outcome *outcome, int64_t
 
 /* Lists of tensors with one shape stack to their stacked tensors, side by side. Gives NULL without
  * an error for anything else. */
-static bool stack_lists(struct context *cx, const struct outcome *outcome, struct node **stacked)
+static bool stack_lists(struct context *cx, const struct series_outcome *outcome,
+                        struct node **stacked)
 {
     struct node *fields[FIELDS_MAX];
     enum dtype dtype = DTYPE_BOOL;
@@ -183,7 +184,8 @@ static bool stack_lists(struct context *cx, const struct outcome *outcome, struc
     return (*stacked = convert_stack(cx, fields, (size_t)outcome->count, 1)) != NULL;
 }
 
-static bool note_stacked(struct context *cx, const struct outcome *outcomes, struct list *list)
+static bool note_stacked(struct context *cx, const struct series_outcome *outcomes,
+                         struct list *list)
 {
     struct node *both[2] = {0};
     if (!stack_lists(cx, &outcomes[0], &both[0]) ||
@@ -197,7 +199,7 @@ static bool note_stacked(struct context *cx, const struct outcome *outcomes, str
     return true;
 }
 
-static bool make_items(struct context *cx, const struct outcome *outcomes, int64_t count,
+static bool make_items(struct context *cx, const struct series_outcome *outcomes, int64_t count,
                        struct value *result)
 {
     struct list *list = list_create(cx, (size_t)count, result);
@@ -229,7 +231,8 @@ static bool has_many_pieces(const struct list *list)
 }
 
 /* Starts an outcome for each series that has chosen pieces, and returns their number. */
-static int find_series(const struct list *list, struct choice choice, struct outcome *outcomes)
+static int find_series(const struct list *list, struct choice choice,
+                       struct series_outcome *outcomes)
 {
     const struct pieces *pieces = &list->pieces;
     int64_t head = pieces->longer > 0 ? pieces->longer
@@ -240,9 +243,9 @@ static int find_series(const struct list *list, struct choice choice, struct out
     int count = 0;
     if (in_head > 0)
         outcomes[count++] =
-            (struct outcome){.series = {0, head}, .chosen = {choice.places, in_head}};
+            (struct series_outcome){.series = {0, head}, .chosen = {choice.places, in_head}};
     if (in_head < choice.count)
-        outcomes[count++] = (struct outcome){
+        outcomes[count++] = (struct series_outcome){
             .series = {head, list->count - head},
             .chosen = {choice.places ? choice.places + in_head : NULL, choice.count - in_head}};
     return count;
@@ -250,7 +253,7 @@ static int find_series(const struct list *list, struct choice choice, struct out
 
 /* A bool for each piece of the series. Gives NULL without an error if the loop must find them, or
  * must say what is wrong with the condition. */
-static bool find_truths(struct graph *g, const struct outcome *outcome, struct node **truths)
+static bool find_truths(struct graph *g, const struct series_outcome *outcome, struct node **truths)
 {
     struct value model = outcome->model;
     struct shape shape = {1, {outcome->series.count}};
@@ -271,7 +274,7 @@ bool comprehension_choose(struct context *cx, const struct list *list, struct bo
     *done = false;
     if (!has_many_pieces(list))
         return true;
-    struct outcome outcomes[SERIES_MAX];
+    struct series_outcome outcomes[SERIES_MAX];
     struct node *truths[SERIES_MAX];
     int series_count = find_series(list, *choice, outcomes);
     for (int i = 0; i < series_count; i++) {
@@ -300,14 +303,14 @@ bool comprehension_at_once(struct context *cx, const struct list *list, struct c
                            struct body body, struct value *result, bool *done)
 {
     *done = false;
-    struct outcome outcomes[SERIES_MAX] = {0};
+    struct series_outcome outcomes[SERIES_MAX] = {0};
     bool are_many = has_many_pieces(list) && choice.count >= PIECES_MANY;
     int series_count = are_many ? find_series(list, choice, outcomes) : 0;
     if (series_count == 0)
         return true;
     bool are_tensors = true;
     for (int i = 0; i < series_count; i++) {
-        struct outcome *each = &outcomes[i];
+        struct series_outcome *each = &outcomes[i];
         if (!evaluate_series(cx, list, body, each))
             return false;
         if (each->count == 0)

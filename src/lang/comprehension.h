@@ -2,7 +2,7 @@
 #ifndef TENSQ_LANG_COMPREHENSION_H
 #define TENSQ_LANG_COMPREHENSION_H
 
-#include "lang/list.h"
+#include "value/list.h"
 
 /* What the comprehension, or its condition, makes of one item. */
 struct body {

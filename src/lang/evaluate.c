@@ -4,12 +4,12 @@
 #include <assert.h>
 #include <inttypes.h>
 
-#include "lang/arguments.h"
-#include "lang/call.h"
 #include "lang/comprehension.h"
 #include "lang/index.h"
-#include "lang/strict.h"
-#include "lang/tuples.h"
+#include "library/call/call.h"
+#include "library/call/tuples.h"
+#include "value/read.h"
+#include "value/strict.h"
 
 struct machine {
     struct scope *scope;
@@ -272,9 +272,25 @@ static bool evaluate_steps(struct machine *m, const struct step *steps, struct v
     return true;
 }
 
+/* An error has no place in the user's program yet. */
+static bool evaluate_text(struct context *cx, const char *text, const struct field *names,
+                          size_t count, struct value *result)
+{
+    struct scope scope = {.cx = cx};
+    struct tree tree;
+    bool sound = syntax_parse(cx->arena, text, strlen(text), &tree, cx->err);
+    for (size_t i = 0; sound && i < count; i++)
+        sound = scope_bind(&scope, names[i].key, names[i].value);
+    if (sound && evaluate(&scope, &tree, result))
+        return true;
+    cx->err->has_place = false;
+    return false;
+}
+
 bool evaluate(struct scope *scope, const struct tree *tree, struct value *result)
 {
     struct machine m = {.scope = scope, .cx = scope->cx};
+    m.cx->evaluate = evaluate_text;
     for (const struct statement *statement = tree->statements; statement;
          statement = statement->next)
         if (!evaluate_steps(&m, statement->steps, result) ||

@@ -1,60 +1,19 @@
-/* Reading slices and positions, indexing lists and records, and attributes. */
+/* Indexing lists and records, and attributes. */
 #include "lang/index.h"
 
 #include <inttypes.h>
 
 #include "base/sizes.h"
 #include "base/spelling.h"
-#include "lang/arguments.h"
-#include "lang/call.h"
-#include "lang/lineage.h"
-#include "lang/pieces.h"
-#include "lang/ragged/build.h"
-#include "lang/ragged/subscript.h"
-#include "lang/record.h"
-#include "lang/select/subscript.h"
-#include "lang/strict.h"
-
-int64_t index_clamp(int64_t position, int64_t extent, int64_t lowest, int64_t highest)
-{
-    return size_clamp(position < 0 ? position + extent : position, lowest, highest);
-}
-
-bool index_read_slice(struct context *cx, const struct value *slice, int64_t extent,
-                      struct range *range)
-{
-    int64_t step = 1;
-    if (slice[2].kind != VALUE_NONE && !read_integer(cx, slice[2], "the step of a slice", &step))
-        return false;
-    if (step == 0)
-        return error_set(cx->err, "the step of a slice cannot be 0");
-    step = size_max(step, -INT64_MAX);
-    int64_t lowest = step < 0 ? -1 : 0, highest = extent + lowest;
-    int64_t ends[2] = {step < 0 ? highest : lowest, step < 0 ? lowest : highest};
-    for (int i = 0; i < 2; i++) {
-        if (slice[i].kind == VALUE_NONE)
-            continue;
-        if (!read_integer(cx, slice[i], "the bound of a slice", &ends[i]))
-            return false;
-        ends[i] = index_clamp(ends[i], extent, lowest, highest);
-    }
-    int64_t distance = step < 0 ? ends[0] - ends[1] : ends[1] - ends[0];
-    *range = (struct range){ends[0], size_divide_up(size_max(distance, 0), step < 0 ? -step : step),
-                            step};
-    return true;
-}
-
-bool index_read_position(struct context *cx, struct value subscript, int64_t extent,
-                         int64_t *position)
-{
-    if (!read_integer(cx, subscript, "an index", position))
-        return false;
-    if (*position < -extent || *position >= extent)
-        return error_set(cx->err, "index %" PRId64 " is out of range for a length of %" PRId64,
-                         *position, extent);
-    *position += *position < 0 ? extent : 0;
-    return true;
-}
+#include "library/call/call.h"
+#include "value/convert.h"
+#include "value/lineage.h"
+#include "value/pieces.h"
+#include "value/read.h"
+#include "value/record.h"
+#include "value/strict.h"
+#include "value/subscript_dense.h"
+#include "value/subscript_ragged.h"
 
 static bool index_list(struct context *cx, const struct list *list, struct value subscript,
                        struct value *result)
@@ -83,12 +42,6 @@ static bool index_list(struct context *cx, const struct list *list, struct value
     return true;
 }
 
-bool index_is_array(struct value value)
-{
-    return value.kind == VALUE_LIST || value.kind == VALUE_RAGGED ||
-           (value.kind == VALUE_TENSOR && value.node->shape->rank > 0);
-}
-
 bool index_value(struct context *cx, struct value base, const struct list *subscripts,
                  bool is_tuple, struct value *result)
 {
@@ -107,8 +60,7 @@ bool index_value(struct context *cx, struct value base, const struct list *subsc
     if (!strict_check_operand(cx, base) || !lineage_gather(cx, &base, 1, &lineage) ||
         !convert_to_array(cx, &base))
         return false;
-    if (base.kind == VALUE_RAGGED || first.kind == VALUE_RAGGED ||
-        (first.kind == VALUE_LIST && ragged_is_needed(first.list)))
+    if (ragged_is_indexed(base, subscripts))
         return ragged_index(cx, base, subscripts, result);
     if (!value_tensor(subscript_tensor(cx, base.node, subscripts), result))
         return false;

@@ -3,7 +3,7 @@
 
 #include "base/sizes.h"
 #include "base/spelling.h"
-#include "lang/function.h"
+#include "library/call/function.h"
 #include "tensor/dtypes.h"
 
 static const struct field constants[] = {{"true", {VALUE_BOOL, .integer = 1}},

@@ -2,7 +2,7 @@
 #ifndef TENSQ_LANG_SCOPE_H
 #define TENSQ_LANG_SCOPE_H
 
-#include "lang/record.h"
+#include "value/record.h"
 
 struct binding {
     struct field field;

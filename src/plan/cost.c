@@ -6,7 +6,7 @@
 /* Nanoseconds for each four bytes of the first operand. */
 static const double short_price = 0.15, long_price = 1.5, complex_price = 5;
 
-/* The same for each value and result of a sort. Other primitives pay the long price. */
+/* The same for each value and result of a sort. Other cores pay the long price. */
 static const double sort_price = 3;
 
 /* For each term of a product, and each four bytes of its arithmetic. */
@@ -25,7 +25,7 @@ static double price_of(const struct program *program, const struct instruction *
 double cost_port_bytes(const struct stage *stage, const struct port *port)
 {
     double bytes = port->storage ? (double)dtype_size(port->dtype) : 0;
-    if (stage->primitive)
+    if (stage->core)
         return bytes *
                (double)stage->counts[port == stage->stores ? BATCH_RESULT : port - stage->loads];
     for (int axis = 0; axis < stage->domain.rank; axis++)
@@ -57,11 +57,11 @@ struct cost cost_of_plan(const struct stage *plan)
         if (stage->workload.product)
             cost.seconds += all * term_price * 1e-9 *
                             (double)dtype_size(stage->workload.product->arithmetic) / sizeof(float);
-        if (stage->primitive) {
-            enum primitive_kind kind = stage->primitive->kind;
+        if (stage->core) {
+            enum core_kind kind = stage->core->kind;
             double taken = (double)(stage->counts[BATCH_VALUES] + stage->counts[BATCH_PICKS]);
-            bool sorts = kind == PRIMITIVE_SORT || kind == PRIMITIVE_ARGSORT;
-            cost.needs_cpu |= kind == PRIMITIVE_SCAN_DOWN;
+            bool sorts = kind == CORE_SORT || kind == CORE_ARGSORT;
+            cost.needs_cpu |= kind == CORE_SCAN_DOWN;
             cost.seconds += (kept + taken) * (sorts ? sort_price : long_price) * 1e-9;
         }
         cost.bytes += outside_bytes(stage, stage->loads, program->load_count) +

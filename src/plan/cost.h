@@ -8,7 +8,7 @@ struct cost {
     double seconds; /* of computing on one CPU thread, without reading and writing */
     double bytes;   /* that are read from sources and written to sinks */
     double stages;
-    bool needs_cpu; /* it has a primitive that no other device has */
+    bool needs_cpu; /* it has a core that no other device has */
 };
 
 struct cost cost_of_plan(const struct stage *plan);

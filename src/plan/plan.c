@@ -88,8 +88,8 @@ static bool add_stage(struct planner *planner, struct group *group)
     return true;
 }
 
-/* Otherwise an ordinary stage copies the primitive from a temporary. */
-static bool is_stored_by_primitive(const struct planner *planner, const struct target *target)
+/* Otherwise an ordinary stage copies the core from a temporary. */
+static bool is_stored_by_core(const struct planner *planner, const struct target *target)
 {
     if (target->node->kind == NODE_PRODUCT && planner_awaits(planner, target->node) &&
         !target_is_own_temporary(target))
@@ -99,17 +99,17 @@ static bool is_stored_by_primitive(const struct planner *planner, const struct t
            target->width == 0 && !(sink && sink->ordered && !sink->memory);
 }
 
-static bool add_primitive_stage(struct planner *planner, const struct target *target)
+static bool add_core_stage(struct planner *planner, const struct target *target)
 {
     const struct node *node = target->node;
     const struct node *last = node->inputs[node->input_count - 1];
-    bool has_lists = primitive_facts_of(node->primitive->kind)->has_lists;
+    bool has_lists = core_descriptor_of(node->core->kind)->has_lists;
     struct stage *stage = planner_add_stage(planner, BATCH_RESULT, target);
     if (!stage)
         return false;
-    stage->primitive = node->primitive;
+    stage->core = node->core;
     stage->offsets = has_lists ? last->source->memory : NULL;
-    stage->unit_count = primitive_unit_count(node->primitive, node->inputs[0]->count, last->count);
+    stage->unit_count = core_unit_count(node->core, node->inputs[0]->count, last->count);
     stage->counts[BATCH_RESULT] = node->count;
     for (size_t i = 0; i < node->input_count - has_lists; i++)
         if ((stage->counts[i] = node->inputs[i]->count) > 0 &&
@@ -132,8 +132,8 @@ static bool loads_own_target(const struct group *group)
 static bool may_share(const struct planner *planner, const struct target *first,
                       const struct target *candidate)
 {
-    return !is_stored_by_primitive(planner, candidate) &&
-           candidate->node->count == first->node->count && candidate->width == first->width;
+    return !is_stored_by_core(planner, candidate) && candidate->node->count == first->node->count &&
+           candidate->width == first->width;
 }
 
 static bool is_small(const struct fusion *fusion)
@@ -207,12 +207,12 @@ bool plan_build(struct arena *arena, const struct plan_options *options, const s
     for (size_t i = 0; i < count && planned; i++)
         planned = planner_add_root(&planner, &roots[i]);
     for (struct target *target; planned && (target = queue_pop(&planner.waiting));) {
-        if (!is_stored_by_primitive(&planner, target))
+        if (!is_stored_by_core(&planner, target))
             planned = plan_stage(&planner, target);
         else if (target->node->kind == NODE_PRODUCT)
             planned = product_add_stage(&planner, target);
         else
-            planned = add_primitive_stage(&planner, target);
+            planned = add_core_stage(&planner, target);
         arena_release(&planner.scratch);
     }
     *first = planner.first;

@@ -63,7 +63,7 @@ struct port {
 /* The domain is cut into tasks the size of `workload.largest`. They are taken in C order of their
  * kept axes, and for each of those boxes in C order of the reduced axes.
  *
- * A stage with a primitive has no program, but for its counts of loads and stores. Its domain is
+ * A stage with a core has no program, but for its counts of loads and stores. Its domain is
  * the result, and its loads are the values and the picks, without a storage if they have no
  * elements. */
 struct stage {
@@ -71,7 +71,7 @@ struct stage {
     struct program program;
     struct workload workload;
     struct port *loads, *stores;
-    const struct primitive *primitive;
+    const struct core *core;
     const int64_t *offsets; /* of its lists, or NULL */
     int64_t unit_count, counts[BATCH_ARRAYS];
     struct stage *next;

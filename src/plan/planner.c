@@ -254,7 +254,7 @@ struct stage *planner_add_stage(struct planner *planner, int load_count,
     return planner->first = stage;
 }
 
-/* A primitive stores its own result, in whatever shape. The parts of a concatenation along the
+/* A core stores its own result, in whatever shape. The parts of a concatenation along the
  * outermost axis go straight to their places. */
 bool planner_add_root(struct planner *planner, const struct root *root)
 {

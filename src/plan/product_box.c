@@ -25,7 +25,7 @@ static const int64_t device_units[PORTS] = {8, 16, 8};
 static const int64_t panel_units[PORTS] = {32, 64, 32};
 static const int64_t one_band_units[PORTS] = {32, 8, 32};
 
-struct cutter {
+struct box_cutter {
     const struct stage *stage;
     const struct product *product;
     struct box box;
@@ -47,7 +47,7 @@ static struct access access_of(const struct stage *stage, int index)
     return access;
 }
 
-static int64_t count_of(const struct cutter *cutter, int index)
+static int64_t count_of(const struct box_cutter *cutter, int index)
 {
     struct access access = access_of(cutter->stage, index);
     int64_t count = 1;
@@ -58,7 +58,7 @@ static int64_t count_of(const struct cutter *cutter, int index)
     return count;
 }
 
-static bool fits(const struct cutter *cutter, int index, const int64_t *units)
+static bool fits(const struct box_cutter *cutter, int index, const int64_t *units)
 {
     const struct port *port = &cutter->stage->loads[index];
     struct window window;
@@ -70,7 +70,7 @@ static bool fits(const struct cutter *cutter, int index, const int64_t *units)
            count_of(cutter, index) <= most / (int64_t)size;
 }
 
-static int64_t step_of(const struct cutter *cutter, int axis)
+static int64_t step_of(const struct box_cutter *cutter, int axis)
 {
     axis -= cutter->box.rank;
     if (axis == PRODUCT_TERMS)
@@ -79,12 +79,12 @@ static int64_t step_of(const struct cutter *cutter, int axis)
 }
 
 /* Terms are cut only between chains. */
-static bool can_halve(const struct cutter *cutter, int axis, int64_t least)
+static bool can_halve(const struct box_cutter *cutter, int axis, int64_t least)
 {
     return cutter->box.extent[axis] > (axis == cutter->box.rank - 1 ? PRODUCT_CHAIN : least);
 }
 
-static void halve(struct cutter *cutter, int axis)
+static void halve(struct box_cutter *cutter, int axis)
 {
     int64_t *extent = &cutter->box.extent[axis], step = step_of(cutter, axis);
     int64_t half = size_divide_up(*extent, 2);
@@ -92,7 +92,7 @@ static void halve(struct cutter *cutter, int axis)
 }
 
 /* Halves the axes below `end`, the port's outermost first, until the port fits or none can be. */
-static void follow_memory(struct cutter *cutter, int index, const int64_t *units, int end,
+static void follow_memory(struct box_cutter *cutter, int index, const int64_t *units, int end,
                           int64_t least)
 {
     int axes[RANK_MAX];
@@ -106,7 +106,7 @@ static void follow_memory(struct cutter *cutter, int index, const int64_t *units
             halve(cutter, axes[count]);
 }
 
-static void cut_down(struct cutter *cutter, int axis, int64_t most)
+static void cut_down(struct box_cutter *cutter, int axis, int64_t most)
 {
     axis += cutter->box.rank;
     while (cutter->box.extent[axis] > most && can_halve(cutter, axis, 1))
@@ -114,7 +114,7 @@ static void cut_down(struct cutter *cutter, int axis, int64_t most)
 }
 
 /* Returns the units that the box may take. */
-static const int64_t *cut_broad(struct cutter *cutter)
+static const int64_t *cut_broad(struct box_cutter *cutter)
 {
     const struct box *box = &cutter->box;
     const int64_t *units = cutter->on_device ? device_units : thin_units;
@@ -151,7 +151,7 @@ static const int64_t *cut_broad(struct cutter *cutter)
 
 void product_choose_box(struct stage *stage, struct product *product, int64_t unit, bool on_device)
 {
-    struct cutter cutter = {stage, product, stage->domain, unit, on_device};
+    struct box_cutter cutter = {stage, product, stage->domain, unit, on_device};
     const struct box *box = &cutter.box;
     const int64_t *units = on_device ? device_units : thin_units;
     if (product_extent(box, PRODUCT_ROWS) >= BROAD && product_extent(box, PRODUCT_COLUMNS) >= BROAD)

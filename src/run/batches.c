@@ -8,7 +8,7 @@
 #include "base/threads.h"
 #include "run/cuts.h"
 #include "run/events.h"
-#include "run/relay.h"
+#include "run/handover.h"
 #include "scalar/order.h"
 
 /* A source whose batches would need larger buffers than this is mapped. */
@@ -23,7 +23,7 @@ struct hand {
     struct batch batch;
     struct cut first;
     int64_t piece[2];
-    struct relay_leg leg;
+    struct handover_leg leg;
 };
 
 struct gang {
@@ -34,8 +34,8 @@ struct gang {
     const struct port *ports[BATCH_ARRAYS]; /* NULL for an array without elements */
     char *direct[BATCH_ARRAYS];             /* the whole array, if it needs no buffer */
     struct cuts cuts;
-    struct relay_track *track; /* for a scan */
-    uint64_t *carried;         /* for a scan down */
+    struct handover_track *track; /* for a scan */
+    uint64_t *carried;            /* for a scan down */
     struct hand *hands;
     bool has_pipes;
     pthread_mutex_t claim; /* held while a batch with pipes is read, which keeps them in order */
@@ -46,13 +46,12 @@ struct gang {
 
 static bool is_whole(const struct stage *stage, enum batch_array array)
 {
-    return primitive_facts_of(stage->primitive->kind)->shares[array] == SHARE_WHOLE;
+    return core_descriptor_of(stage->core->kind)->shares[array] == SHARE_WHOLE;
 }
 
 static size_t largest_size(const struct gang *gang, enum batch_array array)
 {
-    return (size_t)gang->load.largest.counts[array] *
-           batch_element_size(gang->stage->primitive, array);
+    return (size_t)gang->load.largest.counts[array] * batch_element_size(gang->stage->core, array);
 }
 
 /* An array that every batch needs whole is read once, if it cannot be mapped. */
@@ -112,10 +111,11 @@ static void describe_batch(const struct gang *gang, struct hand *hand, int64_t i
     if (gang->cuts.places[index].is_piece) {
         hand->piece[1] = batch->extent.longest;
         /* All the pieces of a scan down take turns with the same states. */
-        hand->leg = relay_leg(gang->track, index, gang->carried ? index == 0 : first.within == 0);
+        hand->leg =
+            handover_leg(gang->track, index, gang->carried ? index == 0 : first.within == 0);
         batch->offsets = hand->piece;
         batch->carried = gang->carried;
-        batch->relay = &hand->leg.relay;
+        batch->handover = &hand->leg.handover;
     }
     if (executor_has_device(gang->runner->executor))
         batch->extent.longest = cut_longest_list(stage, first, end);
@@ -168,7 +168,7 @@ static void fail(struct gang *gang, const struct error *err)
         return;
     *gang->err = *err;
     if (gang->track)
-        relay_abandon(gang->track);
+        handover_abandon(gang->track);
 }
 
 /* Takes and reads the next batch that has results. Gives its number, or -1 if there is none or the
@@ -235,10 +235,10 @@ static bool run_in(struct gang *gang, int *threads)
     if (!cuts_make(&gang->arena, stage, gang->runner->options.buffer_size, &gang->cuts, gang->err))
         return false;
     gang->load.largest = gang->cuts.largest;
-    if (primitive_scans(stage->primitive->kind) &&
-        !(gang->track = relay_open(&gang->arena, gang->cuts.count, gang->err)))
+    if (core_scans(stage->core->kind) &&
+        !(gang->track = handover_open(&gang->arena, gang->cuts.count, gang->err)))
         return false;
-    if (stage->primitive->kind == PRIMITIVE_SCAN_DOWN &&
+    if (stage->core->kind == CORE_SCAN_DOWN &&
         !(gang->carried =
               arena_block(&gang->arena, scan_down_carried_size(&gang->load), gang->err)))
         return false;
@@ -277,17 +277,17 @@ static bool refuse_size(const char *what, int64_t count, double needed, const ch
 /* The sizes are the least that the executors need. */
 bool batches_fit(const struct runner *runner, const struct stage *stage, struct error *err)
 {
-    const struct primitive *primitive = stage->primitive;
-    bool counts = primitive->kind == PRIMITIVE_COUNT;
-    if (!counts && !primitive_orders(primitive->kind))
+    const struct core *core = stage->core;
+    bool counts = core->kind == CORE_COUNT;
+    if (!counts && !core_orders(core->kind))
         return true;
     const char *what = counts ? "counting each of" : "ordering a list of";
     int64_t count =
-        counts ? primitive->width
+        counts ? core->width
                : cut_longest_list(stage, (struct cut){0}, (struct cut){stage->unit_count, 0});
-    size_t on_host = counts ? sizeof(int64_t) : 2 * sort_key_size(primitive->dtype);
-    size_t on_device = counts || primitive->kind == PRIMITIVE_SELECT ? dtype_size(primitive->result)
-                                                                     : 2 * sizeof(struct sort_item);
+    size_t on_host = counts ? sizeof(int64_t) : 2 * sort_key_size(core->dtype);
+    size_t on_device = counts || core->kind == CORE_SELECT ? dtype_size(core->result)
+                                                           : 2 * sizeof(struct sort_item);
     double left = (double)budget_left(runner->graph->arena->budget);
     double device = (double)runner->options.device_size;
     if ((double)count * (double)on_host > left)
@@ -305,7 +305,7 @@ bool batches_run(struct runner *runner, const struct stage *stage, int *threads,
     struct gang gang = {runner,
                         stage,
                         {.budget = runner->graph->arena->budget},
-                        {.primitive = stage->primitive},
+                        {.core = stage->core},
                         .claim = PTHREAD_MUTEX_INITIALIZER,
                         .err = err};
     bool ran = run_in(&gang, threads);

@@ -1,4 +1,4 @@
-/* Running a stage that is one of the primitives in bytecode/batch.h. */
+/* Running a stage that is one of the cores in bytecode/core.h. */
 #ifndef TENSQ_RUN_BATCHES_H
 #define TENSQ_RUN_BATCHES_H
 

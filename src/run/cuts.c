@@ -11,13 +11,13 @@ enum {
 
 int64_t cut_start(const struct stage *stage, enum batch_array array, struct cut cut)
 {
-    switch (primitive_facts_of(stage->primitive->kind)->shares[array]) {
+    switch (core_descriptor_of(stage->core->kind)->shares[array]) {
     case SHARE_ONE:
         return cut.unit;
     case SHARE_WIDTH:
-        return cut.unit * stage->primitive->width + cut.within;
+        return cut.unit * stage->core->width + cut.within;
     case SHARE_LENGTH:
-        return cut.unit * stage->primitive->length;
+        return cut.unit * stage->core->length;
     case SHARE_RUN:
         return size_min(cut.unit * FILTER_RUN, stage->counts[array]);
     case SHARE_LIST:
@@ -29,13 +29,13 @@ int64_t cut_start(const struct stage *stage, enum batch_array array, struct cut 
 
 struct batch_extent cut_extent(const struct stage *stage, struct cut first, struct cut end)
 {
-    const struct primitive_facts *facts = primitive_facts_of(stage->primitive->kind);
+    const struct core_descriptor *descriptor = core_descriptor_of(stage->core->kind);
     struct batch_extent extent = {0};
     for (enum batch_array array = 0; array < BATCH_ARRAYS; array++)
-        extent.counts[array] = facts->shares[array] == SHARE_WHOLE
+        extent.counts[array] = descriptor->shares[array] == SHARE_WHOLE
                                    ? stage->counts[array]
                                    : cut_start(stage, array, end) - cut_start(stage, array, first);
-    if (facts->has_lists) {
+    if (descriptor->has_lists) {
         extent.lists = size_max(end.unit - first.unit, 1);
         extent.longest =
             stage->offsets[end.unit] + end.within - stage->offsets[first.unit] - first.within;
@@ -56,7 +56,7 @@ int64_t cut_longest_list(const struct stage *stage, struct cut first, struct cut
 
 static int64_t element_weight(const struct stage *stage, enum batch_array array)
 {
-    return size_max((int64_t)batch_element_size(stage->primitive, array), LEAST_ELEMENT_SIZE);
+    return size_max((int64_t)batch_element_size(stage->core, array), LEAST_ELEMENT_SIZE);
 }
 
 static double weight_between(const struct stage *stage, struct cut first, struct cut end)
@@ -78,14 +78,14 @@ static int64_t piece_length(const struct stage *stage, int64_t buffer_size)
 /* The furthest cut after `first` that keeps the batch within its weight, or else the next. */
 static struct cut next_cut(const struct stage *stage, struct cut first, int64_t buffer_size)
 {
-    if (stage->primitive->kind == PRIMITIVE_SCAN) {
+    if (stage->core->kind == CORE_SCAN) {
         int64_t within = first.within + piece_length(stage, buffer_size);
         if (within < stage->offsets[first.unit + 1] - stage->offsets[first.unit])
             return (struct cut){first.unit, within};
         if (first.within > 0)
             return (struct cut){first.unit + 1, 0};
     }
-    bool has_lists = primitive_facts_of(stage->primitive->kind)->has_lists;
+    bool has_lists = core_descriptor_of(stage->core->kind)->has_lists;
     int64_t most = buffer_size / (has_lists ? (int64_t)sizeof *stage->offsets : 1);
     int64_t low = first.unit + 1, high = size_min(stage->unit_count, first.unit + most);
     while (low < high) {
@@ -106,8 +106,7 @@ static int64_t down_length(int64_t buffer_size)
 
 bool cuts_are_in_order(const struct stage *stage, int64_t buffer_size)
 {
-    return stage->primitive->kind != PRIMITIVE_SCAN_DOWN ||
-           stage->primitive->width <= down_length(buffer_size);
+    return stage->core->kind != CORE_SCAN_DOWN || stage->core->width <= down_length(buffer_size);
 }
 
 /* Rows that are too long for a batch go in bands of columns, each from top to bottom. */
@@ -116,7 +115,7 @@ static struct cut next_start(const struct stage *stage, struct batch_place place
 {
     if (cuts_are_in_order(stage, buffer_size))
         return place.end;
-    int64_t below = place.first.unit + 1, length = stage->primitive->length;
+    int64_t below = place.first.unit + 1, length = stage->core->length;
     if (below % length != 0)
         return (struct cut){below, place.first.within};
     return place.end.within > 0 ? (struct cut){below - length, place.end.within} : place.end;
@@ -125,7 +124,7 @@ static struct cut next_start(const struct stage *stage, struct batch_place place
 static struct batch_place place_down(const struct stage *stage, struct cut first,
                                      int64_t buffer_size)
 {
-    int64_t width = stage->primitive->width, length = stage->primitive->length;
+    int64_t width = stage->core->width, length = stage->core->length;
     int64_t most = down_length(buffer_size), rows = size_max(most / width, 1);
     if (first.within + most < width)
         return (struct batch_place){first, {first.unit, first.within + most}, true};
@@ -139,7 +138,7 @@ static struct batch_place place_down(const struct stage *stage, struct cut first
 static struct batch_place place_from(const struct stage *stage, struct cut first,
                                      int64_t buffer_size)
 {
-    if (stage->primitive->kind == PRIMITIVE_SCAN_DOWN)
+    if (stage->core->kind == CORE_SCAN_DOWN)
         return place_down(stage, first, buffer_size);
     struct cut end = next_cut(stage, first, buffer_size);
     return (struct batch_place){first, end, first.within > 0 || end.within > 0};

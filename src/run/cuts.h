@@ -1,4 +1,4 @@
-/* Cutting a primitive's stage into batches. */
+/* Cutting a core's stage into batches. */
 #ifndef TENSQ_RUN_CUTS_H
 #define TENSQ_RUN_CUTS_H
 
@@ -11,7 +11,7 @@ struct cut {
 
 struct batch_place {
     struct cut first, end;
-    bool is_piece; /* it is linked to its neighbours by a relay */
+    bool is_piece; /* it is linked to its neighbours by a handover */
 };
 
 struct cuts {

@@ -71,10 +71,9 @@ static bool reads_alone(const struct stage *stage, const struct port *load, enum
 
 static bool reads_in_order(const struct runner *runner, const struct stage *stage, int load)
 {
-    return stage->primitive
-               ? primitive_facts_of(stage->primitive->kind)->shares[load] != SHARE_WHOLE &&
-                     cuts_are_in_order(stage, runner->options.buffer_size)
-               : tiling_reads_in_order(stage, &stage->loads[load]);
+    return stage->core ? core_descriptor_of(stage->core->kind)->shares[load] != SHARE_WHOLE &&
+                             cuts_are_in_order(stage, runner->options.buffer_size)
+                       : tiling_reads_in_order(stage, &stage->loads[load]);
 }
 
 /* Sets bit i if load i has a pipe that the stage cannot read as it comes. */
@@ -116,9 +115,8 @@ static bool is_worth_keeping(const struct runner *runner, const struct storage *
                              enum run_mode mode)
 {
     const struct node *node = storage->node;
-    bool condenses =
-        node->row.length > 0 || node->kind == NODE_PRODUCT ||
-        (node->kind == NODE_PRIMITIVE && primitive_facts_of(node->primitive->kind)->condenses);
+    bool condenses = node->row.length > 0 || node->kind == NODE_PRODUCT ||
+                     (node->kind == NODE_CORE && core_descriptor_of(node->core->kind)->condenses);
     /* A concatenation may not be whole until a later stage. */
     return mode == RUN_AGAIN && condenses && node->kind != NODE_CONCAT && !node->source &&
            size_of(storage) <= KEPT_SIZE_MAX - runner->kept_size;
@@ -149,7 +147,7 @@ static bool open_storages(struct runner *runner, struct arena *arena, struct sta
             !open_temporary(runner, arena, storage, mode, err))
             return false;
     }
-    if (executor_has_device(runner->executor) && !stage->primitive)
+    if (executor_has_device(runner->executor) && !stage->core)
         tiling_choose(stage, &runner->options);
     return true;
 }
@@ -196,7 +194,7 @@ static bool run_stage(struct runner *runner, struct arena *arena, struct stage *
         return true;
     int threads;
     if (!spool_pipes(stage, spooled, err) ||
-        !(stage->primitive ? batches_run : crew_run)(runner, stage, &threads, err))
+        !(stage->core ? batches_run : crew_run)(runner, stage, &threads, err))
         return false;
     if (observer && observer->end)
         observer->end(observer, stage, threads);
@@ -241,8 +239,8 @@ bool run_roots(struct runner *runner, const struct root *roots, size_t count, en
                struct error *err)
 {
     for (size_t i = 0; i < count; i++)
-        if ((runner->graph->asked_for = roots[i].node->stand_in))
-            return error_set(err, "internal fault in the plan: a stand-in has no elements");
+        if ((runner->graph->asked_for = roots[i].node->placeholder))
+            return error_set(err, "internal fault in the plan: a placeholder has no elements");
     struct arena arena = {.budget = runner->graph->arena->budget};
     struct executor *usual = runner->executor;
     struct plan_options options = runner->options;
@@ -255,7 +253,7 @@ bool run_roots(struct runner *runner, const struct root *roots, size_t count, en
     if (runner->executor != usual)
         ran = plan_build(&arena, &runner->options, roots, count, &stage, err);
     for (const struct stage *each = stage; ran && each && !runner->explains; each = each->next)
-        ran = !each->primitive || batches_fit(runner, each, err);
+        ran = !each->core || batches_fit(runner, each, err);
     ran = ran && run_plan(runner, &arena, stage, mode, err);
     arena_release(&arena);
     runner->executor = usual;

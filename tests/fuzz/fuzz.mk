@@ -48,5 +48,5 @@ $(BUILD)/fuzz-%: $(BUILD)/objects/tests/fuzz/targets/%.c.o $(FUZZ_SHARED:%=$(BUI
 
 # The hash table's probes follow addresses, so its coverage would differ between runs. The others
 # are hot loops with nothing to find a way into.
-FUZZ_UNCOVERED := base/table base/spelling io/plot/canvas io/plot/png
+FUZZ_UNCOVERED := base/table base/spelling show/plot/canvas show/plot/png
 $(FUZZ_UNCOVERED:%=$(FUZZ_BUILD)/objects/src/%.c.o): override CFLAGS := -O1

@@ -9,9 +9,9 @@
 
 #include "base/sizes.h"
 #include "gpu/gpu.h"
-#include "lang/convert.h"
 #include "lang/evaluate.h"
 #include "tensor/dtypes.h"
+#include "value/convert.h"
 
 enum { INPUTS = 3, ROUNDS = 7, THREADS = 4, DEFAULT_MEBIBYTES = 4096, DEVICE_SHARE = 16 };
 

@@ -17,7 +17,7 @@ sys.path.insert(0, str(ROOT / "scripts"))
 
 from gpu_sweep import Sweep, all_cases  # noqa: E402
 from gpu_sweep_case import SMALL, STORAGE, bits_of  # noqa: E402
-from gpu_sweep_lists import every_primitive, sanitized_list_case  # noqa: E402
+from gpu_sweep_lists import every_core, sanitized_list_case  # noqa: E402
 from gpu_sweep_order import every_order  # noqa: E402
 from gpu_sweep_values import value_cases  # noqa: E402
 
@@ -88,22 +88,22 @@ def test_every_operation_cast_and_reduction_meets_the_edge_values(tmp_path):
     assert sorted(wanted - reached) == []
 
 
-def primitives_of_plan(plan):
+def cores_of_plan(plan):
     """Those in the output of --explain that have values to work on."""
     found = re.findall(r"^  ([a-z_ ]+) [1-9]\d* (\w+) of ", plan, re.MULTILINE)
     return {(*name.split(), bits_of(dtype) if name in MOVES else dtype) for name, dtype in found}
 
 
 @pytest.mark.parametrize("structure", ["short", "borders"])
-def test_every_primitive_meets_short_and_long_lists(structure, tmp_path):
+def test_every_core_meets_short_and_long_lists(structure, tmp_path):
     sweep = Sweep(BINARY, "cpu", SMALL, tmp_path, HANG_SECONDS)
-    (case,) = (case for case in CASES if case.fields == every_primitive(structure))
+    (case,) = (case for case in CASES if case.fields == every_core(structure))
     sweep.write_inputs([case])
     wanted = rows_of_tables(LIST_TABLES)
     assert {("reduce", "max", "bool"), ("scan", "prod", "c128")} <= wanted
     wanted.remove(("reduce", "nan_deviation", "f64"))  # nanvar refuses ragged tensors
     wanted |= {(name, bits) for name in MOVES for bits in (8, 16, 32, 64, 128)}
-    assert sorted(wanted - primitives_of_plan(sweep.explain(case))) == []
+    assert sorted(wanted - cores_of_plan(sweep.explain(case))) == []
 
 
 def test_every_dtype_meets_each_use_of_its_keys(tmp_path):
@@ -112,4 +112,4 @@ def test_every_dtype_meets_each_use_of_its_keys(tmp_path):
     sweep.write_inputs([case])
     wanted = rows_of_tables(ORDER_TABLES)
     assert {("top", "bf16"), ("search", "bool")} <= wanted
-    assert sorted(wanted - primitives_of_plan(sweep.explain(case))) == []
+    assert sorted(wanted - cores_of_plan(sweep.explain(case))) == []

@@ -16,7 +16,7 @@ $(BUILD)/extended: $(BUILD)/statistics.c
 
 def test_the_example_builds_and_runs(shell):
     definition, row = fenced(PAGE, "c")
-    before, after = (ROOT / "src/lang/library/statistics.c").read_text().split(TABLE)
+    before, after = (ROOT / "src/library/statistics.c").read_text().split(TABLE)
     (shell.folder / "statistics.c").write_text(before + definition + TABLE + row + after)
     (shell.folder / "rule.mk").write_text(RULE)
     shell.output(

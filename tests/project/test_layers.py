@@ -59,3 +59,8 @@ def test_the_table_cannot_allow_a_cycle(tmp_path):
     page = "| `src/base` | One | io |\n| `src/io` | Another | base |\n"
     status, message = check(plant(tmp_path, {PAGE: page}))
     assert status == 1 and "src/base names src/io, which has no row above it" in message
+
+def test_a_tag_is_defined_once(tmp_path):
+    files = {"src/base/a.c": "struct walk {\n", "src/io/b.h": "static const struct walk {\n"}
+    message = "src/io/b.h: the tag walk is defined in src/base/a.c too\n"
+    assert check(plant(tmp_path, files)) == (1, message)

@@ -16,6 +16,7 @@
 #include "base/sizes.h"
 #include "io/inputs.h"
 #include "io/outputs.h"
+#include "show/formats.h"
 #include "suite.h"
 
 enum { TIMEOUT_SECONDS = 300, OPEN_FOLDERS = 8, POUR_COUNT = 7 };
@@ -238,7 +239,7 @@ static inline bool produce_edges(struct producer *producer, const struct result 
 static inline const char *written_with(const struct data *data, const char *name,
                                        struct writing options)
 {
-    const struct format *format = format_by_name(name);
+    const struct format *format = output_format_by_name(name);
     struct producer producer = {produce_item, pour, produce_edges, false};
     struct result result = result_of(data);
     struct outputs *outputs = outputs_create(&arena, false, &err);

@@ -3,10 +3,10 @@
 #include "base/sizes.h"
 #include "cpu/cpu.h"
 #include "lang/evaluate.h"
-#include "lang/function.h"
-#include "lang/list.h"
-#include "lang/number.h"
+#include "library/call/function.h"
 #include "suite.h"
+#include "value/list.h"
+#include "value/number.h"
 
 static struct budget budget;
 static struct arena arena;

@@ -13,7 +13,8 @@
 #include "cli/deliver.h"
 #include "cli/metadata.h"
 #include "io/folder.h"
-#include "lang/produce.h"
+#include "show/formats.h"
+#include "value/produce.h"
 
 static bool check_diff_usage(const struct options *options, struct error *err)
 {
@@ -42,7 +43,7 @@ bool check_begin(struct check *check, struct calculation *c, bool is_diff)
         return false;
     c->golden = check->golden.path;
     check->golden.is_compared = check->golden.is_checked = true;
-    if (!is_diff && format_by_path(c->golden))
+    if (!is_diff && output_format_by_path(c->golden))
         check->golden.format = NULL;
     const char *outputs[] = {options->output, own->junit, own->plot};
     return check_options_agree(own, err) && golden_report_is_apart(c, own->junit) &&
@@ -84,7 +85,7 @@ static bool draw(struct check *check)
     struct value picture;
     return value_tensor(graph_reshape(&c->graph, gaps, &shape), &picture) &&
            golden_report_is_apart(c, check->options->plot) && calculation_renew_outputs(c) &&
-           deliver_uncommitted(c, format_by_name("png"), check->options->plot, picture) &&
+           deliver_uncommitted(c, output_format_by_name("png"), check->options->plot, picture) &&
            outputs_commit(c->outputs, c->cx.err);
 }
 

@@ -2,11 +2,12 @@
 #include "cli/check/folders.h"
 
 #include "io/folder.h"
+#include "show/formats.h"
 
 /* Whether --only could pick a key within the file. */
 static bool may_have_members(const char *name)
 {
-    const struct format *format = format_by_path(name);
+    const struct format *format = output_format_by_path(name);
     return format && format->read && !format->begin;
 }
 

@@ -3,6 +3,7 @@
 
 #include "io/folder.h"
 #include "io/format.h"
+#include "show/formats.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -68,7 +69,7 @@ bool golden_outputs_are_apart(const char *golden, const char *const outputs[], s
  * report may lie in a folder that is compared, and its extension tells it from the data. */
 static bool names_as_input(const char *word, const char *report)
 {
-    const struct format *format = format_by_path(report);
+    const struct format *format = output_format_by_path(report);
     char path[PATH_MAX];
     for (size_t length = 0, end = strlen(word); length <= end && length < PATH_MAX; length++) {
         if (length == 0 || (length < end && !strchr("#:", word[length])))
@@ -92,7 +93,7 @@ bool golden_report_is_apart(struct calculation *c, const char *report)
                     names_as_input("-", report) ||
                     (options->expect && !c->golden && names_as_input(options->expect, report));
     /* A shard is an input that no word names, and that the run may never have opened. */
-    is_input |= format_by_path(report) == format_by_name("safetensors");
+    is_input |= output_format_by_path(report) == output_format_by_name("safetensors");
     for (size_t i = 0; !is_input && i < options->word_count; i++) {
         const char *word = options->words[i], *value = strchr(word, '=');
         is_input = names_as_input(word, report) || (value && names_as_input(value + 1, report));

@@ -6,7 +6,7 @@
 #include "cli/check/golden.h"
 #include "cli/check/text.h"
 #include "io/output.h"
-#include "io/terminal/glyph.h"
+#include "show/terminal/glyph.h"
 
 /* A stream that escapes what is written to it into another. */
 static ssize_t write_escaped(void *stream, const char *bytes, size_t size)

@@ -8,16 +8,17 @@
 #include "cli/report.h"
 #include "compare/untyped.h"
 #include "io/safetensors/safetensors.h"
-#include "lang/list.h"
-#include "lang/record.h"
+#include "show/formats.h"
+#include "value/list.h"
+#include "value/record.h"
 
 static const struct format *format_of(const struct check *check)
 {
     const struct options *options = check->c->options;
-    const struct format *format = format_by_path(check->golden.path);
+    const struct format *format = output_format_by_path(check->golden.path);
     if (options->to && !options->output)
         return options->to;
-    return format || !check->golden.has_dtype ? format : format_by_name("raw");
+    return format || !check->golden.has_dtype ? format : output_format_by_name("raw");
 }
 
 bool update_is_possible(const struct check *check)
@@ -67,8 +68,9 @@ static bool read_back(struct check *check, const struct format *format, struct v
     struct value written;
     request.path = outputs_temporary(c->outputs);
     /* Later runs will know the format by the name, not by --to. */
-    request.format =
-        format_by_path(check->golden.path) ? format_by_path(check->golden.path) : format;
+    request.format = output_format_by_path(check->golden.path)
+                         ? output_format_by_path(check->golden.path)
+                         : format;
     struct matcher exact = {matcher->cx, .criteria = matcher->criteria};
     exact.criteria.tolerance = (struct tolerance){0};
     if (!inputs || !request.path)
@@ -94,8 +96,9 @@ bool update_golden(struct check *check, struct value actual, const struct value 
 {
     struct calculation *c = check->c;
     const struct format *format = format_of(check);
-    if (format == format_by_name("json") && old && !check->golden.has_dtype && states_dtype(*old))
-        format = format_by_name("typed-json");
+    if (format == output_format_by_name("json") && old && !check->golden.has_dtype &&
+        states_dtype(*old))
+        format = output_format_by_name("typed-json");
     c->golden = NULL;
     bool written =
         calculation_renew_outputs(c) && deliver_uncommitted(c, format, check->golden.path, actual);

@@ -124,7 +124,7 @@ SCALAR_INLINE void turn_bands(size_t size, char *to, const char *from, struct co
 SCALAR_INLINE void transpose(size_t size, char *to, const char *from, struct copy_axis outer,
                              struct copy_axis inner)
 {
-    const int64_t longer_side = sizeof(lanes) / size;
+    const int64_t longer_side = sizeof(slots) / size;
     if (inner.extent >= longer_side)
         turn_bands(size, to, from, outer, inner);
     else if (outer.extent >= longer_side)

@@ -16,7 +16,7 @@ struct steps {
     enum reducer reducer;
     enum dtype dtype;
     int words;
-    bool any_order; /* so a four need not be neighbours, which spares shuffling the lanes */
+    bool any_order; /* so a four need not be neighbours, which spares shuffling the slots */
     struct state (*lift)(struct planes elements, size_t at);
     struct state (*lift4)(struct planes elements, size_t at, size_t step);
     struct state (*combine)(struct state p, struct state q);

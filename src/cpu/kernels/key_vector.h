@@ -3,11 +3,11 @@
  *
  *   vector_load      `count` keys, which may be more or fewer than fit; the rest are the highest
  *   vector_store     the first `count`, likewise
- *   vector_order     leaves the lower key of each lane in `low`, and the higher in `high`
- *   vector_swap      exchanges each lane i with lane i ^ `apart`
+ *   vector_order     leaves the lower key of each slot in `low`, and the higher in `high`
+ *   vector_swap      exchanges each slot i with slot i ^ `apart`
  *   vector_exchange  the same only where that puts the pair in order; `upper` is apart's top bit
- *   vector_below     a bit for each lane whose key is below the pivot's
- *   vector_split     puts those lanes first, in their order, and stores the whole register twice:
+ *   vector_below     a bit for each slot whose key is below the pivot's
+ *   vector_split     puts those slots first, in their order, and stores the whole register twice:
  *                    from `front` on, and so that it ends at `back` */
 #ifndef TENSQ_CPU_KERNELS_KEY_VECTOR_H
 #define TENSQ_CPU_KERNELS_KEY_VECTOR_H
@@ -42,17 +42,17 @@ SCALAR_INLINE int64_t key_highest(size_t size)
 #if defined(__AVX512F__)
 
 typedef __m512i key_vector;
-#define VECTOR_LANES (sizeof(key_vector) / size)
+#define VECTOR_SLOTS (sizeof(key_vector) / size)
 
 SCALAR_INLINE key_vector vector_of(int64_t key, size_t size)
 {
     return KEYS_ARE_WIDE ? _mm512_set1_epi64(key) : _mm512_set1_epi32((int32_t)key);
 }
 
-/* The masks and lane numbers below count in words of four bytes. */
+/* The masks and slot numbers below count in words of four bytes. */
 SCALAR_INLINE __mmask16 first_words(int64_t count, size_t size)
 {
-    return (__mmask16)((1U << size_clamp(count, 0, (int64_t)VECTOR_LANES) * (1 + KEYS_ARE_WIDE)) -
+    return (__mmask16)((1U << size_clamp(count, 0, (int64_t)VECTOR_SLOTS) * (1 + KEYS_ARE_WIDE)) -
                        1);
 }
 
@@ -114,7 +114,7 @@ SCALAR_INLINE void vector_split(key_vector v, unsigned below, char *front, char 
     key_vector rest = KEYS_ARE_WIDE
                           ? _mm512_maskz_compress_epi64(_knot_mask8((__mmask8)below), v)
                           : _mm512_maskz_compress_epi32(_knot_mask16((__mmask16)below), v);
-    rest = vector_swap(rest, (unsigned)VECTOR_LANES - 1, size);
+    rest = vector_swap(rest, (unsigned)VECTOR_SLOTS - 1, size);
     v = KEYS_ARE_WIDE ? _mm512_mask_compress_epi64(rest, (__mmask8)below, v)
                       : _mm512_mask_compress_epi32(rest, (__mmask16)below, v);
     _mm512_storeu_si512(front, v);
@@ -124,14 +124,14 @@ SCALAR_INLINE void vector_split(key_vector v, unsigned below, char *front, char 
 #elif defined(__AVX2__)
 
 typedef __m256i key_vector;
-#define VECTOR_LANES (sizeof(key_vector) / size)
+#define VECTOR_SLOTS (sizeof(key_vector) / size)
 
 SCALAR_INLINE key_vector vector_of(int64_t key, size_t size)
 {
     return KEYS_ARE_WIDE ? _mm256_set1_epi64x(key) : _mm256_set1_epi32((int32_t)key);
 }
 
-/* The masks and lane numbers below count in words of four bytes. */
+/* The masks and slot numbers below count in words of four bytes. */
 SCALAR_INLINE key_vector word_numbers(void)
 {
     return _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
@@ -144,7 +144,7 @@ SCALAR_INLINE key_vector first_words(int64_t count, size_t size)
 
 SCALAR_INLINE key_vector vector_load(const void *keys, int64_t count, size_t size)
 {
-    if (count >= (int64_t)VECTOR_LANES)
+    if (count >= (int64_t)VECTOR_SLOTS)
         return _mm256_loadu_si256(keys);
     key_vector words = first_words(count, size);
     return _mm256_maskload_epi32(keys, words) | (vector_of(key_highest(size), size) & ~words);
@@ -152,7 +152,7 @@ SCALAR_INLINE key_vector vector_load(const void *keys, int64_t count, size_t siz
 
 SCALAR_INLINE void vector_store(void *keys, key_vector v, int64_t count, size_t size)
 {
-    if (count >= (int64_t)VECTOR_LANES)
+    if (count >= (int64_t)VECTOR_SLOTS)
         _mm256_storeu_si256(keys, v);
     else if (count > 0)
         _mm256_maskstore_epi32(keys, first_words(count, size), v);
@@ -207,9 +207,9 @@ SCALAR_INLINE unsigned vector_below(key_vector v, key_vector pivot, size_t size)
 SCALAR_INLINE void vector_split(key_vector v, unsigned below, char *front, char *back, size_t size)
 {
     static const uint32_t moves[] = {MOVES_64(0) MOVES_64(64) MOVES_64(128) MOVES_64(192)};
-    static const uint8_t words_of_lanes[] = {0x00, 0x03, 0x0c, 0x0f, 0x30, 0x33, 0x3c, 0x3f,
+    static const uint8_t words_of_slots[] = {0x00, 0x03, 0x0c, 0x0f, 0x30, 0x33, 0x3c, 0x3f,
                                              0xc0, 0xc3, 0xcc, 0xcf, 0xf0, 0xf3, 0xfc, 0xff};
-    key_vector all = _mm256_set1_epi32((int)moves[KEYS_ARE_WIDE ? words_of_lanes[below] : below]);
+    key_vector all = _mm256_set1_epi32((int)moves[KEYS_ARE_WIDE ? words_of_slots[below] : below]);
     v = _mm256_permutevar8x32_epi32(v,
                                     _mm256_srlv_epi32(all, _mm256_slli_epi32(word_numbers(), 2)));
     memcpy(front, &v, sizeof v);
@@ -219,7 +219,7 @@ SCALAR_INLINE void vector_split(key_vector v, unsigned below, char *front, char 
 #else
 
 typedef int64_t key_vector;
-#define VECTOR_LANES ((size_t)1)
+#define VECTOR_SLOTS ((size_t)1)
 
 SCALAR_INLINE key_vector vector_of(int64_t key, size_t size)
 {
@@ -261,6 +261,6 @@ SCALAR_INLINE void vector_split(key_vector v, unsigned below, char *front, char 
 
 /* The bits set in what vector_below gave. The baseline has no instruction to count them. */
 #define VECTOR_COUNT(below) \
-    (VECTOR_LANES == 1 ? (size_t)(below) : (size_t)__builtin_popcount(below))
+    (VECTOR_SLOTS == 1 ? (size_t)(below) : (size_t)__builtin_popcount(below))
 
 #endif

@@ -15,11 +15,11 @@ enum { VECTOR_SIZE = 32, TILE_ROWS = 6 };
 #define FUSE_f64(a, b, sum) (sum) = _mm256_fmadd_pd(_mm256_set1_pd(a), b, sum)
 #else
 enum { VECTOR_SIZE = 16, TILE_ROWS = 6 };
-#define FUSE_LANES(T, a, b, sum)                \
-    for (int lane = 0; lane < LANES(T); lane++) \
-    (sum)[lane] = product_step_##T((sum)[lane], a, (b)[lane])
-#define FUSE_f32(a, b, sum) FUSE_LANES(f32, a, b, sum)
-#define FUSE_f64(a, b, sum) FUSE_LANES(f64, a, b, sum)
+#define FUSE_SLOTS(T, a, b, sum)                \
+    for (int slot = 0; slot < SLOTS(T); slot++) \
+    (sum)[slot] = product_step_##T((sum)[slot], a, (b)[slot])
+#define FUSE_f32(a, b, sum) FUSE_SLOTS(f32, a, b, sum)
+#define FUSE_f64(a, b, sum) FUSE_SLOTS(f64, a, b, sum)
 #endif
 
 enum {
@@ -33,8 +33,8 @@ enum {
     EXACT_RUN = 64
 };
 
-#define LANES(T) (VECTOR_SIZE / (int)sizeof(scalar_##T))
-#define TILE_COLUMNS(T) (TILE_VECTORS * LANES(T))
+#define SLOTS(T) (VECTOR_SIZE / (int)sizeof(scalar_##T))
+#define TILE_COLUMNS(T) (TILE_VECTORS * SLOTS(T))
 
 SCALAR_INLINE int64_t least(int64_t a, int64_t b)
 {
@@ -96,7 +96,7 @@ SCALAR_INLINE int64_t least(int64_t a, int64_t b)
             chains[i] = chain;                                                       \
         }                                                                            \
     }                                                                                \
-    SCALAR_INLINE void across_##T(struct line line, int64_t a_step) {                \
+    SCALAR_INLINE void across_##T(struct sum_line line, int64_t a_step) {                \
         line.a.step = a_step;                                                        \
         line.b.step = 1;                                                             \
         scalar_##T chains[ACROSS_RUN];                                               \
@@ -115,7 +115,7 @@ SCALAR_INLINE int64_t least(int64_t a, int64_t b)
             }                                                                        \
         }                                                                            \
     }                                                                                \
-    SCALAR_INLINE int64_t along_##T(struct line line, int64_t a_step, int64_t first, int count) { \
+    SCALAR_INLINE int64_t along_##T(struct sum_line line, int64_t a_step, int64_t first, int count) { \
         line.a.step = a_step;                                                        \
         for (; first + count <= line.count; first += count) {                        \
             double *totals = (double *)line.totals + first * line.total_step;        \
@@ -131,7 +131,7 @@ SCALAR_INLINE int64_t least(int64_t a, int64_t b)
         }                                                                            \
         return first;                                                                \
     }                                                                                \
-    static unsigned line_##T(const struct line *line) {                              \
+    static unsigned line_##T(const struct sum_line *line) {                              \
         bool is_run = line->b.step == 1 && line->count >= OVERLAPPED;                \
         if (is_run && line->a.step == 0) {                                           \
             across_##T(*line, 0);                                                    \
@@ -149,7 +149,7 @@ EACH_FLOAT(DEFINE_TILE, _)
 EACH_FLOAT(DEFINE_LINE, _)
 /* clang-format on */
 
-SCALAR_INLINE unsigned line_exact(struct line line, bool is_signed)
+SCALAR_INLINE unsigned line_exact(struct sum_line line, bool is_signed)
 {
     unsigned flags = 0;
     exact_total *totals = line.totals;
@@ -165,12 +165,12 @@ SCALAR_INLINE unsigned line_exact(struct line line, bool is_signed)
     return flags;
 }
 
-static unsigned line_i64(const struct line *line)
+static unsigned line_i64(const struct sum_line *line)
 {
     return line_exact(*line, true);
 }
 
-static unsigned line_u64(const struct line *line)
+static unsigned line_u64(const struct sum_line *line)
 {
     return line_exact(*line, false);
 }

@@ -16,23 +16,23 @@ enum {
     SHARED_SPAN = 1 << 17 /* worth a thread */
 };
 
-/* The last steps of a merge: those between the lanes of one register, of `levels` bits. */
-SCALAR_INLINE key_vector merge_lanes(key_vector v, int levels, size_t size)
+/* The last steps of a merge: those between the slots of one register, of `levels` bits. */
+SCALAR_INLINE key_vector merge_slots(key_vector v, int levels, size_t size)
 {
     (void)size;
     UNROLLED
     for (int level = LANE_LEVELS_MAX - 1; level >= 0; level--)
-        if (level < levels && 1U << level < VECTOR_LANES)
+        if (level < levels && 1U << level < VECTOR_SLOTS)
             v = vector_exchange(v, 1U << level, 1U << level, size);
     return v;
 }
 
-SCALAR_INLINE key_vector sort_lanes(key_vector v, size_t size)
+SCALAR_INLINE key_vector sort_slots(key_vector v, size_t size)
 {
     UNROLLED
     for (int level = 0; level < LANE_LEVELS_MAX; level++)
-        if (1U << level < VECTOR_LANES)
-            v = merge_lanes(vector_exchange(v, (2U << level) - 1, 1U << level, size), level, size);
+        if (1U << level < VECTOR_SLOTS)
+            v = merge_slots(vector_exchange(v, (2U << level) - 1, 1U << level, size), level, size);
     return v;
 }
 
@@ -44,7 +44,7 @@ SCALAR_INLINE void merge_registers(key_vector *v, int used, int run, size_t size
     for (int i = 0; i < used; i++) {
         if (i & run) {
             key_vector *low = &v[i ^ (2 * run - 1)];
-            v[i] = vector_swap(v[i], (unsigned)VECTOR_LANES - 1, size);
+            v[i] = vector_swap(v[i], (unsigned)VECTOR_SLOTS - 1, size);
             vector_order(low, &v[i], size);
         }
     }
@@ -58,32 +58,32 @@ SCALAR_INLINE void merge_registers(key_vector *v, int used, int run, size_t size
     UNROLLED
     for (int i = 0; i < used; i++)
         if (((i | run) & -run) < used)
-            v[i] = merge_lanes(v[i], LANE_LEVELS_MAX, size);
+            v[i] = merge_slots(v[i], LANE_LEVELS_MAX, size);
 }
 
 SCALAR_INLINE void sort_in_registers(char *to, const char *from, size_t count, int used,
                                      size_t size)
 {
     key_vector v[NETWORK_REGISTERS];
-    size_t step = VECTOR_LANES * size;
-    int64_t last = (int64_t)(count - (size_t)(used - 1) * VECTOR_LANES);
+    size_t step = VECTOR_SLOTS * size;
+    int64_t last = (int64_t)(count - (size_t)(used - 1) * VECTOR_SLOTS);
     UNROLLED
     for (int i = 0; i < used; i++)
-        v[i] = sort_lanes(
-            vector_load(from + (size_t)i * step, i < used - 1 ? (int64_t)VECTOR_LANES : last, size),
+        v[i] = sort_slots(
+            vector_load(from + (size_t)i * step, i < used - 1 ? (int64_t)VECTOR_SLOTS : last, size),
             size);
     UNROLLED
     for (int level = 0; level < NETWORK_LEVELS; level++)
         merge_registers(v, used, 1 << level, size);
     UNROLLED
     for (int i = 0; i < used; i++)
-        vector_store(to + (size_t)i * step, v[i], i < used - 1 ? (int64_t)VECTOR_LANES : last,
+        vector_store(to + (size_t)i * step, v[i], i < used - 1 ? (int64_t)VECTOR_SLOTS : last,
                      size);
 }
 
 SCALAR_INLINE void sort_short_as(char *to, const char *from, size_t count, size_t size)
 {
-    size_t needed = (count + VECTOR_LANES - 1) / VECTOR_LANES;
+    size_t needed = (count + VECTOR_SLOTS - 1) / VECTOR_SLOTS;
     UNROLLED
     for (int used = 1; used <= NETWORK_REGISTERS; used++)
         if (needed == (size_t)used)
@@ -106,22 +106,22 @@ SCALAR_INLINE size_t split_keys(char *to, const char *from, size_t count, int64_
 {
     char *front = to, *back = to + count * size;
     key_vector bound = vector_of(pivot, size);
-    size_t odd = count % VECTOR_LANES;
+    size_t odd = count % VECTOR_SLOTS;
     if (odd > 0) {
-        /* The other lanes land between the two kinds, and so count for neither end. */
-        key_vector v = vector_load(from, VECTOR_LANES, size);
-        unsigned others = (1U << VECTOR_LANES) - (1U << odd);
+        /* The other slots land between the two kinds, and so count for neither end. */
+        key_vector v = vector_load(from, VECTOR_SLOTS, size);
+        unsigned others = (1U << VECTOR_SLOTS) - (1U << odd);
         unsigned below = vector_below(v, bound, size) & ~others;
         vector_split(v, below | others, front, back, size);
         front += VECTOR_COUNT(below) * size;
         back -= (odd - VECTOR_COUNT(below)) * size;
     }
-    for (size_t i = odd; i < count; i += VECTOR_LANES) {
-        key_vector v = vector_load(from + i * size, VECTOR_LANES, size);
+    for (size_t i = odd; i < count; i += VECTOR_SLOTS) {
+        key_vector v = vector_load(from + i * size, VECTOR_SLOTS, size);
         unsigned below = vector_below(v, bound, size);
         vector_split(v, below, front, back, size);
         front += VECTOR_COUNT(below) * size;
-        back -= (VECTOR_LANES - VECTOR_COUNT(below)) * size;
+        back -= (VECTOR_SLOTS - VECTOR_COUNT(below)) * size;
     }
     return (size_t)(front - to) / size;
 }
@@ -138,8 +138,8 @@ SCALAR_INLINE int64_t sampled_pivot(const char *keys, size_t count, size_t size)
     int32_t narrow[NETWORK_REGISTERS * sizeof(key_vector) / sizeof(int32_t)];
     char *middles = KEYS_ARE_WIDE ? (char *)wide : (char *)narrow;
     bool is_short = count < WELL_SAMPLED_SPAN;
-    size_t taken = is_short ? 3 : NETWORK_REGISTERS * VECTOR_LANES / 2 + 1;
-    size_t step = is_short ? count / 9 : count / (3 * (NETWORK_REGISTERS * VECTOR_LANES / 2 + 1));
+    size_t taken = is_short ? 3 : NETWORK_REGISTERS * VECTOR_SLOTS / 2 + 1;
+    size_t step = is_short ? count / 9 : count / (3 * (NETWORK_REGISTERS * VECTOR_SLOTS / 2 + 1));
     for (size_t i = 0; i < taken; i++)
         key_put(middles, i, middle_of_three(keys, 3 * i * step + step / 2, step, size), size);
     if (is_short)
@@ -207,7 +207,7 @@ SCALAR_INLINE void arrange_as(struct key_span span, size_t size)
 {
     while (!span.ranks || span.ranks != span.ranks_end) {
         const char *keys = span.is_away ? span.other : span.home;
-        if (span.count <= NETWORK_REGISTERS * VECTOR_LANES) {
+        if (span.count <= NETWORK_REGISTERS * VECTOR_SLOTS) {
             sort_short(span.home, keys, span.count, size);
             return;
         }
@@ -247,7 +247,7 @@ SCALAR_INLINE int bits_of(uint64_t number)
 SCALAR_INLINE void arrange_keys(const struct key_list *list, const int64_t *ranks,
                                 size_t rank_count, size_t size)
 {
-    if (list->count <= NETWORK_REGISTERS * VECTOR_LANES)
+    if (list->count <= NETWORK_REGISTERS * VECTOR_SLOTS)
         sort_short(list->keys, list->keys, list->count, size);
     else
         arrange_span(&(struct key_span){list->keys, list->spare, 0, list->count, false,

@@ -121,11 +121,11 @@ SCALAR_INLINE int64_t find_bound(const struct key_list *list, size_t wanted, cha
     const char *keys = list->keys;
     memcpy(room, keys, columns * size);
     for (size_t row = columns; row + columns <= list->count; row += columns) {
-        for (size_t i = 0; i + VECTOR_LANES <= columns; i += VECTOR_LANES) {
-            key_vector low = vector_load(room + i * size, VECTOR_LANES, size);
-            key_vector high = vector_load(keys + (row + i) * size, VECTOR_LANES, size);
+        for (size_t i = 0; i + VECTOR_SLOTS <= columns; i += VECTOR_SLOTS) {
+            key_vector low = vector_load(room + i * size, VECTOR_SLOTS, size);
+            key_vector high = vector_load(keys + (row + i) * size, VECTOR_SLOTS, size);
             vector_order(&low, &high, size);
-            vector_store(room + i * size, low, VECTOR_LANES, size);
+            vector_store(room + i * size, low, VECTOR_SLOTS, size);
         }
     }
     int64_t rank = (int64_t)wanted - 1;
@@ -140,11 +140,11 @@ SCALAR_INLINE void order_first(const struct key_list *list, size_t wanted, int64
     const char *keys = list->keys;
     int64_t bound = find_bound(list, wanted, (char *)positions, size);
     size_t found = 0, ties = 0;
-    for (size_t at = 0; at < list->count; at += VECTOR_LANES) {
+    for (size_t at = 0; at < list->count; at += VECTOR_SLOTS) {
         size_t left = list->count - at;
-        key_vector v = left >= VECTOR_LANES ? vector_load(keys + at * size, VECTOR_LANES, size)
+        key_vector v = left >= VECTOR_SLOTS ? vector_load(keys + at * size, VECTOR_SLOTS, size)
                                             : vector_load(keys + at * size, (int64_t)left, size);
-        unsigned near = vector_below(vector_of(bound, size), v, size) ^ ((1U << VECTOR_LANES) - 1);
+        unsigned near = vector_below(vector_of(bound, size), v, size) ^ ((1U << VECTOR_SLOTS) - 1);
         if (near != 0 && ties >= wanted)
             near = vector_below(v, vector_of(bound, size), size);
         for (; near != 0 && (size_t)__builtin_ctz(near) < left; near &= near - 1) {

@@ -113,13 +113,13 @@ static void pack_panel(struct blocked *blocked, const struct matrix_job *job)
 }
 
 /* Part of the result: rows that are packed, by columns whose totals are in cache. */
-struct block {
+struct result_block {
     int64_t row, rows, column, columns;
 };
 
 /* The band has one chain after another. */
 static void pack_band(const struct blocked *blocked, const struct matrix_job *job,
-                      struct block block)
+                      struct result_block block)
 {
     struct factors left = job->left;
     int64_t rows = round_up(block.rows, tile_rows(blocked));
@@ -149,7 +149,8 @@ static const char *stream_take(struct stream *stream, int64_t terms)
 
 /* The packed factors of a block's chain that starts at term `first`. */
 static void find_chain(const struct blocked *blocked, const struct matrix_job *job,
-                       struct block block, int64_t first, struct stream *left, struct stream *right)
+                       struct result_block block, int64_t first, struct stream *left,
+                       struct stream *right)
 {
     int64_t size = (int64_t)dtype_size(blocked->dtype), width = tile_columns(blocked);
     int64_t band = round_up(block.rows, tile_rows(blocked)) * LEFT_PITCH * size;
@@ -161,14 +162,15 @@ static void find_chain(const struct blocked *blocked, const struct matrix_job *j
     right->end = right->next + block.columns * column;
 }
 
-static struct block block_at(const struct matrix_job *job, struct block band, int64_t column)
+static struct result_block block_at(const struct matrix_job *job, struct result_block band,
+                                    int64_t column)
 {
-    return (struct block){band.row, band.rows, column,
-                          size_min(BLOCK_COLUMNS, job->sizes.columns - column)};
+    return (struct result_block){band.row, band.rows, column,
+                                 size_min(BLOCK_COLUMNS, job->sizes.columns - column)};
 }
 
 static void add_chain(const struct blocked *blocked, const struct matrix_job *job,
-                      struct block block, int64_t first)
+                      struct result_block block, int64_t first)
 {
     struct stream left, right, next_left, next_right;
     find_chain(blocked, job, block, first, &left, &right);
@@ -193,7 +195,7 @@ static void add_chain(const struct blocked *blocked, const struct matrix_job *jo
 }
 
 static void multiply_block(const struct blocked *blocked, const struct matrix_job *job,
-                           struct block block)
+                           struct result_block block)
 {
     int64_t size = (int64_t)dtype_size(job->result_dtype), pitch = job->pitch * size;
     char *result = job->result + block.row * pitch + block.column * size;
@@ -212,7 +214,7 @@ void blocked_multiply(struct blocked *blocked, const struct matrix_job *job)
 {
     pack_panel(blocked, job);
     int64_t band = band_rows(blocked, job->sizes.rows);
-    for (struct block block = {0}; block.row < job->sizes.rows; block.row += band) {
+    for (struct result_block block = {0}; block.row < job->sizes.rows; block.row += band) {
         block.rows = size_min(band, job->sizes.rows - block.row);
         pack_band(blocked, job, block);
         for (int64_t column = 0; column < job->sizes.columns; column += BLOCK_COLUMNS)

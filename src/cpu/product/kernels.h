@@ -28,14 +28,14 @@ struct factors {
 };
 
 /* Sums of products, wherever their factors lie. If one side has no step, it is `a`. */
-struct line {
+struct sum_line {
     void *totals;
     int64_t total_step, count, terms, chain;
     struct factors a, b;
 };
 
 /* Adds to the totals, and returns the flags raised. */
-typedef unsigned line_kernel(const struct line *line);
+typedef unsigned line_kernel(const struct sum_line *line);
 
 struct product_kernels {
     struct {

@@ -23,13 +23,14 @@ struct product_lane {
     void *results;
 };
 
-static struct walk walk_of(const struct product_lane *lane, const struct task *task,
-                           const struct operand *result)
+static struct result_walk walk_of(const struct product_lane *lane, const struct task *task,
+                                  const struct operand *result)
 {
     const struct widened *loads = lane->loads;
-    return (struct walk){{&loads[PRODUCT_LEFT].operand, &loads[PRODUCT_RIGHT].operand, result},
-                         task->box,
-                         .dtype = loads->dtype};
+    return (struct result_walk){
+        {&loads[PRODUCT_LEFT].operand, &loads[PRODUCT_RIGHT].operand, result},
+        task->box,
+        .dtype = loads->dtype};
 }
 
 static struct matrix_sizes sizes_of(const struct box *box)
@@ -43,7 +44,7 @@ static void multiply_in_blocks(struct product_lane *lane, const struct task *tas
                                const struct operand *result, enum dtype dtype, bool resumes)
 {
     int rank = task->box.rank, rows = rank + PRODUCT_ROWS, columns = rank + PRODUCT_COLUMNS;
-    struct walk walk = walk_of(lane, task, result);
+    struct result_walk walk = walk_of(lane, task, result);
     walk.box.extent[rows] = walk.box.extent[columns] = 1;
     do {
         struct matrix_job job = {sizes_of(&task->box),

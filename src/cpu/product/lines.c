@@ -14,13 +14,13 @@ enum {
 };
 
 /* Whether the factors of neighbouring results along an axis are neighbours, or the same. */
-static bool is_run(const struct walk *walk, int axis)
+static bool is_run(const struct result_walk *walk, int axis)
 {
     return (walk->operands[0]->stride[axis] | walk->operands[1]->stride[axis]) == 1;
 }
 
 /* The longest axis, but one that vectors can follow comes first. */
-static int line_axis(const struct walk *walk)
+static int line_axis(const struct result_walk *walk)
 {
     int best = 0;
     bool best_runs = false;
@@ -42,26 +42,26 @@ struct lines {
 };
 
 /* The walk has an extent of 1 along the lines. */
-static unsigned add_lines(const struct lines *lines, struct walk *walk, int64_t count)
+static unsigned add_lines(const struct lines *lines, struct result_walk *walk, int64_t count)
 {
     int axis = lines->axis, still = walk->operands[PRODUCT_RIGHT]->stride[axis] == 0;
     size_t size = dtype_is_integer(walk->dtype) ? sizeof(exact_total) : sizeof(double);
     unsigned flags = 0;
     do {
-        struct line line = {walk_place(walk, WALK_RESULT, size),
-                            walk->operands[WALK_RESULT]->stride[axis],
-                            count,
-                            product_extent(&walk->box, PRODUCT_TERMS),
-                            lines->chain,
-                            walk_factors(walk, still, axis),
-                            walk_factors(walk, !still, axis)};
+        struct sum_line line = {walk_place(walk, WALK_RESULT, size),
+                                walk->operands[WALK_RESULT]->stride[axis],
+                                count,
+                                product_extent(&walk->box, PRODUCT_TERMS),
+                                lines->chain,
+                                walk_factors(walk, still, axis),
+                                walk_factors(walk, !still, axis)};
         flags |= lines->add(&line);
     } while (walk_next(walk));
     return flags;
 }
 
 /* The same for floats, on copies of the loads that have the lines innermost. */
-static void add_turned(const struct lines *lines, struct walk walk, int64_t count)
+static void add_turned(const struct lines *lines, struct result_walk walk, int64_t count)
 {
     _Alignas(64) char rooms[PRODUCT_SIDES][TURNED_SIZE];
     struct operand turned[PRODUCT_SIDES];
@@ -81,7 +81,7 @@ static void add_turned(const struct lines *lines, struct walk walk, int64_t coun
 }
 
 /* The results along a line whose factors can be turned at once, or 0 if that would not pay. */
-static int64_t turned_length(const struct walk *walk, int axis)
+static int64_t turned_length(const struct result_walk *walk, int axis)
 {
     if (dtype_is_integer(walk->dtype) || product_extent(&walk->box, PRODUCT_TERMS) > TURNED_TERMS)
         return 0;
@@ -95,7 +95,7 @@ static int64_t turned_length(const struct walk *walk, int axis)
 }
 
 unsigned lines_multiply(const struct kernels *kernels, const struct product_kernels *products,
-                        struct walk walk, int chain)
+                        struct result_walk walk, int chain)
 {
     struct lines lines = {kernels, products->lines[walk.dtype], line_axis(&walk), chain};
     int64_t length = walk.box.extent[lines.axis];

@@ -6,6 +6,6 @@
 
 /* Adds to the totals of the whole walk, and returns the flags raised. */
 unsigned lines_multiply(const struct kernels *kernels, const struct product_kernels *products,
-                        struct walk walk, int chain);
+                        struct result_walk walk, int chain);
 
 #endif

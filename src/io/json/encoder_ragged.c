@@ -10,7 +10,7 @@
 
 enum { BLOCK_STEPS = 16 << 10 };
 
-struct encoder {
+struct ragged_encoder {
     const struct nesting *nesting;
     enum dtype dtype;
     const char *elements;
@@ -71,7 +71,7 @@ static char *leave_entry(char *at, struct cursor *cursor, bool lines)
     return at;
 }
 
-static char *encode_step(char *at, const struct encoder *encoder, struct cursor *cursor)
+static char *encode_step(char *at, const struct ragged_encoder *encoder, struct cursor *cursor)
 {
     int axis = cursor->axis;
     const struct nesting_axis *here = &encoder->nesting->axes[axis];
@@ -96,7 +96,7 @@ static char *encode_step(char *at, const struct encoder *encoder, struct cursor 
 
 static size_t encode_block(const void *context, int64_t number, char *bytes)
 {
-    const struct encoder encoder = *(const struct encoder *)context;
+    const struct ragged_encoder encoder = *(const struct ragged_encoder *)context;
     int64_t first = number * BLOCK_STEPS;
     struct cursor cursor = {0};
     seek(&cursor, encoder.nesting, first);
@@ -109,7 +109,7 @@ static size_t encode_block(const void *context, int64_t number, char *bytes)
 bool json_write_ragged(struct output *output, const struct result *ragged, enum json_layout layout,
                        const struct writing *writing, struct error *err)
 {
-    struct encoder encoder = {
+    struct ragged_encoder encoder = {
         .nesting = ragged->nesting,
         .dtype = ragged->dtype,
         .elements = ragged->elements,

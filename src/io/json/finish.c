@@ -16,8 +16,8 @@ enum {
 };
 
 /* The arrays around a column: an axis, and through `outer` those before it. */
-struct level {
-    struct level *outer;
+struct json_level {
+    struct json_level *outer;
     struct column *lists;      /* NULL outside all arrays */
     const struct shape *shape; /* its extents mean nothing if `varies` */
     bool varies;               /* here or further out, lists differ in length or are missing */
@@ -27,7 +27,7 @@ struct level {
     const bool *present;
 };
 
-static bool finish_column(struct columns *columns, struct column *column, struct level *level,
+static bool finish_column(struct columns *columns, struct column *column, struct json_level *level,
                           struct data *data, struct error *err);
 
 static bool finish_unusable(const struct column *column, struct data *data)
@@ -49,8 +49,8 @@ static bool finish_with_reason(struct columns *columns, const struct error *why,
 }
 
 /* Describes the axes around a column of numbers or of typed tensors. */
-static bool describe_axes(struct columns *columns, const struct column *column, struct level *level,
-                          struct nesting *nesting, struct error *err)
+static bool describe_axes(struct columns *columns, const struct column *column,
+                          struct json_level *level, struct nesting *nesting, struct error *err)
 {
     bool varies = level->varies;
     const bool *present;
@@ -100,7 +100,7 @@ static bool refuse_changed(struct columns *columns, struct column *column, struc
            finish_unusable(column, data);
 }
 
-static bool finish_numbers(struct columns *columns, struct column *column, struct level *level,
+static bool finish_numbers(struct columns *columns, struct column *column, struct json_level *level,
                            struct data *data, struct error *err)
 {
     if (column->oversized)
@@ -126,7 +126,7 @@ static bool finish_numbers(struct columns *columns, struct column *column, struc
     return nesting && describe_axes(columns, column, level, nesting, err);
 }
 
-static bool finish_lists(struct columns *columns, struct column *column, struct level *outer,
+static bool finish_lists(struct columns *columns, struct column *column, struct json_level *outer,
                          struct data *data, struct error *err)
 {
     if (outer->shape->rank == RANK_MAX) {
@@ -137,8 +137,8 @@ static bool finish_lists(struct columns *columns, struct column *column, struct 
     }
     struct shape shape = *outer->shape;
     shape.extent[shape.rank++] = column->extent;
-    struct level level = {outer, column, &shape,
-                          .varies = outer->varies || column_is_uneven(column)};
+    struct json_level level = {outer, column, &shape,
+                               .varies = outer->varies || column_is_uneven(column)};
     /* Only the innermost shape can become a tensor's, which must outlive this call. */
     if (column->items->kind != COLUMN_LISTS)
         level.shape = arena_copy(columns->arena, &shape, sizeof shape, err);
@@ -161,7 +161,7 @@ static bool claim_places(struct columns *columns, const struct column *field)
 }
 
 static bool finish_field(struct columns *columns, const struct column *record, struct column *field,
-                         struct level *level, struct data *data, struct error *err)
+                         struct json_level *level, struct data *data, struct error *err)
 {
     if (!column_add_missing(field, column_count(record) - column_count(field), err))
         return false;
@@ -176,7 +176,7 @@ static bool finish_field(struct columns *columns, const struct column *record, s
     return finish_with_reason(columns, &why, hint, data, err);
 }
 
-static bool finish_records(struct columns *columns, struct column *column, struct level *level,
+static bool finish_records(struct columns *columns, struct column *column, struct json_level *level,
                            struct data *data, struct error *err)
 {
     struct data *items = arena_alloc(columns->arena, column->field_count, sizeof *items, err);
@@ -217,7 +217,7 @@ static bool nest_tensors(struct arena *arena, const struct data **next,
 
 /* Typed tensors each have their own dtype and shape, so arrays of them are lists. */
 static bool finish_tensors(struct columns *columns, const struct column *column,
-                           struct level *level, struct data *data, struct error *err)
+                           struct json_level *level, struct data *data, struct error *err)
 {
     const struct data *tensors = (const struct data *)column->values.bytes;
     if (level->shape->rank == 0) {
@@ -229,7 +229,7 @@ static bool finish_tensors(struct columns *columns, const struct column *column,
            nest_tensors(columns->arena, &tensors, &nesting, 0, 0, data, err);
 }
 
-static bool finish_column(struct columns *columns, struct column *column, struct level *level,
+static bool finish_column(struct columns *columns, struct column *column, struct json_level *level,
                           struct data *data, struct error *err)
 {
     if (column->kind == COLUMN_EMPTY && level->shape->rank == 0) {
@@ -255,6 +255,6 @@ bool column_finish(struct columns *columns, struct column *column, struct data *
                    struct error *err)
 {
     static const struct shape scalar;
-    struct level level = {.shape = &scalar};
+    struct json_level level = {.shape = &scalar};
     return finish_column(columns, column, &level, data, err);
 }

@@ -3,13 +3,14 @@
  */
 #include "io/json/reader.h"
 
-struct descent {
+struct mixed_descent {
     struct json_reader *reader;
     struct json_type type;
     struct error *err;
 };
 
-static bool read_part(const struct descent *d, const char *key, const char *at, struct data *data);
+static bool read_part(const struct mixed_descent *d, const char *key, const char *at,
+                      struct data *data);
 
 static const char *next_item(const char *at)
 {
@@ -17,7 +18,7 @@ static const char *next_item(const char *at)
     return json_skip_blanks(at + (*at == ','));
 }
 
-static bool read_items(const struct descent *d, const char *key, const char *at, size_t count,
+static bool read_items(const struct mixed_descent *d, const char *key, const char *at, size_t count,
                        struct data *data)
 {
     struct data *items = arena_alloc(d->reader->columns.arena, count, sizeof *items, d->err);
@@ -28,7 +29,7 @@ static bool read_items(const struct descent *d, const char *key, const char *at,
     return items != NULL;
 }
 
-static bool read_fields(const struct descent *d, const char *at, struct data *data)
+static bool read_fields(const struct mixed_descent *d, const char *at, struct data *data)
 {
     struct json_outlines *outlines = &d->reader->outlines;
     size_t before = outlines->spans.size;
@@ -48,7 +49,8 @@ static bool read_fields(const struct descent *d, const char *at, struct data *da
     return items != NULL;
 }
 
-static bool take_apart(const struct descent *d, const char *key, const char *at, struct data *data)
+static bool take_apart(const struct mixed_descent *d, const char *key, const char *at,
+                       struct data *data)
 {
     if (*at == '{')
         return read_fields(d, at, data);
@@ -59,7 +61,8 @@ static bool take_apart(const struct descent *d, const char *key, const char *at,
     return read_items(d, key, at, count, data);
 }
 
-static bool read_part(const struct descent *d, const char *key, const char *at, struct data *data)
+static bool read_part(const struct mixed_descent *d, const char *key, const char *at,
+                      struct data *data)
 {
     struct columns *columns = &d->reader->columns;
     const char *end = at;
@@ -75,7 +78,7 @@ static bool read_part(const struct descent *d, const char *key, const char *at, 
 bool json_read_mixed(struct json_reader *reader, struct json_type type, const char *at,
                      int64_t count, struct data *data, struct error *err)
 {
-    struct descent d = {reader, type, err};
+    struct mixed_descent d = {reader, type, err};
     return count < 0 ? read_part(&d, NULL, at, data)
                      : read_items(&d, NULL, at, (size_t)count, data);
 }

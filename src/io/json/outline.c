@@ -13,7 +13,7 @@ enum {
 /* What the tokens of an object are in turn, after its brace. */
 enum { TOKEN_KEY, TOKEN_COLON, TOKEN_VALUE, TOKEN_COMMA, TOKENS_PER_MEMBER };
 
-struct key {
+struct outline_key {
     const char *text;
     const struct json_outline *last_seen_in;
 };
@@ -97,14 +97,15 @@ static bool fail_syntax(struct json_outlines *outlines, const char *object, size
 
 static bool has_text(const void *item, const void *text)
 {
-    return strcmp(((const struct key *)item)->text, text) == 0;
+    return strcmp(((const struct outline_key *)item)->text, text) == 0;
 }
 
-static struct key *intern(struct json_outlines *outlines, const char *text, struct error *err)
+static struct outline_key *intern(struct json_outlines *outlines, const char *text,
+                                  struct error *err)
 {
     size_t length = strlen(text);
     uint64_t hash = table_hash(0, text, length);
-    struct key *key = table_find(&outlines->keys, hash, has_text, text);
+    struct outline_key *key = table_find(&outlines->keys, hash, has_text, text);
     if (key)
         return key;
     key = arena_alloc(outlines->scratch, 1, sizeof *key, err);
@@ -134,7 +135,7 @@ static bool collect_keys(struct json_outlines *outlines, const char *object, con
         while (cutter.mark != '"');
         if (has_escaped_nul(&cutter))
             return json_error(err, outlines->text, cutter.start, "a key cannot hold \\u0000");
-        struct key *key = intern(outlines, member->string, err);
+        struct outline_key *key = intern(outlines, member->string, err);
         if (!key)
             return false;
         if (key->last_seen_in == outline)

@@ -8,7 +8,7 @@
 #include "base/sizes.h"
 #include "io/blocks.h"
 
-struct block {
+struct run_block {
     const char *start, *end;
     int64_t first, count; /* elements, numbered from the start of the run */
 
@@ -17,7 +17,7 @@ struct block {
     int64_t elements_before;
 };
 
-struct scan {
+struct run_scan {
     int rank;                 /* of an item */
     int64_t extent[RANK_MAX]; /* innermost first */
     int64_t item_size;
@@ -25,7 +25,7 @@ struct scan {
     struct json_type type;
     char *elements;
 
-    struct block *blocks;
+    struct run_block *blocks;
     int64_t block_count, first_unfinished;
 };
 
@@ -46,7 +46,7 @@ static int64_t count_words(const char *at, const char *end)
 
 static bool count_block(void *context, int64_t number)
 {
-    struct block *block = &((struct scan *)context)->blocks[number];
+    struct run_block *block = &((struct run_scan *)context)->blocks[number];
     block->count = count_words(block->start, block->end);
     return true;
 }
@@ -63,7 +63,7 @@ SCALAR_INLINE const char *skip_marks(const char *at, char mark, int count)
 }
 
 /* Moves from the end of a number, or of the `closed` arrays that it ends, to the next number. */
-SCALAR_INLINE const char *skip_to_number(const struct scan *scan, const char *at, int closed)
+SCALAR_INLINE const char *skip_to_number(const struct run_scan *scan, const char *at, int closed)
 {
     at = skip_marks(at, ',', !scan->top_level || closed < scan->rank);
     at = at ? skip_marks(at, '[', closed) : NULL;
@@ -73,10 +73,10 @@ SCALAR_INLINE const char *skip_to_number(const struct scan *scan, const char *at
 /* Returns whether the whole block was as expected. */
 static bool scan_block(void *context, int64_t number)
 {
-    const struct scan *shared = context;
-    struct block *block = &shared->blocks[number];
+    const struct run_scan *shared = context;
+    struct run_block *block = &shared->blocks[number];
     /* Local copies, which the stores of elements cannot alias. */
-    const struct scan scan = {.rank = shared->rank, .top_level = shared->top_level};
+    const struct run_scan scan = {.rank = shared->rank, .top_level = shared->top_level};
     const struct json_type type = shared->type;
     size_t size = dtype_size(type.dtype);
     char *element = shared->elements + block->first * size;
@@ -108,7 +108,7 @@ static bool scan_block(void *context, int64_t number)
 
 /* Notes the shape of an item and returns its column of numbers, or NULL if it is not that simple.
  */
-static struct column *describe_items(struct scan *scan, struct column *column)
+static struct column *describe_items(struct run_scan *scan, struct column *column)
 {
     int64_t extent[RANK_MAX];
     for (; column->kind == COLUMN_LISTS && scan->rank < RANK_MAX; column = column->items)
@@ -124,19 +124,20 @@ static struct column *describe_items(struct scan *scan, struct column *column)
     return column;
 }
 
-static void cut_blocks(struct scan *scan, const char *at, const char *limit, const char *text_end)
+static void cut_blocks(struct run_scan *scan, const char *at, const char *limit,
+                       const char *text_end)
 {
     while (at < limit) {
         const char *end = at + size_min(JSON_BLOCK_SIZE, limit - at);
         while (end < text_end && !json_starts_word(end))
             end++;
-        scan->blocks[scan->block_count++] = (struct block){.start = at, .end = end};
+        scan->blocks[scan->block_count++] = (struct run_block){.start = at, .end = end};
         at = end;
     }
 }
 
 /* Keeps the whole items before the first thing that was not as expected. */
-static void keep_items(struct json_run *run, const struct scan *scan, struct column *numbers)
+static void keep_items(struct json_run *run, const struct run_scan *scan, struct column *numbers)
 {
     int64_t last = size_min(scan->first_unfinished, scan->block_count - 1);
     while (last >= 0 && !scan->blocks[last].item_end)
@@ -157,7 +158,7 @@ static void keep_items(struct json_run *run, const struct scan *scan, struct col
 
 bool json_run_scan_dense(struct json_run *run, const struct json_text *text, struct error *err)
 {
-    struct scan scan = {.top_level = run->top_level};
+    struct run_scan scan = {.top_level = run->top_level};
     struct column *numbers = describe_items(&scan, run->items);
     const char *start = numbers ? skip_to_number(&scan, run->at, scan.rank) : NULL;
     if (!start || start >= run->limit || !json_is_separator(start[-1]))

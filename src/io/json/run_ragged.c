@@ -15,30 +15,30 @@ struct mark {
 };
 
 /* Of a block, or of all the text up to some place. */
-struct tally {
+struct ragged_tally {
     int64_t numbers, marks, depth;
 };
 
-struct block {
+struct ragged_block {
     const char *start, *end;
-    struct tally own, before;
+    struct ragged_tally own, before;
 
     /* The end of the last whole item, or NULL, and what there is up to there. */
     const char *item_end;
-    struct tally whole;
+    struct ragged_tally whole;
 };
 
-struct scan {
+struct ragged_scan {
     int rank;                            /* of an item */
     struct column *levels[RANK_MAX + 1]; /* by depth; the last is for the numbers */
     bool top_level;
     struct mark *marks;
-    struct block *blocks;
+    struct ragged_block *blocks;
     int64_t block_count;
 };
 
 /* A constant `size` is what lets the compiler vectorise the loop. */
-SCALAR_INLINE void count_bytes(const char *at, int size, struct tally *tally)
+SCALAR_INLINE void count_bytes(const char *at, int size, struct ragged_tally *tally)
 {
     uint8_t words = 0, nulls = 0, opened = 0, closed = 0;
     for (int i = 0; i < size; i++) {
@@ -55,8 +55,8 @@ SCALAR_INLINE void count_bytes(const char *at, int size, struct tally *tally)
 
 static bool count_block(void *context, int64_t number)
 {
-    struct block *block = &((struct scan *)context)->blocks[number];
-    struct tally tally = {0};
+    struct ragged_block *block = &((struct ragged_scan *)context)->blocks[number];
+    struct ragged_tally tally = {0};
     const char *at = block->start;
     for (; block->end - at >= JSON_LANES; at += JSON_LANES)
         count_bytes(at, JSON_LANES, &tally);
@@ -66,8 +66,8 @@ static bool count_block(void *context, int64_t number)
 }
 
 /* Moves from the end of a value to the start of the next, or returns NULL. */
-SCALAR_INLINE const char *leave_value(const char *at, struct tally *now, struct mark *marks,
-                                      struct block *block, bool top_level)
+SCALAR_INLINE const char *leave_value(const char *at, struct ragged_tally *now, struct mark *marks,
+                                      struct ragged_block *block, bool top_level)
 {
     for (; now->depth > 0; at++) {
         at = json_skip_blanks(at);
@@ -84,7 +84,7 @@ SCALAR_INLINE const char *leave_value(const char *at, struct tally *now, struct 
 /* Takes a number, and in a tight loop those that follow it directly after commas. */
 SCALAR_INLINE const char *read_numbers(const char *at, const char *end,
                                        const struct json_type *type, char *elements, int64_t size,
-                                       struct tally *now)
+                                       struct ragged_tally *now)
 {
     for (;; at++) {
         at = json_scalar_read(at, type, elements + now->numbers++ * size);
@@ -98,15 +98,15 @@ SCALAR_INLINE const char *read_numbers(const char *at, const char *end,
 static bool scan_block(void *context, int64_t number)
 {
     /* Local copies, which the stores of elements cannot alias. */
-    const struct scan *scan = context;
+    const struct ragged_scan *scan = context;
     const struct column *numbers = scan->levels[scan->rank];
     const struct json_type type = numbers->type;
     const int64_t rank = scan->rank, size = (int64_t)dtype_size(type.dtype);
     const bool top_level = scan->top_level, takes_numbers = numbers->kind == COLUMN_NUMBERS;
     char *elements = numbers->values.bytes + numbers->values.size;
     struct mark *marks = scan->marks;
-    struct block block = scan->blocks[number];
-    struct tally now = block.before;
+    struct ragged_block block = scan->blocks[number];
+    struct ragged_tally now = block.before;
 
     const char *at = now.depth >= 0 && now.depth <= rank ? block.start : NULL;
     while (at && at < block.end) {
@@ -131,7 +131,7 @@ static bool scan_block(void *context, int64_t number)
 }
 
 /* Finds the column of each depth. False if the items are more than arrays of numbers. */
-static bool describe_items(struct scan *scan, struct column *column)
+static bool describe_items(struct ragged_scan *scan, struct column *column)
 {
     for (; column->kind == COLUMN_LISTS && scan->rank < RANK_MAX; column = column->items)
         scan->levels[scan->rank++] = column;
@@ -148,22 +148,23 @@ static const char *skip_to_item(const struct json_run *run)
     return at && json_is_separator(at[-1]) ? at : NULL;
 }
 
-static void cut_blocks(struct scan *scan, const char *at, const char *limit, const char *text_end)
+static void cut_blocks(struct ragged_scan *scan, const char *at, const char *limit,
+                       const char *text_end)
 {
     while (at < limit) {
         const char *end = at + size_min(JSON_BLOCK_SIZE, limit - at);
         while (end < text_end && *end != '[' && !json_starts_word(end))
             end++;
-        scan->blocks[scan->block_count++] = (struct block){.start = at, .end = end};
+        scan->blocks[scan->block_count++] = (struct ragged_block){.start = at, .end = end};
         at = end;
     }
 }
 
-static struct tally add_up(struct scan *scan)
+static struct ragged_tally add_up(struct ragged_scan *scan)
 {
-    struct tally total = {0};
+    struct ragged_tally total = {0};
     for (int64_t i = 0; i < scan->block_count; i++) {
-        struct block *block = &scan->blocks[i];
+        struct ragged_block *block = &scan->blocks[i];
         block->before = total;
         total.numbers += block->own.numbers;
         total.marks += block->own.marks;
@@ -173,8 +174,8 @@ static struct tally add_up(struct scan *scan)
 }
 
 /* Adds to the columns what the marks say, up to the end of an item. */
-static bool keep_items(struct json_run *run, const struct scan *scan, struct tally whole,
-                       struct error *err)
+static bool keep_items(struct json_run *run, const struct ragged_scan *scan,
+                       struct ragged_tally whole, struct error *err)
 {
     struct column *numbers = scan->levels[scan->rank];
     int64_t entries[RANK_MAX + 1] = {0}; /* so far, in the array that is open at each depth */
@@ -200,7 +201,7 @@ static bool keep_items(struct json_run *run, const struct scan *scan, struct tal
     return true;
 }
 
-static bool scan_blocks(struct json_run *run, struct scan *scan, struct error *err)
+static bool scan_blocks(struct json_run *run, struct ragged_scan *scan, struct error *err)
 {
     int64_t first_unfinished = blocks_run(scan->block_count, run->threads, scan_block, scan);
     int64_t last = size_min(first_unfinished, scan->block_count - 1);
@@ -215,7 +216,7 @@ static bool scan_blocks(struct json_run *run, struct scan *scan, struct error *e
 
 bool json_run_scan_ragged(struct json_run *run, const struct json_text *text, struct error *err)
 {
-    struct scan scan = {.top_level = run->top_level};
+    struct ragged_scan scan = {.top_level = run->top_level};
     const char *start = describe_items(&scan, run->items) ? skip_to_item(run) : NULL;
     if (!start || start >= run->limit)
         return true;
@@ -227,7 +228,7 @@ bool json_run_scan_ragged(struct json_run *run, const struct json_text *text, st
         return false;
     cut_blocks(&scan, start, run->limit, text->end);
     blocks_run(scan.block_count, run->threads, count_block, &scan);
-    struct tally total = add_up(&scan);
+    struct ragged_tally total = add_up(&scan);
     size_t size = (size_t)total.numbers * dtype_size(numbers->type.dtype);
     scan.marks = budget_alloc(budget, (size_t)total.marks * sizeof *scan.marks, err);
     bool ok =

@@ -14,13 +14,13 @@ enum {
     STRING_SPARE = 8 /* the quotes, and the 5 bytes that cJSON_PrintPreallocated asks for */
 };
 
-struct writer {
+struct json_writer {
     struct output *output;
     const struct writing *writing;
     bool typed;
 };
 
-static bool write_value(const struct writer *writer, const struct result *result,
+static bool write_value(const struct json_writer *writer, const struct result *result,
                         struct error *err);
 
 static bool write_valid_string(struct output *output, const char *text, struct error *err)
@@ -48,7 +48,8 @@ static bool write_string(struct output *output, const char *text, struct error *
     return valid && write_valid_string(output, valid, err);
 }
 
-static bool write_typed(const struct writer *writer, const struct result *tensor, struct error *err)
+static bool write_typed(const struct json_writer *writer, const struct result *tensor,
+                        struct error *err)
 {
     char head[(RANK_MAX + 2) * NUMERAL_ROOM];
     char *at = stpcpy(stpcpy(head, "{\"dtype\":\""), dtype_name(tensor->dtype));
@@ -69,7 +70,7 @@ static bool refuse_ragged(const struct output *output, struct error *err)
                            "--to json keeps both");
 }
 
-static bool write_item(const struct writer *writer, const struct result *parent, int64_t index,
+static bool write_item(const struct json_writer *writer, const struct result *parent, int64_t index,
                        struct error *err)
 {
     struct producer *producer = writer->writing->producer;
@@ -82,7 +83,8 @@ static bool write_item(const struct writer *writer, const struct result *parent,
     return write_value(writer, &item, err);
 }
 
-static bool write_items(const struct writer *writer, const struct result *parent, struct error *err)
+static bool write_items(const struct json_writer *writer, const struct result *parent,
+                        struct error *err)
 {
     bool is_list = parent->kind == RESULT_LIST;
     if (!output_print(writer->output, is_list ? "[" : "{", err))
@@ -94,7 +96,8 @@ static bool write_items(const struct writer *writer, const struct result *parent
     return output_print(writer->output, is_list ? "]" : "}", err);
 }
 
-static bool write_value(const struct writer *writer, const struct result *result, struct error *err)
+static bool write_value(const struct json_writer *writer, const struct result *result,
+                        struct error *err)
 {
     switch (result->kind) {
     case RESULT_TENSOR:
@@ -118,14 +121,14 @@ static bool write_value(const struct writer *writer, const struct result *result
 bool json_write(struct output *output, const struct result *result, const struct writing *writing,
                 struct error *err)
 {
-    struct writer writer = {output, writing, .typed = false};
+    struct json_writer writer = {output, writing, .typed = false};
     return write_value(&writer, result, err) && output_print(output, "\n", err);
 }
 
 bool json_write_typed(struct output *output, const struct result *result,
                       const struct writing *writing, struct error *err)
 {
-    struct writer writer = {output, writing, .typed = true};
+    struct json_writer writer = {output, writing, .typed = true};
     return write_value(&writer, result, err) && output_print(output, "\n", err);
 }
 
@@ -138,7 +141,7 @@ bool json_write_lines(struct output *output, const struct result *result,
         return json_write_ragged(output, result, JSON_LINES, writing, err);
     if (result->kind != RESULT_LIST)
         return json_write(output, result, writing, err);
-    struct writer writer = {output, writing, .typed = false};
+    struct json_writer writer = {output, writing, .typed = false};
     for (int64_t i = 0; i < result->count; i++)
         if (!write_item(&writer, result, i, err) || !output_print(output, "\n", err))
             return false;

@@ -55,7 +55,7 @@ static bool fail_unknown(const char *name, const char *code, struct error *err)
 }
 
 static bool name_void_bytes(const struct input_request *request, const char *name, const char *code,
-                            struct storage *storage, struct error *err)
+                            struct element_format *storage, struct error *err)
 {
     if (!request->has_dtype) {
         error_set(err, "%s: the elements are void bytes (%s), whose type the file does not state",
@@ -76,10 +76,10 @@ static bool name_void_bytes(const struct input_request *request, const char *nam
 }
 
 bool descr_interpret(const struct input_request *request, const char *name, const char *code,
-                     struct storage *storage, struct error *err)
+                     struct element_format *storage, struct error *err)
 {
     const char *bare = skip_byte_order(code);
-    *storage = (struct storage){.big_endian = *code == '>'};
+    *storage = (struct element_format){.big_endian = *code == '>'};
     if (*bare == 'V' && (request->has_dtype || strcmp(bare, codes[DTYPE_BF16]) != 0))
         return name_void_bytes(request, name, bare, storage, err);
     for (enum dtype each = 0; each < DTYPE_COUNT; each++) {
@@ -106,7 +106,7 @@ bool descr_bytes(int64_t item_size, const struct shape *shape, int64_t *bytes)
 }
 
 /* code = string, which holds [byte order] letter digits ["[" unit "]"] */
-static bool parse_code(struct literal *literal, struct descr *descr, struct error *err)
+static bool parse_code(struct header_literal *literal, struct descr *descr, struct error *err)
 {
     if (!literal_string(literal, &descr->code, err))
         return false;
@@ -120,10 +120,11 @@ static bool parse_code(struct literal *literal, struct descr *descr, struct erro
     return true;
 }
 
-static bool parse_type(struct literal *literal, struct descr *descr, int depth, struct error *err);
+static bool parse_type(struct header_literal *literal, struct descr *descr, int depth,
+                       struct error *err);
 
 /* The rest of a tuple: ["," shape] [","] ")" */
-static bool parse_subarray(struct literal *literal, struct descr *descr, struct error *err)
+static bool parse_subarray(struct header_literal *literal, struct descr *descr, struct error *err)
 {
     if (!literal_end_item(literal, ')', err))
         return false;
@@ -133,7 +134,7 @@ static bool parse_subarray(struct literal *literal, struct descr *descr, struct 
 }
 
 /* name = string | "(" title "," string ")" */
-static bool parse_name(struct literal *literal, const char **name, struct error *err)
+static bool parse_name(struct header_literal *literal, const char **name, struct error *err)
 {
     if (!literal_accept(literal, "("))
         return literal_string(literal, name, err);
@@ -143,7 +144,8 @@ static bool parse_name(struct literal *literal, const char **name, struct error 
 }
 
 /* fields = [field {"," field} [","]] "]"      field = "(" name "," type ["," shape] ")" */
-static bool parse_fields(struct literal *literal, struct descr *descr, int depth, struct error *err)
+static bool parse_fields(struct header_literal *literal, struct descr *descr, int depth,
+                         struct error *err)
 {
     for (struct descr **last = &descr->fields; !literal_accept(literal, "]");) {
         struct descr field = {.offset = descr->item_size};
@@ -169,7 +171,8 @@ static bool parse_fields(struct literal *literal, struct descr *descr, int depth
 }
 
 /* type = code | "[" fields | "(" type "," shape ")" */
-static bool parse_type(struct literal *literal, struct descr *descr, int depth, struct error *err)
+static bool parse_type(struct header_literal *literal, struct descr *descr, int depth,
+                       struct error *err)
 {
     if (depth > DEPTH_MAX)
         return error_set(err, "%s: the fields are nested deeper than the limit of %d",
@@ -181,7 +184,7 @@ static bool parse_type(struct literal *literal, struct descr *descr, int depth, 
     return parse_code(literal, descr, err);
 }
 
-bool descr_parse(struct literal *literal, struct descr *descr, struct error *err)
+bool descr_parse(struct header_literal *literal, struct descr *descr, struct error *err)
 {
     *descr = (struct descr){0};
     return parse_type(literal, descr, 0, err);

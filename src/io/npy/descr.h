@@ -21,7 +21,7 @@ struct descr {
 };
 
 /* The parts are in the literal's arena. Refuses a code of unknown size. */
-bool descr_parse(struct literal *literal, struct descr *descr, struct error *err);
+bool descr_parse(struct header_literal *literal, struct descr *descr, struct error *err);
 
 /* The bytes that items of `item_size` take in a shape. False if that passes 64 bits, or would but
  * for an extent of 0. */
@@ -30,7 +30,7 @@ bool descr_bytes(int64_t item_size, const struct shape *shape, int64_t *bytes);
 /* What a code stands for, in the array or field `name`. The request's :DTYPE names void bytes, and
  * must agree with any other type. */
 bool descr_interpret(const struct input_request *request, const char *name, const char *code,
-                     struct storage *storage, struct error *err);
+                     struct element_format *storage, struct error *err);
 
 /* Without the byte order. */
 const char *descr_code(enum dtype dtype);

@@ -18,20 +18,23 @@ enum {
     GROWTH_DIGITS = 21 /* NumPy's GROWTH_AXIS_MAX_DIGITS: room to append along the first axis */
 };
 
-static bool parse_descr(struct literal *literal, struct npy_header *header, struct error *err)
+static bool parse_descr(struct header_literal *literal, struct npy_header *header,
+                        struct error *err)
 {
     return descr_parse(literal, &header->descr, err);
 }
 
 /* order = "True" | "False" */
-static bool parse_order(struct literal *literal, struct npy_header *header, struct error *err)
+static bool parse_order(struct header_literal *literal, struct npy_header *header,
+                        struct error *err)
 {
     header->fortran_order = literal_accept(literal, "True");
     return header->fortran_order || literal_accept(literal, "False") ||
            literal_expected(literal, "True or False", err);
 }
 
-static bool parse_shape(struct literal *literal, struct npy_header *header, struct error *err)
+static bool parse_shape(struct header_literal *literal, struct npy_header *header,
+                        struct error *err)
 {
     header->shape.rank = 0;
     return literal_shape(literal, &header->shape, err);
@@ -39,11 +42,11 @@ static bool parse_shape(struct literal *literal, struct npy_header *header, stru
 
 static const struct {
     const char *key;
-    bool (*parse)(struct literal *literal, struct npy_header *header, struct error *err);
+    bool (*parse)(struct header_literal *literal, struct npy_header *header, struct error *err);
 } entries[] = {{"descr", parse_descr}, {"fortran_order", parse_order}, {"shape", parse_shape}};
 
 /* entry = string ":" (descr | order | shape) */
-static bool parse_entry(struct literal *literal, bool seen[], struct npy_header *header,
+static bool parse_entry(struct header_literal *literal, bool seen[], struct npy_header *header,
                         struct error *err)
 {
     const char *key;
@@ -62,7 +65,7 @@ static bool parse_entry(struct literal *literal, bool seen[], struct npy_header 
 }
 
 /* header = "{" [entry {"," entry} [","]] "}" */
-static bool parse_header(struct literal *literal, size_t size, struct npy_header *header,
+static bool parse_header(struct header_literal *literal, size_t size, struct npy_header *header,
                          struct error *err)
 {
     bool seen[COUNT_OF(entries)] = {false};
@@ -88,7 +91,7 @@ static bool fail_in_header(const struct medium *medium, struct error *err)
 }
 
 /* Moves the literal's offset from the magic string to the dictionary, and gives its length. */
-static bool read_prefix(const struct medium *medium, struct literal *literal, size_t *length,
+static bool read_prefix(const struct medium *medium, struct header_literal *literal, size_t *length,
                         struct error *err)
 {
     unsigned char prefix[PREFIX_MAX];
@@ -127,7 +130,7 @@ bool npy_fail_trailing(const struct medium *medium, int64_t end, struct error *e
 bool npy_header_read(const struct medium *medium, int64_t offset, struct arena *scratch,
                      struct npy_header *header, struct error *err)
 {
-    struct literal literal = {.name = medium->name, .offset = offset, .arena = scratch};
+    struct header_literal literal = {.name = medium->name, .offset = offset, .arena = scratch};
     size_t length, got;
     char *text;
     if (!read_prefix(medium, &literal, &length, err) ||

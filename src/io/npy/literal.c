@@ -10,13 +10,14 @@
 
 enum { LATIN1_GROWTH = 2 }; /* bytes of UTF-8 for each byte of the header, at most */
 
-void literal_write_expected(const struct literal *literal, const char *what, struct error *err)
+void literal_write_expected(const struct header_literal *literal, const char *what,
+                            struct error *err)
 {
     error_set(err, "%s: bad .npy header at byte %" PRId64 ": expected %s", literal->name,
               literal->offset + (literal->at - literal->text), what);
 }
 
-bool literal_accept(struct literal *literal, const char *token)
+bool literal_accept(struct header_literal *literal, const char *token)
 {
     literal->at += strspn(literal->at, " \t\r\n");
     if (strncmp(literal->at, token, strlen(token)) != 0)
@@ -25,7 +26,7 @@ bool literal_accept(struct literal *literal, const char *token)
     return true;
 }
 
-bool literal_end_item(struct literal *literal, char close, struct error *err)
+bool literal_end_item(struct header_literal *literal, char close, struct error *err)
 {
     char what[] = "',' or '?'";
     *strchr(what, '?') = close;
@@ -34,7 +35,7 @@ bool literal_end_item(struct literal *literal, char close, struct error *err)
 }
 
 /* After a backslash. These are all that repr writes. */
-static bool read_escape(struct literal *literal, char **to, struct error *err)
+static bool read_escape(struct header_literal *literal, char **to, struct error *err)
 {
     static const char written[] = "\\'\"nrt", meant[] = "\\'\"\n\r\t";
     char letter = *literal->at, digits[sizeof "ffffffff"] = {0};
@@ -50,7 +51,7 @@ static bool read_escape(struct literal *literal, char **to, struct error *err)
 }
 
 /* string = ["u"] ("'" characters "'" | '"' characters '"') */
-bool literal_string(struct literal *literal, const char **string, struct error *err)
+bool literal_string(struct header_literal *literal, const char **string, struct error *err)
 {
     literal_accept(literal, "u");
     char quote = *literal->at;
@@ -78,7 +79,7 @@ bool literal_string(struct literal *literal, const char **string, struct error *
 }
 
 /* shape = "(" [extent {"," extent} [","]] ")"      extent = digits ["L"] */
-bool literal_shape(struct literal *literal, struct shape *shape, struct error *err)
+bool literal_shape(struct header_literal *literal, struct shape *shape, struct error *err)
 {
     if (!literal_accept(literal, "("))
         return literal_expected(literal, "a shape in parentheses", err);

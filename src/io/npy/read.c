@@ -50,7 +50,7 @@ static bool make_record(const struct medium *medium, const struct descr *descr,
 }
 
 /* An archive may hold float8 beside its scales, so there a storage dtype names only void bytes. */
-static bool interpret(const struct medium *medium, const char *code, struct storage *storage,
+static bool interpret(const struct medium *medium, const char *code, struct element_format *storage,
                       struct error *err)
 {
     struct input_request request = medium->input->request;
@@ -63,7 +63,7 @@ static bool interpret(const struct medium *medium, const char *code, struct stor
 static bool make_part(const struct medium *medium, const struct descr *descr, struct layout layout,
                       bool fortran_order, struct data *data, struct error *err)
 {
-    struct storage storage = {.dtype = DTYPE_U8};
+    struct element_format storage = {.dtype = DTYPE_U8};
     int64_t bytes;
     if (descr->code && !interpret(medium, descr->code, &storage, err))
         return false;
@@ -79,7 +79,7 @@ static bool make_part(const struct medium *medium, const struct descr *descr, st
 /* A field whose type cannot be read is refused only when it is used. */
 static bool check_type(const struct medium *medium, const struct descr *descr, struct error *err)
 {
-    struct storage storage;
+    struct element_format storage;
     if (descr->is_pickled)
         return error_set(err, "%s: the array holds pickled Python objects, which are never loaded",
                          medium->name);

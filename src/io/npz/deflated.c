@@ -23,7 +23,7 @@ struct inflater {
 
 struct deflated {
     struct member member;
-    struct entry entry;
+    struct zip_entry entry;
 
     pthread_mutex_t lock;
     struct inflater *pass; /* NULL between passes */
@@ -45,13 +45,14 @@ static void deallocate(void *budget, void *block)
     budget_free(budget, block);
 }
 
-static bool fail_memory(const struct entry *entry, struct error *err)
+static bool fail_memory(const struct zip_entry *entry, struct error *err)
 {
     error_set(err, "%s: out of memory: inflating it would pass the budget", entry->name);
     return error_hint(err, "the budget is the memory available, or $TENSQ_MEMORY if set");
 }
 
-static bool open_inflater(const struct entry *entry, struct inflater *inflater, struct error *err)
+static bool open_inflater(const struct zip_entry *entry, struct inflater *inflater,
+                          struct error *err)
 {
     *inflater = (struct inflater){
         .stream = {.zalloc = allocate, .zfree = deallocate, .opaque = entry->input->arena->budget}};
@@ -59,7 +60,7 @@ static bool open_inflater(const struct entry *entry, struct inflater *inflater, 
 }
 
 /* Gives `size` bytes, unless the stream ends first. */
-static bool inflate_some(const struct entry *entry, struct inflater *inflater, void *bytes,
+static bool inflate_some(const struct zip_entry *entry, struct inflater *inflater, void *bytes,
                          size_t size, struct error *err)
 {
     z_stream *stream = &inflater->stream;
@@ -91,7 +92,7 @@ static bool inflate_some(const struct entry *entry, struct inflater *inflater, v
     return true;
 }
 
-static bool inflate_next(const struct entry *entry, struct inflater *inflater, void *bytes,
+static bool inflate_next(const struct zip_entry *entry, struct inflater *inflater, void *bytes,
                          size_t size, struct error *err)
 {
     int64_t end = inflater->given + (int64_t)size;
@@ -104,7 +105,7 @@ static bool inflate_next(const struct entry *entry, struct inflater *inflater, v
 }
 
 /* What it passes is put in `room`, unless that is NULL. */
-static bool inflate_to(const struct entry *entry, struct inflater *inflater, int64_t offset,
+static bool inflate_to(const struct zip_entry *entry, struct inflater *inflater, int64_t offset,
                        const struct spill_room *room, struct error *err)
 {
     char bytes[STEP_SIZE];
@@ -118,7 +119,7 @@ static bool inflate_to(const struct entry *entry, struct inflater *inflater, int
 }
 
 /* Goes to the end, and checks the length and the CRC. */
-static bool inflate_rest(const struct entry *entry, struct inflater *inflater,
+static bool inflate_rest(const struct zip_entry *entry, struct inflater *inflater,
                          const struct spill_room *room, struct error *err)
 {
     char excess;
@@ -153,7 +154,7 @@ static bool begin_pass(struct deflated *deflated, struct error *err)
 
 static bool unpack_locked(struct deflated *deflated, struct error *err)
 {
-    const struct entry *entry = &deflated->entry;
+    const struct zip_entry *entry = &deflated->entry;
     if (!deflated->unpacked)
         deflated->unpacked =
             spill_reserve(entry->input->spill, entry->size, &deflated->room, err) &&
@@ -174,7 +175,7 @@ static bool unpack(struct member *member, struct error *err)
 static bool read_locked(struct deflated *deflated, int64_t offset, void *bytes, size_t size,
                         struct error *err)
 {
-    const struct entry *entry = &deflated->entry;
+    const struct zip_entry *entry = &deflated->entry;
     bool continues = deflated->pass && deflated->pass->given <= offset;
     if (deflated->unpacked || (!continues && deflated->pass_count >= PASSES_MAX))
         return unpack_locked(deflated, err) &&
@@ -216,7 +217,7 @@ static bool verify_deflated(struct member *member, struct error *err)
 static bool peek_deflated(struct member *member, int64_t offset, void *bytes, size_t size,
                           size_t *got, struct error *err)
 {
-    const struct entry *entry = &((struct deflated *)member)->entry;
+    const struct zip_entry *entry = &((struct deflated *)member)->entry;
     struct inflater inflater;
     *got = (size_t)size_clamp(entry->size - offset, 0, (int64_t)size);
     if (!open_inflater(entry, &inflater, err))
@@ -227,7 +228,7 @@ static bool peek_deflated(struct member *member, int64_t offset, void *bytes, si
     return read;
 }
 
-struct member *entry_open_deflated(const struct entry *entry, struct error *err)
+struct member *entry_open_deflated(const struct zip_entry *entry, struct error *err)
 {
     struct arena *arena = entry->input->arena;
     struct deflated *deflated = arena_alloc(arena, 1, sizeof *deflated, err);

@@ -206,7 +206,7 @@ static bool check_status(const struct medium *medium, const zip_stat_t *status, 
 }
 
 /* libzip does not say where a member's bytes start, but shows it by reading the first. */
-static bool find_start(struct directory *directory, size_t index, struct entry *entry,
+static bool find_start(struct directory *directory, size_t index, struct zip_entry *entry,
                        struct error *err)
 {
     char first;
@@ -231,11 +231,11 @@ bool directory_open_member(struct directory *directory, size_t index, struct med
     if (directory->lib.zip_stat_index(directory->zip, index, 0, &status) != 0)
         return fail_in_libzip(directory, medium->name, directory->lib.zip_get_error(directory->zip),
                               err);
-    struct entry entry = {.name = medium->name,
-                          .input = medium->input,
-                          .packed_size = (int64_t)status.comp_size,
-                          .size = (int64_t)status.size,
-                          .crc = status.crc};
+    struct zip_entry entry = {.name = medium->name,
+                              .input = medium->input,
+                              .packed_size = (int64_t)status.comp_size,
+                              .size = (int64_t)status.size,
+                              .crc = status.crc};
     const char *name = directory->lib.zip_get_name(directory->zip, index, ZIP_FL_ENC_RAW);
     if (!name)
         return fail_in_libzip(directory, medium->name, directory->lib.zip_get_error(directory->zip),

@@ -5,7 +5,7 @@
 #include "io/medium.h"
 
 /* What the archive's directory says of a member. Its packed bytes lie within the input. */
-struct entry {
+struct zip_entry {
     const char *name; /* for messages */
     struct input *input;
     int64_t start, packed_size, size;
@@ -17,10 +17,10 @@ enum { ENTRY_SMALL_SIZE = 64 << 10 };
 
 /* These give a member in the input's arena, or NULL with `err` set. If it is corrupt, the read
  * that completes it fails, or else its `verify`. */
-struct member *entry_open_plain(const struct entry *entry, struct error *err);
-struct member *entry_open_deflated(const struct entry *entry, struct error *err);
+struct member *entry_open_plain(const struct zip_entry *entry, struct error *err);
+struct member *entry_open_deflated(const struct zip_entry *entry, struct error *err);
 
-static inline bool entry_check_crc(const struct entry *entry, uint32_t crc, struct error *err)
+static inline bool entry_check_crc(const struct zip_entry *entry, uint32_t crc, struct error *err)
 {
     return crc == entry->crc ||
            error_set(err, "%s: corrupt: its CRC is %08x, but the archive states %08x", entry->name,

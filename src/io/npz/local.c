@@ -18,7 +18,7 @@ static bool is_header(const char *at, const char *name, size_t length, size_t ex
            memcmp(at + FIXED_SIZE, name, length) == 0;
 }
 
-static bool seek_header(const struct entry *entry, const char *name, int64_t most_extra,
+static bool seek_header(const struct zip_entry *entry, const char *name, int64_t most_extra,
                         bool *found, struct error *err)
 {
     struct budget *budget = entry->input->arena->budget;
@@ -32,7 +32,7 @@ static bool seek_header(const struct entry *entry, const char *name, int64_t mos
     return read;
 }
 
-bool local_check_name(const struct entry *entry, const char *name, struct error *err)
+bool local_check_name(const struct zip_entry *entry, const char *name, struct error *err)
 {
     bool found = false;
     if (!seek_header(entry, name, USUAL_EXTRA_SIZE, &found, err) ||

@@ -6,6 +6,6 @@
 
 /* No CRC covers a name, but the archive has it twice. `name` is the directory's, as it is stored.
  */
-bool local_check_name(const struct entry *entry, const char *name, struct error *err);
+bool local_check_name(const struct zip_entry *entry, const char *name, struct error *err);
 
 #endif

@@ -12,13 +12,13 @@ enum {
     STEP_SIZE = 64 << 10
 };
 
-struct span {
+struct checked_span {
     int64_t start, end;
 };
 
 struct plain {
     struct member member;
-    struct entry entry;
+    struct zip_entry entry;
     _Atomic int64_t unread; /* the member is checked when this reaches 0 */
     atomic_bool is_used;
     atomic_bool complete; /* `crc` is that of all the bytes, and no longer changes */
@@ -29,12 +29,12 @@ struct plain {
 };
 
 /* False if the run overlaps a span, or there is no room for it. */
-static bool add_span(struct buffer *buffer, struct span run)
+static bool add_span(struct buffer *buffer, struct checked_span run)
 {
     struct error ignored;
     if (!buffer_reserve(buffer, sizeof run, &ignored))
         return false;
-    struct span *spans = (struct span *)buffer->bytes;
+    struct checked_span *spans = (struct checked_span *)buffer->bytes;
     size_t count = buffer->size / sizeof run, first = 0;
     while (first < count && spans[first].end < run.start)
         first++;
@@ -46,8 +46,8 @@ static bool add_span(struct buffer *buffer, struct span run)
     if (end < count && spans[end].start == run.end)
         end++;
     if (end > first)
-        run = (struct span){size_min(run.start, spans[first].start),
-                            size_max(run.end, spans[end - 1].end)};
+        run = (struct checked_span){size_min(run.start, spans[first].start),
+                                    size_max(run.end, spans[end - 1].end)};
     else if (count == SPANS_MAX)
         return false;
     memmove(&spans[first + 1], &spans[end], (count - end) * sizeof run);
@@ -56,7 +56,7 @@ static bool add_span(struct buffer *buffer, struct span run)
     return true;
 }
 
-static void count_run(struct plain *plain, struct span run, const void *bytes)
+static void count_run(struct plain *plain, struct checked_span run, const void *bytes)
 {
     uint32_t share = crc_share(bytes, (size_t)(run.end - run.start), plain->entry.size - run.end);
     pthread_mutex_lock(&plain->lock);
@@ -65,7 +65,8 @@ static void count_run(struct plain *plain, struct span run, const void *bytes)
     pthread_mutex_unlock(&plain->lock);
 }
 
-static bool count_gap(const struct entry *entry, struct span gap, uint32_t *crc, struct error *err)
+static bool count_gap(const struct zip_entry *entry, struct checked_span gap, uint32_t *crc,
+                      struct error *err)
 {
     char bytes[STEP_SIZE];
     while (gap.start < gap.end) {
@@ -80,12 +81,12 @@ static bool count_gap(const struct entry *entry, struct span gap, uint32_t *crc,
 
 static bool count_gaps(struct plain *plain, struct error *err)
 {
-    const struct span *spans = (const struct span *)plain->spans.bytes;
+    const struct checked_span *spans = (const struct checked_span *)plain->spans.bytes;
     size_t count = plain->spans.size / sizeof *spans;
     uint32_t crc = plain->crc;
     for (size_t i = 0; i <= count; i++) {
-        struct span gap = {i > 0 ? spans[i - 1].end : 0,
-                           i < count ? spans[i].start : plain->entry.size};
+        struct checked_span gap = {i > 0 ? spans[i - 1].end : 0,
+                                   i < count ? spans[i].start : plain->entry.size};
         if (!count_gap(&plain->entry, gap, &crc, err))
             return false;
     }
@@ -119,7 +120,7 @@ static bool read_plain(struct member *member, int64_t offset, void *bytes, size_
         return entry_check_crc(&plain->entry, plain->crc, err);
     plain->is_used = true;
     if (size >= LONG_RUN_SIZE)
-        count_run(plain, (struct span){offset, offset + (int64_t)size}, bytes);
+        count_run(plain, (struct checked_span){offset, offset + (int64_t)size}, bytes);
     return atomic_fetch_sub(&plain->unread, (int64_t)size) > (int64_t)size ||
            check_whole(plain, err);
 }
@@ -138,7 +139,7 @@ static void release(void *object)
     buffer_free(&((struct plain *)object)->spans);
 }
 
-struct member *entry_open_plain(const struct entry *entry, struct error *err)
+struct member *entry_open_plain(const struct zip_entry *entry, struct error *err)
 {
     struct arena *arena = entry->input->arena;
     struct plain *plain = arena_alloc(arena, 1, sizeof *plain, err);

@@ -8,7 +8,7 @@
 
 enum { STEP_SIZE = 256 << 10 };
 
-struct writer {
+struct npz_writer {
     struct output *output;
     struct producer *producer;
     struct bundle bundle;
@@ -37,7 +37,7 @@ static bool write_summing(struct sink *sink, int64_t first, const void *bytes, s
 }
 
 /* Puts both headers of a member in `bytes`, and returns their size. `crc` is of the elements. */
-static size_t make_headers(struct writer *writer, size_t index, uint32_t crc)
+static size_t make_headers(struct npz_writer *writer, size_t index, uint32_t crc)
 {
     const struct result *tensor = &writer->bundle.tensors[index];
     struct record_member *member = &writer->members[index];
@@ -50,12 +50,12 @@ static size_t make_headers(struct writer *writer, size_t index, uint32_t crc)
     return size + header_size;
 }
 
-static bool append_headers(struct writer *writer, size_t index, uint32_t crc, struct error *err)
+static bool append_headers(struct npz_writer *writer, size_t index, uint32_t crc, struct error *err)
 {
     return output_write(writer->output, writer->bytes, make_headers(writer, index, crc), err);
 }
 
-static bool pour_to_file(struct writer *writer, size_t index, struct summing *summing,
+static bool pour_to_file(struct npz_writer *writer, size_t index, struct summing *summing,
                          struct error *err)
 {
     int64_t headers_size = (int64_t)make_headers(writer, index, 0), offset;
@@ -68,7 +68,7 @@ static bool pour_to_file(struct writer *writer, size_t index, struct summing *su
                            make_headers(writer, index, summing->crc), err);
 }
 
-static bool pour_to_pipe(struct writer *writer, size_t index, struct summing *summing,
+static bool pour_to_pipe(struct npz_writer *writer, size_t index, struct summing *summing,
                          struct error *err)
 {
     struct arena scratch = {.budget = writer->output->arena->budget};
@@ -87,7 +87,7 @@ static bool pour_to_pipe(struct writer *writer, size_t index, struct summing *su
     return ok;
 }
 
-static bool write_member(struct writer *writer, size_t index, struct error *err)
+static bool write_member(struct npz_writer *writer, size_t index, struct error *err)
 {
     const struct result *tensor = &writer->bundle.tensors[index];
     int64_t size = dump_size(tensor);
@@ -103,7 +103,7 @@ static bool write_member(struct writer *writer, size_t index, struct error *err)
 }
 
 /* Gives each member its place, and says where the directory starts and ends. */
-static bool lay_out(struct writer *writer, int64_t *start, int64_t *end, struct error *err)
+static bool lay_out(struct npz_writer *writer, int64_t *start, int64_t *end, struct error *err)
 {
     int64_t offset = 0, directory_size = 0;
     for (size_t i = 0; i < writer->bundle.count; i++) {
@@ -120,7 +120,7 @@ static bool lay_out(struct writer *writer, int64_t *start, int64_t *end, struct 
     return true;
 }
 
-static bool write_archive(struct writer *writer, struct error *err)
+static bool write_archive(struct npz_writer *writer, struct error *err)
 {
     struct output *output = writer->output;
     size_t count = writer->bundle.count;
@@ -143,7 +143,7 @@ bool npz_write(struct output *output, const struct result *result, const struct 
 {
     _Static_assert(STEP_SIZE >= RECORD_ROOM + NPY_HEADER_ROOM, "a step has room for headers");
     struct arena scratch = {.budget = output->arena->budget};
-    struct writer writer = {.output = output, .producer = writing->producer};
+    struct npz_writer writer = {.output = output, .producer = writing->producer};
     bool written =
         bundle_collect(output, result, writing->producer, "npz", &scratch, &writer.bundle, err) &&
         (writer.members =

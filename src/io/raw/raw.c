@@ -24,7 +24,7 @@ bool raw_recognise(const char *bytes, size_t size)
 }
 
 /* The bytes that the request's shape needs, or 0 if only the input's size can tell. */
-static int64_t size_asked(const struct input_request *request, struct storage storage)
+static int64_t size_asked(const struct input_request *request, struct element_format storage)
 {
     int64_t bytes;
     if (!request->has_shape || !shape_bytes(&request->shape, storage.dtype, &bytes) ||
@@ -40,7 +40,7 @@ bool raw_read(struct input *input, struct data *data, struct error *err)
         error_set(err, "%s: raw bytes state no dtype", input->name);
         return error_hint(err, "name it, and any shape, as in %s:f32:512x512", request->path);
     }
-    struct storage storage = {.dtype = request->dtype};
+    struct element_format storage = {.dtype = request->dtype};
     const char *type = dtype_name(storage.dtype);
     int64_t element_size = (int64_t)dtype_size(storage.dtype), asked = size_asked(request, storage);
     if (input->backing == INPUT_PIPE && asked > SHORT_PIPE_SIZE)

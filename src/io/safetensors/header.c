@@ -35,18 +35,18 @@ const char *header_dtype_name(enum dtype dtype)
     return dtype_names[dtype];
 }
 
-bool header_storage(const char *name, struct storage *storage)
+bool header_storage(const char *name, struct element_format *storage)
 {
     for (enum dtype each = 0; each < DTYPE_COUNT; each++) {
         if (dtype_names[each] && strcmp(name, dtype_names[each]) == 0) {
-            *storage = (struct storage){each, .is_packed = each == DTYPE_E2M1};
+            *storage = (struct element_format){each, .is_packed = each == DTYPE_E2M1};
             return true;
         }
     }
     return false;
 }
 
-struct tree {
+struct header_tree {
     cJSON *root;
     struct budget *budget;
     size_t cost;
@@ -54,7 +54,7 @@ struct tree {
 
 static void release(void *object)
 {
-    struct tree *tree = object;
+    struct header_tree *tree = object;
     cJSON_Delete(tree->root);
     budget_refund(tree->budget, tree->cost);
 }
@@ -92,13 +92,13 @@ const cJSON *header_parse(const char *name, int64_t offset, const char *text, si
                   offset + (stop - text));
         return NULL;
     }
-    struct tree *tree = arena_alloc(scratch, 1, sizeof *tree, err);
+    struct header_tree *tree = arena_alloc(scratch, 1, sizeof *tree, err);
     if (!tree || !budget_charge(scratch->budget, cost, err))
         return NULL;
     stop = text;
     errno = 0;
-    *tree = (struct tree){cJSON_ParseWithLengthOpts(text, size + 1, &stop, true), scratch->budget,
-                          cost};
+    *tree = (struct header_tree){cJSON_ParseWithLengthOpts(text, size + 1, &stop, true),
+                                 scratch->budget, cost};
     bool has_room = tree->root || errno != ENOMEM || error_set(err, "%s: out of memory", name);
     if (!arena_defer(scratch, release, tree, err) || !has_room)
         return NULL;

@@ -16,7 +16,7 @@ enum { HEADER_START = sizeof(uint64_t), HEADER_SIZE_MAX = 100000000 };
 const char *header_dtype_name(enum dtype dtype);
 
 /* False if the name is that of no type that can be read. */
-bool header_storage(const char *name, struct storage *storage);
+bool header_storage(const char *name, struct element_format *storage);
 
 /* Parses a JSON object, which lies at `offset` in the file `name` and has a NUL after it. The tree
  * is counted by the budget, and lasts as long as `scratch`. NULL with `err` set. */

@@ -186,7 +186,7 @@ static bool take_shape(const char *name, const cJSON *extents, struct shape *sha
 }
 
 static bool take_type(const struct input_request *request, const char *name, const char *type,
-                      struct storage *storage, struct error *err)
+                      struct element_format *storage, struct error *err)
 {
     if (!header_storage(type, storage))
         return error_set(err, "%s: the dtype '%.40s' is not one that can be read", name, type);
@@ -197,7 +197,7 @@ static bool make_tensor(const struct reader *reader, const struct listed *tensor
                         struct data *item, struct error *err)
 {
     const char *type = cJSON_GetStringValue(only_field(tensor->entry, "dtype"));
-    struct storage storage;
+    struct element_format storage;
     struct shape shape = {0};
     int64_t size;
     if (!type)

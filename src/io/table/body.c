@@ -27,7 +27,7 @@ struct flaw {
 };
 
 struct parse {
-    struct body *body;
+    struct table_body *body;
     const struct input_request *request;
     bool is_matrix;
     int64_t series_count;
@@ -64,7 +64,7 @@ static void set_once(atomic_bool *flag)
         *flag = true;
 }
 
-static enum rung rung_of(const struct entry *entry, enum rung tried)
+static enum rung rung_of(const struct table_entry *entry, enum rung tried)
 {
     if (entry->kind != ENTRY_INTEGER)
         return entry->kind == ENTRY_BOOL      ? RUNG_BOOL
@@ -77,8 +77,8 @@ static enum rung rung_of(const struct entry *entry, enum rung tried)
 }
 
 /* Returns whether the series, as it is being parsed, takes the entry. */
-static bool widen_for(struct parse *parse, struct series *series, const struct entry *entry,
-                      const char *at, int64_t column)
+static bool widen_for(struct parse *parse, struct table_series *series,
+                      const struct table_entry *entry, const char *at, int64_t column)
 {
     if (entry->is_absent) {
         set_once(&series->has_absent);
@@ -101,19 +101,19 @@ static bool widen_for(struct parse *parse, struct series *series, const struct e
     return rung <= series->rung;
 }
 
-static void leave_out(const struct series *series, int64_t index, char *element)
+static void leave_out(const struct table_series *series, int64_t index, char *element)
 {
     series->present[index] = false;
     memset(element, 0, sizeof(uint64_t));
 }
 
 /* For any cell, which begins at `at`. A series without elements is only examined. */
-static void take_cell(struct parse *parse, struct series *series, const struct sheet_cell *cell,
-                      const char *at, int64_t column, int64_t index)
+static void take_cell(struct parse *parse, struct table_series *series,
+                      const struct sheet_cell *cell, const char *at, int64_t column, int64_t index)
 {
     if (!comes_first(&series->refused, at))
         return;
-    struct entry entry;
+    struct table_entry entry;
     entry_read(cell, parse->body->sheet->point, &entry);
     entry.real.number.saturates = entry.imaginary.number.saturates = series->saturates;
     if (series->is_unnamed && entry.kind != ENTRY_EMPTY)
@@ -140,8 +140,8 @@ static void take_cell(struct parse *parse, struct series *series, const struct s
 
 /* For a plain number that a separator or a line end follows. Returns that, or NULL if the cell
  * needs take_cell. In the two usual dtypes the number never leaves the registers. */
-SCALAR_INLINE const char *take_number(const struct series *series, const char *at, char separator,
-                                      char point, int64_t index)
+SCALAR_INLINE const char *take_number(const struct table_series *series, const char *at,
+                                      char separator, char point, int64_t index)
 {
     struct decimal number;
     enum dtype dtype = series->quick;
@@ -174,7 +174,7 @@ SCALAR_INLINE const char *take_number(const struct series *series, const char *a
  * no trailing separator, and the table is wider than it seemed. */
 static const char *finish_row(struct parse *parse, const char *at, struct flaw *flaw)
 {
-    const struct body *body = parse->body;
+    const struct table_body *body = parse->body;
     struct sheet_cell cell = {0};
     for (int64_t column = body->width; !cell.last; column++) {
         at = sheet_read_cell(body->sheet, at, &cell);
@@ -195,7 +195,7 @@ static const char *finish_row(struct parse *parse, const char *at, struct flaw *
 static const char *take_any(struct parse *parse, const char *at, int64_t column, int64_t index,
                             bool *last, struct flaw *flaw)
 {
-    struct series *series = &parse->body->series[parse->is_matrix ? 0 : column];
+    struct table_series *series = &parse->body->series[parse->is_matrix ? 0 : column];
     struct sheet_cell cell;
     const char *next = sheet_read_cell(parse->body->sheet, at, &cell);
     *last = cell.last;
@@ -212,7 +212,7 @@ SCALAR_INLINE const char *parse_row(struct parse *parse, const char *start, int6
                                     char separator, char point, struct flaw *flaw)
 {
     const int64_t width = parse->body->width, step = !parse->is_matrix;
-    const struct series *series = parse->body->series;
+    const struct table_series *series = parse->body->series;
     const char *at = start;
     int64_t column = 0, index = step ? row : row * width;
     bool last = false;
@@ -261,7 +261,7 @@ static const char *hint_at_marks(const struct sheet *sheet)
                                    : "--sep CHAR names another separator";
 }
 
-static bool report_flaw(struct body *body, const struct flaw *flaw, struct error *err)
+static bool report_flaw(struct table_body *body, const struct flaw *flaw, struct error *err)
 {
     struct sheet_excerpt found = sheet_excerpt(flaw->at, flaw->end);
     const char *model = body->header->names ? "the header" : "the first row";
@@ -290,7 +290,7 @@ static bool report_flaw(struct body *body, const struct flaw *flaw, struct error
 
 static void guess_dtypes(struct parse *parse)
 {
-    const struct body *body = parse->body;
+    const struct table_body *body = parse->body;
     const char *at = body->header->body;
     struct sheet_cell cell = {.last = true};
     for (int64_t i = 0, column = 0; i < size_max(GUESS_CELLS, parse->series_count); i++, column++) {
@@ -301,7 +301,7 @@ static void guess_dtypes(struct parse *parse)
         }
         const char *start = at;
         at = sheet_read_cell(body->sheet, at, &cell);
-        struct series *series = &body->series[parse->is_matrix ? 0 : column];
+        struct table_series *series = &body->series[parse->is_matrix ? 0 : column];
         /* A matrix meets its text in order, so that an earlier row of the wrong length is named. */
         if (parse->is_matrix && entry_kind(&cell, body->sheet->point) == ENTRY_TEXT)
             break;
@@ -310,20 +310,20 @@ static void guess_dtypes(struct parse *parse)
     }
 }
 
-static bool is_kept(const struct series *series)
+static bool is_kept(const struct table_series *series)
 {
     return !series->refused.at;
 }
 
 /* An absent cell makes floats of the rest, unless they are integers that would suffer. */
-static enum rung rung_for(const struct series *series)
+static enum rung rung_for(const struct table_series *series)
 {
     enum rung needed = series->needed;
     bool keeps_integers = series->has_inexact && needed <= RUNG_U64;
     return series->has_absent && needed < RUNG_F64 && !keeps_integers ? RUNG_F64 : needed;
 }
 
-static bool has_gaps(const struct series *series)
+static bool has_gaps(const struct table_series *series)
 {
     return series->has_absent && rung_for(series) < RUNG_F64;
 }
@@ -334,7 +334,7 @@ static size_t cell_count(const struct parse *parse)
 }
 
 /* With any truths of presence, which follow the elements. */
-static size_t series_size(const struct parse *parse, const struct series *series)
+static size_t series_size(const struct parse *parse, const struct table_series *series)
 {
     size_t each = is_kept(series) ? dtype_size(series->dtype) + has_gaps(series) : 0;
     return (size_t)size_divide_up((int64_t)(cell_count(parse) * each), BUDGET_ALIGNMENT) *
@@ -344,13 +344,13 @@ static size_t series_size(const struct parse *parse, const struct series *series
 /* Gives each series the dtype that it is known to need, and room. */
 static bool prepare_pass(struct parse *parse, struct error *err)
 {
-    struct body *body = parse->body;
+    struct table_body *body = parse->body;
     struct budget *budget = body->input->arena->budget;
     int64_t count = parse->is_matrix ? 1 : body->width;
     /* Each cell takes a byte, so with fewer bytes some row is short, and need only be found. */
     bool is_possible = body->rows <= (body->sheet->end - body->header->body) / body->width;
     size_t size = 0;
-    for (struct series *series = body->series; series < body->series + count; series++) {
+    for (struct table_series *series = body->series; series < body->series + count; series++) {
         series->rung = body->rows > 0 ? rung_for(series) : RUNG_F64;
         if (!series->is_stated)
             series->dtype = rung_dtypes[series->rung];
@@ -360,7 +360,7 @@ static bool prepare_pass(struct parse *parse, struct error *err)
     char *room = parse->elements = budget_alloc(budget, size, err);
     if (!room)
         return false;
-    for (struct series *series = body->series; series < body->series + count; series++) {
+    for (struct table_series *series = body->series; series < body->series + count; series++) {
         bool takes_any_form = series->is_stated || series->rung >= RUNG_F64;
         /* The quick way would not note that a column without a name has a cell, nor stop at a
          * separator that is the decimal mark too. */
@@ -383,10 +383,10 @@ static bool prepare_pass(struct parse *parse, struct error *err)
 
 static bool needs_another_pass(struct parse *parse)
 {
-    struct body *body = parse->body;
+    struct table_body *body = parse->body;
     bool needed = parse->reach > body->width;
     for (int64_t i = 0; i < (parse->is_matrix ? 1 : body->width) && body->rows > 0; i++) {
-        const struct series *series = &body->series[i];
+        const struct table_series *series = &body->series[i];
         needed |= is_kept(series) && (rung_for(series) != series->rung ||
                                       has_gaps(series) != (series->present != NULL));
     }
@@ -396,7 +396,7 @@ static bool needs_another_pass(struct parse *parse)
 
 static bool run_passes(struct parse *parse, struct error *err)
 {
-    struct body *body = parse->body;
+    struct table_body *body = parse->body;
     int64_t count = parse->rows.block_count;
     do {
         if (!prepare_pass(parse, err))
@@ -408,7 +408,7 @@ static bool run_passes(struct parse *parse, struct error *err)
     return true;
 }
 
-bool body_parse(struct body *body, struct error *err)
+bool body_parse(struct table_body *body, struct error *err)
 {
     const struct header *header = body->header;
     struct parse parse = {

@@ -15,7 +15,7 @@ struct sighting {
 };
 
 /* The cells that share a dtype: a column under a header, or else all of them, row by row. */
-struct series {
+struct table_series {
     bool is_stated;  /* it has the dtype of the request, and not one that its cells choose */
     bool is_unnamed; /* it is of interest whether it has any cell that is not empty */
 
@@ -34,11 +34,11 @@ struct series {
 };
 
 /* Set the first group, with the first group of each series, and leave the rest zero. */
-struct body {
+struct table_body {
     struct input *input;
     struct sheet *sheet;
     const struct header *header;
-    struct series *series; /* one for each cell of the header's span, or one */
+    struct table_series *series; /* one for each cell of the header's span, or one */
     struct arena *scratch;
 
     int64_t rows, width;
@@ -48,6 +48,6 @@ struct body {
 
 /* The input's arena gets the elements. A row of the wrong length is an error; a cell that is no
  * value only makes its series `refused`. */
-bool body_parse(struct body *body, struct error *err);
+bool body_parse(struct table_body *body, struct error *err);
 
 #endif

@@ -51,7 +51,7 @@ static const char *scan_part(const char *at, char point, struct entry_part *part
 /* Fortran marks an exponent with D or Q, or if it has three digits with nothing. `mark` is where
  * the number seemed to end. A label such as 12D4 has neither a point nor a sign. */
 static bool read_fortran(const char *at, const char *mark, const char *end, char point,
-                         struct entry *entry)
+                         struct table_entry *entry)
 {
     enum { BARE_EXPONENT_SIZE = sizeof "+100" - 1 };
     bool has_letter = *mark && strchr("DdQq", *mark);
@@ -75,7 +75,7 @@ static struct entry_part whole_part(uint64_t value)
 }
 
 /* As NumPy and Python write them, (1+2j) and 2j, and as R does, 1+2i. */
-static bool read_complex(const char *at, const char *end, char point, struct entry *entry)
+static bool read_complex(const char *at, const char *end, char point, struct table_entry *entry)
 {
     if (*at == '(' && end[-1] == ')')
         at++, end--;
@@ -91,7 +91,8 @@ static bool read_complex(const char *at, const char *end, char point, struct ent
            scan_part(at + (at[0] == '+' && at[1] == '-'), point, &entry->imaginary) == end - 1;
 }
 
-static enum entry_kind read_kind(const char *at, const char *end, char point, struct entry *entry)
+static enum entry_kind read_kind(const char *at, const char *end, char point,
+                                 struct table_entry *entry)
 {
     const char *stop = at < end ? scan_part(at, point, &entry->real) : NULL;
     if (stop == end ||
@@ -112,7 +113,7 @@ static enum entry_kind read_kind(const char *at, const char *end, char point, st
     return read_complex(at, end, point, entry) ? ENTRY_COMPLEX : ENTRY_TEXT;
 }
 
-void entry_read(const struct sheet_cell *cell, char point, struct entry *entry)
+void entry_read(const struct sheet_cell *cell, char point, struct table_entry *entry)
 {
     const char *start = cell->start, *end = cell->end;
     while (start < end && *start == ' ')
@@ -125,7 +126,7 @@ void entry_read(const struct sheet_cell *cell, char point, struct entry *entry)
 
 enum entry_kind entry_kind(const struct sheet_cell *cell, char point)
 {
-    struct entry entry;
+    struct table_entry entry;
     entry_read(cell, point, &entry);
     return entry.kind;
 }
@@ -137,7 +138,7 @@ static bool store_part(const struct entry_part *part, enum dtype dtype, void *el
     return dtype >= DTYPE_F16 && decimal_store_f64(part->non_finite, dtype, element);
 }
 
-bool entry_store(const struct entry *entry, enum dtype dtype, void *element)
+bool entry_store(const struct table_entry *entry, enum dtype dtype, void *element)
 {
     if (entry->kind != ENTRY_COMPLEX)
         return entry->kind != ENTRY_TEXT && store_part(&entry->real, dtype, element);

@@ -10,7 +10,7 @@ enum entry_kind { ENTRY_BOOL, ENTRY_INTEGER, ENTRY_REAL, ENTRY_COMPLEX, ENTRY_EM
 
 enum { ENTRY_RESPELT_SIZE = 64 };
 
-struct entry {
+struct table_entry {
     enum entry_kind kind;
     struct entry_part {
         bool is_finite;
@@ -22,19 +22,19 @@ struct entry {
         respelt[ENTRY_RESPELT_SIZE]; /* the text of `real`, if the cell spells it as Fortran does */
 };
 
-void entry_read(const struct sheet_cell *cell, char point, struct entry *entry);
+void entry_read(const struct sheet_cell *cell, char point, struct table_entry *entry);
 
 enum entry_kind entry_kind(const struct sheet_cell *cell, char point);
 
 /* Whether it is a value written in digits, which no one would mean as a word. */
-static inline bool entry_is_numeral(const struct entry *entry)
+static inline bool entry_is_numeral(const struct table_entry *entry)
 {
     return entry->kind != ENTRY_BOOL && entry->kind < ENTRY_EMPTY && entry->real.is_finite;
 }
 
 /* False if the entry is no value of the dtype; a float that overflows is stored even so. An empty
  * one is NaN. */
-bool entry_store(const struct entry *entry, enum dtype dtype, void *element);
+bool entry_store(const struct table_entry *entry, enum dtype dtype, void *element);
 
 /* Whether a cell can only be a name: it has letters, and is no value, nor one that went wrong. */
 bool entry_is_name(const struct sheet_cell *cell, char point);

@@ -14,7 +14,8 @@ enum {
 
 enum verdict { VERDICT_VALUES, VERDICT_NAMES, VERDICT_FAILED };
 
-static enum verdict ask(struct top *top, const struct row *row, const char *what, struct error *err)
+static enum verdict ask(struct top *top, const struct table_row *row, const char *what,
+                        struct error *err)
 {
     const char *end = row->start + strcspn(row->start, "\r\n");
     sheet_error(err, top->sheet, row->start, 0, "the first row, '%s', could be %s",
@@ -24,13 +25,13 @@ static enum verdict ask(struct top *top, const struct row *row, const char *what
 }
 
 /* The first of the consecutive integers that a row holds after `skipped` cells, or -1. */
-static int64_t first_label(const struct sheet *sheet, const struct row *row, int64_t skipped)
+static int64_t first_label(const struct sheet *sheet, const struct table_row *row, int64_t skipped)
 {
     const char *at = row->start;
     int64_t first = -1, label;
     for (int64_t i = 0; i < row->reach; i++) {
         struct sheet_cell cell;
-        struct entry entry;
+        struct table_entry entry;
         at = sheet_read_cell(sheet, at, &cell);
         entry_read(&cell, sheet->point, &entry);
         if (i < skipped)
@@ -52,15 +53,15 @@ static unsigned kinds_from(const struct sheet *sheet, const char *at)
         if (cell.last && (at = sheet_find_row(sheet, at, sheet->end)) >= sheet->end)
             break;
         at = sheet_read_cell(sheet, at, &cell);
-        kinds |= 1U << top_read_entry(sheet, &cell, &(struct entry){0});
+        kinds |= 1U << top_read_entry(sheet, &cell, &(struct table_entry){0});
     }
     return kinds;
 }
 
 /* For a row with no name in it. pandas calls columns 0, 1, 2 unless it is told otherwise, and
  * writes an empty name above its index. */
-static enum verdict judge_labels(struct top *top, const struct row *row, const struct row *below,
-                                 struct error *err)
+static enum verdict judge_labels(struct top *top, const struct table_row *row,
+                                 const struct table_row *below, struct error *err)
 {
     if (!below)
         return VERDICT_VALUES;
@@ -72,7 +73,7 @@ static enum verdict judge_labels(struct top *top, const struct row *row, const s
     bool are_labels = first == 0 || (first >= YEAR_FIRST && first <= YEAR_LAST && row->used > 1);
     if (has_corner && !row_opens_empty(below)) {
         bool counts_rows = below->first.end == below->first.start + 1 && *below->first.start == '0';
-        if (top_read_entry(sheet, &below->first, &(struct entry){0}) == ENTRY_TEXT)
+        if (top_read_entry(sheet, &below->first, &(struct table_entry){0}) == ENTRY_TEXT)
             return VERDICT_NAMES;
         if (first == 0 && (counts_rows || over_floats || row->used > 1))
             return VERDICT_NAMES;
@@ -87,7 +88,7 @@ static enum verdict judge_labels(struct top *top, const struct row *row, const s
 }
 
 /* What the cells of a row are, given those below them. */
-struct tally {
+struct header_tally {
     int64_t names, names_over_values;
     int64_t others; /* that would be odd as names */
     struct sheet_cell value, name;
@@ -95,9 +96,9 @@ struct tally {
 };
 
 static void tally_cell(const struct sheet *sheet, const struct sheet_cell *cell,
-                       const struct sheet_cell *below, int64_t column, struct tally *tally)
+                       const struct sheet_cell *below, int64_t column, struct header_tally *tally)
 {
-    struct entry entry;
+    struct table_entry entry;
     enum entry_kind under = top_read_entry(sheet, below, &entry);
     if (top_read_entry(sheet, cell, &entry) == ENTRY_EMPTY) {
         tally->others += column > 0 && under != ENTRY_EMPTY;
@@ -122,14 +123,14 @@ static void tally_cell(const struct sheet *sheet, const struct sheet_cell *cell,
 
 static enum verdict judge(struct top *top, int index, struct error *err)
 {
-    const struct row *row = &top->rows[index], *below = top_row_after(top, index);
+    const struct table_row *row = &top->rows[index], *below = top_row_after(top, index);
     if (top->options->header != HEADER_GUESS)
         return top->options->header == HEADER_YES ? VERDICT_NAMES : VERDICT_VALUES;
     if (top_omits_index(top, index))
         return VERDICT_NAMES;
     if (row->names == 0 && !memchr(row->start, '"', (size_t)(row->end - row->start)))
         return judge_labels(top, row, below, err);
-    struct tally tally = {0};
+    struct header_tally tally = {0};
     const char *at = row->start, *under = below ? below->start : NULL;
     for (int64_t i = 0; i < row->reach; i++) {
         struct sheet_cell cell, lower = {.start = at, .end = at};
@@ -154,7 +155,7 @@ static enum verdict judge(struct top *top, int index, struct error *err)
 }
 
 /* np.savetxt writes its header as a comment. Returns its text, if it can name a row of numbers. */
-static const char *find_commented_names(const struct top *top, const struct row *row)
+static const char *find_commented_names(const struct top *top, const struct table_row *row)
 {
     const struct sheet *sheet = top->sheet;
     const char *line = NULL;
@@ -162,7 +163,7 @@ static const char *find_commented_names(const struct top *top, const struct row 
         line = at;
     if (!line || *line != '#' || row->values < row->used || first_label(sheet, row, 0) == 0)
         return NULL;
-    struct row names = row_read(sheet, line + 1);
+    struct table_row names = row_read(sheet, line + 1);
     bool is_phrase = row->reach == 1 &&
                      memchr(names.first.start, ' ', (size_t)(names.first.end - names.first.start));
     return names.names == row->reach && names.reach == row->reach && !is_phrase ? line + 1 : NULL;
@@ -177,14 +178,14 @@ static bool is_bracketed(const struct sheet_cell *cell)
 /* Whether a row has words above the numbers of the next, and nothing that a row of data would. A
  * word above another is a column of text. Since "timeout" is a word too, one of them must be known
  * as a unit, unless `any_word` will do. */
-static bool holds_units(const struct sheet *sheet, const struct row *row, const struct row *below,
-                        bool any_word)
+static bool holds_units(const struct sheet *sheet, const struct table_row *row,
+                        const struct table_row *below, bool any_word)
 {
     const char *at = row->start, *under = below->start;
     bool has_unit = false;
     for (int64_t i = 0; i < row->reach; i++) {
         struct sheet_cell cell, lower = {.start = at, .end = at};
-        struct entry entry;
+        struct table_entry entry;
         at = sheet_read_cell(sheet, at, &cell);
         if (i < below->cells)
             under = sheet_read_cell(sheet, under, &lower);
@@ -204,8 +205,8 @@ static bool holds_units(const struct sheet *sheet, const struct row *row, const 
 /* Moves the body past a row of units. In one column those look like a name under a title. */
 static bool skip_units(struct top *top, int index, struct header *header, struct error *err)
 {
-    const struct row *row = &top->rows[index], *units = top_row_after(top, index);
-    const struct row *below = units ? top_row_after(top, index + 1) : NULL;
+    const struct table_row *row = &top->rows[index], *units = top_row_after(top, index);
+    const struct table_row *below = units ? top_row_after(top, index + 1) : NULL;
     bool any_word = top->options->header == HEADER_YES || row->reach == 1;
     if (!below || header->omits_index || !holds_units(top->sheet, units, below, any_word))
         return true;
@@ -235,7 +236,7 @@ bool header_find(struct sheet *sheet, const struct table_options *options, bool 
     if (verdict == VERDICT_FAILED ||
         (doubtful && !top_check_title(&top, index, verdict == VERDICT_NAMES, err)))
         return false;
-    const struct row *row = &top.rows[index];
+    const struct table_row *row = &top.rows[index];
     /* With nothing above the values, an empty row before them is one of theirs. */
     *header = (struct header){
         .body = index == 0 ? sheet->top : row->start, .width = row->reach, .span = row->cells};

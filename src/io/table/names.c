@@ -55,7 +55,7 @@ static const char *invent_key(struct arena *arena, const struct table *keys, con
     }
 }
 
-static bool block_twins(struct body *body, const struct sheet_cell *cell, int64_t column,
+static bool block_twins(struct table_body *body, const struct sheet_cell *cell, int64_t column,
                         struct data *first, struct data *second, struct error *err)
 {
     struct error why;
@@ -72,7 +72,7 @@ static bool block_twins(struct body *body, const struct sheet_cell *cell, int64_
     return true;
 }
 
-bool names_read(struct body *body, struct data *items, struct error *err)
+bool names_read(struct table_body *body, struct data *items, struct error *err)
 {
     const struct header *header = body->header;
     struct arena *arena = body->input->arena;

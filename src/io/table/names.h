@@ -6,6 +6,6 @@
 
 /* Gives each item a key of its own, and says which series have no name. The items of a name that is
  * given twice become unusable. */
-bool names_read(struct body *body, struct data *items, struct error *err);
+bool names_read(struct table_body *body, struct data *items, struct error *err);
 
 #endif

@@ -16,13 +16,13 @@
 #include "tensor/dtypes.h"
 
 /* A series that is an error to use, and the cell that makes it so. */
-struct refusal {
+struct table_refusal {
     const struct sighting *cell;
-    const struct series *series;
+    const struct table_series *series;
     struct data *data;
 };
 
-static const struct sighting *find_fault(const struct series *series)
+static const struct sighting *find_fault(const struct table_series *series)
 {
     return series->refused.at                               ? &series->refused
            : series->rung == RUNG_OVERSIZED                 ? &series->oversized
@@ -30,7 +30,7 @@ static const struct sighting *find_fault(const struct series *series)
                                                             : NULL;
 }
 
-static void explain(struct body *body, const struct refusal *refusal, struct error *why)
+static void explain(struct table_body *body, const struct table_refusal *refusal, struct error *why)
 {
     struct sheet *sheet = body->sheet;
     struct sheet_cell cell;
@@ -73,12 +73,13 @@ static void explain(struct body *body, const struct refusal *refusal, struct err
 
 static int compare_places(const void *a, const void *b)
 {
-    const char *first = ((const struct refusal *)a)->cell->at;
-    const char *second = ((const struct refusal *)b)->cell->at;
+    const char *first = ((const struct table_refusal *)a)->cell->at;
+    const char *second = ((const struct table_refusal *)b)->cell->at;
     return (first > second) - (first < second);
 }
 
-static bool refuse_all(struct body *body, struct refusal *refusals, size_t count, struct error *err)
+static bool refuse_all(struct table_body *body, struct table_refusal *refusals, size_t count,
+                       struct error *err)
 {
     struct arena *arena = body->input->arena;
     qsort(refusals, count, sizeof *refusals, compare_places);
@@ -94,7 +95,7 @@ static bool refuse_all(struct body *body, struct refusal *refusals, size_t count
     return true;
 }
 
-static bool describe_series(const struct body *body, const struct series *series,
+static bool describe_series(const struct table_body *body, const struct table_series *series,
                             const struct shape *shape, struct data *data, struct error *err)
 {
     struct source source = {.name = body->input->name,
@@ -119,9 +120,9 @@ static bool describe_series(const struct body *body, const struct series *series
 
 /* An index says nothing if it counts the rows, from 0 as pandas does or from 1 as R does. One of
  * text cannot be held. */
-static bool keeps_index(const struct body *body)
+static bool keeps_index(const struct table_body *body)
 {
-    const struct series *series = body->series;
+    const struct table_series *series = body->series;
     const int64_t *labels = (const int64_t *)series->elements;
     if (!body->header->has_index || !series->is_filled || series->refused.at)
         return false;
@@ -134,27 +135,27 @@ static bool keeps_index(const struct body *body)
 }
 
 /* Fills in an item for each series, closes up those that are left out, and counts the rest. */
-static bool describe_all(struct body *body, bool has_index, struct data *items, size_t *count,
+static bool describe_all(struct table_body *body, bool has_index, struct data *items, size_t *count,
                          struct error *err)
 {
     bool is_matrix = !body->header->names;
     size_t series_count = is_matrix ? 1 : (size_t)body->width, refused = 0;
     struct shape model = {is_matrix && body->width > 1 ? 2 : 1, {body->rows, body->width}};
     const struct shape *shape = arena_copy(body->input->arena, &model, sizeof model, err);
-    struct refusal *refusals =
+    struct table_refusal *refusals =
         shape ? arena_alloc(body->scratch, series_count, sizeof *refusals, err) : NULL;
     if (!refusals)
         return false;
     *count = 0;
     for (size_t i = body->header->has_index && !has_index; i < series_count; i++) {
-        const struct series *series = &body->series[i];
+        const struct table_series *series = &body->series[i];
         if (series->is_unnamed && !series->is_filled)
             continue;
         struct data *item = &items[(*count)++];
         if ((*item = items[i]).kind == DATA_UNUSABLE)
             continue;
         if (find_fault(series))
-            refusals[refused++] = (struct refusal){find_fault(series), series, item};
+            refusals[refused++] = (struct table_refusal){find_fault(series), series, item};
         else if (!describe_series(body, series, shape, item, err))
             return false;
     }
@@ -198,7 +199,8 @@ static bool read_sheet(struct input *input, struct sheet *sheet, struct arena *s
         return false;
     sheet->keeps_empty_rows = options->empty_rows == EMPTY_ROWS_NAN;
     size_t count = header.names ? (size_t)header.span : 1;
-    struct body body = {.input = input, .sheet = sheet, .header = &header, .scratch = scratch};
+    struct table_body body = {
+        .input = input, .sheet = sheet, .header = &header, .scratch = scratch};
     struct data *items = arena_alloc(input->arena, count, sizeof *items, err);
     if (!items || !(body.series = arena_alloc(scratch, count, sizeof *body.series, err)) ||
         (header.names && !names_read(&body, items, err)) || !body_parse(&body, err) ||

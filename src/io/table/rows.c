@@ -12,7 +12,7 @@ enum {
     STRETCH = 64 * sizeof(lanes) /* a count of the lines in one lane of it fits a byte */
 };
 
-struct count {
+struct row_count {
     const struct sheet *sheet;
     struct row_block *blocks;
 };
@@ -56,7 +56,7 @@ static bool count_plain_rows(char separator, const char *at, const char *end, in
 /* Moves the block's end to that of its last row. */
 static bool count_block(void *context, int64_t number)
 {
-    const struct count *count = context;
+    const struct row_count *count = context;
     struct row_block *block = &count->blocks[number];
     const char *at = block->start;
     if (at < block->end && count_plain_rows(count->sheet->separator, at, block->end, &block->count))
@@ -94,7 +94,7 @@ bool rows_cut(const struct sheet *sheet, const char *at, int threads, struct are
         return false;
     for (int64_t i = 0; i < rows->block_count; i++)
         cuts[i] = blocks[i].end;
-    struct count count = {sheet, blocks};
+    struct row_count count = {sheet, blocks};
     blocks_run(rows->block_count, threads, count_block, &count);
     for (int64_t i = 0; i < rows->block_count; i++) {
         if (i > 0 && blocks[i].start != blocks[i - 1].end) {

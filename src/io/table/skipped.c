@@ -10,7 +10,7 @@
     "spacer"
 
 /* A spreadsheet writes one for a row with nothing in it, and pandas for a row of NaN. */
-static bool check_empty_rows(struct body *body, struct error *err)
+static bool check_empty_rows(struct table_body *body, struct error *err)
 {
     struct input *input = body->input;
     struct sheet *sheet = body->sheet;
@@ -34,7 +34,7 @@ static bool check_empty_rows(struct body *body, struct error *err)
 
 /* Where the first column holds text, "#7,1.5" is as likely a row as a comment. Elsewhere that is so
  * of a word in capitals before values, which may be a spreadsheet's error. */
-static bool may_be_row(const struct body *body, const char *at, bool has_labels,
+static bool may_be_row(const struct table_body *body, const char *at, bool has_labels,
                        struct sheet_cell *first)
 {
     int64_t cells = 1, values = 0;
@@ -51,7 +51,7 @@ static bool may_be_row(const struct body *body, const char *at, bool has_labels,
              sheet_may_be_formula_error(first)));
 }
 
-static bool check_comments(struct body *body, struct error *err)
+static bool check_comments(struct table_body *body, struct error *err)
 {
     struct sheet *sheet = body->sheet;
     const char *at = body->header->body;
@@ -77,7 +77,7 @@ static bool check_comments(struct body *body, struct error *err)
     return true;
 }
 
-bool skipped_check(struct body *body, struct error *err)
+bool skipped_check(struct table_body *body, struct error *err)
 {
     return check_empty_rows(body, err) && check_comments(body, err);
 }

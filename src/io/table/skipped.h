@@ -6,6 +6,6 @@
 
 /* For a body that has been parsed. Fails for such a comment or row of separators, unless the latter
  * comes last and no verdict rests on it: then the input gets a note. */
-bool skipped_check(struct body *body, struct error *err);
+bool skipped_check(struct table_body *body, struct error *err);
 
 #endif

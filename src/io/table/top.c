@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 enum entry_kind top_read_entry(const struct sheet *sheet, const struct sheet_cell *cell,
-                               struct entry *entry)
+                               struct table_entry *entry)
 {
     entry_read(cell, sheet->point, entry);
     if (entry->kind == ENTRY_TEXT && sheet->separator == ';')
@@ -14,11 +14,11 @@ enum entry_kind top_read_entry(const struct sheet *sheet, const struct sheet_cel
     return entry->kind;
 }
 
-struct row row_read(const struct sheet *sheet, const char *at)
+struct table_row row_read(const struct sheet *sheet, const char *at)
 {
-    struct row row = {.start = at};
+    struct table_row row = {.start = at};
     for (struct sheet_cell cell = {0}; !cell.last; row.cells++) {
-        struct entry entry;
+        struct table_entry entry;
         at = sheet_read_cell(sheet, at, &cell);
         top_read_entry(sheet, &cell, &entry);
         bool is_name = entry.kind == ENTRY_TEXT && entry_is_name(&cell, sheet->point);
@@ -37,7 +37,7 @@ struct row row_read(const struct sheet *sheet, const char *at)
     return row;
 }
 
-static bool may_be_title(const struct row *row)
+static bool may_be_title(const struct table_row *row)
 {
     return row->opens_with_name || row->values <= row->names;
 }
@@ -49,36 +49,36 @@ void top_read(struct top *top, const char *at)
         const char *start = sheet_find_row(sheet, at, sheet->end);
         if (start >= sheet->end)
             break;
-        struct row *row = &top->rows[top->count++];
+        struct table_row *row = &top->rows[top->count++];
         *row = row_read(sheet, start);
         row->is_set_off = start != at;
         at = row->end;
     }
 }
 
-const struct row *top_row_after(const struct top *top, int index)
+const struct table_row *top_row_after(const struct top *top, int index)
 {
     return index + 1 < top->count ? &top->rows[index + 1] : NULL;
 }
 
-bool row_opens_empty(const struct row *row)
+bool row_opens_empty(const struct table_row *row)
 {
     return row->first.start == row->first.end;
 }
 
-int64_t row_breadth(const struct row *row)
+int64_t row_breadth(const struct table_row *row)
 {
     return row->used + (row_opens_empty(row) && row->used == row->reach - 1);
 }
 
-static bool opens_with(const struct row *row, const char *text)
+static bool opens_with(const struct table_row *row, const char *text)
 {
     return row->first.end == row->first.start + strlen(text) &&
            memcmp(row->first.start, text, strlen(text)) == 0;
 }
 
 /* Whether a row under one cell could be a number with a decimal comma. */
-static bool may_be_one_number(const struct top *top, const struct row *row)
+static bool may_be_one_number(const struct top *top, const struct table_row *row)
 {
     return top->sheet->separator == ',' && !top->options->separator && row[-1].cells == 1 &&
            row->cells == 2 && row->numerals == 2 &&
@@ -86,7 +86,7 @@ static bool may_be_one_number(const struct top *top, const struct row *row)
 }
 
 /* As in 1,234: a comma between a digit and exactly three. */
-static bool has_grouped_digits(const struct row *row)
+static bool has_grouped_digits(const struct table_row *row)
 {
     for (const char *at = row->start + 1; at < row->end; at++)
         if (*at == ',' && isdigit((unsigned char)at[-1]) && strspn(at + 1, "0123456789") == 3)
@@ -95,7 +95,7 @@ static bool has_grouped_digits(const struct row *row)
 }
 
 /* False at the end of the sheet. */
-static bool read_next_row(const struct sheet *sheet, struct row *row)
+static bool read_next_row(const struct sheet *sheet, struct table_row *row)
 {
     const char *next = sheet_find_row(sheet, row->end, sheet->end);
     if (next < sheet->end)
@@ -104,7 +104,7 @@ static bool read_next_row(const struct sheet *sheet, struct row *row)
 }
 
 /* Whether the extra cell of every row from `row` on could come from a thousands separator. */
-static bool may_hold_thousands(const struct top *top, struct row row)
+static bool may_hold_thousands(const struct top *top, struct table_row row)
 {
     const struct sheet *sheet = top->sheet;
     if (sheet->separator != ',' || top->options->header == HEADER_YES)
@@ -116,7 +116,7 @@ static bool may_hold_thousands(const struct top *top, struct row row)
 }
 
 /* Whether the rows from `row` on begin with 1, 2 and so on, as far as the top would reach. */
-static bool counts_rows(const struct sheet *sheet, struct row row)
+static bool counts_rows(const struct sheet *sheet, struct table_row row)
 {
     for (int number = 1; number <= TOP_ROWS; number++) {
         char text[sizeof "-2147483648"];
@@ -131,7 +131,7 @@ static bool counts_rows(const struct sheet *sheet, struct row row)
 
 bool top_omits_index(const struct top *top, int index)
 {
-    const struct row *row = &top->rows[index], *below = top_row_after(top, index);
+    const struct table_row *row = &top->rows[index], *below = top_row_after(top, index);
     bool spaces = top->sheet->separator == SHEET_SPACES;
     if (!below || below->cells != row->cells + 1 || row->has_bare_value)
         return false;
@@ -143,7 +143,7 @@ bool top_omits_index(const struct top *top, int index)
         below->values == 0 || below->is_set_off || top->options->header == HEADER_NO ||
         may_hold_thousands(top, *below))
         return false;
-    if (top_read_entry(top->sheet, &below->first, &(struct entry){0}) == ENTRY_TEXT)
+    if (top_read_entry(top->sheet, &below->first, &(struct table_entry){0}) == ENTRY_TEXT)
         return true;
     /* Above numbers, some words may as well be a title. */
     return top->options->header == HEADER_YES
@@ -151,7 +151,7 @@ bool top_omits_index(const struct top *top, int index)
                : !spaces && row->cells > 1 && counts_rows(top->sheet, *below);
 }
 
-static bool fits(const struct row *row, const struct row *below)
+static bool fits(const struct table_row *row, const struct table_row *below)
 {
     return below->cells >= row->reach && below->reach <= row->cells;
 }
@@ -159,10 +159,10 @@ static bool fits(const struct row *row, const struct row *below)
 /* Whether the rows before number `index` differ enough from it to be no part of its table. */
 static bool follows_titles(const struct top *top, int index)
 {
-    const struct row *row = &top->rows[index], *below = top_row_after(top, index);
+    const struct table_row *row = &top->rows[index], *below = top_row_after(top, index);
     bool is_set_off = false;
     for (int i = index; i-- > 0;) {
-        const struct row *title = &top->rows[i];
+        const struct table_row *title = &top->rows[i];
         is_set_off |= title[1].is_set_off;
         if (!may_be_title(title) || (!below && (title->values > 0 || !is_set_off)))
             return false;
@@ -180,7 +180,7 @@ static bool follows_titles(const struct top *top, int index)
 int top_find_titled_header(const struct top *top)
 {
     for (int i = top->count; i-- > 1;) {
-        const struct row *row = &top->rows[i], *below = top_row_after(top, i);
+        const struct table_row *row = &top->rows[i], *below = top_row_after(top, i);
         bool heads =
             below ? top_omits_index(top, i) || (fits(row, below) && row_breadth(row) >= below->used)
                   : top->count < TOP_ROWS;
@@ -201,8 +201,8 @@ int top_find_titled_values(const struct top *top)
         index++;
     if (index == 0 || index == top->count || top->rows[index].numerals == 0)
         return 0;
-    const struct row *row = &top->rows[index];
-    for (const struct row *title = top->rows; title < row; title++)
+    const struct table_row *row = &top->rows[index];
+    for (const struct table_row *title = top->rows; title < row; title++)
         if ((fits(title, row) || (title + 1 == row && top_omits_index(top, index - 1))) &&
             (spaces || title->reach >= row->reach || title->cells < row->cells ||
              top->options->header == HEADER_YES))
@@ -210,9 +210,10 @@ int top_find_titled_values(const struct top *top)
     return spaces || row->reach > 1 ? index : 0;
 }
 
-static bool refuse_title(struct top *top, const struct row *row, bool may_be_one, struct error *err)
+static bool refuse_title(struct top *top, const struct table_row *row, bool may_be_one,
+                         struct error *err)
 {
-    const struct row *title = row - 1;
+    const struct table_row *title = row - 1;
     const char *end = title->start + strcspn(title->start, "\r\n");
     sheet_error(err, top->sheet, title->start, 0,
                 "'%s' could be a title, or a header that does not fit the %" PRId64
@@ -228,7 +229,7 @@ static bool refuse_title(struct top *top, const struct row *row, bool may_be_one
 
 bool top_check_title(struct top *top, int index, bool has_names, struct error *err)
 {
-    const struct row *row = &top->rows[index];
+    const struct table_row *row = &top->rows[index];
     bool may_be_one = may_be_one_number(top, row);
     bool is_clear = row->is_set_off || (has_names && top->sheet->separator != SHEET_SPACES);
     return top->options->header == HEADER_NO || (is_clear && !may_be_one) ||

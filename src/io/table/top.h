@@ -8,7 +8,7 @@
 /* The header is among this many. */
 enum { TOP_ROWS = 100 };
 
-struct row {
+struct table_row {
     const char *start, *end;
     struct sheet_cell first;
     int64_t cells, used; /* all, and those that are not empty */
@@ -24,24 +24,24 @@ struct top {
     const struct table_options *options;
     bool is_named;
     int count;
-    struct row rows[TOP_ROWS];
+    struct table_row rows[TOP_ROWS];
 };
 
 /* The decimal mark is not known until the values are found. */
 enum entry_kind top_read_entry(const struct sheet *sheet, const struct sheet_cell *cell,
-                               struct entry *entry);
+                               struct table_entry *entry);
 
-struct row row_read(const struct sheet *sheet, const char *at);
+struct table_row row_read(const struct sheet *sheet, const char *at);
 
 /* Stops one row after the first that is no title. */
 void top_read(struct top *top, const char *at);
 
-const struct row *top_row_after(const struct top *top, int index);
+const struct table_row *top_row_after(const struct top *top, int index);
 
-bool row_opens_empty(const struct row *row);
+bool row_opens_empty(const struct table_row *row);
 
 /* The empty name of an index counts as one. */
-int64_t row_breadth(const struct row *row);
+int64_t row_breadth(const struct table_row *row);
 
 /* R's write.table has no name for its row names, nor pandas, between spaces, for 0, 1... */
 bool top_omits_index(const struct top *top, int index);

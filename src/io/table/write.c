@@ -14,14 +14,14 @@ enum {
     DIRECT_COUNT = 4096 /* up to this many elements in memory are not worth the threads */
 };
 
-struct writer {
+struct table_writer {
     struct output *output;
     const struct writing *writing;
     char separator;
 };
 
 /* What follows an element depends on its index alone, so any thread can encode any run. */
-struct encoder {
+struct row_encoder {
     struct sink sink;
     struct output *output;
     char separator;
@@ -30,21 +30,21 @@ struct encoder {
 };
 
 /* A tensor, or else a list of scalars, each in its own dtype. */
-struct column {
+struct written_column {
     const char *name, *elements;
     enum dtype dtype;
-    struct column *items;
+    struct written_column *items;
     const bool *present; /* NULL if no value is missing */
 };
 
-struct columns {
+struct written_columns {
     char separator;
     int64_t count, rows, block_rows;
-    struct column *each;
+    struct written_column *each;
 };
 
 /* A field or an item, for messages. */
-struct label {
+struct column_label {
     char text[SHEET_EXCERPT_SIZE + sizeof "the field ''"];
 };
 
@@ -66,7 +66,7 @@ static inline char *write_element(char *at, enum dtype dtype, const char *elemen
 static size_t encode_run(const struct sink *sink, int64_t first, int64_t count,
                          const void *elements, char *bytes)
 {
-    const struct encoder encoder = *(const struct encoder *)sink;
+    const struct row_encoder encoder = *(const struct row_encoder *)sink;
     char *at = bytes;
     for (int64_t i = 0, left = encoder.width - first % encoder.width; i < count; i++) {
         at = write_element(at, encoder.dtype, elements, i);
@@ -80,14 +80,14 @@ static bool append_run(struct sink *sink, int64_t first, const void *bytes, size
                        struct error *err)
 {
     (void)first;
-    return output_write(((struct encoder *)sink)->output, bytes, size, err);
+    return output_write(((struct row_encoder *)sink)->output, bytes, size, err);
 }
 
 /* A line ends after every `width` elements. */
-static bool write_rows(const struct writer *writer, const struct result *tensor, int64_t width,
-                       struct error *err)
+static bool write_rows(const struct table_writer *writer, const struct result *tensor,
+                       int64_t width, struct error *err)
 {
-    struct encoder encoder = {
+    struct row_encoder encoder = {
         {writer->output->name, .ordered = true, .encode = encode_run,
          .encoded_size = cell_room(tensor->dtype), .write = append_run},
         writer->output,
@@ -107,9 +107,9 @@ static bool write_rows(const struct writer *writer, const struct result *tensor,
     return room != NULL;
 }
 
-static struct label label_of(const char *key, int64_t index)
+static struct column_label label_of(const char *key, int64_t index)
 {
-    struct label label;
+    struct column_label label;
     if (key)
         snprintf(label.text, sizeof label.text, "the field '%s'",
                  sheet_excerpt(key, key + strlen(key)).text);
@@ -119,8 +119,8 @@ static struct label label_of(const char *key, int64_t index)
 }
 
 /* `what` names the result or its part, which may have up to `rank` axes. */
-static bool check_tensor(const struct writer *writer, const struct result *result, const char *what,
-                         int rank, struct error *err)
+static bool check_tensor(const struct table_writer *writer, const struct result *result,
+                         const char *what, int rank, struct error *err)
 {
     static const char *const kinds[] = {
         [RESULT_RAGGED] = "ragged, or has missing values",
@@ -149,13 +149,13 @@ static bool check_tensor(const struct writer *writer, const struct result *resul
 
 /* Takes a row of a list or a column of a record. One that is a list is given a shape too. All have
  * the shape of the first. */
-static bool take_item(const struct writer *writer, const struct result *parent, int64_t index,
+static bool take_item(const struct table_writer *writer, const struct result *parent, int64_t index,
                       struct shape *shape, struct result *item, struct error *err)
 {
     struct producer *producer = writer->writing->producer;
     if (!producer->item(producer, parent, index, item, err))
         return false;
-    struct label label = label_of(parent->kind == RESULT_RECORD ? item->key : NULL, index);
+    struct column_label label = label_of(parent->kind == RESULT_RECORD ? item->key : NULL, index);
     if (item->kind == RESULT_LIST)
         item->shape = (struct shape){1, {item->count}};
     else if (parent->kind == RESULT_RECORD && item->kind == RESULT_RAGGED &&
@@ -175,17 +175,18 @@ static bool take_item(const struct writer *writer, const struct result *parent, 
                                : "dense(x) pads the items; {} in the path writes a file for each");
 }
 
-static bool take_scalar(const struct writer *writer, const struct result *list, int64_t index,
+static bool take_scalar(const struct table_writer *writer, const struct result *list, int64_t index,
                         struct result *item, struct error *err)
 {
     struct producer *producer = writer->writing->producer;
-    char what[sizeof(struct label) + sizeof "a part of "];
+    char what[sizeof(struct column_label) + sizeof "a part of "];
     snprintf(what, sizeof what, "a part of %s", list->key ? label_of(list->key, 0).text : "a row");
     return producer->item(producer, list, index, item, err) &&
            check_tensor(writer, item, what, 0, err);
 }
 
-static bool write_row(const struct writer *writer, const struct result *row, struct error *err)
+static bool write_row(const struct table_writer *writer, const struct result *row,
+                      struct error *err)
 {
     if (row->kind == RESULT_TENSOR)
         return write_rows(writer, row, shape_count(&row->shape), err);
@@ -197,7 +198,8 @@ static bool write_row(const struct writer *writer, const struct result *row, str
     return true;
 }
 
-static bool write_list(const struct writer *writer, const struct result *list, struct error *err)
+static bool write_list(const struct table_writer *writer, const struct result *list,
+                       struct error *err)
 {
     struct shape shape;
     struct result row;
@@ -246,12 +248,12 @@ static bool write_name(struct output *output, const char *name, struct naming na
 
 static size_t encode_block(const void *context, int64_t number, char *bytes)
 {
-    const struct columns columns = *(const struct columns *)context;
+    const struct written_columns columns = *(const struct written_columns *)context;
     int64_t first = number * columns.block_rows;
     char *at = bytes;
     for (int64_t row = first; row < size_min(first + columns.block_rows, columns.rows); row++) {
         for (int64_t i = 0; i < columns.count; i++) {
-            const struct column *column = &columns.each[i];
+            const struct written_column *column = &columns.each[i];
             /* A row of empty cells could be taken for a spacer. */
             at = column->present && !column->present[row] ? stpcpy(at, "NA")
                  : column->items
@@ -265,11 +267,11 @@ static size_t encode_block(const void *context, int64_t number, char *bytes)
 }
 
 /* A row takes an element from each column, so they are all computed into memory first. */
-static bool hold_tensor(const struct writer *writer, const struct result *tensor,
-                        struct arena *scratch, struct column *column, struct error *err)
+static bool hold_tensor(const struct table_writer *writer, const struct result *tensor,
+                        struct arena *scratch, struct written_column *column, struct error *err)
 {
     struct producer *producer = writer->writing->producer;
-    *column = (struct column){
+    *column = (struct written_column){
         tensor->key, tensor->elements, tensor->dtype,
         .present = tensor->kind == RESULT_RAGGED ? tensor->nesting->axes[0].present : NULL};
     if (tensor->elements)
@@ -281,8 +283,8 @@ static bool hold_tensor(const struct writer *writer, const struct result *tensor
     return sink.memory && producer->pour(producer, tensor, &sink, err);
 }
 
-static bool take_column(const struct writer *writer, const struct result *field,
-                        struct arena *scratch, struct column *column, struct error *err)
+static bool take_column(const struct table_writer *writer, const struct result *field,
+                        struct arena *scratch, struct written_column *column, struct error *err)
 {
     if (!*field->key) {
         error_set(err, "%s: a column with an empty name would be read as an index",
@@ -292,7 +294,7 @@ static bool take_column(const struct writer *writer, const struct result *field,
     if (field->kind != RESULT_LIST)
         return hold_tensor(writer, field, scratch, column, err);
     /* The widest dtype has room for any item. */
-    *column = (struct column){field->key, .dtype = DTYPE_C128};
+    *column = (struct written_column){field->key, .dtype = DTYPE_C128};
     column->items = arena_alloc(scratch, (size_t)field->count, sizeof *column->items, err);
     struct result item;
     for (int64_t i = 0; column->items && i < field->count; i++)
@@ -311,8 +313,8 @@ static bool is_clear_name(const char *name)
 }
 
 /* An index has an empty name, as pandas writes it. */
-static bool write_names(const struct writer *writer, const struct columns *columns, bool has_index,
-                        struct error *err)
+static bool write_names(const struct table_writer *writer, const struct written_columns *columns,
+                        bool has_index, struct error *err)
 {
     struct naming naming = {.is_all = columns->count == 1 && columns->rows == 0};
     for (int64_t i = has_index; i < columns->count; i++)
@@ -326,10 +328,10 @@ static bool write_names(const struct writer *writer, const struct columns *colum
     return true;
 }
 
-static bool write_record(const struct writer *writer, const struct result *record,
+static bool write_record(const struct table_writer *writer, const struct result *record,
                          struct arena *scratch, struct error *err)
 {
-    struct columns columns = {.separator = writer->separator, .count = record->count};
+    struct written_columns columns = {.separator = writer->separator, .count = record->count};
     struct shape shape = {0};
     size_t row_room = 0;
     if (record->count == 0)
@@ -352,7 +354,8 @@ static bool write_record(const struct writer *writer, const struct result *recor
     return blocks_write(writer->output, &text, writer->writing->threads, err);
 }
 
-static bool write_table(const struct writer *writer, const struct result *result, struct error *err)
+static bool write_table(const struct table_writer *writer, const struct result *result,
+                        struct error *err)
 {
     if (result->kind == RESULT_LIST)
         return write_list(writer, result, err);
@@ -369,11 +372,11 @@ static bool write_table(const struct writer *writer, const struct result *result
 bool table_write_csv(struct output *output, const struct result *result,
                      const struct writing *writing, struct error *err)
 {
-    return write_table(&(struct writer){output, writing, ','}, result, err);
+    return write_table(&(struct table_writer){output, writing, ','}, result, err);
 }
 
 bool table_write_tsv(struct output *output, const struct result *result,
                      const struct writing *writing, struct error *err)
 {
-    return write_table(&(struct writer){output, writing, '\t'}, result, err);
+    return write_table(&(struct table_writer){output, writing, '\t'}, result, err);
 }

@@ -1,0 +1,28 @@
+/* Calling a function by name. */
+#ifndef TENSQ_LIBRARY_CALL_CALL_H
+#define TENSQ_LIBRARY_CALL_CALL_H
+
+#include "library/call/function.h"
+
+struct argument {
+    const char *keyword; /* or NULL */
+    struct value value;
+};
+
+/* The name may be a dtype's, for a cast. A method's receiver is its first argument. */
+bool call_function(struct context *cx, const char *name, const struct argument *arguments,
+                   size_t count, bool is_method, struct value *result);
+
+/* With one or two positional arguments. `b` may be NULL. */
+bool call_simply(struct context *cx, const char *name, struct value a, const struct value *b,
+                 struct value *result);
+
+/* The name of one of a call's parameters, for messages. */
+struct function_name call_parameter_name(const struct call *call, int index);
+
+/* Where the tables among the values meet row by row, their indices must be equal. Gives one that
+ * has an index, or NULL. */
+bool call_share_index(struct context *cx, const struct value *values, size_t count,
+                      const struct record **indexed);
+
+#endif

@@ -1,0 +1,76 @@
+/* Walking the arguments of a call for storage dtypes. */
+#include "library/call/widen.h"
+
+#include "tensor/dtypes.h"
+#include "value/list.h"
+#include "value/ragged.h"
+#include "value/record.h"
+
+static bool widen_node(struct graph *g, struct node **x)
+{
+    return !dtype_is_storage((*x)->dtype) || (*x = graph_widen(g, *x));
+}
+
+static bool widen(struct context *cx, struct value *value);
+
+static bool widen_list(struct context *cx, struct value *value)
+{
+    const struct list *list = value->list;
+    if (list->is_plain)
+        return true;
+    struct list *copy =
+        list->items ? list_copy(cx, list) : arena_copy(cx->arena, list, sizeof *list, cx->err);
+    value->list = copy;
+    for (int64_t i = 0; copy && list->items && i < list->count; i++)
+        if (!widen(cx, &copy->items[i]))
+            return false;
+    return copy && (list->items || widen_node(cx->graph, &copy->pieces.base));
+}
+
+static bool widen_record(struct context *cx, struct value *value)
+{
+    const struct record *record = value->record;
+    struct record *copy = record_create_like(cx, record, value);
+    for (size_t i = 0; copy && i < record->count; i++) {
+        struct field field = record->fields[i];
+        if (!widen(cx, &field.value) || !record_add(cx, copy, field.key, field.value))
+            return false;
+    }
+    return copy != NULL;
+}
+
+static bool widen(struct context *cx, struct value *value)
+{
+    if (value->kind == VALUE_LIST)
+        return widen_list(cx, value);
+    if (value->kind == VALUE_RECORD)
+        return widen_record(cx, value);
+    if (value->kind != VALUE_RAGGED || !dtype_is_storage(value->ragged->values->dtype))
+        return value->kind != VALUE_TENSOR || widen_node(cx->graph, &value->node);
+    struct ragged r = *value->ragged;
+    return widen_node(cx->graph, &r.values) && ragged_value(cx, &r, value);
+}
+
+static bool check_dtype(struct call *call, struct value value)
+{
+    enum dtype dtype = value.kind == VALUE_DTYPE ? value.dtype : DTYPE_BOOL;
+    if (value.kind == VALUE_STRING)
+        dtype_from_name(value.string, &dtype);
+    if (!dtype_is_storage(dtype))
+        return true;
+    error_set(call->cx->err, "%s cannot compute in %s, which is only for storing",
+              function_name(call->function).text, dtype_name(dtype));
+    return error_hint(call->cx->err, "cast the result, as in astype(x, %s)", dtype_name(dtype));
+}
+
+bool widen_arguments(struct call *call, enum group_kind kind)
+{
+    const char *name = call->function->names;
+    if (kind == GROUP_MOVES || strcmp(name, "where") == 0 || strcmp(name, "float_bits") == 0)
+        return true;
+    for (int i = 0; i < call->count; i++)
+        if ((kind == GROUP_COMPUTES && !check_dtype(call, call->arguments[i])) ||
+            (call->g->has_storage_dtype && !widen(call->cx, &call->arguments[i])))
+            return false;
+    return true;
+}

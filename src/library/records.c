@@ -1,0 +1,54 @@
+/* Taking records apart. */
+#include "library/call/function.h"
+#include "value/list.h"
+#include "value/record.h"
+
+static bool read_record(struct call *call, const struct record **record)
+{
+    if (call->arguments[0].kind != VALUE_RECORD)
+        return value_refuse(call->cx, call->arguments[0], "a record");
+    *record = call->arguments[0].record;
+    return true;
+}
+
+static bool call_keys(struct call *call, struct value *result)
+{
+    const struct record *record;
+    return read_record(call, &record) && record_keys(call->cx, record, result);
+}
+
+static bool call_values(struct call *call, struct value *result)
+{
+    const struct record *record;
+    return read_record(call, &record) && record_values(call->cx, record, result);
+}
+
+static bool call_metadata(struct call *call, struct value *result)
+{
+    static const struct metadata none;
+    struct value x = call->arguments[0];
+    const struct metadata *metadata = x.kind == VALUE_RECORD ? x.record->metadata
+                                      : x.origin             ? x.origin->metadata
+                                                             : NULL;
+    metadata = metadata ? metadata : &none;
+    if (metadata->problem)
+        return error_set(call->cx->err, "%s", metadata->problem);
+    struct record *record = record_create(call->cx, metadata->count, result);
+    for (size_t i = 0; record && i < metadata->count; i++)
+        if (!record_add(call->cx, record, metadata->entries[i].key,
+                        (struct value){VALUE_STRING, .string = metadata->entries[i].text}))
+            return false;
+    return record != NULL;
+}
+
+static const struct function rows[] = {
+    {"keys", "record", call_keys, 0, "The names of the fields, in order.", "keys({a: 1, b: 2})",
+     "[\"a\",\"b\"]"},
+    {"values", "record", call_values, 0, "The values of the fields, in order.",
+     "values({a: 1, b: [2, 3]})", "[1,[2,3]]"},
+    {"metadata", "x", call_metadata, 0,
+     "The metadata of the file that x comes from, such as a safetensors file's, as a record.",
+     "metadata({a: 1})", "{}"},
+};
+
+const struct function_group record_functions = FUNCTION_GROUP("Records", rows, GROUP_MOVES);

@@ -1,0 +1,38 @@
+/* The table of the formats that only show a result. */
+#include "show/formats.h"
+
+#include "base/sizes.h"
+#include "show/plot/plot.h"
+#include "show/terminal/terminal.h"
+
+static const struct format formats[] = {
+    {.name = "table", .write = terminal_write_table},
+    {.name = "plot", .draws = true, .write = plot_write_text},
+    {.name = "png", .extension = ".png", .binary = true, .draws = true, .write = plot_write_png},
+};
+
+const struct format *output_format_at(size_t index)
+{
+    if (format_at(index))
+        return format_at(index);
+    size_t before = 0;
+    while (format_at(before))
+        before++;
+    return index - before < COUNT_OF(formats) ? &formats[index - before] : NULL;
+}
+
+const struct format *output_format_by_name(const char *name)
+{
+    size_t i = 0;
+    while (output_format_at(i) && strcmp(name, output_format_at(i)->name) != 0)
+        i++;
+    return output_format_at(i);
+}
+
+const struct format *output_format_by_path(const char *path)
+{
+    size_t i = 0;
+    while (output_format_at(i) && !format_has_extension(output_format_at(i), path))
+        i++;
+    return output_format_at(i);
+}

@@ -1,0 +1,306 @@
+/* The producer for values. A result's handle is its node, list or record. */
+#include "value/produce.h"
+
+#include "tensor/dtypes.h"
+#include "value/convert.h"
+#include "value/nested.h"
+#include "value/number.h"
+#include "value/pieces.h"
+#include "value/record.h"
+
+/* Tensors are computed into memory while they come to no more than this. */
+enum { SMALL_RESULTS_SIZE = 4 << 20 };
+
+struct survey {
+    struct context *cx;
+    bool explain, is_written;
+    struct node **small;
+    size_t small_count;
+    int64_t small_size, later_runs;
+    struct table excesses; /* that one later run needs, as in run_find_excess */
+};
+
+static bool compute_early(struct survey *survey, struct node *node)
+{
+    struct context *cx = survey->cx;
+    survey->small = arena_grow(cx->arena, survey->small, survey->small_count, sizeof node, cx->err);
+    if (survey->small)
+        survey->small[survey->small_count++] = node;
+    return survey->small != NULL;
+}
+
+/* A ragged result is written from memory, whatever its size. */
+static bool survey_ragged(struct survey *survey, const struct ragged *r)
+{
+    for (int axis = 0; axis < r->rank; axis++)
+        if (r->levels[axis].present && !compute_early(survey, r->levels[axis].present))
+            return false;
+    return compute_early(survey, r->values);
+}
+
+/* The elements in C order, if they lie in memory as one run. */
+static const void *find_elements(const struct node *node)
+{
+    if (node_is_in_memory(node))
+        return node->source->memory;
+    if (node->kind != NODE_VIEW || !node_is_in_memory(node->inputs[0]) ||
+        !layout_is_run(node->view))
+        return NULL;
+    const char *whole = node->inputs[0]->source->memory;
+    return whole + (size_t)node->view->access.offset * dtype_size(node->dtype);
+}
+
+static int64_t size_of(const struct node *node)
+{
+    return node->count * (int64_t)dtype_size(node->dtype);
+}
+
+static bool is_same(const void *a, const void *b)
+{
+    return a == b;
+}
+
+/* Each later run has a plan of its own, so what a second one needs too is computed now. */
+static bool keep_shared(struct survey *survey, struct node *node)
+{
+    struct context *cx = survey->cx;
+    for (struct node *excess; run_find_excess(cx->runner, node, &excess, cx->err);) {
+        if (!excess)
+            return true;
+        uint64_t hash = table_hash(excess->id, NULL, 0);
+        if (!table_find(&survey->excesses, hash, is_same, excess))
+            return table_add(&survey->excesses, cx->arena, hash, excess, cx->err);
+        if (!run_keep(cx->runner, excess, cx->err))
+            return false;
+    }
+    return false;
+}
+
+/* Many small items would each be a stage, and the tensors that they are views of are one. */
+static bool compute_wholes(const struct survey *survey, const struct list *list)
+{
+    struct context *cx = survey->cx;
+    size_t count = 0;
+    for (size_t i = 0; list->wholes && !survey->explain && list->wholes[i]; i++) {
+        struct node *whole = list->wholes[i];
+        if (size_of(whole) <= SMALL_RESULTS_SIZE) {
+            list->wholes[i] = list->wholes[count];
+            list->wholes[count++] = whole;
+        }
+    }
+    return count == 0 || run_force(cx->runner, list->wholes, count, RUN_AGAIN, cx->err);
+}
+
+static bool survey_tensor(struct survey *survey, struct node *node, int64_t runs)
+{
+    struct context *cx = survey->cx;
+    int64_t size = size_of(node);
+    if (find_elements(node) && !survey->explain)
+        return true;
+    if (size > SMALL_RESULTS_SIZE - survey->small_size) {
+        survey->later_runs += runs > 1 ? 2 : 1;
+        struct sink text = {.name = "output", .ordered = true};
+        if (!survey->explain)
+            return !survey->is_written || keep_shared(survey, node);
+        return run_roots(cx->runner, &(struct root){node, &text}, 1,
+                         runs > 1 ? RUN_AGAIN : RUN_LAST, cx->err);
+    }
+    survey->small_size += size;
+    return compute_early(survey, node);
+}
+
+static bool survey_value(struct survey *survey, struct value value)
+{
+    if (!graph_spend(survey->cx->graph, 1))
+        return false;
+    switch (value.kind) {
+    case VALUE_TENSOR:
+        return survey_tensor(survey, value.node, 1);
+    case VALUE_RAGGED:
+        return survey_ragged(survey, value.ragged);
+    case VALUE_LIST:
+        if (!value.list->items)
+            return graph_spend(survey->cx->graph, (size_t)value.list->count) &&
+                   (!survey->is_written || pieces_keep_shared(survey->cx, value.list)) &&
+                   survey_tensor(survey, value.list->pieces.base, value.list->count);
+        if (!compute_wholes(survey, value.list))
+            return false;
+        for (int64_t i = 0; i < value.list->count; i++)
+            if (!survey_value(survey, value.list->items[i]))
+                return false;
+        return true;
+    case VALUE_RECORD:
+        for (size_t i = 0; i < value.record->count; i++)
+            if (!survey_value(survey, value.record->fields[i].value))
+                return false;
+        return true;
+    case VALUE_SLICE:
+    case VALUE_ELLIPSIS:
+    case VALUE_UNUSABLE:
+        return !survey->is_written ||
+               value_refuse(survey->cx, value, "a value that can be written");
+    default:
+        return true;
+    }
+}
+
+static bool describe_tensor(struct node *node, struct result *result)
+{
+    if (node)
+        *result = (struct result){.dtype = node->dtype,
+                                  .shape = *node->shape,
+                                  .elements = find_elements(node),
+                                  .handle = node};
+    return node != NULL;
+}
+
+static bool describe_ragged(struct context *cx, const struct ragged *r, struct result *result)
+{
+    struct nesting *nesting = arena_alloc(cx->arena, 1, sizeof *nesting, cx->err);
+    if (!nesting)
+        return false;
+    nesting->rank = r->rank;
+    for (int axis = 0; axis < r->rank; axis++) {
+        const struct level *level = &r->levels[axis];
+        nesting->axes[axis] =
+            (struct nesting_axis){level->count, level->length,
+                                  axis > 0 && level->offsets ? offsets_array(level->offsets) : NULL,
+                                  level->present ? vector_force(cx, level->present) : NULL};
+        if (level->present && !nesting->axes[axis].present)
+            return false;
+    }
+    *result = (struct result){RESULT_RAGGED, .dtype = r->values->dtype,
+                              .elements = vector_force(cx, r->values), .nesting = nesting};
+    return result->elements != NULL;
+}
+
+bool produce_result(struct value_producer *producer, struct value value, struct result *result)
+{
+    struct context *cx = producer->cx;
+    if (value.kind == VALUE_LIST && value.list->is_plain && ragged_is_needed(value.list) &&
+        ragged_is_literal(value.list) && !convert_to_array(cx, &value))
+        return false;
+    if (value.kind == VALUE_RAGGED)
+        return describe_ragged(cx, value.ragged, result);
+    if (value_is_number(value)) {
+        void *element = arena_alloc(cx->arena, 1, DTYPE_MAX_SIZE, cx->err);
+        *result = (struct result){.dtype = number_dtype(value), .elements = element};
+        return element && number_encode(cx, value, result->dtype, element);
+    }
+    if (value.kind == VALUE_TENSOR ||
+        (value.kind == VALUE_LIST && value.list->is_plain && convert_is_rectangular(value.list)))
+        return describe_tensor(convert_to_tensor(cx, value), result);
+    if (value.kind == VALUE_LIST)
+        *result = (struct result){RESULT_LIST, .count = value.list->count, .handle = value.list};
+    else if (value.kind == VALUE_RECORD)
+        *result = (struct result){RESULT_RECORD, .count = (int64_t)value.record->count,
+                                  .has_index = value.record->has_index, .handle = value.record};
+    else if (value.kind == VALUE_NONE)
+        *result = (struct result){.kind = RESULT_NULL};
+    else
+        *result = (struct result){RESULT_STRING, .text = value.kind == VALUE_DTYPE
+                                                             ? dtype_name(value.dtype)
+                                                             : value.string};
+    return true;
+}
+
+/* A piece that is one run of a base in memory needs no node. */
+static bool describe_piece(const struct pieces *pieces, int64_t index, struct result *result)
+{
+    const struct node *base = pieces->base;
+    struct layout layout = pieces_layout(pieces, index);
+    if (!node_is_in_memory(base) || shape_count(&layout.shape) == 0 || !layout_is_run(&layout))
+        return false;
+    size_t offset = (size_t)layout.access.offset * dtype_size(base->dtype);
+    *result = (struct result){.dtype = base->dtype,
+                              .shape = layout.shape,
+                              .elements = (const char *)base->source->memory + offset};
+    return true;
+}
+
+static bool produce_item(struct producer *base, const struct result *parent, int64_t index,
+                         struct result *item, struct error *err)
+{
+    (void)err;
+    struct value_producer *producer = (struct value_producer *)base;
+    if (parent->kind == RESULT_RECORD) {
+        const struct field *field = &((const struct record *)parent->handle)->fields[index];
+        bool described = produce_result(producer, field->value, item);
+        item->key = field->key;
+        return described;
+    }
+    const struct list *list = parent->handle;
+    struct value value;
+    return (!list->items && describe_piece(&list->pieces, index, item)) ||
+           (list_item(producer->cx, list, index, &value) && produce_result(producer, value, item));
+}
+
+static struct node *node_of(struct graph *g, const struct result *tensor)
+{
+    if (tensor->handle)
+        return (struct node *)tensor->handle;
+    return graph_source(
+        g, graph_memory_source(g, tensor->dtype, shape_count(&tensor->shape), tensor->elements),
+        &tensor->shape);
+}
+
+static bool produce_elements(struct producer *base, const struct result *tensor, struct sink *sink,
+                             struct error *err)
+{
+    struct value_producer *producer = (struct value_producer *)base;
+    struct root root = {node_of(producer->cx->graph, tensor), sink};
+    enum run_mode mode = base->pours_again ? RUN_AGAIN : producer->mode;
+    return root.node && run_roots(producer->cx->runner, &root, 1, mode, err);
+}
+
+/* Joins the corners of a view from `axis` on. Each is sliced on all axes before any is joined, so
+ * nothing else is computed. */
+static struct node *corners(struct graph *g, struct node *x, struct layout view,
+                            const struct shape *kept, int axis)
+{
+    while (axis < kept->rank && kept->extent[axis] >= view.shape.extent[axis])
+        axis++;
+    if (axis == kept->rank)
+        return graph_view(g, x, &view);
+    struct layout tail = view;
+    int64_t last = kept->extent[axis] / 2;
+    layout_slice(&tail, axis, view.shape.extent[axis] - last, last, 1);
+    layout_slice(&view, axis, 0, kept->extent[axis] - last, 1);
+    struct node *parts[] = {corners(g, x, view, kept, axis + 1),
+                            corners(g, x, tail, kept, axis + 1)};
+    return graph_concat(g, parts, 2, axis);
+}
+
+static bool produce_edges(struct producer *base, const struct result *tensor,
+                          const struct shape *kept, void *elements, struct error *err)
+{
+    struct value_producer *producer = (struct value_producer *)base;
+    struct graph *g = producer->cx->graph;
+    struct sink sink = {.name = "memory", .memory = elements};
+    struct root root = {corners(g, node_of(g, tensor), layout_contiguous(&tensor->shape), kept, 0),
+                        &sink};
+    return root.node && run_roots(producer->cx->runner, &root, 1, RUN_AGAIN, err);
+}
+
+static bool force_small(const struct survey *survey)
+{
+    return run_force(survey->cx->runner, survey->small, survey->small_count,
+                     survey->later_runs > 0 ? RUN_AGAIN : RUN_LAST, survey->cx->err);
+}
+
+bool produce_early(struct context *cx, struct value value)
+{
+    struct survey survey = {.cx = cx};
+    return survey_value(&survey, value) && force_small(&survey);
+}
+
+bool produce_prepare(struct value_producer *producer, struct context *cx, struct value value)
+{
+    struct survey survey = {.cx = cx, .explain = cx->runner->explains, .is_written = true};
+    if (!survey_value(&survey, value))
+        return false;
+    *producer = (struct value_producer){{produce_item, produce_elements, produce_edges, false},
+                                        cx,
+                                        survey.later_runs > 1 ? RUN_AGAIN : RUN_LAST};
+    return force_small(&survey);
+}

@@ -1,0 +1,70 @@
+/* Records: values by name, in order. */
+#ifndef TENSQ_VALUE_RECORD_H
+#define TENSQ_VALUE_RECORD_H
+
+#include "value/value.h"
+
+struct field {
+    const char *key;
+    struct value value;
+};
+
+struct record {
+    size_t count;
+    struct field *fields;
+    struct table index;
+    int depth; /* of the lists and records in it */
+
+    /* Its fields are the columns of a matrix, but for those that are unusable. Adding a field that
+     * cannot be one clears it. */
+    bool is_table;
+    bool has_index; /* a table's first field labels its rows, and is no part of the matrix */
+    int64_t rows;   /* of a table; 0 while no field is usable */
+    bool has_rows;
+    const struct metadata *metadata; /* of the file that it comes from, or NULL */
+};
+
+/* An empty record with room for `capacity` fields, and its value. NULL with the error set. */
+struct record *record_create(struct context *cx, size_t capacity, struct value *value);
+
+/* The same, to take the fields of another once they are changed. */
+struct record *record_create_like(struct context *cx, const struct record *model,
+                                  struct value *value);
+
+/* A key that is there already is an error. */
+bool record_add(struct context *cx, struct record *record, const char *key, struct value value);
+
+/* NULL if there is no such field. */
+const struct field *record_find(const struct record *record, const char *key);
+
+/* The same, or else the one that matches but for letter case and surrounding spaces. Several of
+ * those are an error. */
+bool record_find_column(struct context *cx, const struct record *table, const char *key,
+                        const struct field **field);
+
+/* An error with the nearest key if there is no such field, or in a table no such column. */
+bool record_get(struct context *cx, const struct record *record, const char *key,
+                struct value *value);
+
+bool record_keys(struct context *cx, const struct record *record, struct value *keys);
+bool record_values(struct context *cx, const struct record *record, struct value *values);
+
+static inline bool value_is_table(struct value value)
+{
+    return value.kind == VALUE_RECORD && value.record->is_table;
+}
+
+/* The fields that hold values. An index is none of them. */
+static inline size_t record_field_count(const struct record *record)
+{
+    return record->count - record->has_index;
+}
+
+/* Of a table as a matrix. */
+struct shape record_shape(const struct record *table);
+
+/* For tables of fields, and of structures that begin with one. */
+uint64_t field_hash(const char *key);
+bool field_matches(const void *field, const void *key);
+
+#endif
