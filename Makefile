@@ -3,7 +3,7 @@
 #                 builds its kernels for one architecture only
 # make test       all tests; SANITIZE=1 builds and runs them under ASan and UBSan
 # make test-races the threaded paths under ThreadSanitizer
-# make bench      whole processes beside NumPy; BENCH_FLAGS goes to scripts/bench.py
+# make bench      whole processes beside warm peers; BENCH_FLAGS goes to scripts/bench/bench.py
 # make gpu-double the test-only driver; see tests/gpu/README.md
 # make fuzz       the libFuzzer targets; see tests/fuzz/README.md
 # make lint       formatters, linters and the generated files
@@ -52,7 +52,7 @@ OBJECTS := $(foreach isa,$(ISAS),$(KERNELS:src/cpu/kernels/%.c=$(BUILD)/objects/
            $(SOURCES:%=$(BUILD)/objects/%.o)
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
 
-.PHONY: all test test-unit test-python bench lint man clean
+.PHONY: all test test-unit test-python test-quick bench lint man clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -108,9 +108,20 @@ TESTED := $(BUILD)/tensq$(if $(NVCC),,-stand-in)
 test-python: $(TESTED) $(BUILD)/tensq $(VENV)/ready
 	TENSQ=$(abspath $<) $(if $(SANITIZE),TENSQ_SANITIZED=1) $(PYTHON) -m pytest -q -rfEs -n auto tests
 
-bench: $(BUILD)/tensq $(VENV)/ready
+QUICK_TESTS := tests/cli tests/oracle/test_stages.py tests/oracle/test_pinned.py
+test-quick: $(BUILD)/tensq $(VENV)/ready
+	TENSQ=$(abspath $<) $(PYTHON) -m pytest -q -rfE -n auto -m 'not double' $(QUICK_TESTS)
+
+# PyTorch is large, so the tests' environment goes without.
+BENCH_VENV ?= build/bench-venv
+$(BENCH_VENV)/ready: scripts/bench/requirements.txt scripts/requirements.txt
+	python3 -m venv $(BENCH_VENV)
+	$(BENCH_VENV)/bin/python -m pip install --quiet -r $<
+	@touch $@
+
+bench: $(BUILD)/tensq $(BENCH_VENV)/ready
 	@scripts/setup test
-	$(PYTHON) scripts/bench.py --binary $< $(BENCH_FLAGS)
+	$(BENCH_VENV)/bin/python scripts/bench/bench.py --binary $< $(BENCH_FLAGS)
 
 C_FILES = $(shell find src cuda tests -name '*.[ch]' -o -name '*.cc' -o -name '*.cu*' | sort)
 lint: $(VENV)/ready $(patsubst %,tidy/%,$(filter %.c %.cc,$(C_FILES)))
@@ -120,7 +131,7 @@ lint: $(VENV)/ready $(patsubst %,tidy/%,$(filter %.c %.cc,$(C_FILES)))
 	$(PYTHON) -m ruff check .
 	$(PYTHON) -m ruff format --check .
 	$(PYTHON) -m mypy --strict --ignore-missing-imports scripts
-	$(PYTHON) scripts/coefficients.py --check
+	$(PYTHON) scripts/generate/coefficients.py --check
 	$(PYTHON) scripts/layers.py
 
 tidy/%.c:
@@ -130,9 +141,9 @@ tidy/%.cc:
 	@clang-tidy --quiet $*.cc -- $(CXX_OPTIONS) -fno-caret-diagnostics
 
 man: $(BUILD)/tensq
-	python3 scripts/manual.py $< > $(BUILD)/tensq.1
+	python3 scripts/generate/manual.py $< > $(BUILD)/tensq.1
 	mv $(BUILD)/tensq.1 man/tensq.1
-	python3 scripts/completions.py $<
+	python3 scripts/generate/completions.py $<
 
 include scripts/install.mk
 

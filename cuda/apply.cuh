@@ -3,8 +3,9 @@
 #ifndef TENSQ_CUDA_APPLY_CUH
 #define TENSQ_CUDA_APPLY_CUH
 
+#include "bins.cuh"
 #include "order.cuh"
-#include "scalar/scan.h"
+#include "scan_down.cuh"
 
 /* Calls keep(place in the result, number of the value) for each truth in a run of FILTER_RUN. */
 template <class KEEP>
@@ -120,33 +121,6 @@ template <state CARRY(state, state)> INLINE void carry(const batch_launch &work,
         *handed = before;
 }
 
-template <class T> INLINE T scanned_value(const batch_launch &work, int64_t i)
-{
-    return widened<T>(work.values, work.dtype, i);
-}
-
-template <> __device__ __forceinline__ complex128 scanned_value(const batch_launch &work, int64_t i)
-{
-    return array_at<complex128>(work.values)[i];
-}
-
-template <class R> INLINE void put_prefix(const batch_launch &work, int64_t i, R prefix)
-{
-    array_at<R>(work.result)[i] = prefix;
-}
-
-/* Floats go back to the dtype that they had. */
-INLINE void put_prefix(const batch_launch &work, int64_t i, double prefix)
-{
-    if (work.dtype == DTYPE_F64)
-        array_at<double>(work.result)[i] = prefix;
-    else if (work.dtype == DTYPE_F32)
-        array_at<float>(work.result)[i] = f32_canonical((float)prefix);
-    else
-        array_at<uint16_t>(work.result)[i] =
-            work.dtype == DTYPE_F16 ? f16_from_f64(prefix) : bf16_from_f64(prefix);
-}
-
 /* clang-format off */
 #define DEFINE_LIST_FOLD(REDUCER, name, T, R, words, how)                            \
     ROUTINE unsigned fold_list_##name##_##T(const batch_launch &work, int64_t item) { \
@@ -233,6 +207,10 @@ extern "C" __global__ void __launch_bounds__(BLOCK_THREADS_MAX, 2)
         flags = fold_list(work, item);
     else if (work.job <= JOB_CARRY)
         flags = scan_list(work, item);
+    else if (work.job <= JOB_DOWN_SCAN)
+        flags = scan_down(work, item);
+    else if (work.job <= JOB_BIN_TOTAL)
+        flags = bin_item(work, item);
     else
         order_item(work, item);
     if (flags)

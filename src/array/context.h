@@ -14,6 +14,7 @@ struct context {
     struct arena *arena;
     struct error *err;
     bool is_check; /* the result is a verdict, so nothing may be skipped on the way to it */
+    size_t first_collectable; /* see value/hold.h */
 
     /* Set by the evaluator, for the functions that are written in the language. Evaluates a text
      * that sees only these names. */

@@ -1,39 +1,54 @@
 /* Making and reading offsets. They are held in memory, and their running totals are taken there. */
 #include "array/vector.h"
+
 #include "base/sizes.h"
+#include <inttypes.h>
 
 int64_t offsets_find(const struct node *offsets, int64_t element)
 {
-    int64_t low = 0, high = offsets->count - 1;
-    while (high - low > 1) {
-        int64_t middle = low + (high - low) / 2;
-        *(offsets_array(offsets)[middle] <= element ? &low : &high) = middle;
+    return size_find_range(offsets_array(offsets), offsets->count - 1, element);
+}
+
+static struct node *create_unfilled(struct context *cx, int64_t lists, int64_t **array)
+{
+    if (lists == INT64_MAX) {
+        error_set(cx->err, "out of memory: %" PRId64 " lists are too many", lists);
+        return NULL;
     }
-    return low;
+    struct node *offsets = run_create(cx->runner, DTYPE_I64, lists + 1);
+    return offsets && (*array = run_fill(cx->runner, offsets)) ? offsets : NULL;
 }
 
 struct node *offsets_create(struct context *cx, int64_t lists, int64_t **array)
 {
-    *array = arena_alloc(cx->arena, (size_t)lists + 1, sizeof **array, cx->err);
-    return *array ? vector_in_memory(cx->graph, DTYPE_I64, lists + 1, *array) : NULL;
+    struct node *offsets = create_unfilled(cx, lists, array);
+    if (offsets)
+        memset(*array, 0, (size_t)node_size(offsets));
+    return offsets;
 }
 
+/* As a formula, equal offsets are one node, and so are equal sorts and scans. */
 struct node *offsets_evenly(struct context *cx, int64_t lists, int64_t length)
 {
-    int64_t *array;
-    struct node *offsets = offsets_create(cx, lists, &array);
-    for (int64_t i = 0; offsets && i <= lists; i++)
+    struct graph *g = cx->graph;
+    struct node *offsets = graph_binary(g, OP_MULTIPLY, vector_iota(g, lists + (lists < INT64_MAX)),
+                                        graph_integer(g, length));
+    if (!offsets || node_is_in_memory(offsets))
+        return offsets;
+    int64_t *array = run_fill(cx->runner, offsets);
+    for (int64_t i = 0; array && i <= lists; i++)
         array[i] = i * length;
-    return offsets;
+    return array ? offsets : NULL;
 }
 
 struct node *offsets_of_lengths(struct context *cx, struct node *lengths)
 {
     int64_t *array;
-    struct node *offsets = lengths ? offsets_create(cx, lengths->count, &array) : NULL;
+    struct node *offsets = lengths ? create_unfilled(cx, lengths->count, &array) : NULL;
     if (!offsets)
         return NULL;
     struct sink sink = {.name = "offsets", .memory = array + 1};
+    array[0] = 0;
     if (!vector_pour(cx, graph_cast(cx->graph, lengths, DTYPE_I64), &sink))
         return NULL;
     /* Lengths that were checked are read again here, from a file that may have changed since. */
@@ -138,9 +153,4 @@ struct node *offsets_positions(struct graph *g, struct node *offsets, struct nod
 struct node *vector_filter(struct context *cx, struct node *x, struct node *mask)
 {
     return x ? vector_filter_runs(cx->graph, x, mask, offsets_of_truths(cx, mask)) : NULL;
-}
-
-struct node *vector_sort(struct context *cx, enum core_kind kind, struct node *x)
-{
-    return x ? graph_sort_lists(cx->graph, kind, x, offsets_evenly(cx, 1, x->count), false) : NULL;
 }

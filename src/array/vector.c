@@ -53,26 +53,33 @@ bool vector_both(struct graph *g, struct node *a, struct node *b, struct node **
 }
 
 /* Structure is computed even while the runner only explains, because the plans depend on it. */
-static bool compute_now(struct context *cx, struct node *x, struct sink *sink)
+static bool compute_now(struct context *cx, struct root root)
 {
-    if (!x)
+    if (!root.node)
         return false;
-    bool explains = cx->runner->explains;
-    cx->runner->explains = false;
-    bool computed = sink ? run_roots(cx->runner, &(struct root){x, sink}, 1, RUN_AGAIN, cx->err)
-                         : run_force(cx->runner, &x, 1, RUN_AGAIN, cx->err);
-    cx->runner->explains = explains;
+    struct runner *runner = cx->runner;
+    bool explains = runner->explains;
+    runner->explains = false;
+    bool computed = root.sink           ? run_roots(runner, &root, 1, RUN_AGAIN, cx->err)
+                    : root.needs_memory ? run_force(runner, &root.node, 1, RUN_AGAIN, cx->err)
+                                        : run_keep(runner, root.node, cx->err);
+    runner->explains = explains;
     return computed;
 }
 
 bool vector_pour(struct context *cx, struct node *x, struct sink *sink)
 {
-    return compute_now(cx, x, sink);
+    return compute_now(cx, (struct root){x, .sink = sink});
 }
 
 const void *vector_force(struct context *cx, struct node *x)
 {
-    return x && compute_now(cx, x, NULL) ? x->source->memory : NULL;
+    return compute_now(cx, (struct root){x, .needs_memory = true}) ? x->source->memory : NULL;
+}
+
+struct node *vector_keep(struct context *cx, struct node *x)
+{
+    return compute_now(cx, (struct root){.node = x}) ? x : NULL;
 }
 
 bool vector_find(struct context *cx, struct node *truths, int64_t *position)

@@ -27,16 +27,16 @@ struct node *vector_filter(struct context *cx, struct node *x, struct node *mask
 struct node *vector_filter_runs(struct graph *g, struct node *x, struct node *mask,
                                 struct node *runs);
 
-/* x in stable order, or the positions that would give that order. */
-struct node *vector_sort(struct context *cx, enum core_kind kind, struct node *x);
-
 /* Both truths; either may be NULL for one that always holds, and so may the result. */
 bool vector_both(struct graph *g, struct node *a, struct node *b, struct node **both);
 
 /* Computes now the position of the first truth, or -1 if there is none. */
 bool vector_find(struct context *cx, struct node *truths, int64_t *position);
 
-/* The elements in memory, computed now; NULL with the error set. */
+/* x, computed now, and kept in memory or past the budget in a file. */
+struct node *vector_keep(struct context *cx, struct node *x);
+
+/* The elements in memory, computed now; NULL with the error set. They last while x is held. */
 const void *vector_force(struct context *cx, struct node *x);
 
 /* Computes x into a sink now. */

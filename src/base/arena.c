@@ -20,7 +20,8 @@ struct arena_cleanup {
 
 static char *add_chunk(struct arena *arena, size_t size, struct error *err)
 {
-    struct arena_chunk *chunk = budget_alloc(arena->budget, sizeof *chunk + size, err);
+    struct arena_chunk *chunk = (size < BUDGET_MAPPED_SIZE ? budget_alloc : budget_alloc_fresh)(
+        arena->budget, sizeof *chunk + size, err);
     if (!chunk)
         return NULL;
     chunk->next = arena->chunks;

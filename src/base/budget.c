@@ -6,15 +6,68 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { HEADER_SIZE = BUDGET_ALIGNMENT, MEBIBYTE = 1 << 20 };
+enum {
+    HEADER_SIZE = BUDGET_ALIGNMENT,
+    MEBIBYTE = 1 << 20,
+    SPARE_SIZE_MIN = 64 << 10,
+    SPARE_SLACK = 4,         /* a spare block may be larger than what is asked by this fraction */
+    IDLE_SIZE_MAX = 64 << 20 /* of spare blocks, beside a new one that none of them would do for */
+};
 
 static size_t *header_of(void *block)
 {
     return (size_t *)((char *)block - HEADER_SIZE);
 }
 
+static void release(struct budget *budget, void *block)
+{
+    size_t *header = header_of(block);
+    budget_refund(budget, *header);
+    if (*header >= BUDGET_MAPPED_SIZE)
+        munmap(header, *header + HEADER_SIZE);
+    else
+        free(header);
+}
+
+/* The lock is held. */
+static void *remove_spare(struct spares *spares, int index)
+{
+    void *block = spares->blocks[index];
+    memmove(&spares->blocks[index], &spares->blocks[index + 1],
+            (size_t)(--spares->count - index) * sizeof block);
+    spares->size -= *header_of(block);
+    return block;
+}
+
+void budget_trim(struct budget *budget, size_t size)
+{
+    struct spares *spares = budget->spares;
+    if (!spares || spares->size <= size)
+        return;
+    pthread_mutex_lock(&spares->lock);
+    while (spares->size > size)
+        release(budget, remove_spare(spares, 0));
+    pthread_mutex_unlock(&spares->lock);
+}
+
+/* The newest that fits is the likeliest to be in the cache. NULL if there is none. */
+static void *take_spare(struct spares *spares, size_t size)
+{
+    void *block = NULL;
+    pthread_mutex_lock(&spares->lock);
+    for (int i = spares->count; !block && i-- > 0;) {
+        size_t room = *header_of(spares->blocks[i]);
+        if (room >= size && room - size <= size / SPARE_SLACK)
+            block = remove_spare(spares, i);
+    }
+    pthread_mutex_unlock(&spares->lock);
+    return block;
+}
+
 bool budget_charge(struct budget *budget, size_t size, struct error *err)
 {
+    if (size > budget->limit - atomic_load(&budget->used))
+        budget_trim(budget, 0);
     size_t used = atomic_load(&budget->used);
     do {
         if (size > budget->limit - used || size > PTRDIFF_MAX) {
@@ -45,8 +98,10 @@ static void *finish(struct budget *budget, size_t *header, size_t size, size_t c
     return (char *)header + HEADER_SIZE;
 }
 
-void *budget_alloc(struct budget *budget, size_t size, struct error *err)
+void *budget_alloc_fresh(struct budget *budget, size_t size, struct error *err)
 {
+    if (size >= SPARE_SIZE_MIN)
+        budget_trim(budget, IDLE_SIZE_MAX);
     if (!budget_charge(budget, size, err))
         return NULL;
     void *header = NULL;
@@ -56,6 +111,13 @@ void *budget_alloc(struct budget *budget, size_t size, struct error *err)
     else if (posix_memalign(&header, BUDGET_ALIGNMENT, size + HEADER_SIZE) != 0)
         header = NULL;
     return finish(budget, header, size, size, err);
+}
+
+void *budget_alloc(struct budget *budget, size_t size, struct error *err)
+{
+    void *spare =
+        budget->spares && size >= SPARE_SIZE_MIN ? take_spare(budget->spares, size) : NULL;
+    return spare ? spare : budget_alloc_fresh(budget, size, err);
 }
 
 void *budget_resize(struct budget *budget, void *block, size_t size, struct error *err)
@@ -78,17 +140,22 @@ void *budget_resize(struct budget *budget, void *block, size_t size, struct erro
 
 void budget_free(struct budget *budget, void *block)
 {
+    struct spares *spares = budget->spares;
     if (!block)
         return;
-    size_t *header = header_of(block);
-    budget_refund(budget, *header);
-    if (*header >= BUDGET_MAPPED_SIZE)
-        munmap(header, *header + HEADER_SIZE);
-    else
-        free(header);
+    if (!spares || *header_of(block) < SPARE_SIZE_MIN) {
+        release(budget, block);
+        return;
+    }
+    pthread_mutex_lock(&spares->lock);
+    if (spares->count == BUDGET_SPARES_MAX)
+        release(budget, remove_spare(spares, 0));
+    spares->blocks[spares->count++] = block;
+    spares->size += *header_of(block);
+    pthread_mutex_unlock(&spares->lock);
 }
 
 size_t budget_left(const struct budget *budget)
 {
-    return budget->limit - atomic_load(&budget->used);
+    return budget->limit - atomic_load(&budget->used) + (budget->spares ? budget->spares->size : 0);
 }

@@ -33,4 +33,15 @@ static inline int64_t size_floor_power_of_two(int64_t x)
     return INT64_C(1) << (63 - __builtin_clzll((uint64_t)x));
 }
 
+/* The last of `count` ranges, which begin at these rising starts, that does not begin after x. */
+static inline int64_t size_find_range(const int64_t *starts, int64_t count, int64_t x)
+{
+    int64_t low = 0, high = count;
+    while (high - low > 1) {
+        int64_t middle = low + (high - low) / 2;
+        *(starts[middle] <= x ? &low : &high) = middle;
+    }
+    return low;
+}
+
 #endif

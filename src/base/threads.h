@@ -2,11 +2,24 @@
 #ifndef TENSQ_BASE_THREADS_H
 #define TENSQ_BASE_THREADS_H
 
+#include "base/arena.h"
+
 enum { THREADS_MAX = 1024 };
 
+/* Threads that wait between runs, so that a short run need not pay for starting them. They start
+ * when first needed. Only the thread that made the pool may run on it. */
+struct thread_pool;
+
+/* The arena owns it. NULL with `err` set. */
+struct thread_pool *thread_pool_create(struct arena *arena, struct error *err);
+
 /* Calls `work(context, i)` for each i below `count`, which is at most THREADS_MAX, and waits for
- * all. The caller takes 0. A call whose thread cannot be started is made by the caller afterwards,
- * so no call may wait for another to begin. Signals from outside reach only the caller. */
+ * all. The caller takes 0, and afterwards any that no thread has begun, so no call may wait for
+ * another to begin. Signals from outside reach only the caller. */
+void thread_pool_run(struct thread_pool *pool, int count, void (*work)(void *context, int index),
+                     void *context);
+
+/* The same on threads that end with the run. */
 void threads_run(int count, void (*work)(void *context, int index), void *context);
 
 #endif

@@ -2,49 +2,98 @@
 #include "bytecode/core.h"
 
 #include "scalar/scan.h"
+#include "scalar/scatter.h"
 #include "scalar/signature.h"
 
-const struct core_descriptor *core_descriptor_of(enum core_kind kind)
+static enum dtype of_values(const struct core *core)
 {
-    static const struct core_descriptor facts[] = {
-        [CORE_GATHER] = {"gather", .shares = {SHARE_WHOLE, SHARE_ONE, SHARE_WIDTH}},
-        [CORE_FILTER] = {"filter", {SHARE_RUN, SHARE_RUN, SHARE_LIST}, .has_lists = true},
-        [CORE_LOCATE] = {"locate", {SHARE_RUN, SHARE_NONE, SHARE_LIST}, .has_lists = true},
-        [CORE_REPEAT] = {"repeat", {SHARE_ONE, SHARE_NONE, SHARE_LIST}, .has_lists = true},
-        [CORE_REDUCE] = {"reduce", {SHARE_LIST, SHARE_NONE, SHARE_ONE}, .has_lists = true},
-        [CORE_SCAN] = {"scan", {SHARE_LIST, SHARE_NONE, SHARE_LIST}, .has_lists = true},
-        [CORE_SCAN_DOWN] = {"scan", .shares = {SHARE_WIDTH, SHARE_NONE, SHARE_WIDTH}},
-        [CORE_TAKE] = {"take", .shares = {SHARE_LENGTH, SHARE_WHOLE, SHARE_WIDTH}},
-        [CORE_TAKE_EACH] = {"take each", .shares = {SHARE_LENGTH, SHARE_WIDTH, SHARE_WIDTH}},
-        [CORE_SEARCH] = {"search", .shares = {SHARE_WHOLE, SHARE_ONE, SHARE_ONE}},
-        [CORE_COUNT] = {"count", {SHARE_WHOLE, SHARE_ONE, SHARE_WHOLE}, .condenses = true},
-        [CORE_SORT] = {"sort", {SHARE_LIST, SHARE_NONE, SHARE_LIST}, .has_lists = true},
-        [CORE_ARGSORT] = {"argsort", {SHARE_LIST, SHARE_NONE, SHARE_LIST}, .has_lists = true},
-        [CORE_TOP] = {"top",
-                      {SHARE_LIST, SHARE_NONE, SHARE_WIDTH},
-                      .has_lists = true,
-                      .condenses = true},
-        [CORE_SELECT] = {"select",
-                         {SHARE_LIST, SHARE_WHOLE, SHARE_WIDTH},
-                         .has_lists = true,
-                         .condenses = true}};
-    return &facts[kind];
+    return core->dtype;
 }
 
-int64_t core_unit_count(const struct core *core, int64_t values, int64_t last)
+static enum dtype int64(const struct core *core)
 {
-    const struct core_descriptor *descriptor = core_descriptor_of(core->kind);
-    enum batch_share share = descriptor->shares[BATCH_VALUES];
-    return share == SHARE_LENGTH  ? values / core->length
-           : share == SHARE_WIDTH ? values / core->width
-                                  : last - descriptor->has_lists;
+    (void)core;
+    return DTYPE_I64;
 }
 
-size_t scan_down_carried_size(const struct batch_load *load)
+static enum dtype of_reduction(const struct core *core)
+{
+    return reduction_signature(core->reducer, core->dtype)->result;
+}
+
+static enum dtype of_scan(const struct core *core)
+{
+    return core->dtype < DTYPE_F16 ? scan_dtype(core->dtype) : core->dtype;
+}
+
+static enum dtype of_answer(const struct core *core)
+{
+    return core->answer == SEARCH_FOUND ? DTYPE_BOOL : DTYPE_I64;
+}
+
+/* For each column of a batch, the state of its run so far and that of the runs before. */
+static size_t column_states(const struct batch_load *load)
 {
     const struct core *core = load->core;
     int64_t count = load->largest.counts[BATCH_VALUES];
     int words = reduction_signature(core->reducer, scan_dtype(core->dtype))->words;
     return (size_t)(count < core->width ? count : core->width) * 2 * (size_t)words *
            sizeof(uint64_t);
+}
+
+static size_t bin_counts(const struct batch_load *load)
+{
+    return (size_t)load->core->width * sizeof(int64_t);
+}
+
+static size_t bin_sums(const struct batch_load *load)
+{
+    return (size_t)load->core->width * scatter_bin_size(load->core->dtype, load->core->length);
+}
+
+#define SHARES(values, picks, result)                 \
+    {                                                 \
+        SHARE_##values, SHARE_##picks, SHARE_##result \
+    }
+
+const struct core_descriptor *core_descriptor_of(enum core_kind kind)
+{
+    static const struct core_descriptor descriptors[] = {
+        [CORE_GATHER] = {"gather", SHARES(WHOLE, ONE, WIDTH), .result = of_values},
+        [CORE_FILTER] = {"filter", SHARES(RUN, RUN, LIST), of_values, .has_lists = true},
+        [CORE_LOCATE] = {"locate", SHARES(RUN, NONE, LIST), int64, .has_lists = true},
+        [CORE_REPEAT] = {"repeat", SHARES(ONE, NONE, LIST), of_values, .has_lists = true},
+        [CORE_REDUCE] = {"reduce", SHARES(LIST, NONE, ONE), of_reduction, .has_lists = true},
+        [CORE_SCAN] = {"scan", SHARES(LIST, NONE, LIST), of_scan, .has_lists = true,
+                       .cutting = CUT_IN_LISTS},
+        [CORE_SCAN_DOWN] = {"scan", SHARES(WIDTH, NONE, WIDTH), of_scan, .cutting = CUT_IN_COLUMNS,
+                            .carried_size = column_states},
+        [CORE_TAKE] = {"take", SHARES(LENGTH, WHOLE, WIDTH), .result = of_values},
+        [CORE_TAKE_EACH] = {"take each", SHARES(LENGTH, WIDTH, WIDTH), .result = of_values},
+        [CORE_SEARCH] = {"search", SHARES(WHOLE, ONE, ONE), .result = of_answer},
+        [CORE_COUNT] = {"count", SHARES(WHOLE, ONE, WHOLE), .result = int64},
+        [CORE_SCATTER] = {"scatter", SHARES(ONE, ONE, WHOLE), of_reduction,
+                          .carried_size = bin_sums},
+        [CORE_PARTITION] = {"partition", SHARES(ONE, ONE, WHOLE), of_values, .has_bins = true,
+                            .carried_size = bin_counts},
+        [CORE_SORT] = {"sort", SHARES(LIST, NONE, LIST), of_values, .has_lists = true,
+                       .sorts = true},
+        [CORE_ARGSORT] = {"argsort", SHARES(LIST, NONE, LIST), int64, .has_lists = true,
+                          .sorts = true},
+        [CORE_TOP] = {"top", SHARES(LIST, NONE, WIDTH), int64, .has_lists = true},
+        [CORE_SELECT] = {"select", SHARES(LIST, WHOLE, WIDTH), of_values, .has_lists = true}};
+    return &descriptors[kind];
+}
+
+/* After a failure the wait ends with nothing, and another batch may still be at its turn. */
+bool batch_await_turn(const struct batch *batch)
+{
+    struct state turn;
+    batch->handover->receive(batch->handover, &turn);
+    return turn.d || batch->first_value == 0;
+}
+
+void batch_pass_turn(const struct batch *batch)
+{
+    batch->handover->pass(batch->handover, &(struct state){.d = true});
 }

@@ -1,13 +1,15 @@
-/* The cores that a stage's program cannot say, because the data decides which elements meet.
- * Each is a stage of its own, which an executor runs a *batch* at a time.
+/* The cores that a stage's program cannot say, because the data decides which elements meet. An
+ * executor runs them a *batch* at a time. The product is a core too, but has bytecode/product.h.
  *
- * Most work on *lists*: list i has the elements from offsets[i] up to offsets[i + 1]. */
+ * Many work on *lists*: list i has the elements from offsets[i] up to offsets[i + 1].
+ *
+ * A core is a kind here, a row in core.c, and a row with a kernel in each of cpu/batch.c and
+ * gpu/batch_run.c, which launches the jobs of cuda/apply.cuh. */
 #ifndef TENSQ_BYTECODE_CORE_H
 #define TENSQ_BYTECODE_CORE_H
 
 #include "scalar/reducers.h"
 
-struct error;
 struct state;
 
 enum core_kind {
@@ -17,13 +19,16 @@ enum core_kind {
     CORE_REPEAT,    /* value i for every element of list i */
     CORE_REDUCE,    /* one result for each list; for an empty one 0, or 1 for a product */
     CORE_SCAN,      /* the running sum or product of each list */
-    CORE_SCAN_DOWN, /* the same for each column of matrices of `length` rows by `width`. Only
-                            the CPU has it */
+    CORE_SCAN_DOWN, /* the same for each column of matrices of `length` rows by `width` */
     CORE_TAKE,      /* from each row of `length` values, those at the `width` picks, or zeros */
     CORE_TAKE_EACH, /* the same, where each row has its own picks */
     CORE_SEARCH,    /* an answer for each pick, from values that are sorted */
     CORE_COUNT,     /* how many picks are in each of `width` bins. The values are their edges, as
                             in scalar/bins.h; without any, a pick is the number of its bin */
+
+    /* For these a pick is the int64 number of a value's bin, of `width`; any other is left out. */
+    CORE_SCATTER,   /* the sum of each bin's values, as of a list; see scalar/scatter.h */
+    CORE_PARTITION, /* the values by bin, each bin's in their order, from its offset on */
 
     /* These follow the stable order of scalar/order.h. */
     CORE_SORT,    /* each list in order */
@@ -64,25 +69,46 @@ enum batch_share {
     SHARE_LIST
 };
 
+/* Where batches may be cut, besides between units. */
+enum core_cutting {
+    CUT_NOWHERE,
+    CUT_IN_LISTS,  /* at a multiple of SCAN_RUN */
+    CUT_IN_COLUMNS /* between the rows of a matrix, or within one */
+};
+
+struct batch_load;
+
+/* All that the graph, the planner and the scheduler know of a kind of core. */
 struct core_descriptor {
     const char *name;
     enum batch_share shares[BATCH_ARRAYS];
-    bool has_lists;
-    bool condenses; /* its result is small beside the work that it takes */
+    enum dtype (*result)(const struct core *core);
+    bool has_lists; /* its units, whose offsets are its last input */
+    bool has_bins;  /* the offsets of those are its last input */
+    bool sorts;     /* and so costs several times what the others do */
+    enum core_cutting cutting;
+
+    /* Set if the batches take turns with some state, which starts as zeros. Gives its bytes on the
+     * CPU. A whole result is then shared by the lanes; otherwise each has its own, and they are
+     * added up. */
+    size_t (*carried_size)(const struct batch_load *load);
 };
 
 const struct core_descriptor *core_descriptor_of(enum core_kind kind);
 
-/* From the counts of the values and of the last input, which is the offsets or else the picks. */
-int64_t core_unit_count(const struct core *core, int64_t values, int64_t last);
+/* The number of its inputs that are arrays: the values, and perhaps the picks. */
+static inline size_t core_array_inputs(const struct core_descriptor *descriptor)
+{
+    return descriptor->shares[BATCH_PICKS] == SHARE_NONE ? 1 : 2;
+}
 
 struct batch_extent {
     int64_t counts[BATCH_ARRAYS];
     int64_t lists, longest;
 };
 
-/* Links a piece of a list that is scanned to the pieces around it. The lane calls both, in this
- * order, with states as in scalar/scan.h. */
+/* Links a batch to those around it. The lane calls both, in this order, with states as in
+ * scalar/scan.h. */
 struct handover {
     void (*receive)(struct handover *handover, struct state *before); /* waits for it */
     void (*pass)(struct handover *handover, const struct state *after);
@@ -95,10 +121,13 @@ struct batch {
     void *arrays[BATCH_ARRAYS];
     const int64_t *offsets;    /* in the host's memory; the first is that of the arrays' start */
     int64_t first_value;       /* its number among all the values */
-    struct handover *handover; /* for a piece; otherwise NULL */
-    uint64_t *carried; /* for a piece of a scan down: the states, which the handover only guards */
-    bool is_last; /* a device, which has one lane for it, hands back a whole result only then */
+    struct handover *handover; /* for a piece, or a batch that carries; otherwise NULL */
+    void *carried;             /* on the CPU, what it carries; the handover only guards that */
 };
+
+/* Waits for the batch's turn with what it carries. False if the work has failed meanwhile. */
+bool batch_await_turn(const struct batch *batch);
+void batch_pass_turn(const struct batch *batch);
 
 /* What all the batches of a stage have in common. */
 struct batch_load {
@@ -106,18 +135,6 @@ struct batch_load {
     struct batch_extent largest;
     bool on_device[BATCH_ARRAYS]; /* in memory that the executor holds */
     int threads;                  /* that each lane may use */
-};
-
-/* The bytes of a scan down's states: for each column of a batch, that of its run so far and that of
- * the runs before. */
-size_t scan_down_carried_size(const struct batch_load *load);
-
-/* One thread's state for one such stage. An implementation embeds this as its first member. */
-struct batch_lane {
-    /* Adds the flags that the elements raise to `flags`. */
-    bool (*run)(struct batch_lane *lane, const struct batch *batch, unsigned *flags,
-                struct error *err);
-    void (*close)(struct batch_lane *lane);
 };
 
 SCALAR_INLINE size_t batch_element_size(const struct core *core, enum batch_array array)

@@ -1,5 +1,6 @@
-/* The executor interface. An executor runs a stage's program on one box of its domain at a time,
- * from buffers to buffers; the driver in src/run does all reading, scheduling and writing. */
+/* The executor interface. An executor runs one task at a time, from buffers to buffers: a program
+ * or a product on a box of its domain, or another core on a batch. The scheduler in src/run does
+ * all reading, sharing out and writing. */
 #ifndef TENSQ_BYTECODE_EXECUTOR_H
 #define TENSQ_BYTECODE_EXECUTOR_H
 
@@ -30,8 +31,9 @@ struct operand {
 
 enum task_kind {
     TASK_WHOLE,      /* the box has all of the reduced axes */
-    TASK_ACCUMULATE, /* push the box's reductions on `partial`; store nothing */
-    TASK_FINISH      /* take the reductions from `partial`, which is complete, and store */
+    TASK_ACCUMULATE, /* push the box's reductions on `partial`, and store only what is wide */
+    TASK_FINISH /* take the reductions from `partial`, which is complete, and store what is narrow.
+                   For a core with a whole result: after all batches, hand that back */
 };
 
 struct task {
@@ -40,7 +42,13 @@ struct task {
     const struct operand *loads, *stores;
     struct partial *partial;
     int64_t first_reduced; /* the box's reduced points are consecutive in C order from this one */
+    const struct batch *batch; /* in place of all that, for a workload of batches */
 };
+
+static inline bool task_stores(enum task_kind kind, bool wide)
+{
+    return kind == TASK_WHOLE || wide == (kind == TASK_ACCUMULATE);
+}
 
 /* What all the tasks of a stage have in common. */
 struct workload {
@@ -49,6 +57,7 @@ struct workload {
     bool kept_inside;              /* advice: loop over the kept points innermost */
     bool splits;                   /* tasks accumulate and finish; otherwise all are whole */
     const struct product *product; /* if set, the program has only its counts of loads and stores */
+    const struct batch_load *batches; /* if set, nothing else is */
 };
 
 /* One thread's state for one stage. An implementation embeds this as its first member. */
@@ -72,18 +81,17 @@ struct lane {
 struct executor {
     const char *name;
 
-    /* The workload or load outlives the lane. */
+    /* The workload outlives the lane. */
     bool (*open)(struct executor *executor, const struct workload *workload, struct budget *budget,
                  struct lane **lane, struct error *err);
-    bool (*open_batches)(struct executor *executor, const struct batch_load *load,
-                         struct budget *budget, struct batch_lane **lane, struct error *err);
 
     /* The rest is set by an executor with a device: one that cannot reach the host's memory. */
     int lanes_max;
 
-    /* Room on the device for a temporary, or NULL if there is none. The address is good only for
-     * adding to, and as the data of an operand. */
-    void *(*hold)(struct executor *executor, size_t size);
+    /* Room on the device, or NULL with `err` set. A temporary is refused before the memory is full,
+     * which leaves room for the buffers of tasks. The address is good only for adding to, and as
+     * the data of an operand. */
+    void *(*hold)(struct executor *executor, size_t size, bool is_temporary, struct error *err);
     void (*release)(struct executor *executor, void *address, size_t size);
 };
 
@@ -100,6 +108,17 @@ static inline int64_t box_count(const struct box *box, bool reduced)
         if ((box->reduced >> axis & 1) == reduced)
             count *= box->extent[axis];
     return count;
+}
+
+/* Makes two axes of one, the inner `length` long. The rank must be below BOX_RANK_MAX. */
+static inline void box_split(struct box *box, int axis, int64_t length)
+{
+    for (int i = box->rank++; i > axis; i--)
+        box->extent[i] = box->extent[i - 1];
+    box->extent[axis] /= length;
+    box->extent[axis + 1] = length;
+    uint32_t through = (UINT32_C(2) << axis) - 1;
+    box->reduced = (box->reduced & through) | (box->reduced & ~(through >> 1)) << 1;
 }
 
 #endif

@@ -12,6 +12,7 @@
 #define TENSQ_BYTECODE_LAUNCH_H
 
 #include "bytecode/product_launch.h"
+#include "scalar/accumulate.h"
 #include "scalar/ops.h"
 #include "scalar/reducers.h"
 
@@ -102,6 +103,23 @@ enum batch_job {
     JOB_CARRY, /* of the states of runs, in `from`; each becomes that of the runs before it. For a
                   piece, `to` has the state before it, and gets that after it */
 
+    /* The batch is matrices of `length` rows by `width`, from row `first_row` on of the whole ones.
+     * `to` has a struct column_run for each of the `runs` of each column. For a piece, `from` has
+     * one for each column, which the piece before has left. */
+    JOB_DOWN_TOTAL, /* the item is a run */
+    JOB_DOWN_CARRY, /* a column */
+    JOB_DOWN_SCAN,  /* a run */
+
+    /* `from` has the picks as sorted items, and the item is one of those. `carried` has the count
+     * of each bin, and then their stacks. For a scatter, `to` has a struct ranked_value for each.
+     */
+    JOB_BIN_PLACE,
+    JOB_BIN_COUNT,
+    JOB_BIN_LIFT,
+    JOB_BIN_JOIN, /* subtrees of `run_length` */
+    JOB_BIN_PUSH,
+    JOB_BIN_TOTAL, /* the item is a bin */
+
     JOB_CLEAR,  /* the item is a word of `to` */
     JOB_SEARCH, /* a pick */
     JOB_COUNT,  /* a pick */
@@ -120,6 +138,17 @@ enum batch_job {
     JOB_TELL_RANKS /* likewise */
 };
 
+/* States as in scalar/scan.h. */
+struct column_run {
+    struct state before; /* of the runs before it; between JOB_DOWN_TOTAL and the next, its own */
+    struct state begun;  /* of its part in the piece before, if it has one */
+};
+
+struct ranked_value {
+    int64_t rank;      /* in its bin */
+    uint64_t words[2]; /* the state of the largest subtree so far that begins with it */
+};
+
 enum { HUNT_BITS = 4, HUNT_DIGITS = 1 << HUNT_BITS, HUNT_RUN = 128 };
 
 /* The search for the key at a rank, a digit at a time from the top, among keys made unsigned. */
@@ -130,8 +159,8 @@ struct hunt {
 };
 
 struct batch_launch {
-    uint64_t values, picks, result, offsets, from, to, flags; /* device addresses */
-    int64_t items, lists, value_count, first_value;
+    uint64_t values, picks, result, offsets, from, to, carried, flags; /* device addresses */
+    int64_t items, lists, value_count, first_value, first_row;
     int64_t width, length; /* the core's */
     int64_t run_length;    /* of a sort; a power of two */
     int64_t runs, kept;    /* runs in the longest list, and the items of each that matter */

@@ -24,11 +24,17 @@ int program_state_words(const struct program *program)
 
 bool program_can_split(const struct program *program)
 {
-    for (int i = 0; i < program->store_count; i++)
-        if (program->cells[program->stores[i]].wide)
-            return false;
     int count = program->instruction_count;
-    return count == 0 || program->instructions[count - 1].phase <= FIRST_REDUCTION_PHASE;
+    return program_stores_kind(program, false) &&
+           (count == 0 || program->instructions[count - 1].phase <= FIRST_REDUCTION_PHASE);
+}
+
+bool program_stores_kind(const struct program *program, bool wide)
+{
+    for (int i = 0; i < program->store_count; i++)
+        if (program_store_is_wide(program, i) == wide)
+            return true;
+    return false;
 }
 
 bool program_stores(const struct program *program, int cell)

@@ -62,13 +62,21 @@ int instruction_operand_count(const struct instruction *instruction);
 /* The words of state that the program's reductions need for each kept point. */
 int program_state_words(const struct program *program);
 
-/* Whether the reduced axes can be cut across tasks: nothing wide is stored, or computed from the
- * result of a reduction. */
+/* Whether the reduced axes can be cut across tasks: something narrow is stored, and nothing wide is
+ * computed from the result of a reduction. */
 bool program_can_split(const struct program *program);
 
 /* If an instruction only widens a load of integers for sums, extremes and their places, the load's
  * cell, which an executor may fold instead, as int64; otherwise -1. */
 int program_widened_load(const struct program *program, const struct instruction *cast);
+
+static inline bool program_store_is_wide(const struct program *program, int store)
+{
+    return program->cells[program->stores[store]].wide;
+}
+
+/* Whether it stores any wide value, or any narrow one. */
+bool program_stores_kind(const struct program *program, bool wide);
 
 bool program_stores(const struct program *program, int cell);
 

@@ -15,6 +15,8 @@ bool calculation_set_up(struct calculation *c, struct arena *arena, const struct
                         .allowed = options->warnings == WARNINGS_ERROR ? 0 : EVENTS_ALLOWABLE};
     c->cx = (struct context){&c->graph, &c->runner, arena, .err = err};
     monitor_init(&c->monitor, options, &c->runner);
+    if (!(c->runner.pool = thread_pool_create(arena, err)))
+        return false;
     return (c->inputs = inputs_create(arena, options->threads, err)) &&
            calculation_renew_outputs(c);
 }

@@ -14,6 +14,7 @@
 #include "io/descriptors.h"
 #include "run/events.h"
 #include "show/formats.h"
+#include "value/hold.h"
 #include "value/pieces.h"
 #include "value/produce.h"
 
@@ -122,7 +123,7 @@ static bool write_tensors(const struct delivery *d)
     bool in_turn = follows_pipe(d);
     int64_t batch = in_turn ? 1 : FILES_AT_ONCE;
     for (int64_t first = 0; first < d->parts.count; first += batch) {
-        struct root roots[FILES_AT_ONCE];
+        struct root roots[FILES_AT_ONCE] = {0};
         struct output *outputs[FILES_AT_ONCE] = {0};
         int count = (int)size_min(batch, d->parts.count - first);
         for (int i = 0; i < count; i++)
@@ -151,8 +152,9 @@ static bool write_results(const struct delivery *d)
     struct value_producer producer;
     struct writing writing = {cx->arena, &producer.producer, d->c->options->strict_json,
                               terminal_columns(), .threads = d->c->options->threads};
+    bool at_once = d->format->bundles && !d->parts.is_split && !is_in_place(d->parts.path);
     if (!metadata_for_output(d->c, d->format, &writing.metadata) ||
-        !produce_prepare(&producer, cx, d->parts.value))
+        !produce_prepare(&producer, cx, d->parts.value, at_once))
         return false;
     for (int64_t i = 0; i < d->parts.count && !cx->runner->explains; i++) {
         struct value value;
@@ -169,9 +171,13 @@ static bool write_results(const struct delivery *d)
     return true;
 }
 
+/* What several runs need is computed only once if it is held. */
 static bool write_all(const struct delivery *d)
 {
-    return d->format->begin ? write_tensors(d) : write_results(d);
+    value_hold(&d->c->cx, d->parts.value, 1);
+    bool written = d->format->begin ? write_tensors(d) : write_results(d);
+    value_hold(&d->c->cx, d->parts.value, -1);
+    return written;
 }
 
 bool deliver_uncommitted(struct calculation *c, const struct format *format, const char *path,

@@ -21,7 +21,7 @@ static void dispatch(struct dispatcher *dispatcher, struct runner *runner, const
     struct cost cost = cost_of_plan(plan);
     double on_gpu = (executors->gpu ? 0 : gpu_start_seconds) + cost.stages * gpu_stage_seconds +
                     cost.bytes / gpu_bytes_per_second + cost.seconds / gpu_threads;
-    if (executors->gpu_failed || cost.needs_cpu || cost.seconds / runner->threads <= on_gpu)
+    if (executors->gpu_failed || cost.seconds / runner->threads <= on_gpu)
         return;
     struct error ignored;
     if (!executors->gpu)

@@ -6,10 +6,10 @@
 
 #include "plan/plan.h"
 
-/* As "8003 x 7999 (reduced)". */
-void explain_box(FILE *stream, const struct box *box);
+/* As "8003 x 7999 (reduced), in tasks of 8 x 7999 (reduced)". */
+void explain_tasks(FILE *stream, const struct section *section);
 
-/* The loads, instructions and stores, a line each. `spooled` is as in struct observer. */
-void explain_program(FILE *stream, const struct stage *stage, uint64_t spooled);
+/* The loads, instructions and stores of each section, a line each. */
+void explain_stage(FILE *stream, const struct stage *stage);
 
 #endif

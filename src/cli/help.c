@@ -1,4 +1,4 @@
-/* Laying the help out. scripts/manual.py makes the manual page from two of its topics. */
+/* Laying the help out. scripts/generate/manual.py makes the manual page from two of its topics. */
 #include "cli/help.h"
 
 #include <stdio.h>

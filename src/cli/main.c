@@ -83,6 +83,7 @@ static bool calculate(struct calculation *c, const struct program_text *program,
     monitor_mark(&c->monitor, "opening the inputs");
     if (!evaluate(&c->scope, &c->tree, &value) || !bind_check_used(c))
         return false;
+    scope_close(&c->scope, value, 0);
     c->runner.explains = options->explain;
     return check ? check_result(check, format, value) : conclude(c, format, value, holds);
 }
@@ -185,7 +186,8 @@ static bool run_command(struct arena *arena, int count, char **arguments,
 
 static int run(int argc, char **argv)
 {
-    struct budget budget = {0};
+    struct spares spares = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    struct budget budget = {.spares = &spares};
     struct arena arena = {.budget = &budget};
     struct program_text program = {0};
     struct error err = {0};
@@ -198,6 +200,7 @@ static int run(int argc, char **argv)
     if (!done)
         report_error(&err, &program);
     arena_release(&arena);
+    budget_trim(&budget, 0);
     return !done ? STATUS_ERROR : holds ? STATUS_SUCCESS : STATUS_FALSE;
 }
 

@@ -17,10 +17,11 @@ static double now(void)
 /* Arithmetic on the program's own numbers is not worth a line. */
 static bool is_trivial(const struct monitor *monitor, const struct stage *stage)
 {
-    return stage->program.load_count == 0 && stage->domain.rank == 0 && !monitor->runner->explains;
+    return !stage_load(stage, 0) && stage->sections[SECTION_MAIN]->domain.rank == 0 &&
+           !monitor->runner->explains;
 }
 
-static void begin_stage(struct observer *observer, const struct stage *stage, uint64_t spooled)
+static void begin_stage(struct observer *observer, const struct stage *stage)
 {
     struct monitor *monitor = (struct monitor *)observer;
     if (is_trivial(monitor, stage))
@@ -30,13 +31,9 @@ static void begin_stage(struct observer *observer, const struct stage *stage, ui
     if (!monitor->options->explain)
         return;
     printf("stage %d on %s: ", monitor->stage_count, monitor->runner->executor->name);
-    explain_box(stdout, &stage->domain);
-    if (!stage->core) {
-        fputs(", in tasks of ", stdout);
-        explain_box(stdout, &stage->workload.largest);
-    }
+    explain_tasks(stdout, stage->sections[SECTION_MAIN]);
     puts(monitor->runner->explains ? "" : "; run now, as the rest depends on it");
-    explain_program(stdout, stage, spooled);
+    explain_stage(stdout, stage);
 }
 
 static void note_progress(struct observer *observer, double fraction)
@@ -52,11 +49,9 @@ static void end_stage(struct observer *observer, const struct stage *stage, int 
     progress_pause(&monitor->progress);
     if (!monitor->options->time)
         return;
-    double end = now(), seconds = end - monitor->stage_start, read = 0, written = 0;
-    for (int i = 0; i < stage->program.load_count; i++)
-        read += cost_port_bytes(stage, &stage->loads[i]);
-    for (int i = 0; i < stage->program.store_count; i++)
-        written += cost_port_bytes(stage, &stage->stores[i]);
+    double end = now(), seconds = end - monitor->stage_start;
+    double read = cost_stage_bytes(stage, false, true),
+           written = cost_stage_bytes(stage, true, true);
     fprintf(
         stderr,
         "tensq: stage %d: %.2f ms, %.1f MB in, %.1f MB out, %.2f GB/s, on %s with %d thread%s\n",

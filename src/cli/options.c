@@ -109,7 +109,7 @@ static bool set_test_plan(struct options *options, const char *value, struct err
     options->plan.fuse = !unfused;
     if (tiny)
         options->plan =
-            (struct plan_options){!unfused, TINY_BUFFER, TINY_ROW, .held_size = TINY_TEMPORARY};
+            (struct plan_options){!unfused, TINY_BUFFER, TINY_ROW, TINY_TEMPORARY, .spills = true};
     return unfused || tiny || error_set(err, "it must name unfused, tiny or both, not '%s'", value);
 }
 

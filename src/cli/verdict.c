@@ -134,7 +134,8 @@ static bool flatten_truth(struct context *cx, struct value *value, struct compar
                           "say which with fill_none(x, false), or skip them with drop_none(x)");
     }
     *reason = (struct comparison){.test = {VALUE_TENSOR, .node = r->values}, .ragged = r};
-    *value = (struct value){VALUE_TENSOR, value->why ? value->why : reason, .node = r->values};
+    *value =
+        (struct value){VALUE_TENSOR, .why = value->why ? value->why : reason, .node = r->values};
     return true;
 }
 

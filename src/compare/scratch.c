@@ -7,8 +7,7 @@ bool scratch_open(struct scratch *scratch, struct context *cx, struct node **nod
     for (int i = 0; i < count; i++)
         if (!nodes[i]->source)
             return true;
-    *scratch = (struct scratch){
-        cx, {.budget = cx->arena->budget}, cx->arena, *cx->graph, cx->runner->kept_size};
+    *scratch = (struct scratch){cx, {.budget = cx->arena->budget}, cx->arena, *cx->graph};
     cx->arena = &scratch->arena;
     *cx->graph = (struct graph){.arena = cx->arena, .err = cx->err};
     for (int i = 0; i < count; i++)
@@ -24,6 +23,5 @@ void scratch_close(struct scratch *scratch)
         return;
     cx->arena = scratch->outer_arena;
     *cx->graph = scratch->outer_graph;
-    cx->runner->kept_size = scratch->kept_size;
     arena_release(&scratch->arena);
 }

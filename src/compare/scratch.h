@@ -9,7 +9,6 @@ struct scratch {
     struct context *cx; /* NULL if the nodes stay in their graph */
     struct arena arena, *outer_arena;
     struct graph outer_graph;
-    int64_t kept_size;
 };
 
 /* If the elements of all the nodes are at hand, replaces the context's graph and arena with empty

@@ -4,9 +4,22 @@
 
 #include "base/budget.h"
 #include "bytecode/core.h"
+#include "bytecode/executor.h"
 #include "cpu/kernels.h"
 
+/* What a core's kernel works with. */
+struct core_call {
+    const struct kernels *kernels;
+    const struct batch_load *load;
+    const struct core *core;
+    const struct batch *batch;
+    void *room; /* of the size that the core asked for */
+};
+
+/* Returns the flags that were raised. */
+typedef unsigned core_kernel(const struct core_call *call);
+
 bool cpu_batch_lane_open(const struct kernels *kernels, const struct batch_load *load,
-                         struct budget *budget, struct batch_lane **lane, struct error *err);
+                         struct budget *budget, struct lane **lane, struct error *err);
 
 #endif

@@ -10,8 +10,10 @@ static void bind_stores(struct cpu_lane *lane, const struct task *task)
     const struct program *program = lane->program;
     for (int i = 0; i < program->store_count; i++)
         lane->cells[program->stores[i]].at = lane->cells[program->stores[i]].own;
-    for (int i = 0; i < program->store_count && task->kind != TASK_ACCUMULATE; i++) {
+    for (int i = 0; i < program->store_count; i++) {
         const struct cell *cell = &program->cells[program->stores[i]];
+        if (!task_stores(task->kind, cell->wide))
+            continue;
         struct packing packing;
         packing_init(&packing, &task->box, cell->wide, lane->kept_inside, &task->stores[i]);
         if (cell->kind != CELL_CONSTANT && !dtype_is_complex(cell->dtype) &&
@@ -83,7 +85,7 @@ static void deliver_store(const struct cpu_lane *lane, const struct task *task, 
 {
     const struct cell *cell = &lane->program->cells[lane->program->stores[index]];
     const struct cell_binding *binding = &lane->cells[lane->program->stores[index]];
-    if (binding->at.re == task->stores[index].data)
+    if (!task_stores(task->kind, cell->wide) || binding->at.re == task->stores[index].data)
         return;
     struct packing packing;
     packing_init(&packing, &task->box, cell->wide, lane->kept_inside, &task->stores[index]);

@@ -10,7 +10,7 @@
 #include "cpu/order_kernels.h"
 
 #define EXECUTOR(isa, ISA)                                                                  \
-    ((struct cpu_executor){{"cpu (" #isa ")", open_lane, .open_batches = open_batches},     \
+    ((struct cpu_executor){{"cpu (" #isa ")", .open = open_lane},                           \
                            {&map_kernels_##isa, &fold_table_##isa, &quick_fold_table_##isa, \
                             &copy_kernels_##isa, &sort_kernels_##isa, &scan_table_##isa},   \
                            {.kernels = &product_kernels_##isa},                             \
@@ -26,16 +26,11 @@ static bool open_lane(struct executor *executor, const struct workload *workload
                       struct budget *budget, struct lane **lane, struct error *err)
 {
     struct cpu_executor *cpu = (struct cpu_executor *)executor;
+    if (workload->batches)
+        return cpu_batch_lane_open(&cpu->kernels, workload->batches, budget, lane, err);
     return workload->product
                ? cpu_product_lane_open(&cpu->kernels, &cpu->products, workload, budget, lane, err)
                : cpu_lane_open(&cpu->kernels, workload, budget, lane, err);
-}
-
-static bool open_batches(struct executor *executor, const struct batch_load *load,
-                         struct budget *budget, struct batch_lane **lane, struct error *err)
-{
-    return cpu_batch_lane_open(&((const struct cpu_executor *)executor)->kernels, load, budget,
-                               lane, err);
 }
 
 #ifdef __x86_64__

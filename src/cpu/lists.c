@@ -138,11 +138,12 @@ static void fold_bin(struct list_folder *f, int64_t length)
     bin->count = 0;
 }
 
-unsigned lists_reduce(const struct kernels *kernels, const struct core *core,
-                      const struct batch *batch)
+unsigned lists_reduce(const struct core_call *call)
 {
+    const struct core *core = call->core;
+    const struct batch *batch = call->batch;
     struct list_folder f;
-    f.kernels = &kernels->folds->of[core->reducer][core->dtype];
+    f.kernels = &call->kernels->folds->of[core->reducer][core->dtype];
     f.core = core;
     f.results = batch->arrays[BATCH_RESULT];
     f.flags = 0;

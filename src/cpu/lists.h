@@ -2,11 +2,8 @@
 #ifndef TENSQ_CPU_LISTS_H
 #define TENSQ_CPU_LISTS_H
 
-#include "bytecode/core.h"
-#include "cpu/kernels.h"
+#include "cpu/batch.h"
 
-/* Returns the flags that were raised. */
-unsigned lists_reduce(const struct kernels *kernels, const struct core *core,
-                      const struct batch *batch);
+core_kernel lists_reduce;
 
 #endif

@@ -97,8 +97,10 @@ SCALAR_INLINE void move_as(const struct core *core, const struct batch *batch, s
 }
 
 /* With a constant size each copy is one instruction. */
-void move_elements(const struct core *core, const struct batch *batch)
+unsigned move_elements(const struct core_call *call)
 {
+    const struct core *core = call->core;
+    const struct batch *batch = call->batch;
     size_t element = dtype_size(core->dtype);
     size_t size = core->kind == CORE_GATHER ? (size_t)core->width * element : element;
     if (core->kind == CORE_LOCATE)
@@ -115,4 +117,5 @@ void move_elements(const struct core *core, const struct batch *batch)
         move_as(core, batch, DTYPE_MAX_SIZE);
     else
         gather(batch, element, core->width, size);
+    return 0;
 }

@@ -2,9 +2,9 @@
 #ifndef TENSQ_CPU_MOVE_H
 #define TENSQ_CPU_MOVE_H
 
-#include "bytecode/core.h"
+#include "cpu/batch.h"
 
 /* Runs a batch of a core that gathers, takes, filters, locates or repeats. */
-void move_elements(const struct core *core, const struct batch *batch);
+core_kernel move_elements;
 
 #endif

@@ -3,6 +3,7 @@
 #include "cpu/scan.h"
 
 #include "base/sizes.h"
+#include "cpu/order_kernels.h"
 #include "scalar/scan.h"
 
 struct scan {
@@ -79,13 +80,15 @@ static void finish_lists(struct scan *scan, const struct batch *batch)
     finish(scan, nothing, done, end);
 }
 
-unsigned scan_lists(const struct kernels *kernels, const struct core *core,
-                    const struct batch *batch, void *room)
+unsigned scan_lists(const struct core_call *call)
 {
+    const struct kernels *kernels = call->kernels;
+    const struct core *core = call->core;
+    const struct batch *batch = call->batch;
     enum dtype dtype = scan_dtype(core->dtype);
     enum dtype wide = reduction_signature(core->reducer, dtype)->result;
     size_t count = (size_t)batch->extent.counts[BATCH_VALUES];
-    uint64_t *states = room;
+    uint64_t *states = call->room;
     struct planes values = {.re = batch->arrays[BATCH_VALUES]};
     if (dtype != core->dtype) {
         struct planes widened = {.re = states + state_words(core) * count};

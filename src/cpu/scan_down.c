@@ -2,6 +2,7 @@
 #include "cpu/scan_down.h"
 
 #include "base/sizes.h"
+#include "cpu/order_kernels.h"
 #include "scalar/scan.h"
 
 enum { BLOCK = 2048 }; /* elements that are widened and narrowed in the first cache */
@@ -17,7 +18,7 @@ struct descent {
 /* Room is a block of values, one of results, and the states of a batch that has whole columns. */
 size_t scan_down_room(const struct batch_load *load)
 {
-    return 2 * sizeof(double) * BLOCK + scan_down_carried_size(load);
+    return 2 * sizeof(double) * BLOCK + core_descriptor_of(CORE_SCAN_DOWN)->carried_size(load);
 }
 
 /* The part is whole rows of the batch, or a piece of one. */
@@ -56,12 +57,14 @@ static unsigned advance_rows(const struct descent *descent, uint64_t *states)
     return flags;
 }
 
-unsigned scan_down(const struct kernels *kernels, const struct core *core,
-                   const struct batch *batch, void *room)
+unsigned scan_down(const struct core_call *call)
 {
+    const struct kernels *kernels = call->kernels;
+    const struct core *core = call->core;
+    const struct batch *batch = call->batch;
     enum dtype dtype = scan_dtype(core->dtype);
     enum dtype wide = reduction_signature(core->reducer, dtype)->result;
-    uint64_t *words = room;
+    uint64_t *words = call->room;
     struct descent descent = {
         core,
         kernels->scans->of[core->reducer][dtype].down,
@@ -72,12 +75,9 @@ unsigned scan_down(const struct kernels *kernels, const struct core *core,
         (char *)(words + BLOCK)};
     if (!batch->handover)
         return advance_rows(&descent, words + BLOCK + BLOCK);
-    struct state turn;
-    batch->handover->receive(batch->handover, &turn);
-    /* After a failure the wait ends with nothing, and another piece may still have the states. */
-    if (!turn.d && batch->first_value > 0)
+    if (!batch_await_turn(batch))
         return 0;
     unsigned flags = advance_rows(&descent, batch->carried);
-    batch->handover->pass(batch->handover, &(struct state){.d = true});
+    batch_pass_turn(batch);
     return flags;
 }

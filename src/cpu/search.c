@@ -2,6 +2,7 @@
 #include "cpu/search.h"
 
 #include "base/sizes.h"
+#include "cpu/order_kernels.h"
 #include "scalar/bins.h"
 #include "scalar/order.h"
 
@@ -79,9 +80,12 @@ size_t search_room(const struct batch_load *load)
     return 2 * (size_t)load->largest.counts[BATCH_PICKS] * sort_key_size(load->core->dtype);
 }
 
-void search_picks(const struct sort_kernels *kernels, const struct core *core,
-                  const struct batch *batch, char *room)
+unsigned search_picks(const struct core_call *call)
 {
+    const struct sort_kernels *kernels = call->kernels->sorts;
+    const struct core *core = call->core;
+    const struct batch *batch = call->batch;
+    char *room = call->room;
     static void (*const loops[DTYPE_COUNT])(const struct search *, int64_t,
                                             int64_t) = {EACH_SORTED(SEARCH_ENTRY, _)};
     const int64_t nan_keys[DTYPE_COUNT] = {EACH_HALF(NAN_ENTRY, _) EACH_FLOAT(NAN_ENTRY, _)};
@@ -104,6 +108,7 @@ void search_picks(const struct sort_kernels *kernels, const struct core *core,
     }
     for (int64_t first = 0; first < count; first += ABREAST)
         loops[dtype](&search, first, size_min(ABREAST, count - first));
+    return 0;
 }
 
 static void count_numbers(const struct batch *batch, const void *block, int64_t count)
@@ -128,9 +133,10 @@ static void *widen(const struct kernels *kernels, enum dtype to, enum dtype from
     return widen(kernels, to, next, room, count, room + COUNTED_BLOCK);
 }
 
-void search_and_count(const struct kernels *kernels, const struct core *core,
-                      const struct batch *batch)
+unsigned search_and_count(const struct core_call *call)
 {
+    const struct core *core = call->core;
+    const struct batch *batch = call->batch;
     void (*loop)(const struct batch *, const void *, int64_t) =
         batch->extent.counts[BATCH_VALUES] == 0 ? count_numbers
         : core->dtype == DTYPE_I64              ? count_i64
@@ -141,8 +147,9 @@ void search_and_count(const struct kernels *kernels, const struct core *core,
     for (int64_t at = 0; at < batch->extent.counts[BATCH_PICKS]; at += COUNTED_BLOCK) {
         int64_t count = size_min(COUNTED_BLOCK, batch->extent.counts[BATCH_PICKS] - at);
         const void *block =
-            widen(kernels, core->dtype, core->picks, picks + (size_t)at * dtype_size(core->picks),
-                  (size_t)count, room);
+            widen(call->kernels, core->dtype, core->picks,
+                  picks + (size_t)at * dtype_size(core->picks), (size_t)count, room);
         loop(batch, block, count);
     }
+    return 0;
 }

@@ -2,17 +2,14 @@
 #ifndef TENSQ_CPU_SEARCH_H
 #define TENSQ_CPU_SEARCH_H
 
-#include "bytecode/core.h"
-#include "cpu/order_kernels.h"
+#include "cpu/batch.h"
 
 /* The bytes that search_picks needs to work in. */
 size_t search_room(const struct batch_load *load);
 
-void search_picks(const struct sort_kernels *kernels, const struct core *core,
-                  const struct batch *batch, char *room);
+core_kernel search_picks;
 
 /* Adds to the counts in the result. */
-void search_and_count(const struct kernels *kernels, const struct core *core,
-                      const struct batch *batch);
+core_kernel search_and_count;
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "base/sizes.h"
 #include "base/threads.h"
+#include "cpu/order_kernels.h"
 #include "scalar/order.h"
 
 enum {
@@ -130,10 +131,10 @@ static void sort_group(const struct sort_kernels *kernels, const struct batch_lo
     }
 }
 
-void sort_lists(const struct sort_kernels *kernels, const struct batch_load *load,
-                const struct batch *batch, void *room)
+unsigned sort_lists(const struct core_call *call)
 {
-    const struct core *core = load->core;
+    const struct batch *batch = call->batch;
+    const struct core *core = call->core;
     struct batch group = *batch;
     for (int64_t left = batch->extent.lists; left > 0;) {
         int64_t lists = 1;
@@ -144,7 +145,7 @@ void sort_lists(const struct sort_kernels *kernels, const struct batch_load *loa
                               ? lists * core->width
                               : count;
         group.extent = (struct batch_extent){.counts[BATCH_VALUES] = count, .lists = lists};
-        sort_group(kernels, load, &group, room);
+        sort_group(call->kernels->sorts, call->load, &group, call->room);
         group.arrays[BATCH_VALUES] =
             (char *)group.arrays[BATCH_VALUES] + (size_t)count * dtype_size(core->dtype);
         group.arrays[BATCH_RESULT] =
@@ -152,4 +153,5 @@ void sort_lists(const struct sort_kernels *kernels, const struct batch_load *loa
         group.offsets += lists;
         left -= lists;
     }
+    return 0;
 }

@@ -170,7 +170,7 @@ bool cpu_task_run(struct lane *base, const struct task *task, unsigned *flags, s
             *flags |= run_phase(lane, task, &next);
         } else if (task->kind == TASK_ACCUMULATE) {
             accumulate(lane, task);
-            return true;
+            break;
         } else if (next_reduction(lane, &reduction)) {
             *flags |= reduce(lane, task, &reduction);
             next++;

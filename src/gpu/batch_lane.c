@@ -2,10 +2,7 @@
 #include "gpu/batch_lane.h"
 
 #include "base/sizes.h"
-#include "bytecode/launch.h"
 #include "gpu/batch_run.h"
-#include "scalar/order.h"
-#include "scalar/scan.h"
 
 enum { STAGING_SIZE_MAX = 2 << 20 };
 
@@ -38,13 +35,13 @@ bool batch_lane_fetch(struct gpu_batch_lane *lane, void *to, const char *from, s
     return driver_check(driver, result, "finish its work", err);
 }
 
-static void close_lane(struct batch_lane *base)
+static void close_lane(struct lane *base)
 {
     struct gpu_batch_lane *lane = (struct gpu_batch_lane *)base;
     device_close_stream(lane->pool->device, lane->stream);
-    const char *blocks[] = {lane->staging,   lane->arrays[0], lane->arrays[1],
-                            lane->arrays[2], lane->tables[0], lane->tables[1],
-                            lane->work[0],   lane->work[1],   lane->flags};
+    const char *blocks[] = {lane->staging,   lane->arrays[0], lane->arrays[1], lane->arrays[2],
+                            lane->tables[0], lane->tables[1], lane->work[0],   lane->work[1],
+                            lane->flags,     lane->carried};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         pool_give(lane->pool, blocks[i]);
     budget_free(lane->budget, lane->runs);
@@ -52,79 +49,39 @@ static void close_lane(struct batch_lane *base)
     budget_free(lane->budget, lane);
 }
 
-static bool take(struct gpu_batch_lane *lane, char **block, int64_t count, size_t size,
-                 struct error *err)
+bool batch_lane_take(struct gpu_batch_lane *lane, char **block, int64_t count, size_t size,
+                     struct error *err)
 {
     return count == 0 || (*block = pool_take(lane->pool, POOL_DEVICE, (size_t)count * size, err));
-}
-
-/* Only a list of two runs or more adds to their number. The states of a scan have one more, for its
- * handover. */
-static bool equip_for_runs(struct gpu_batch_lane *lane, const struct batch_extent *largest,
-                           struct error *err)
-{
-    bool scans = lane->core->kind == CORE_SCAN;
-    int64_t run = scans ? SCAN_RUN : SHORT_LIST;
-    int64_t runs = largest->lists + largest->counts[BATCH_VALUES] / run;
-    if (!take(lane, &lane->tables[0], runs + 1, sizeof(int64_t), err))
-        return false;
-    if (!scans && largest->longest <= run)
-        return true;
-    return (lane->runs = budget_alloc(lane->budget, (size_t)(runs + 1) * sizeof(int64_t), err)) &&
-           (lane->firsts =
-                budget_alloc(lane->budget, (size_t)(largest->lists + 1) * sizeof(int64_t), err)) &&
-           take(lane, &lane->work[0], runs + scans, sizeof(struct state), err) &&
-           (scans ? take(lane, &lane->tables[1], largest->lists + 1, sizeof(int64_t), err)
-                  : take(lane, &lane->work[1], largest->lists + runs / run, sizeof(struct state),
-                         err));
-}
-
-/* Hunting passes over a list several times for each rank, so it pays for a few ranks of long lists.
- */
-static bool equip_for_order(struct gpu_batch_lane *lane, const struct batch_extent *largest,
-                            struct error *err)
-{
-    enum { HUNTED_RANKS_MAX = 64, LENGTH_FOR_EACH = 64 };
-    int64_t count = largest->counts[BATCH_VALUES], ranks = lane->core->width;
-    lane->hunts = lane->core->kind == CORE_SELECT && ranks <= HUNTED_RANKS_MAX &&
-                  count / largest->lists >= ranks * LENGTH_FOR_EACH;
-    if (lane->hunts)
-        return take(lane, &lane->work[0], largest->counts[BATCH_RESULT], sizeof(struct hunt), err);
-    return take(lane, &lane->work[0], count, sizeof(struct sort_item), err) &&
-           take(lane, &lane->work[1], count, sizeof(struct sort_item), err);
 }
 
 static bool equip(struct gpu_batch_lane *lane, const struct batch_load *load, struct error *err)
 {
     const struct batch_extent *largest = &load->largest;
-    enum core_kind kind = load->core->kind;
-    int64_t staged = (largest->lists + 1) * (int64_t)sizeof(int64_t);
+    int64_t staged = (size_max(largest->lists, 1) + 1) * (int64_t)sizeof(int64_t);
     for (enum batch_array array = 0; array < BATCH_ARRAYS; array++) {
         int64_t count = load->on_device[array] ? 0 : largest->counts[array];
         size_t size = batch_element_size(load->core, array);
         staged = size_max(staged, count * (int64_t)size);
-        if (!take(lane, &lane->arrays[array], count, size, err))
+        if (!batch_lane_take(lane, &lane->arrays[array], count, size, err))
             return false;
     }
-    if (core_orders(kind) && !equip_for_order(lane, largest, err))
-        return false;
     lane->staging_size = (size_t)size_min(staged + largest->longest, STAGING_SIZE_MAX);
-    return (kind == CORE_REDUCE || kind == CORE_SCAN
-                ? equip_for_runs(lane, largest, err)
-                : take(lane, &lane->tables[0], largest->lists + 1, sizeof(int64_t), err)) &&
-           take(lane, &lane->flags, 1, sizeof(unsigned), err) &&
+    return gpu_batch_equip(lane, largest, err) &&
+           batch_lane_take(lane, &lane->flags, 1, sizeof(unsigned), err) &&
            (lane->staging = pool_take(lane->pool, POOL_PINNED, lane->staging_size, err)) &&
            device_open_stream(lane->pool->device, &lane->stream, err) &&
            batch_lane_send(lane, lane->flags, &(unsigned){0}, sizeof(unsigned), err);
 }
 
 bool gpu_batch_lane_open(struct pool *pool, const struct batch_load *load, struct budget *budget,
-                         struct batch_lane **opened, struct error *err)
+                         struct lane **opened, struct error *err)
 {
     struct gpu_batch_lane *lane = budget_alloc(budget, sizeof *lane, err);
     if (!lane)
         return false;
-    *lane = (struct gpu_batch_lane){{gpu_batch_run, close_lane}, pool, budget, .core = load->core};
+    *lane = (struct gpu_batch_lane){
+        {gpu_batch_run, .close = close_lane}, pool, budget, .core = load->core};
     if (!equip(lane, load, err)) {
         close_lane(&lane->lane);
         return false;

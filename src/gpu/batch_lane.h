@@ -3,10 +3,11 @@
 #define TENSQ_GPU_BATCH_LANE_H
 
 #include "bytecode/core.h"
+#include "bytecode/executor.h"
 #include "gpu/pool.h"
 
 struct gpu_batch_lane {
-    struct batch_lane lane;
+    struct lane lane;
     struct pool *pool;
     struct budget *budget;
     const struct core *core;
@@ -20,18 +21,23 @@ struct gpu_batch_lane {
     char *arrays[BATCH_ARRAYS]; /* NULL for those that are there already */
     char *tables[2];            /* of offsets */
     char *work[2];              /* states, hunts, or the items of a sort */
+    char *carried;              /* from batch to batch */
     char *flags;
 
     int64_t *runs, *firsts; /* room to cut lists into runs */
 };
 
 bool gpu_batch_lane_open(struct pool *pool, const struct batch_load *load, struct budget *budget,
-                         struct batch_lane **lane, struct error *err);
+                         struct lane **lane, struct error *err);
 
 /* These return when the copy, and all that was queued before it, is done. */
 bool batch_lane_send(struct gpu_batch_lane *lane, char *to, const void *from, size_t size,
                      struct error *err);
 bool batch_lane_fetch(struct gpu_batch_lane *lane, void *to, const char *from, size_t size,
                       struct error *err);
+
+/* Sets one of the lane's blocks on the device, unless `count` is 0. */
+bool batch_lane_take(struct gpu_batch_lane *lane, char **block, int64_t count, size_t size,
+                     struct error *err);
 
 #endif

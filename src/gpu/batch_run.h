@@ -2,10 +2,13 @@
 #ifndef TENSQ_GPU_BATCH_RUN_H
 #define TENSQ_GPU_BATCH_RUN_H
 
-#include "bytecode/core.h"
+#include "gpu/batch_lane.h"
 
-/* As a batch lane's `run`. It returns when the device has finished. */
-bool gpu_batch_run(struct batch_lane *lane, const struct batch *batch, unsigned *flags,
-                   struct error *err);
+/* Gives the lane what its core works in, for batches of up to this extent. */
+bool gpu_batch_equip(struct gpu_batch_lane *lane, const struct batch_extent *largest,
+                     struct error *err);
+
+/* The `run` of such a lane. */
+bool gpu_batch_run(struct lane *lane, const struct task *task, unsigned *flags, struct error *err);
 
 #endif

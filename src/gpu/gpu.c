@@ -14,22 +14,19 @@ enum {
 static bool open_lane(struct executor *executor, const struct workload *workload,
                       struct budget *budget, struct lane **lane, struct error *err)
 {
-    return gpu_lane_open(&((struct gpu_executor *)executor)->pool, workload, budget, lane, err);
+    struct pool *pool = &((struct gpu_executor *)executor)->pool;
+    return workload->batches ? gpu_batch_lane_open(pool, workload->batches, budget, lane, err)
+                             : gpu_lane_open(pool, workload, budget, lane, err);
 }
 
-static bool open_batches(struct executor *executor, const struct batch_load *load,
-                         struct budget *budget, struct batch_lane **lane, struct error *err)
-{
-    return gpu_batch_lane_open(&((struct gpu_executor *)executor)->pool, load, budget, lane, err);
-}
-
-/* Whatever keeps the driver from allocating, the host can hold the temporary instead. */
-static void *hold(struct executor *executor, size_t size)
+static void *hold(struct executor *executor, size_t size, bool is_temporary, struct error *err)
 {
     struct gpu_executor *gpu = (struct gpu_executor *)executor;
-    struct error ignored;
-    void *address =
-        (int64_t)size <= gpu->hold_left ? pool_take(&gpu->pool, POOL_DEVICE, size, &ignored) : NULL;
+    if (is_temporary && (int64_t)size > gpu->hold_left) {
+        error_set(err, "the rest of the GPU's memory is kept for tasks");
+        return NULL;
+    }
+    void *address = pool_take(&gpu->pool, POOL_DEVICE, size, err);
     gpu->hold_left -= address ? (int64_t)size : 0;
     return address;
 }
@@ -59,7 +56,7 @@ struct gpu_executor *gpu_executor_open(struct arena *arena, int ordinal, struct 
     if (!driver_check(driver, driver->memory_left(&left, &total), "tell its free memory", err))
         return NULL;
     snprintf(gpu->name, sizeof gpu->name, "gpu:%d (%s)", ordinal, gpu->device.facts.name);
-    gpu->executor = (struct executor){gpu->name, open_lane, open_batches, LANES_MAX, hold, release};
+    gpu->executor = (struct executor){gpu->name, open_lane, LANES_MAX, hold, release};
     gpu->pool = (struct pool){&gpu->device, .budget = arena->budget};
     gpu->memory = (int64_t)left;
     gpu->hold_left = gpu->memory - gpu->memory / LANES_SHARE;

@@ -154,7 +154,7 @@ static int last_phase_of(const struct program *program)
     return count > 0 ? program->instructions[count - 1].phase : 0;
 }
 
-/* Narrow stores wait for the last narrow phase, because a task that accumulates stores nothing. */
+/* Narrow stores wait for the last narrow phase, because a task that accumulates stores none. */
 int schedule_store_phase(const struct schedule *schedule, int cell)
 {
     if (!schedule->program->cells[cell].wide)

@@ -31,7 +31,8 @@ static bool fetch_stores(struct gpu_lane *lane, const struct task *task, struct 
 {
     const struct program *program = lane->schedule.program;
     for (int i = 0; i < program->store_count; i++)
-        if (!transfer_store(lane, task, &task->stores[i], program->load_count + i,
+        if (task_stores(task->kind, program_store_is_wide(program, i)) &&
+            !transfer_store(lane, task, &task->stores[i], program->load_count + i,
                             program->cells[program->stores[i]].dtype, err))
             return false;
     return true;
@@ -113,7 +114,7 @@ static bool run_passes(struct gpu_lane *lane, const struct task *task, struct er
             sound =
                 transfer_up(lane, first_state_row(lane), lane->states, state_row_size(lane), err);
         } else {
-            return accumulate(lane, task, i, err);
+            return accumulate(lane, task, i, err) && fetch_stores(lane, task, err);
         }
     }
     return sound && fetch_stores(lane, task, err);

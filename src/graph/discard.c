@@ -83,8 +83,7 @@ static void classify(const struct sweep *s, const struct demand_entry *entry)
         struct demand_entry *input = find(s, x->inputs[i]);
         if (!input)
             continue;
-        input->is_whole |=
-            node_kind_stands_alone(x->kind) || (entry->is_whole && !node_is_choice(x, i));
+        input->is_whole |= node_kind_is_core(x->kind) || (entry->is_whole && !node_is_choice(x, i));
         input->in_condition |= entry->in_condition || (node_is_choice(x, 0) && i == 2);
     }
 }
@@ -188,9 +187,13 @@ static bool rewrite(struct sweep *s)
     for (size_t i = s->count; i-- > 0;)
         if (!pass_demand(s, entries[i]))
             return false;
-    for (size_t i = 0; i < s->count; i++)
-        if (!(entries[i]->guarded = make_copy(s, entries[i], GUARDED)))
+    for (size_t i = 0; i < s->count; i++) {
+        struct demand_entry *entry = entries[i];
+        if (!(entry->guarded = make_copy(s, entry, GUARDED)))
             return false;
+        if (entry->is_whole && entry->guarded != entry->node)
+            entry->guarded->original = entry->node;
+    }
     return true;
 }
 

@@ -60,12 +60,16 @@ struct node *graph_reduce(struct graph *g, enum reducer reducer, struct node *x,
 struct node *graph_reduce_lists(struct graph *g, enum reducer reducer, struct node *x,
                                 struct node *offsets);
 
+/* The sum of a vector's values in each of some bins, with the same bits as for a list of them.
+ * `numbers` has the bin of each value; any other number leaves it out. */
+struct node *graph_scatter(struct graph *g, struct node *x, struct node *numbers, int64_t bins);
+
 /* The running sum or product of each list. Real floats keep their dtype, and the rest have that of
  * the reduction. */
 struct node *graph_scan_lists(struct graph *g, enum reducer reducer, struct node *x,
                               struct node *offsets);
 
-/* The same bits along an axis of a tensor that has elements. Only the CPU can run it. */
+/* The same bits along an axis of a tensor that has elements. */
 struct node *graph_scan_down(struct graph *g, enum reducer reducer, struct node *x, int axis);
 
 /* Each list in stable order, or the positions in it that would give that order. */

@@ -90,7 +90,7 @@ static bool own_parts(struct graph *g, struct node *node)
 
 static void inherit(struct node *node)
 {
-    bool passes_rows = node->kind != NODE_CONCAT && !node_kind_stands_alone(node->kind);
+    bool passes_rows = node->kind != NODE_CONCAT && !node_kind_is_core(node->kind);
     for (size_t i = 0; i < node->input_count; i++) {
         const struct node *input = node->inputs[i];
         if (passes_rows && node->row.length == 0 && !input->source)
@@ -98,11 +98,13 @@ static void inherit(struct node *node)
         if (input->placeholder &&
             (!node->placeholder || node->placeholder->id < input->placeholder->id))
             node->placeholder = input->placeholder;
+        /* Kept elements may be freed, and then have to be computed as before. */
+        node->discards |= input->discards;
         if (input->source)
             continue;
         bool is_choice = node_is_choice(node, i);
-        node->may_raise |= input->may_raise && !node_kind_stands_alone(node->kind);
-        node->discards |= input->discards || (is_choice && input->may_raise);
+        node->may_raise |= input->may_raise && !node_kind_is_core(node->kind);
+        node->discards |= is_choice && input->may_raise;
     }
     node->may_raise |= events_arise(node);
 }
@@ -131,13 +133,22 @@ static struct node *intern(struct graph *g, struct node model)
     return node && table_add(&g->nodes, g->arena, hash, node, g->err) ? node : NULL;
 }
 
-struct node *graph_source(struct graph *g, struct source *source, const struct shape *shape)
+struct node *graph_source_over(struct graph *g, struct source *source, const struct shape *shape,
+                               struct node **others, size_t count)
 {
     if (!source)
         return NULL;
-    return intern(
-        g, (struct node){
-               .kind = NODE_SOURCE, .dtype = source->dtype, .shape = shape, .source = source});
+    return intern(g, (struct node){.kind = NODE_SOURCE,
+                                   .dtype = source->dtype,
+                                   .shape = shape,
+                                   .input_count = count,
+                                   .inputs = others,
+                                   .source = source});
+}
+
+struct node *graph_source(struct graph *g, struct source *source, const struct shape *shape)
+{
+    return graph_source_over(g, source, shape, NULL, 0);
 }
 
 struct source *graph_memory_source(struct graph *g, enum dtype dtype, int64_t count,
@@ -160,14 +171,27 @@ struct node *graph_iota(struct graph *g, const struct shape *shape)
     return intern(g, (struct node){.kind = NODE_IOTA, .dtype = DTYPE_I64, .shape = shape});
 }
 
-struct node *graph_placeholder(struct graph *g, enum dtype dtype, const struct shape *shape)
+struct node *graph_placeholder(struct graph *g, struct node *rows, const struct node *leader)
 {
-    struct node *node = intern(
-        g, (struct node){
-               .kind = NODE_PLACEHOLDER, .dtype = dtype, .shape = shape, .serial = g->nodes.count});
+    if (!rows)
+        return NULL;
+    struct layout row = {.shape = *rows->shape};
+    layout_remove_axis(&row, 0);
+    struct node *node = intern(g, (struct node){.kind = NODE_PLACEHOLDER,
+                                                .dtype = rows->dtype,
+                                                .shape = &row.shape,
+                                                .input_count = 1,
+                                                .inputs = &rows,
+                                                .serial = g->nodes.count});
     if (node)
-        node->placeholder = node;
+        node->placeholder = leader ? leader : node;
     return node;
+}
+
+bool graph_ask_for(struct graph *g, const struct node *placeholder)
+{
+    g->asked_for = placeholder;
+    return error_set(g->err, "internal fault in the plan: a placeholder has no elements");
 }
 
 static bool broadcasts(const struct layout *layout)
@@ -232,7 +256,8 @@ struct node *graph_map(struct graph *g, enum op op, enum event_rule events, enum
         if (!(inputs[i] = operands[i]))
             return NULL;
     struct node *first = inputs[0];
-    if ((op == OP_REAL || op == OP_IMAG) && first->kind == NODE_MAP && first->op == OP_COMPLEX)
+    if ((op == OP_REAL || op == OP_IMAG) && first->kind == NODE_MAP && first->op == OP_COMPLEX &&
+        !first->source)
         return first->inputs[op == OP_IMAG];
     struct node map = {NODE_MAP,         dtype,   first->shape, .input_count = count,
                        .inputs = inputs, .op = op};
@@ -253,9 +278,9 @@ struct node *graph_rebuild(struct graph *g, const struct node *x, enum event_rul
     for (size_t i = 0; i < x->input_count; i++)
         if (!inputs[i])
             return NULL;
-    struct node model = *x;
-    model.inputs = inputs;
-    model.may_raise = model.discards = false;
+    struct node model = {x->kind,          x->dtype,     x->shape, .input_count = x->input_count,
+                         .inputs = inputs, .row = x->row};
+    memcpy(model.constant, x->constant, sizeof model.constant); /* or what else is in its place */
     return intern(g, model);
 }
 
@@ -341,37 +366,29 @@ struct node *graph_concat(struct graph *g, struct node **parts, size_t count, in
                                    .axis = axis});
 }
 
-static enum dtype result_dtype(const struct core *core)
+static int64_t count_units(const struct core_descriptor *descriptor, const struct core *core,
+                           struct node *const *inputs)
 {
-    switch (core->kind) {
-    case CORE_REDUCE:
-        return reduction_signature(core->reducer, core->dtype)->result;
-    case CORE_SCAN:
-    case CORE_SCAN_DOWN:
-        return core->dtype < DTYPE_F16 ? scan_dtype(core->dtype) : core->dtype;
-    case CORE_SEARCH:
-        return core->answer == SEARCH_FOUND ? DTYPE_BOOL : DTYPE_I64;
-    case CORE_LOCATE:
-    case CORE_COUNT:
-    case CORE_ARGSORT:
-    case CORE_TOP:
-        return DTYPE_I64;
-    default:
-        return core->dtype;
-    }
+    enum batch_share share = descriptor->shares[BATCH_VALUES];
+    if (descriptor->has_lists)
+        return inputs[core_array_inputs(descriptor)]->count - 1;
+    return share == SHARE_LENGTH  ? inputs[BATCH_VALUES]->count / core->length
+           : share == SHARE_WIDTH ? inputs[BATCH_VALUES]->count / core->width
+                                  : inputs[BATCH_PICKS]->count;
 }
 
-/* `last` is the last input: the offsets, or else the picks. */
-static int64_t result_count(const struct core *core, const struct node *values,
-                            const struct node *last)
+static int64_t result_count(const struct core_descriptor *descriptor, const struct core *core,
+                            struct node *const *inputs, size_t count)
 {
-    const struct core_descriptor *descriptor = core_descriptor_of(core->kind);
-    int64_t units = core_unit_count(core, values->count, last->count), count;
+    const struct node *last = inputs[count - 1];
+    int64_t units = count_units(descriptor, core, inputs), results;
+    if (descriptor->has_bins)
+        return ((const int64_t *)last->source->memory)[core->width];
     switch (descriptor->shares[BATCH_RESULT]) {
     case SHARE_WHOLE:
         return core->width;
     case SHARE_WIDTH:
-        return __builtin_mul_overflow(units, core->width, &count) ? INT64_MAX : count;
+        return __builtin_mul_overflow(units, core->width, &results) ? INT64_MAX : results;
     case SHARE_LIST:
         return ((const int64_t *)last->source->memory)[units];
     default:
@@ -379,23 +396,28 @@ static int64_t result_count(const struct core *core, const struct node *values,
     }
 }
 
+int64_t graph_core_units(const struct core *core, struct node *const *inputs)
+{
+    return count_units(core_descriptor_of(core->kind), core, inputs);
+}
+
 struct node *graph_core(struct graph *g, struct core core, struct node *values, struct node *picks,
                         struct node *offsets)
 {
     const struct core_descriptor *descriptor = core_descriptor_of(core.kind);
-    struct node *inputs[3] = {values};
-    size_t count = 1;
-    if (descriptor->shares[BATCH_PICKS] != SHARE_NONE)
-        inputs[count++] = picks;
-    if (descriptor->has_lists)
+    struct node *inputs[3] = {values, picks};
+    size_t count = core_array_inputs(descriptor);
+    if (descriptor->has_lists || descriptor->has_bins)
         inputs[count++] = offsets;
-    for (size_t i = 0; i < count; i++)
+    if (!values)
+        return NULL;
+    for (size_t i = 1; i < count; i++)
         if (!inputs[i])
             return NULL;
-    struct shape shape = {1, {result_count(&core, values, inputs[count - 1])}};
+    struct shape shape = {1, {result_count(descriptor, &core, inputs, count)}};
     core.dtype = values->dtype;
     core.picks = picks ? picks->dtype : DTYPE_BOOL;
-    core.result = result_dtype(&core);
+    core.result = descriptor->result(&core);
     return intern(g, (struct node){.kind = NODE_CORE,
                                    .dtype = core.result,
                                    .shape = &shape,

@@ -37,8 +37,8 @@ struct terms {
     int64_t count, chain;
 };
 
-/* Whether a node is computed by a stage of its own, which has no program. */
-static inline bool node_kind_stands_alone(enum node_kind kind)
+/* Whether a node is the core of a stage, which a program cannot say. */
+static inline bool node_kind_is_core(enum node_kind kind)
 {
     return kind == NODE_PRODUCT || kind == NODE_CORE;
 }
@@ -83,7 +83,29 @@ struct node {
 
     /* The elements in C order: a NODE_SOURCE's, or any node's once they have been kept. */
     struct source *source;
+
+    /* See graph/holds.h. */
+    int holds, held_users, unsettled_holds;
+    bool is_listed, is_unsettled;
+    struct node *next_changed, *next_unheld, *next_unsettled;
+
+    /* For the planner and the runner. */
+    struct temporary *kept; /* owns `source`, and is freed with it; or NULL */
+    struct node *original;  /* the node that this one is a guarded copy of, or NULL */
+    int times_computed;     /* whole */
+    float share_planned;    /* what its parts have cost so far, where the whole costs 1 */
+    struct usage *usage;    /* while a plan is made */
 };
+
+static inline int64_t node_size(const struct node *node)
+{
+    return node->count * (int64_t)dtype_size(node->dtype);
+}
+
+static inline bool node_is_in_memory(const struct node *node)
+{
+    return node->source && node->source->memory;
+}
 
 /* Whether an input is one of the two between which an EVENTS_OF_CHOSEN chooses. */
 static inline bool node_is_choice(const struct node *node, size_t input)
@@ -102,8 +124,14 @@ struct graph {
     /* While this is set, an operation on operands of its shape raises no flag where it is false. */
     struct node *guard;
 
-    /* The placeholder whose elements were needed, if that is why something has just failed. */
+    /* The placeholder whose elements were needed, if that is why something has failed or may fail.
+     */
     const struct node *asked_for;
+
+    /* See graph/holds.h. */
+    struct node *unheld;    /* those with kept elements that nothing held when they were listed */
+    struct node *unsettled; /* those whose holds have changed since they were counted */
+    bool has_kept;
 };
 
 /* Counts operations or list items against GRAPH_OPERATIONS_MAX. */
@@ -111,6 +139,10 @@ bool graph_spend(struct graph *g, size_t operations);
 
 /* The source has as many elements as the shape, and outlives the graph. */
 struct node *graph_source(struct graph *g, struct source *source, const struct shape *shape);
+
+/* The same for a source that reads the elements of other nodes, and so holds them. */
+struct node *graph_source_over(struct graph *g, struct source *source, const struct shape *shape,
+                               struct node **others, size_t count);
 
 /* A source over elements in memory that outlives the graph. */
 struct source *graph_memory_source(struct graph *g, enum dtype dtype, int64_t count,
@@ -121,8 +153,12 @@ struct node *graph_constant(struct graph *g, enum dtype dtype, const struct shap
 
 struct node *graph_iota(struct graph *g, const struct shape *shape);
 
-/* A new one each time. The shape is not empty. */
-struct node *graph_placeholder(struct graph *g, enum dtype dtype, const struct shape *shape);
+/* For each row of `rows`, which is not empty. Without a `leader` it is a new one each time. With
+ * one, it has as many rows as that placeholder, and goes along with it. */
+struct node *graph_placeholder(struct graph *g, struct node *rows, const struct node *leader);
+
+/* Fails, and notes that the cause is that a placeholder has no elements. */
+bool graph_ask_for(struct graph *g, const struct node *placeholder);
 
 /* The layout's positions are numbers of x's elements, in C order. */
 struct node *graph_view(struct graph *g, struct node *x, const struct layout *layout);
@@ -160,5 +196,8 @@ struct node *graph_concat(struct graph *g, struct node **parts, size_t count, in
  * result. */
 struct node *graph_core(struct graph *g, struct core core, struct node *values, struct node *picks,
                         struct node *offsets);
+
+/* The units of such a node, as in enum batch_share. */
+int64_t graph_core_units(const struct core *core, struct node *const *inputs);
 
 #endif

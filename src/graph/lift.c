@@ -76,6 +76,8 @@ static struct node *lift_core(const struct lifting *l, const struct node *x)
 
 static struct node *lift_node(const struct lifting *l, const struct node *x, struct arena *scratch)
 {
+    if (x->kind == NODE_PLACEHOLDER)
+        return x->inputs[0];
     if (x->kind == NODE_CORE)
         return lift_core(l, x);
     if (x->kind == NODE_VIEW) {
@@ -111,16 +113,16 @@ static bool find_nodes(const struct lifting *l, struct node *formula)
     return true;
 }
 
-bool graph_lift(struct graph *g, struct node *formula, struct node *rows, struct node **lifted)
+bool graph_lift(struct graph *g, struct node *formula, struct node **lifted)
 {
     struct arena scratch = {.budget = g->arena->budget};
     size_t last = formula->id - formula->placeholder->id;
-    struct lifting l = {g, formula->placeholder, rows->shape->extent[0],
+    struct lifting l = {g, formula->placeholder, graph_lifted_rows(formula->placeholder),
                         arena_alloc(&scratch, last + 1, sizeof formula, g->err)};
     bool sound = l.nodes != NULL;
     *lifted = NULL;
     if (sound && find_nodes(&l, formula)) {
-        l.nodes[0] = rows;
+        l.nodes[0] = l.placeholder->inputs[0];
         for (size_t i = 1; sound && i <= last; i++)
             sound = !l.nodes[i] || (l.nodes[i] = lift_node(&l, l.nodes[i], &scratch));
         *lifted = l.nodes[last];

@@ -6,9 +6,13 @@
 
 #include "graph/graph.h"
 
-/* The formula for each row of `rows`, stacked. There are at least two, and they have the dtype and
- * shape of the placeholder, which is the newest that the formula depends on. Gives NULL without an
- * error if some node has no such form. */
-bool graph_lift(struct graph *g, struct node *formula, struct node *rows, struct node **lifted);
+/* The formula for each row of the newest placeholder that it depends on, stacked. There are at
+ * least two. Gives NULL without an error if some node has no such form. */
+bool graph_lift(struct graph *g, struct node *formula, struct node **lifted);
+
+static inline int64_t graph_lifted_rows(const struct node *placeholder)
+{
+    return placeholder->inputs[0]->shape->extent[0];
+}
 
 #endif

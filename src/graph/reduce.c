@@ -1,6 +1,7 @@
 /* Lowering reductions and scans to the dtypes that have kernels. */
 #include "graph/formula.h"
 
+#include "scalar/scatter.h"
 #include "tensor/dtypes.h"
 
 /* The first dtype that the reducer takes among ever wider ones that hold x's values. */
@@ -24,6 +25,7 @@ struct fold {
     uint32_t axes;
     struct node *offsets;
     const struct core *core; /* or NULL */
+    struct node *picks;
 };
 
 static struct node *fold_nothing(struct graph *g, const struct fold *how, struct node *x,
@@ -59,7 +61,7 @@ static struct node *fold(struct graph *g, const struct fold *how, struct node *x
     enum dtype dtype = scans_reals ? x->dtype : folding_dtype(reducer, x->dtype);
     struct node *wide = graph_cast(g, x, dtype), *folded;
     if (how->core)
-        folded = graph_core(g, *how->core, wide, NULL, how->offsets);
+        folded = graph_core(g, *how->core, wide, how->picks, how->offsets);
     else if (x->count > 0)
         folded = graph_fold(g, reducer, wide, how->axes);
     else
@@ -77,14 +79,15 @@ struct node *graph_reduce_lists(struct graph *g, enum reducer reducer, struct no
                                 struct node *offsets)
 {
     struct core reduce = {CORE_REDUCE, .reducer = reducer};
-    return offsets ? fold(g, &(struct fold){reducer, 0, offsets, &reduce}, x) : NULL;
+    return offsets ? fold(g, &(struct fold){reducer, .offsets = offsets, .core = &reduce}, x)
+                   : NULL;
 }
 
 struct node *graph_scan_lists(struct graph *g, enum reducer reducer, struct node *x,
                               struct node *offsets)
 {
     struct core scan = {CORE_SCAN, .reducer = reducer};
-    return offsets ? fold(g, &(struct fold){reducer, 0, offsets, &scan}, x) : NULL;
+    return offsets ? fold(g, &(struct fold){reducer, .offsets = offsets, .core = &scan}, x) : NULL;
 }
 
 struct node *graph_scan_down(struct graph *g, enum reducer reducer, struct node *x, int axis)
@@ -96,4 +99,16 @@ struct node *graph_scan_down(struct graph *g, enum reducer reducer, struct node 
                         .length = x->shape->extent[axis]};
     struct node *flat = graph_reshape(g, x, &(struct shape){1, {x->count}});
     return graph_reshape(g, fold(g, &(struct fold){reducer, .core = &scan}, flat), x->shape);
+}
+
+struct node *graph_scatter(struct graph *g, struct node *x, struct node *numbers, int64_t bins)
+{
+    if (!x || !(numbers = graph_cast(g, numbers, DTYPE_I64)))
+        return NULL;
+    if (x->count == 0)
+        return graph_broadcast(g, graph_reduce(g, REDUCE_SUM, x, 1), &(struct shape){1, {bins}});
+    struct core scatter = {CORE_SCATTER, .reducer = REDUCE_SUM, .width = bins,
+                           .length = scatter_levels(x->count)};
+    return fold(g, &(struct fold){REDUCE_SUM, .core = &scatter, .picks = numbers},
+                x->dtype == DTYPE_BOOL ? graph_cast(g, x, DTYPE_I64) : x);
 }

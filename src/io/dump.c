@@ -60,5 +60,15 @@ bool dump_tensor(struct output *output, const struct result *tensor, struct prod
         return output_write(output, tensor->elements, (size_t)dump_size(tensor), err);
     struct dump dump;
     return open_dump(&dump, output, tensor->dtype, dump_size(tensor), err) &&
-           producer->pour(producer, tensor, &dump.sink, err);
+           producer_pour(producer, tensor, &dump.sink, err);
+}
+
+bool dump_later(struct output *output, const struct result *tensor, struct arena *arena,
+                struct pouring *pouring, struct error *err)
+{
+    struct dump *dump = arena_alloc(arena, 1, sizeof *dump, err);
+    if (!dump)
+        return false;
+    *pouring = (struct pouring){tensor, &dump->sink};
+    return open_dump(dump, output, tensor->dtype, dump_size(tensor), err);
 }

@@ -13,6 +13,16 @@ bool dump_begin(struct output *output, const void *header, size_t header_size, e
 bool dump_tensor(struct output *output, const struct result *tensor, struct producer *producer,
                  struct error *err);
 
+/* Whether a tensor of an archive is best left out at first, and poured with the others that are. */
+static inline bool dump_can_wait(const struct output *output, const struct result *tensor)
+{
+    return !tensor->elements && !output_is_in_place(output);
+}
+
+/* Leaves room in the output for a tensor's elements, and gives their sink, which the arena owns. */
+bool dump_later(struct output *output, const struct result *tensor, struct arena *arena,
+                struct pouring *pouring, struct error *err);
+
 static inline int64_t dump_size(const struct result *tensor)
 {
     return shape_count(&tensor->shape) * (int64_t)dtype_size(tensor->dtype);

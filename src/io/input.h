@@ -45,6 +45,7 @@ struct input {
     bool owns_fd, counts_in_share;
     int64_t start;
     _Atomic(void *) mapping;
+    _Atomic int64_t gap_size; /* bytes that were read only to get at those between them */
 
     bool watched; /* it is a regular file, which must stay as `status` describes it */
     struct stat status;

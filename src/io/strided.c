@@ -5,7 +5,9 @@
 
 enum {
     WINDOW_SIZE = 64 << 10,
-    FAR_APART = 4 << 10 /* a gap that costs more to read than one more system call does */
+    FAR_APART = 4 << 10, /* a gap that costs more to read than one more system call does */
+    MAPPED_APART = 128,  /* the same where the input is mapped */
+    PASSES_MAX = 3       /* over the gaps of an input, before it is */
 };
 
 struct read_window {
@@ -47,12 +49,12 @@ static void gather_any(char *to, const char *from, int64_t size, int64_t stride,
 /* Where a window that starts with element `first`, at `offset`, should end: before a long gap, and
  * with the last element that is wanted. */
 static int64_t window_end(const struct layout *layout, int64_t size, int64_t offset, int64_t first,
-                          int64_t last)
+                          int64_t last, int64_t far_apart)
 {
     int64_t block = 1, span = size;
     for (int axis = layout->shape.rank; axis-- > 0;) {
         int64_t extent = layout->shape.extent[axis], stride = layout->access.stride[axis];
-        if (stride < span || stride - span >= FAR_APART)
+        if (stride < span || stride - span >= far_apart)
             break;
         block *= extent;
         span += (extent - 1) * stride;
@@ -74,21 +76,41 @@ static bool move_window(const struct medium *medium, struct read_window *window,
                        err);
 }
 
+/* Each field of a structure would read the bytes of all the others. Once that has happened a few
+ * times the input is mapped. NULL before that, and for a member that must be unpacked. */
+static const char *reach_input(const struct medium *medium, int64_t gap_size)
+{
+    struct input *input = medium->input;
+    if (input->backing == INPUT_PIPE || (medium->member && medium->member->unpack))
+        return NULL;
+    if (input->backing == INPUT_MEMORY)
+        return input->held.bytes;
+    return input->mapping || (input->gap_size += gap_size) / PASSES_MAX > input->size
+               ? input_map(input)
+               : NULL;
+}
+
 bool strided_read(const struct medium *medium, const struct layout *layout, int64_t size,
                   int64_t first, int64_t count, char *to, struct error *err)
 {
     int inner = layout->shape.rank - 1;
     int64_t extent = layout->shape.extent[inner], stride = layout->access.stride[inner];
+    const char *bytes = reach_input(medium, count * size_min(stride - size, FAR_APART));
+    int64_t far_apart = bytes ? MAPPED_APART : FAR_APART;
     struct read_window window;
     window.start = window.end = 0;
     for (int64_t end = first + count, run; first < end; first += run, to += run * size) {
         int64_t offset = offset_of(layout, first);
+        run = size_min(end - first, extent - first % extent);
+        if (bytes && !medium->member) {
+            gather_any(to, bytes + offset, size, stride, run);
+            continue;
+        }
         if ((offset < window.start || offset + size > window.end) &&
-            !move_window(medium, &window, offset, window_end(layout, size, offset, first, end - 1),
-                         err))
+            !move_window(medium, &window, offset,
+                         window_end(layout, size, offset, first, end - 1, far_apart), err))
             return false;
-        run = size_min(size_min(end - first, extent - first % extent),
-                       (window.end - offset - size) / stride + 1);
+        run = size_min(run, (window.end - offset - size) / stride + 1);
         gather_any(to, window.bytes + (offset - window.start), size, stride, run);
     }
     return true;

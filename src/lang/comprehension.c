@@ -51,7 +51,7 @@ static bool stack_formula(struct graph *g, struct node **x, const struct node *p
         return (*x = graph_view(g, *x, &row)) != NULL;
     }
     if ((*x)->placeholder == piece)
-        return graph_lift(g, *x, rows, x);
+        return graph_lift(g, *x, x);
     *x = NULL;
     return true;
 }
@@ -78,16 +78,16 @@ static bool evaluate_series(struct context *cx, const struct list *list, struct 
     struct node *rows = stack_chosen(cx, list, outcome);
     if (!rows ||
         !list_item(cx, list, chosen.places ? chosen.places[0] : outcome->series.first, &piece) ||
-        (chosen.count > 1 &&
-         !value_tensor(graph_placeholder(g, rows->dtype, piece.node->shape), &piece)))
+        (chosen.count > 1 && !value_tensor(graph_placeholder(g, rows, NULL), &piece)))
         return false;
     size_t before = g->operations;
-    if (!body.evaluate(body.context, piece, &outcome->model)) {
-        bool needs_elements = g->asked_for == piece.node;
-        if (needs_elements)
-            g->asked_for = NULL;
-        return needs_elements;
-    }
+    const struct node *asked_before = g->asked_for;
+    bool evaluated = body.evaluate(body.context, piece, &outcome->model);
+    bool was_asked = g->asked_for == piece.node;
+    if (was_asked)
+        g->asked_for = asked_before;
+    if (!evaluated)
+        return was_asked;
     outcome->is_evaluated = true;
     list_tensors(outcome);
     for (int i = 0; i < outcome->count; i++) {

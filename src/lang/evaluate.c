@@ -1,13 +1,17 @@
-/* The stack machine that runs the steps of expressions. */
+/* The stack machine that runs the steps of expressions.
+ *
+ * The stack holds its values (see value/hold.h), and a step's operands stay on it until the step
+ * has ended. Between statements, and between the rounds of a loop, everything that is still needed
+ * is on the stack or has a name, so the rest is freed there. */
 #include "lang/evaluate.h"
 
-#include <assert.h>
 #include <inttypes.h>
 
 #include "lang/comprehension.h"
 #include "lang/index.h"
 #include "library/call/call.h"
 #include "library/call/tuples.h"
+#include "value/hold.h"
 #include "value/read.h"
 #include "value/strict.h"
 
@@ -18,24 +22,43 @@ struct machine {
     size_t depth, capacity;
 };
 
+/* The value stays on the stack too, if it has anything to hold. */
 static bool evaluate_steps(struct machine *m, const struct step *steps, struct value *value);
 
 static bool push(struct machine *m, struct value value)
 {
     if (m->depth == m->capacity) {
-        m->stack = arena_grow(m->cx->arena, m->stack, m->capacity++, sizeof value, m->cx->err);
-        if (!m->stack)
+        struct value *grown =
+            arena_grow(m->cx->arena, m->stack, m->capacity, sizeof value, m->cx->err);
+        if (!grown)
             return false;
+        m->stack = grown;
+        m->capacity++;
     }
+    value_hold(m->cx, value, 1);
     m->stack[m->depth++] = value;
     return true;
 }
 
-/* The parser puts every step after its operands. */
-static struct value pop(struct machine *m)
+static void unwind(struct machine *m, size_t depth)
 {
-    assert(m->stack && m->depth > 0);
-    return m->stack[--m->depth];
+    while (m->depth > depth)
+        value_hold(m->cx, m->stack[--m->depth], -1);
+}
+
+/* Puts values in the place of those from `depth` on. The new are held before the old are let go, so
+ * that what they have in common stays as it is. */
+static bool replace(struct machine *m, size_t depth, const struct value *values, int count)
+{
+    for (int i = 0; i < count; i++)
+        value_hold(m->cx, values[i], 1);
+    unwind(m, depth);
+    for (int i = 0; i < count; i++) {
+        if (!push(m, values[i]))
+            return false;
+        value_hold(m->cx, values[i], -1);
+    }
+    return true;
 }
 
 static struct value literal_value(const struct literal *literal)
@@ -108,6 +131,9 @@ static bool run_item_by_item(struct machine *m, const struct step *step, const s
                              struct choice choice, const struct item *condition,
                              struct list *results)
 {
+    if (!push(m, (struct value){VALUE_LIST, .list = results}))
+        return false;
+    size_t depth = m->depth, first = m->cx->graph->nodes.count;
     for (int64_t i = 0; i < choice.count; i++) {
         struct value value;
         bool wanted = true;
@@ -120,6 +146,8 @@ static bool run_item_by_item(struct machine *m, const struct step *step, const s
         if (wanted &&
             !(evaluate_steps(m, step->items->steps, &value) && list_append(m->cx, results, value)))
             return false;
+        unwind(m, depth);
+        value_collect(m->cx, first);
     }
     return true;
 }
@@ -138,7 +166,7 @@ static bool evaluate_part(void *context, struct value item, struct value *value)
     size_t depth = m->depth;
     bool evaluated = bind_targets(m, loop->step->targets, loop->step->unpacks, item) &&
                      evaluate_steps(m, loop->part->steps, value);
-    m->depth = depth;
+    unwind(m, depth);
     return evaluated;
 }
 
@@ -176,18 +204,18 @@ static bool evaluate_comprehension(struct machine *m, const struct step *step, s
             binding ? arena_copy(m->cx->arena, binding, sizeof *copy, m->cx->err) : NULL;
         if (!copy)
             return false;
+        value_hold(m->cx, copy->field.value, 1);
         copy->next = hidden;
         hidden = copy;
     }
     bool ran = run_comprehension(m, step, source, value);
-    for (; hidden; hidden = hidden->next) {
-        struct binding *binding = scope_entry(m->scope, hidden->field.key);
-        *binding = (struct binding){hidden->field, hidden->is_bound, binding->next};
-    }
+    for (; hidden; hidden = hidden->next)
+        scope_restore(m->scope, hidden);
     return ran;
 }
 
-static bool evaluate_call(struct machine *m, const struct step *step, struct value *value)
+static bool evaluate_call(struct machine *m, const struct step *step, const struct value *operands,
+                          struct value *value)
 {
     bool is_method = step->kind == STEP_METHOD;
     size_t count = 0;
@@ -196,7 +224,7 @@ static bool evaluate_call(struct machine *m, const struct step *step, struct val
     if (!arguments)
         return false;
     if (is_method)
-        arguments[count++].value = pop(m);
+        arguments[count++].value = *operands;
     for (const struct item *item = step->items; item; item = item->next, count++) {
         arguments[count].keyword = item->name;
         if (!evaluate_steps(m, item->steps, &arguments[count].value))
@@ -205,25 +233,40 @@ static bool evaluate_call(struct machine *m, const struct step *step, struct val
     return call_function(m->cx, step->text, arguments, count, is_method, value);
 }
 
-static bool evaluate_binary(struct machine *m, const struct step *step, struct value *value)
+/* In a chain of comparisons, the truth so far comes before the operands. */
+static bool evaluate_binary(struct machine *m, const struct step *step,
+                            const struct value *operands, struct value *value)
 {
-    struct value right = pop(m), left = pop(m), outcome;
-    bool done;
-    if (!tuples_operate(m->cx, step->text, left, right, &outcome, &done) ||
+    struct value left = operands[step->is_joined], right = operands[step->is_joined + 1], outcome;
+    bool done = false,
+         may_be_tuples = left.kind != VALUE_SELECTIONS && right.kind != VALUE_SELECTIONS;
+    if ((may_be_tuples && !tuples_operate(m->cx, step->text, left, right, &outcome, &done)) ||
         (!done && !call_simply(m->cx, step->text, left, &right, &outcome)))
         return false;
     *value = outcome;
-    if (step->is_joined && !call_simply(m->cx, "logical_and", pop(m), &outcome, value))
-        return false;
-    if (!step->continues)
-        return true;
-    outcome = *value;
-    *value = right;
-    return push(m, outcome);
+    return !step->is_joined || call_simply(m->cx, "logical_and", operands[0], &outcome, value);
 }
 
-/* Takes the step's operands from the stack, and gives the value to push. */
-static bool evaluate_step(struct machine *m, const struct step *step, struct value *value)
+enum { OPERANDS_MAX = 3 };
+
+/* The parser puts every step after its operands. */
+static size_t operand_count(const struct step *step)
+{
+    switch (step->kind) {
+    case STEP_BINARY:
+        return 2 + (size_t)step->is_joined;
+    case STEP_METHOD:
+    case STEP_ATTRIBUTE:
+    case STEP_INDEX:
+    case STEP_UNARY:
+        return 1;
+    default:
+        return 0;
+    }
+}
+
+static bool evaluate_step(struct machine *m, const struct step *step, const struct value *operands,
+                          struct value *value)
 {
     struct value subscripts;
     switch (step->kind) {
@@ -248,27 +291,35 @@ static bool evaluate_step(struct machine *m, const struct step *step, struct val
         return evaluate_comprehension(m, step, value);
     case STEP_CALL:
     case STEP_METHOD:
-        return evaluate_call(m, step, value);
+        return evaluate_call(m, step, operands, value);
     case STEP_ATTRIBUTE:
-        return index_attribute(m->cx, pop(m), step->text, value);
+        return index_attribute(m->cx, *operands, step->text, value);
     case STEP_INDEX:
         return evaluate_list(m, step, &subscripts) &&
-               index_value(m->cx, pop(m), subscripts.list, step->is_tuple, value);
+               index_value(m->cx, *operands, subscripts.list, step->is_tuple, value);
     case STEP_UNARY:
-        return call_simply(m->cx, step->text, pop(m), NULL, value);
+        return call_simply(m->cx, step->text, *operands, NULL, value);
     default:
-        return evaluate_binary(m, step, value);
+        return evaluate_binary(m, step, operands, value);
     }
 }
 
-/* There is at least one step. */
+/* There is at least one step. A comparison that continues leaves its right operand for the next. */
 static bool evaluate_steps(struct machine *m, const struct step *steps, struct value *value)
 {
     const struct step *step = steps;
     do {
-        if (!evaluate_step(m, step, value) || (step->next && !push(m, *value)))
+        struct value operands[OPERANDS_MAX] = {0};
+        size_t count = operand_count(step), depth = m->depth - count;
+        bool continues = step->kind == STEP_BINARY && step->continues;
+        for (size_t i = 0; m->stack && i < count; i++)
+            operands[i] = m->stack[depth + i];
+        if (!evaluate_step(m, step, operands, value) ||
+            !replace(m, depth, (struct value[]){*value, operands[continues ? count - 1 : 0]},
+                     1 + continues))
             return error_place(m->cx->err, step->place);
     } while ((step = step->next));
+    m->depth -= value_is_number(*value);
     return true;
 }
 
@@ -281,21 +332,27 @@ static bool evaluate_text(struct context *cx, const char *text, const struct fie
     bool sound = syntax_parse(cx->arena, text, strlen(text), &tree, cx->err);
     for (size_t i = 0; sound && i < count; i++)
         sound = scope_bind(&scope, names[i].key, names[i].value);
-    if (sound && evaluate(&scope, &tree, result))
-        return true;
+    size_t first = cx->graph->nodes.count;
+    sound = sound && evaluate(&scope, &tree, result);
+    scope_close(&scope, sound ? *result : (struct value){0}, first);
     cx->err->has_place = false;
-    return false;
+    return sound;
 }
 
 bool evaluate(struct scope *scope, const struct tree *tree, struct value *result)
 {
     struct machine m = {.scope = scope, .cx = scope->cx};
     m.cx->evaluate = evaluate_text;
+    size_t first = m.cx->graph->nodes.count;
     for (const struct statement *statement = tree->statements; statement;
-         statement = statement->next)
-        if (!evaluate_steps(&m, statement->steps, result) ||
-            (statement->targets &&
-             !bind_targets(&m, statement->targets, statement->unpacks, *result)))
+         statement = statement->next) {
+        value_collect(m.cx, first);
+        bool evaluated = evaluate_steps(&m, statement->steps, result) &&
+                         (!statement->targets ||
+                          bind_targets(&m, statement->targets, statement->unpacks, *result));
+        unwind(&m, 0);
+        if (!evaluated)
             return error_place(m.cx->err, statement->place);
+    }
     return true;
 }

@@ -7,6 +7,7 @@
 #include "base/spelling.h"
 #include "library/call/call.h"
 #include "value/convert.h"
+#include "value/each.h"
 #include "value/lineage.h"
 #include "value/pieces.h"
 #include "value/read.h"
@@ -62,7 +63,10 @@ bool index_value(struct context *cx, struct value base, const struct list *subsc
         return false;
     if (ragged_is_indexed(base, subscripts))
         return ragged_index(cx, base, subscripts, result);
-    if (!value_tensor(subscript_tensor(cx, base.node, subscripts), result))
+    bool done;
+    if (!each_select(cx, base.node, subscripts, result, &done) ||
+        (!done && !each_pick(cx, base.node, subscripts, result, &done)) ||
+        (!done && !value_tensor(subscript_tensor(cx, base.node, subscripts), result)))
         return false;
     /* Whoever picks columns by position knows their order. */
     lineage.columns = subscripts->count > 1 ? NULL : lineage.columns;

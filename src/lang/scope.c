@@ -5,6 +5,7 @@
 #include "base/spelling.h"
 #include "library/call/function.h"
 #include "tensor/dtypes.h"
+#include "value/hold.h"
 
 static const struct field constants[] = {{"true", {VALUE_BOOL, .integer = 1}},
                                          {"True", {VALUE_BOOL, .integer = 1}},
@@ -44,6 +45,8 @@ bool scope_bind(struct scope *scope, const char *name, struct value value)
     struct binding *binding = scope_entry(scope, name);
     if (!binding)
         return false;
+    value_hold_stored(scope->cx, value, 1);
+    value_hold(scope->cx, binding->field.value, -1);
     binding->field.value = value;
     return binding->is_bound = true;
 }
@@ -90,4 +93,20 @@ bool scope_look_up(struct scope *scope, const char *name, struct value *value)
     if (strcmp(name, "x") == 0 && scope->read_default)
         return scope->read_default(scope->context, value) && scope_bind(scope, name, *value);
     return refuse_name(scope, name);
+}
+
+void scope_restore(struct scope *scope, const struct binding *hidden)
+{
+    struct binding *binding = find(scope, hidden->field.key);
+    value_hold(scope->cx, binding->field.value, -1);
+    *binding = (struct binding){hidden->field, hidden->is_bound, binding->next};
+}
+
+void scope_close(struct scope *scope, struct value result, size_t first)
+{
+    value_hold_stored(scope->cx, result, 1);
+    for (struct binding *binding = scope->bindings; binding; binding = binding->next)
+        scope_restore(scope, &(struct binding){.field.key = binding->field.key});
+    value_collect(scope->cx, first);
+    value_hold(scope->cx, result, -1);
 }

@@ -1,11 +1,11 @@
 /* Counting values in bins. */
 #include <inttypes.h>
 
+#include "array/bins.h"
 #include "base/sizes.h"
 #include "graph/exact.h"
 #include "graph/order.h"
 #include "library/bin_rules.h"
-#include "library/binning.h"
 #include "library/call/call.h"
 #include "library/folding.h"
 #include "tensor/dtypes.h"
@@ -249,7 +249,7 @@ static bool call_histogram(struct call *call, struct value *result)
         if (!weights)
             return false;
         counts = folding_total(
-            cx, binning_sum(cx, weights, bin_numbers(cx, x, bounds, spacing), edges->count - 1),
+            cx, bins_sum(cx, weights, bin_numbers(cx, x, bounds, spacing), edges->count - 1),
             weights->dtype, DTYPE_COUNT);
     }
     return list_of_results(
@@ -278,11 +278,11 @@ static bool call_bincount(struct call *call, struct value *result)
         bins = ends[1].integer < INT64_MAX ? (int64_t)ends[1].integer + 1 : INT64_MAX;
     if (argument_is_none(call, 1))
         return value_tensor(graph_count(call->g, x, vector_iota(call->g, 0), bins), result);
-    /* float32 is summed in float64 as it is, and takes half the memory. */
+    /* float32 is summed in float64 as it is. */
     struct node *weights = read_weights(call, 1, x);
     if (weights && weights->dtype != DTYPE_F32)
         weights = graph_cast(call->g, weights, DTYPE_F64);
-    return value_tensor(binning_sum(cx, weights, x, bins), result);
+    return value_tensor(bins_sum(cx, weights, x, bins), result);
 }
 
 static const struct function rows[] = {

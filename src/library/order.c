@@ -1,19 +1,21 @@
 /* Sorts, and the top of each row. */
 #include <inttypes.h>
 
+#include "array/sort.h"
 #include "base/sizes.h"
 #include "library/axis_lists.h"
 
 /* A second stable sort puts the missing values last. Gives positions among all values. */
-static struct node *order_with_missing(struct graph *g, const struct axis_lists *lists,
+static struct node *order_with_missing(struct context *cx, const struct axis_lists *lists,
                                        struct node *present, struct node *starts, bool descending)
 {
+    struct graph *g = cx->graph;
     struct node *x = lists->r.values;
     x = graph_select(g, present, x, graph_number_like(g, x, 0));
-    struct node *first = graph_sort_lists(g, CORE_ARGSORT, x, lists->offsets, descending);
+    struct node *first = sort_lists_of(cx, CORE_ARGSORT, x, lists->offsets, descending);
     first = graph_binary(g, OP_ADD, first, starts);
     struct node *second =
-        graph_sort_lists(g, CORE_ARGSORT, vector_gather(g, present, first), lists->offsets, true);
+        sort_lists_of(cx, CORE_ARGSORT, vector_gather(g, present, first), lists->offsets, true);
     return vector_gather(g, first, graph_binary(g, OP_ADD, second, starts));
 }
 
@@ -35,11 +37,11 @@ static bool call_sort(struct call *call, struct value *result)
         return false;
     struct level *last = ragged_last(&lists.r);
     if (!last->present) {
-        lists.r.values = graph_sort_lists(g, kind, lists.r.values, lists.offsets, descending);
+        lists.r.values = sort_lists_of(call->cx, kind, lists.r.values, lists.offsets, descending);
         return axis_lists_end(call, &lists, result);
     }
     struct node *starts = vector_repeat(g, offsets_starts(g, lists.offsets), lists.offsets);
-    struct node *order = order_with_missing(g, &lists, last->present, starts, descending);
+    struct node *order = order_with_missing(call->cx, &lists, last->present, starts, descending);
     if (kind == CORE_SORT)
         return ragged_take(call->cx, &lists.r, lists.r.rank - 1, order, lists.offsets, last->length,
                            false) &&

@@ -1,6 +1,7 @@
 /* Medians and quantiles. The fractions say which ranks are needed, and only those are selected. */
 #include <stdlib.h>
 
+#include "array/sort.h"
 #include "base/sizes.h"
 #include "base/spelling.h"
 #include "graph/order.h"
@@ -126,9 +127,9 @@ static bool find_neighbours(struct context *cx, const struct folding *folding,
     }
     wanted[2 * count] = last;
     struct node *selected =
-        graph_select_from_lists(g, vector_flat(g, graph_axes_last(g, folding->x, folding->axes)),
-                                offsets_evenly(cx, rows, folding->length),
-                                distinct_ranks(cx, wanted, 2 * (size_t)count + has_nans));
+        sort_select(cx, vector_flat(g, graph_axes_last(g, folding->x, folding->axes)),
+                    offsets_evenly(cx, rows, folding->length),
+                    distinct_ranks(cx, wanted, 2 * (size_t)count + has_nans));
     if (!selected)
         return false;
     *found =

@@ -54,8 +54,7 @@ static bool find_down_axis(struct call *call, int *axis)
     *axis = -1;
     if (!convert_to_array(call->cx, x))
         return false;
-    if (x->kind != VALUE_TENSOR || x->node->count == 0 || argument_is_none(call, 1) ||
-        executor_has_device(call->cx->runner->executor))
+    if (x->kind != VALUE_TENSOR || x->node->count == 0 || argument_is_none(call, 1))
         return true;
     const struct shape *shape = x->node->shape;
     int64_t least = call->function->detail == REDUCE_PROD ? PRODUCT_COLUMNS_MIN : 2;

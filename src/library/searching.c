@@ -1,4 +1,5 @@
 /* Searches among sorted values. */
+#include "array/sort.h"
 #include "base/sizes.h"
 #include "graph/exact.h"
 #include "graph/order.h"
@@ -89,11 +90,11 @@ static struct node *is_among(struct context *cx, struct node *x, struct node *se
 {
     struct graph *g = cx->graph;
     if (!x || !set || !dtype_is_complex(x->dtype))
-        return graph_search(g, vector_sort(cx, CORE_SORT, set), x, SEARCH_FOUND);
+        return graph_search(g, sort_vector(cx, CORE_SORT, set), x, SEARCH_FOUND);
     struct node *found = graph_number(g, DTYPE_BOOL, true), *both[] = {x, set};
     struct node *codes[] = {graph_integer(g, 0), graph_integer(g, 0)};
     for (enum op part = OP_REAL; part <= OP_IMAG; part++) {
-        struct node *parts = vector_sort(cx, CORE_SORT, graph_unary(g, part, set));
+        struct node *parts = sort_vector(cx, CORE_SORT, graph_unary(g, part, set));
         found = graph_binary(g, OP_AND, found,
                              graph_search(g, parts, graph_unary(g, part, x), SEARCH_FOUND));
         for (size_t i = 0; i < COUNT_OF(both); i++)

@@ -22,50 +22,60 @@ static double price_of(const struct program *program, const struct instruction *
            (double)dtype_size(dtype) / sizeof(float);
 }
 
-double cost_port_bytes(const struct stage *stage, const struct port *port)
+static double port_bytes(const struct section *section, const struct port *port)
 {
-    double bytes = port->storage ? (double)dtype_size(port->dtype) : 0;
-    if (stage->core)
-        return bytes *
-               (double)stage->counts[port == stage->stores ? BATCH_RESULT : port - stage->loads];
-    for (int axis = 0; axis < stage->domain.rank; axis++)
-        bytes *= port->access.stride[axis] != 0 ? (double)stage->domain.extent[axis] : 1;
+    double bytes = (double)dtype_size(port->dtype);
+    if (section->core)
+        return bytes * (double)section->counts[port - section->loads];
+    for (int axis = 0; axis < section->domain.rank; axis++)
+        bytes *= port->access.stride[axis] != 0 ? (double)section->domain.extent[axis] : 1;
     return bytes;
 }
 
-static double outside_bytes(const struct stage *stage, const struct port *ports, int count)
+double cost_stage_bytes(const struct stage *stage, bool are_written, bool with_temporaries)
 {
     double bytes = 0;
-    for (int i = 0; i < count; i++)
-        if (ports[i].storage && ports[i].storage->kind != STORAGE_TEMPORARY)
-            bytes += cost_port_bytes(stage, &ports[i]);
+    for (int i = 0; i < STAGE_SECTIONS; i++) {
+        const struct section *section = stage->sections[i];
+        if (!section)
+            continue;
+        const struct port *port = are_written ? section->stores : section->loads;
+        const struct port *end = section->stores + (are_written ? section->program.store_count : 0);
+        for (; port < end; port++)
+            if (port->storage && !port_is_local(port) &&
+                (with_temporaries || port->storage->kind != STORAGE_TEMPORARY ||
+                 port->storage->owner))
+                bytes += port_bytes(section, port);
+    }
     return bytes;
+}
+
+static double nanoseconds(const struct section *section)
+{
+    const struct program *program = &section->program;
+    const struct product *product = section->workload.product;
+    double kept = (double)box_count(&section->domain, false);
+    double all = kept * (double)box_count(&section->domain, true), sum = 0;
+    if (product)
+        return all * term_price * (double)dtype_size(product->arithmetic) / sizeof(float);
+    if (section->core)
+        return (kept + (double)(section->counts[BATCH_VALUES] + section->counts[BATCH_PICKS])) *
+               (core_descriptor_of(section->core->kind)->sorts ? sort_price : long_price);
+    for (int i = 0; i < program->instruction_count; i++) {
+        const struct instruction *instruction = &program->instructions[i];
+        bool wide = instruction->phase % 2 == 1 || instruction->kind == INSTRUCTION_REDUCE;
+        sum += (wide ? all : kept) * price_of(program, instruction);
+    }
+    return sum;
 }
 
 struct cost cost_of_plan(const struct stage *plan)
 {
     struct cost cost = {0};
     for (const struct stage *stage = plan; stage; stage = stage->next, cost.stages++) {
-        const struct program *program = &stage->program;
-        double kept = (double)box_count(&stage->domain, false);
-        double all = kept * (double)box_count(&stage->domain, true);
-        for (int i = 0; i < program->instruction_count; i++) {
-            const struct instruction *instruction = &program->instructions[i];
-            bool wide = instruction->phase % 2 == 1 || instruction->kind == INSTRUCTION_REDUCE;
-            cost.seconds += (wide ? all : kept) * price_of(program, instruction) * 1e-9;
-        }
-        if (stage->workload.product)
-            cost.seconds += all * term_price * 1e-9 *
-                            (double)dtype_size(stage->workload.product->arithmetic) / sizeof(float);
-        if (stage->core) {
-            enum core_kind kind = stage->core->kind;
-            double taken = (double)(stage->counts[BATCH_VALUES] + stage->counts[BATCH_PICKS]);
-            bool sorts = kind == CORE_SORT || kind == CORE_ARGSORT;
-            cost.needs_cpu |= kind == CORE_SCAN_DOWN;
-            cost.seconds += (kept + taken) * (sorts ? sort_price : long_price) * 1e-9;
-        }
-        cost.bytes += outside_bytes(stage, stage->loads, program->load_count) +
-                      outside_bytes(stage, stage->stores, program->store_count);
+        for (int i = 0; i < STAGE_SECTIONS; i++)
+            cost.seconds += stage->sections[i] ? nanoseconds(stage->sections[i]) * 1e-9 : 0;
+        cost.bytes += cost_stage_bytes(stage, false, false) + cost_stage_bytes(stage, true, false);
     }
     return cost;
 }

@@ -139,6 +139,7 @@ bool emit_program(struct arena *arena, struct fusion *fusion, int store_count,
     if (!program->cells || !program->instructions || !scratch)
         return false;
     for (struct term *term = fusion->terms; term; term = term->next) {
+        term->spread_phase = 0; /* the terms may have been emitted before */
         if (term->kind == TERM_MAP)
             emit_map(program, term);
         else if (term->kind == TERM_REDUCE)
@@ -148,9 +149,8 @@ bool emit_program(struct arena *arena, struct fusion *fusion, int store_count,
     }
     for (int i = 0; i < store_count; i++) {
         struct term *result = fusion->results[i];
-        program->stores[i] = fusion->wide_targets
-                                 ? widened(program, result, wide_phase(result->phase))
-                                 : result->cell;
+        program->stores[i] =
+            fusion->is_wide[i] ? widened(program, result, wide_phase(result->phase)) : result->cell;
         make_tile(program, program->stores[i]);
     }
     qsort(program->instructions, (size_t)program->instruction_count, sizeof *program->instructions,

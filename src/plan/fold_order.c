@@ -22,19 +22,19 @@ static void swap_axes(int64_t *values, int a, int b)
     values[b] = first;
 }
 
-void fold_order_follow(struct stage *stage, const struct port *lead)
+void fold_order_follow(struct section *section, const struct port *lead)
 {
-    if (!folds_in_any_order(&stage->program))
+    if (!folds_in_any_order(&section->program))
         return;
     const int64_t *stride = lead->access.stride;
-    const uint32_t reduced = stage->domain.reduced;
-    for (int a = 0; a < stage->domain.rank; a++) {
-        for (int b = a + 1; (reduced >> a & 1) && b < stage->domain.rank; b++) {
+    const uint32_t reduced = section->domain.reduced;
+    for (int a = 0; a < section->domain.rank; a++) {
+        for (int b = a + 1; (reduced >> a & 1) && b < section->domain.rank; b++) {
             if (!(reduced >> b & 1) || stride[a] == 0 || llabs(stride[a]) >= llabs(stride[b]))
                 continue;
-            swap_axes(stage->domain.extent, a, b);
-            for (int i = 0; i < stage->program.load_count; i++)
-                swap_axes(stage->loads[i].access.stride, a, b);
+            swap_axes(section->domain.extent, a, b);
+            for (int i = 0; i < section->program.load_count; i++)
+                swap_axes(section->loads[i].access.stride, a, b);
         }
     }
 }

@@ -4,8 +4,8 @@
 
 #include "plan/plan.h"
 
-/* Puts the reduced axes in the order in which one of the loads holds them, if the stage has only
+/* Puts the reduced axes in the order in which one of the loads holds them, if the section has only
  * extremes and sums of integers. Its stores must be narrow. */
-void fold_order_follow(struct stage *stage, const struct port *lead);
+void fold_order_follow(struct section *section, const struct port *lead);
 
 #endif

@@ -1,4 +1,4 @@
-/* Adds up the buffers of the driver and of the lane. */
+/* Adds up the buffers of the worker and of the lane. */
 #include "plan/footprint.h"
 
 #include "base/sizes.h"
@@ -26,17 +26,17 @@ static void count_buffer(struct buffers *buffers, int64_t size)
 }
 
 /* The CPU packs every load and tile. A device has buffers only for what crosses to it. */
-static void count_cells(const struct stage *stage, const struct box *box, bool has_device,
+static void count_cells(const struct section *section, const struct box *box, bool has_device,
                         struct buffers *buffers)
 {
-    const struct program *program = &stage->program;
+    const struct program *program = &section->program;
     int64_t kept = box_count(box, false), all = kept * box_count(box, true);
     for (int i = 0; i < program->cell_count; i++) {
         const struct cell *cell = &program->cells[i];
         int64_t count = has_device ? 0 : cell->wide ? all : kept;
-        if (cell->kind == CELL_LOAD && !stage->loads[cell->index].storage->on_device) {
+        if (cell->kind == CELL_LOAD && !section->loads[cell->index].storage->on_device) {
             struct window window;
-            window_init(&window, &stage->loads[cell->index], box, true);
+            window_init(&window, &section->loads[cell->index], box, true);
             count = size_max(count, window.size);
         }
         if (cell->kind == CELL_LOAD || cell->kind == CELL_IOTA)
@@ -64,20 +64,20 @@ static bool fits_device(const struct program *program, const struct box *box, in
            all * program->instruction_count <= device_operations_max;
 }
 
-bool footprint_fits(const struct stage *stage, const struct box *box,
+bool footprint_fits(const struct section *section, const struct box *box,
                     const struct plan_options *options)
 {
     bool has_device = options->device_size > 0,
-         splits = box_count(box, true) < box_count(&stage->domain, true);
-    const struct program *program = &stage->program;
+         splits = box_count(box, true) < box_count(&section->domain, true);
+    const struct program *program = &section->program;
     int64_t kept = box_count(box, false), all = kept * box_count(box, true);
     struct buffers buffers = {0};
-    count_cells(stage, box, has_device, &buffers);
+    count_cells(section, box, has_device, &buffers);
     for (int i = 0; i < program->store_count; i++) {
-        const struct sink *sink = stage->stores[i].storage->sink;
+        const struct sink *sink = section->stores[i].storage->sink;
         size_t size =
-            sink && sink->encode ? sink->encoded_size : dtype_size(stage->stores[i].dtype);
-        if (!stage->stores[i].storage->on_device)
+            sink && sink->encode ? sink->encoded_size : dtype_size(section->stores[i].dtype);
+        if (!section->stores[i].storage->on_device)
             count_buffer(&buffers,
                          (program->cells[program->stores[i]].wide ? all : kept) * (int64_t)size);
     }

@@ -6,37 +6,16 @@ enum {
     ASSEMBLY_SHARE = 4,
     BAND_GAP_MAX = 3,         /* times its width: the gaps that are read along with a narrow band */
     WIDE_BAND_SIZE = 4 << 10, /* bytes that are worth a read of their own */
-    JOINED_DEPTH_MAX = 8      /* each level of reading takes a buffer on the stack */
+    CONDENSED_SIZE = 64 << 10, /* bytes of a reduction or a core that are kept in any case */
+    JOINED_DEPTH_MAX = 8       /* each level of reading takes a buffer on the stack */
 };
 
-/* A node's temporary while a stage to write it has yet to be planned, and NULL afterwards. */
-struct awaited {
-    const struct node *node;
-    struct storage *storage;
-};
-
-static bool awaited_matches(const void *item, const void *node)
-{
-    return ((const struct awaited *)item)->node == node;
-}
-
-static struct awaited *find_awaited(const struct planner *planner, const struct node *node)
-{
-    return table_find(&planner->temporaries, table_hash(node->id, NULL, 0), awaited_matches, node);
-}
-
-bool planner_awaits(const void *planner, const struct node *node)
-{
-    const struct awaited *awaited = find_awaited(planner, node);
-    return awaited && awaited->storage;
-}
-
-/* A product that is also read from a temporary is computed once, there, and its other targets copy
- * it. So they must be planned first. */
+/* A node that is also read from a temporary is computed once, there, and its other targets copy it.
+ * So they must be planned first. */
 bool planner_queue(struct planner *planner, struct target *target)
 {
-    bool may_copy = target->node->kind == NODE_PRODUCT && !target_is_own_temporary(target);
-    return queue_push(&planner->waiting, planner->arena, 2 * target->node->id + may_copy, target,
+    return queue_push(&planner->waiting, planner->arena,
+                      2 * target->node->id + !target_is_own_temporary(target), target,
                       planner->err);
 }
 
@@ -56,10 +35,13 @@ static bool add_parts(struct planner *planner, struct storage *storage)
 {
     const struct node *node = storage->node;
     int64_t rows = shape_count_between(node->shape, 0, node->axis), offset = 0;
+    bool are_uses = !node->usage->is_taken;
+    node->usage->is_taken = true;
     for (size_t i = 0; i < node->input_count; i++) {
         int64_t width = node->inputs[i]->count / rows;
-        if (!add_target(planner, (struct target){node->inputs[i], storage, offset,
-                                                 rows > 1 ? width : 0, node->count / rows}))
+        if (!add_target(planner,
+                        (struct target){node->inputs[i], storage, offset, rows > 1 ? width : 0,
+                                        node->count / rows, are_uses}))
             return false;
         offset += width;
     }
@@ -89,8 +71,8 @@ static struct node *padded_join(const struct node *node)
 /* A concatenation of computed parts is put together on a device, if that has ample room. */
 static bool is_assembled(const struct planner *planner, const struct node *node)
 {
-    if (node->kind != NODE_CONCAT || node->count * (int64_t)dtype_size(node->dtype) >
-                                         planner->context.options->device_size / ASSEMBLY_SHARE)
+    if (node->kind != NODE_CONCAT ||
+        node_size(node) > planner->context.options->device_size / ASSEMBLY_SHARE)
         return false;
     for (int depth = 0; depth < JOINED_DEPTH_MAX && padded_join(node); depth++)
         node = padded_join(node);
@@ -100,26 +82,48 @@ static bool is_assembled(const struct planner *planner, const struct node *node)
     return false;
 }
 
-static struct storage *temporary_for(struct planner *planner, struct node *node)
+static struct storage *await_temporary(struct planner *planner, struct node *node)
 {
-    struct awaited *awaited = find_awaited(planner, node);
-    if (!awaited) {
-        awaited = arena_alloc(planner->arena, 1, sizeof *awaited, planner->err);
-        if (!awaited || !table_add(&planner->temporaries, planner->arena,
-                                   table_hash(node->id, NULL, 0), awaited, planner->err))
-            return NULL;
-        awaited->node = node;
-    }
-    if (awaited->storage)
-        return awaited->storage;
-    awaited->storage = new_storage(planner, (struct storage){.kind = STORAGE_TEMPORARY,
-                                                             .node = node,
-                                                             .number = ++planner->temporary_count});
-    bool added = awaited->storage &&
-                 (is_assembled(planner, node)
-                      ? add_parts(planner, awaited->storage)
-                      : add_target(planner, (struct target){node, .storage = awaited->storage}));
-    return added ? awaited->storage : NULL;
+    return node->usage->awaited =
+               new_storage(planner, (struct storage){STORAGE_TEMPORARY, node,
+                                                     .number = ++planner->temporary_count});
+}
+
+static struct storage *temporary_for(struct planner *planner, struct node *node, bool in_parts)
+{
+    if (node->usage->awaited)
+        return node->usage->awaited;
+    struct storage *storage = await_temporary(planner, node);
+    bool added =
+        storage && (in_parts ? add_parts(planner, storage)
+                             : add_target(planner, (struct target){node, .storage = storage}));
+    return added ? storage : NULL;
+}
+
+static void give_owner(struct storage *storage)
+{
+    struct node *node = storage->node;
+    if (!storage->owner)
+        storage->owner = node->original ? node->original : node;
+}
+
+struct target *planner_keep(struct planner *planner, struct node *node)
+{
+    struct target target = {node, .storage = await_temporary(planner, node)};
+    if (!target.storage)
+        return NULL;
+    give_owner(target.storage);
+    return arena_copy(planner->arena, &target, sizeof target, planner->err);
+}
+
+/* A function may well use what nothing holds a second time. So what is small beside its work is
+ * kept too, and what has been computed before. */
+static bool is_worth_keeping(const struct planner *planner, const struct node *node, bool is_live)
+{
+    bool condenses = node->row.length > 0 || node_kind_is_core(node->kind);
+    return !planner->context.is_last &&
+           (is_live || node->usage->is_live || node->times_computed > 0 ||
+            (condenses && node_size(node) <= CONDENSED_SIZE));
 }
 
 static bool storage_matches(const void *item, const void *source)
@@ -139,14 +143,16 @@ static struct storage *given_storage(struct planner *planner, struct node *node)
                : NULL;
 }
 
-/* The storage of a source, or else the node's temporary, as read by a stage. */
-static struct storage *read_storage(struct planner *planner, struct node *node,
-                                    const struct stage *stage)
+/* The storage of a source, or else the node's temporary, as read by the stage. */
+static struct storage *read_storage(struct planner *planner, struct node *node, bool is_live)
 {
-    struct storage *storage =
-        node->source ? given_storage(planner, node) : temporary_for(planner, node);
+    struct storage *storage = node->source
+                                  ? given_storage(planner, node)
+                                  : temporary_for(planner, node, is_assembled(planner, node));
     if (storage && storage->reader_count++ == 0)
-        storage->last_reader = stage;
+        storage->last_reader = planner->first;
+    if (storage && !node->source && is_worth_keeping(planner, node, is_live))
+        give_owner(storage);
     return storage;
 }
 
@@ -178,18 +184,10 @@ static void find_band(struct node **node, int64_t rows, struct storage_part *par
     *node = (*node)->inputs[0];
 }
 
-/* What a view only gives another shape, or else the node itself. */
-static struct node *unshaped(struct node *node)
-{
-    bool reshapes = node->kind == NODE_VIEW && !node->source &&
-                    node->count == node->inputs[0]->count && layout_is_run(node->view);
-    return reshapes ? node->inputs[0] : node;
-}
-
 /* Constants, runs and bands of a source, and a padded concatenation are read where they lie; other
  * parts are computed first. */
-static struct storage *joined_storage(struct planner *planner, struct node *node,
-                                      const struct stage *stage, int depth)
+static struct storage *joined_storage(struct planner *planner, struct node *node, bool is_live,
+                                      int depth)
 {
     struct storage joined = {.kind = STORAGE_JOINED, .node = node};
     struct node *padded = depth < JOINED_DEPTH_MAX ? padded_join(node) : NULL;
@@ -202,70 +200,67 @@ static struct storage *joined_storage(struct planner *planner, struct node *node
         joined.parts[i].offset = find_run(&part);
         find_band(&part, shape_count_between(node->shape, 0, node->axis), &joined.parts[i]);
         if (padded && part == padded)
-            *storage = joined.padded = joined_storage(planner, part, stage, depth + 1);
+            *storage = joined.padded = joined_storage(planner, part, is_live, depth + 1);
         else if (part->kind == NODE_CONSTANT)
             *storage = new_storage(planner, (struct storage){STORAGE_CONSTANT, .node = part});
         else
-            *storage = read_storage(planner, part, stage);
+            *storage = read_storage(planner, part, is_live);
         if (!*storage)
             return NULL;
         (*storage)->is_part = true;
     }
+    usage_take_inputs(node);
     return new_storage(planner, joined);
 }
 
-struct storage *planner_read(struct planner *planner, struct node *node, const struct stage *stage)
+struct storage *planner_read(struct planner *planner, struct node *node, bool is_live)
 {
-    return node->kind == NODE_CONCAT && !node->source && !is_assembled(planner, node)
-               ? joined_storage(planner, node, stage, 0)
-               : read_storage(planner, node, stage);
+    bool is_joined = node->kind == NODE_CONCAT && !node->source && !node->usage->awaited &&
+                     !is_assembled(planner, node);
+    return is_joined ? joined_storage(planner, node, is_live || node->usage->is_live, 0)
+                     : read_storage(planner, node, is_live);
 }
 
-bool planner_read_run(struct planner *planner, struct node *node, const struct stage *stage,
-                      struct port *port)
+struct storage *planner_local(struct planner *planner, struct node *node)
 {
-    *port = (struct port){.dtype = node->dtype, .access.stride = {1}};
-    node = unshaped(node);
-    port->access.offset = find_run(&node);
-    return (port->storage = planner_read(planner, node, stage)) != NULL;
+    return new_storage(planner,
+                       (struct storage){STORAGE_LOCAL, node,
+                                        .on_device = planner->context.options->device_size > 0});
 }
 
-void planner_take(struct planner *planner, const struct target *target)
+void planner_take(const struct target *target)
 {
-    if (target->storage->kind == STORAGE_TEMPORARY)
-        find_awaited(planner, target->storage->node)->storage = NULL;
+    if (target->is_use)
+        usage_take_one(target->node);
+    if (target->storage->node->usage->awaited == target->storage)
+        target->storage->node->usage->awaited = NULL;
 }
 
-struct stage *planner_add_stage(struct planner *planner, int load_count,
-                                const struct target *target)
+bool planner_add_stage(struct planner *planner)
 {
-    struct stage *stage = arena_alloc(planner->arena, 1, sizeof *stage, planner->err);
-    struct port *ports =
-        arena_alloc(planner->arena, (size_t)load_count + 1, sizeof *ports, planner->err);
-    if (!stage || !ports)
-        return NULL;
-    *stage = (struct stage){.domain = {.rank = 1, .extent = {target->node->count}},
-                            .program = {.load_count = load_count, .store_count = 1},
-                            .loads = ports,
-                            .stores = &ports[load_count],
-                            .next = planner->first};
-    *stage->stores = (struct port){target->storage, target->node->dtype, {target->offset, {1}}};
-    planner_take(planner, target);
-    return planner->first = stage;
+    struct stage stage = {.next = planner->first};
+    return (planner->first = arena_copy(planner->arena, &stage, sizeof stage, planner->err)) !=
+           NULL;
 }
 
-/* A core stores its own result, in whatever shape. The parts of a concatenation along the
- * outermost axis go straight to their places. */
+/* The parts of a concatenation along the outermost axis go straight to their places. */
 bool planner_add_root(struct planner *planner, const struct root *root)
 {
-    struct node *node =
-        node_kind_stands_alone(unshaped(root->node)->kind) ? unshaped(root->node) : root->node;
+    struct node *node = root->node;
+    bool in_parts = node->kind == NODE_CONCAT && !node->source &&
+                    shape_count_between(node->shape, 0, node->axis) == 1;
+    if (node->count == 0)
+        return true;
     struct storage *storage =
-        new_storage(planner, (struct storage){.node = node, .sink = root->sink});
+        root->sink ? new_storage(planner, (struct storage){.node = node, .sink = root->sink})
+                   : temporary_for(planner, node, in_parts);
     if (!storage)
         return false;
-    if (node->kind != NODE_CONCAT || node->source || root->sink->ordered ||
-        shape_count_between(node->shape, 0, node->axis) > 1)
-        return node->count == 0 || add_target(planner, (struct target){node, .storage = storage});
-    return add_parts(planner, storage);
+    if (root->sink)
+        return in_parts && !root->sink->ordered
+                   ? add_parts(planner, storage)
+                   : add_target(planner, (struct target){node, storage, .is_use = true});
+    storage->owner = root->owner;
+    storage->needs_memory |= root->needs_memory;
+    return true;
 }

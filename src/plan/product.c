@@ -17,26 +17,25 @@ static bool is_widening(const struct node *node, enum dtype arithmetic)
            dtype_promote(from, node->dtype) == node->dtype && cast_is_direct(arithmetic, from);
 }
 
-static bool is_stored_whole(const struct planner *planner, const struct node *node)
+static bool is_stored_whole(const struct node *node)
 {
-    return node->source || node->kind == NODE_CONCAT || node_kind_stands_alone(node->kind) ||
-           planner_awaits(planner, node);
+    return node->source || node->kind == NODE_CONCAT || node_kind_is_core(node->kind) ||
+           node->usage->awaited;
 }
 
 /* Looks through views and casts, unless more elements would then have to be computed. */
-static struct node *find_operand(const struct planner *planner, struct node *operand,
-                                 struct access *found)
+static struct node *find_operand(struct node *operand, struct access *found)
 {
     const struct shape *shape = operand->shape;
     struct access access = *found = layout_contiguous(shape).access;
     enum dtype arithmetic = operand->dtype;
-    for (struct node *node = operand; !is_stored_whole(planner, node);) {
+    for (struct node *node = operand; !is_stored_whole(node);) {
         struct split split;
         if (node->kind == NODE_VIEW ? !layout_compose(shape, &access, node->view, &access, &split)
                                     : !is_widening(node, arithmetic))
             break;
         node = node->inputs[0];
-        if (is_stored_whole(planner, node) || node->count <= operand->count) {
+        if (is_stored_whole(node) || node->count <= operand->count) {
             operand = node;
             *found = access;
         }
@@ -83,9 +82,10 @@ static struct course take_course(const struct course *courses, int *count, int s
 }
 
 /* The loads' accesses are over the axes of the node and then its terms, and become the domain's. */
-static void arrange_domain(struct stage *stage, const struct node *node)
+static void arrange_domain(struct section *section, const struct node *node,
+                           struct core_operand *operands)
 {
-    struct port *ports = stage->loads;
+    struct port *ports = section->loads;
     struct course courses[BOX_RANK_MAX];
     int count = list_courses(node->shape, ports, courses), last = node->shape->rank;
     if (count > 0 && courses[count - 1].stride[PRODUCT_RIGHT] == 0 &&
@@ -93,6 +93,9 @@ static void arrange_domain(struct stage *stage, const struct node *node)
         struct port left = ports[PRODUCT_LEFT];
         ports[PRODUCT_LEFT] = ports[PRODUCT_RIGHT];
         ports[PRODUCT_RIGHT] = left;
+        struct core_operand first = operands[PRODUCT_LEFT];
+        operands[PRODUCT_LEFT] = operands[PRODUCT_RIGHT];
+        operands[PRODUCT_RIGHT] = first;
         count = list_courses(node->shape, ports, courses);
     }
     struct course columns = take_course(courses, &count, PRODUCT_LEFT);
@@ -102,36 +105,34 @@ static void arrange_domain(struct stage *stage, const struct node *node)
     courses[count++] = (struct course){
         node->terms.count,
         {ports[PRODUCT_LEFT].access.stride[last], ports[PRODUCT_RIGHT].access.stride[last]}};
-    stage->domain = (struct box){.rank = count, .reduced = UINT32_C(1) << (count - 1)};
+    section->domain = (struct box){.rank = count, .reduced = UINT32_C(1) << (count - 1)};
     for (int axis = 0; axis < count; axis++) {
-        stage->domain.extent[axis] = courses[axis].extent;
+        section->domain.extent[axis] = courses[axis].extent;
         for (int port = 0; port <= PRODUCT_SIDES; port++)
             ports[port].access.stride[axis] = courses[axis].stride[port];
     }
 }
 
-bool product_add_stage(struct planner *planner, const struct target *target)
+bool product_describe(struct planner *planner, const struct node *node, struct section *section,
+                      struct core_operand *operands)
 {
-    const struct node *node = target->node;
     struct product *product = arena_alloc(planner->arena, 1, sizeof *product, planner->err);
-    struct stage *stage = product ? planner_add_stage(planner, PRODUCT_SIDES, target) : NULL;
-    if (!stage)
+    if (!product)
         return false;
     for (int side = 0; side < PRODUCT_SIDES; side++) {
-        struct port *load = &stage->loads[side];
-        struct node *operand = find_operand(planner, node->inputs[side], &load->access);
-        load->dtype = operand->dtype;
-        if (!(load->storage = planner_read(planner, operand, stage)))
-            return false;
+        struct port *load = &section->loads[side];
+        struct node *input = node->inputs[side];
+        operands[side] = (struct core_operand){input, find_operand(input, &load->access)};
+        load->dtype = operands[side].read->dtype;
     }
-    arrange_domain(stage, node);
+    arrange_domain(section, node, operands);
     *product = (struct product){node->inputs[0]->dtype,
-                                {stage->loads[0].dtype, stage->loads[1].dtype},
+                                {section->loads[0].dtype, section->loads[1].dtype},
                                 node->dtype,
                                 .chain = (int)node->terms.chain};
     const struct plan_options *options = planner->context.options;
     int64_t affordable = (int64_t)(budget_left(planner->arena->budget) / LANE_UNITS);
-    product_choose_box(stage, product, size_min(options->buffer_size, affordable),
+    product_choose_box(section, product, size_min(options->buffer_size, affordable),
                        options->device_size > 0);
     return true;
 }

@@ -1,15 +1,22 @@
-/* Planning a product: its stage, and the boxes of its tasks. */
+/* Planning a product: its section, and the boxes of its tasks. */
 #ifndef TENSQ_PLAN_PRODUCT_H
 #define TENSQ_PLAN_PRODUCT_H
 
 #include "bytecode/product.h"
 #include "plan/planner.h"
 
-/* Adds the stage that stores a target whose node is a NODE_PRODUCT. */
-bool product_add_stage(struct planner *planner, const struct target *target);
+/* An input of a core's node, and the node under its views and casts that the core's load reads. */
+struct core_operand {
+    struct node *input, *read;
+};
 
-/* Sets the stage's largest box, and the counts that follow from it. `unit` is the bytes in the
+/* Fills in the section of a NODE_PRODUCT, but for the storages of its ports. */
+bool product_describe(struct planner *planner, const struct node *node, struct section *section,
+                      struct core_operand *operands);
+
+/* Sets the section's largest box, and the counts that follow from it. `unit` is the bytes in the
  * largest buffer of an ordinary task. */
-void product_choose_box(struct stage *stage, struct product *product, int64_t unit, bool on_device);
+void product_choose_box(struct section *section, struct product *product, int64_t unit,
+                        bool on_device);
 
 #endif

@@ -26,7 +26,7 @@ static const int64_t panel_units[PORTS] = {32, 64, 32};
 static const int64_t one_band_units[PORTS] = {32, 8, 32};
 
 struct box_cutter {
-    const struct stage *stage;
+    const struct section *section;
     const struct product *product;
     struct box box;
     int64_t unit;
@@ -35,10 +35,10 @@ struct box_cutter {
 
 /* The store follows the loads. A load is packed, and costs time, along all the axes of its matrix,
  * so here it moves along those even if it is broadcast. */
-static struct access access_of(const struct stage *stage, int index)
+static struct access access_of(const struct section *section, int index)
 {
-    struct access access = stage->loads[index].access;
-    int64_t *end = access.stride + stage->domain.rank;
+    struct access access = section->loads[index].access;
+    int64_t *end = access.stride + section->domain.rank;
     if (index < PRODUCT_SIDES) {
         int own = index == PRODUCT_LEFT ? PRODUCT_ROWS : PRODUCT_COLUMNS;
         end[own] += end[own] == 0;
@@ -49,7 +49,7 @@ static struct access access_of(const struct stage *stage, int index)
 
 static int64_t count_of(const struct box_cutter *cutter, int index)
 {
-    struct access access = access_of(cutter->stage, index);
+    struct access access = access_of(cutter->section, index);
     int64_t count = 1;
     for (int axis = 0; axis < cutter->box.rank; axis++)
         if (access.stride[axis] != 0 &&
@@ -60,7 +60,7 @@ static int64_t count_of(const struct box_cutter *cutter, int index)
 
 static bool fits(const struct box_cutter *cutter, int index, const int64_t *units)
 {
-    const struct port *port = &cutter->stage->loads[index];
+    const struct port *port = &cutter->section->loads[index];
     struct window window;
     window_init(&window, port, &cutter->box, index < PRODUCT_SIDES);
     size_t size = index < PRODUCT_SIDES ? dtype_size(cutter->product->arithmetic)
@@ -96,7 +96,7 @@ static void follow_memory(struct box_cutter *cutter, int index, const int64_t *u
                           int64_t least)
 {
     int axes[RANK_MAX];
-    struct access access = access_of(cutter->stage, index);
+    struct access access = access_of(cutter->section, index);
     int count = access_order(&access, cutter->box.rank, axes);
     /* If enough results are neighbours in memory, outer axes need not add any. */
     bool runs = count > 0 && axes[0] < cutter->box.rank - 1 && cutter->box.extent[axes[0]] >= least;
@@ -149,9 +149,10 @@ static const int64_t *cut_broad(struct box_cutter *cutter)
     return units;
 }
 
-void product_choose_box(struct stage *stage, struct product *product, int64_t unit, bool on_device)
+void product_choose_box(struct section *section, struct product *product, int64_t unit,
+                        bool on_device)
 {
-    struct box_cutter cutter = {stage, product, stage->domain, unit, on_device};
+    struct box_cutter cutter = {section, product, section->domain, unit, on_device};
     const struct box *box = &cutter.box;
     const int64_t *units = on_device ? device_units : thin_units;
     if (product_extent(box, PRODUCT_ROWS) >= BROAD && product_extent(box, PRODUCT_COLUMNS) >= BROAD)
@@ -161,15 +162,15 @@ void product_choose_box(struct stage *stage, struct product *product, int64_t un
             follow_memory(&cutter, port, units, box->rank, pass == 0 ? SIDE_BY_SIDE : 1);
     for (int side = 0; side < PRODUCT_SIDES; side++)
         product->counts[side] = count_of(&cutter, side);
-    struct access right = access_of(stage, PRODUCT_RIGHT);
+    struct access right = access_of(section, PRODUCT_RIGHT);
     product->has_one_right = true;
     for (int axis = 0; axis < box->rank; axis++)
         if (right.stride[axis] != 0 &&
-            (axis < box->rank - PRODUCT_AXES || box->extent[axis] < stage->domain.extent[axis]))
+            (axis < box->rank - PRODUCT_AXES || box->extent[axis] < section->domain.extent[axis]))
             product->has_one_right = false;
-    stage->workload = (struct workload){.program = &stage->program,
-                                        .largest = *box,
-                                        .splits = product_extent(box, PRODUCT_TERMS) <
-                                                  product_extent(&stage->domain, PRODUCT_TERMS),
-                                        .product = product};
+    section->workload = (struct workload){.program = &section->program,
+                                          .largest = *box,
+                                          .splits = product_extent(box, PRODUCT_TERMS) <
+                                                    product_extent(&section->domain, PRODUCT_TERMS),
+                                          .product = product};
 }

@@ -29,10 +29,10 @@ enum {
 static const int64_t device_points_max = INT64_C(1) << 30;
 
 struct tiler {
-    const struct stage *stage;
+    const struct section *section;
     const struct plan_options *options;
     const struct port *lead; /* the load with the most elements, or NULL */
-    bool wide_stores;
+    bool whole_rows;
     struct box box;
 };
 
@@ -51,22 +51,22 @@ static bool has_device(const struct tiler *tiler)
     return tiler->options->device_size > 0;
 }
 
-static int64_t elements_loaded(const struct stage *stage, const struct port *load)
+static int64_t elements_loaded(const struct section *section, const struct port *load)
 {
     int64_t count = load->storage ? 1 : 0;
-    for (int axis = 0; axis < stage->domain.rank; axis++)
-        count *= load->access.stride[axis] != 0 ? stage->domain.extent[axis] : 1;
+    for (int axis = 0; axis < section->domain.rank; axis++)
+        count *= load->access.stride[axis] != 0 ? section->domain.extent[axis] : 1;
     return count;
 }
 
-static const struct port *find_lead(const struct stage *stage)
+static const struct port *find_lead(const struct section *section)
 {
     const struct port *lead = NULL;
     int64_t most = 1;
-    for (int i = 0; i < stage->program.load_count; i++) {
-        int64_t count = elements_loaded(stage, &stage->loads[i]);
+    for (int i = 0; i < section->program.load_count; i++) {
+        int64_t count = elements_loaded(section, &section->loads[i]);
         if (count > most) {
-            lead = &stage->loads[i];
+            lead = &section->loads[i];
             most = count;
         }
     }
@@ -78,7 +78,8 @@ static void grow_run(struct tiler *tiler, const struct access *access, int64_t w
 {
     int axes[RANK_MAX], count = access_order(access, tiler->box.rank, axes);
     for (int i = 0; i < count && wanted > 1; i++) {
-        int64_t whole = tiler->stage->domain.extent[axes[i]], *extent = &tiler->box.extent[axes[i]];
+        int64_t whole = tiler->section->domain.extent[axes[i]],
+                *extent = &tiler->box.extent[axes[i]];
         *extent = size_max(*extent, size_min(whole, wanted));
         wanted /= whole;
     }
@@ -87,7 +88,7 @@ static void grow_run(struct tiler *tiler, const struct access *access, int64_t w
 /* Grows the box along one axis, up to `total` points. Returns whether the axis is now whole. */
 static bool fill_axis(struct tiler *tiler, int axis, int64_t total)
 {
-    int64_t whole = tiler->stage->domain.extent[axis], *extent = &tiler->box.extent[axis];
+    int64_t whole = tiler->section->domain.extent[axis], *extent = &tiler->box.extent[axis];
     int64_t room = size_min(whole, total / (points(&tiler->box) / *extent));
     /* Tasks of 2^k reduced points are whole subtrees, and merge cheaply. */
     if (room > 0 && room < whole && is_reduced(&tiler->box, axis))
@@ -130,7 +131,7 @@ static void make_consecutive(struct tiler *tiler, uint32_t axes)
     for (int axis = box->rank; axis-- > first;) {
         if (!(axes >> axis & 1))
             continue;
-        int64_t extent = axis == first ? wanted.extent[axis] : tiler->stage->domain.extent[axis];
+        int64_t extent = axis == first ? wanted.extent[axis] : tiler->section->domain.extent[axis];
         box->extent[axis] = size_clamp(limit / points(box), 1, extent);
         if (box->extent[axis] < extent)
             return;
@@ -146,20 +147,30 @@ static void grow_beside_rows(struct tiler *tiler, const struct access *access, i
 /* A load as large as the lead that runs across the domain's last axis, or NULL. */
 static const struct port *find_crossed(const struct tiler *tiler)
 {
-    const struct stage *stage = tiler->stage;
-    int last = stage->domain.rank - 1, axes[RANK_MAX];
-    for (int i = 0; tiler->lead && i < stage->program.load_count; i++) {
-        const struct port *load = &stage->loads[i];
+    const struct section *section = tiler->section;
+    int last = section->domain.rank - 1, axes[RANK_MAX];
+    for (int i = 0; tiler->lead && i < section->program.load_count; i++) {
+        const struct port *load = &section->loads[i];
         if (load->access.stride[last] != 0 && access_order(&load->access, last + 1, axes) > 1 &&
-            axes[0] != last && elements_loaded(stage, load) == elements_loaded(stage, tiler->lead))
+            axes[0] != last &&
+            elements_loaded(section, load) == elements_loaded(section, tiler->lead))
             return load;
     }
     return NULL;
 }
 
+/* The first that is wide, or narrow; or NULL. */
+static const struct port *find_store(const struct section *section, bool wide)
+{
+    for (int i = 0; i < section->program.store_count; i++)
+        if (program_store_is_wide(&section->program, i) == wide)
+            return &section->stores[i];
+    return NULL;
+}
+
 static void shape_for_stores(struct tiler *tiler, int64_t total)
 {
-    const struct access *store = &tiler->stage->stores[0].access;
+    const struct access *store = &find_store(tiler->section, tiler->box.reduced != 0)->access;
     const struct port *crossed = find_crossed(tiler);
     int64_t long_run = size_min(tiler->options->buffer_size / LONG_RUN_FRACTION, LONG_RUN_MAX);
     int64_t columns = tiler->options->row_limit / points(&tiler->box);
@@ -176,10 +187,10 @@ static void shape_for_stores(struct tiler *tiler, int64_t total)
     fill(tiler, NULL, UINT32_MAX, total);
 }
 
-static void shape_for_folding(struct tiler *tiler, int64_t total, bool whole_rows)
+static void shape_for_folding(struct tiler *tiler, int64_t total)
 {
     const struct access *lead = tiler->lead ? &tiler->lead->access : NULL;
-    if (!whole_rows)
+    if (!tiler->whole_rows)
         fill(tiler, NULL, tiler->box.reduced,
              size_min(has_device(tiler) ? DEVICE_FOLD_DEPTH : FOLD_DEPTH, total));
     else if (lead)
@@ -189,36 +200,37 @@ static void shape_for_folding(struct tiler *tiler, int64_t total, bool whole_row
 
 static bool stores_span_domain(const struct tiler *tiler)
 {
-    return tiler->wide_stores || !tiler->stage->domain.reduced;
+    return !tiler->section->domain.reduced ||
+           (tiler->whole_rows && program_stores_kind(&tiler->section->program, true));
 }
 
 static void shape_box(struct tiler *tiler, int64_t total)
 {
-    const struct box *domain = &tiler->stage->domain;
-    bool whole_rows = !program_can_split(&tiler->stage->program);
+    const struct box *domain = &tiler->section->domain;
     tiler->box = *domain;
     for (int axis = 0; axis < domain->rank; axis++)
-        if (!whole_rows || !is_reduced(domain, axis))
+        if (!tiler->whole_rows || !is_reduced(domain, axis))
             tiler->box.extent[axis] = 1;
     if (stores_span_domain(tiler))
         shape_for_stores(tiler, total);
     else
-        shape_for_folding(tiler, total, whole_rows);
+        shape_for_folding(tiler, total);
 }
 
 /* The order that folds and sinks need comes before what the cache favours. */
 static void keep_order(struct tiler *tiler)
 {
-    const struct storage *stored = tiler->stage->stores[0].storage;
     if (stores_span_domain(tiler)) {
-        if (stored->sink && stored->sink->ordered)
+        if (storage_is_ordered(tiler->section->stores->storage))
             make_consecutive(tiler, UINT32_MAX);
         return;
     }
     make_consecutive(tiler, tiler->box.reduced);
-    int64_t size = stored->node->count * (int64_t)dtype_size(stored->node->dtype);
-    if (!stored->on_device &&
-        (stored->sink ? !stored->sink->memory : size > tiler->options->held_size))
+    const struct storage *stored = find_store(tiler->section, false)->storage;
+    bool may_be_file =
+        stored->sink ? !stored->sink->memory
+                     : !stored->needs_memory && storage_size(stored) > tiler->options->cache_size;
+    if (!stored->on_device && may_be_file)
         make_consecutive(tiler, ~tiler->box.reduced);
 }
 
@@ -235,35 +247,39 @@ static bool keeps_inside(const struct tiler *tiler)
     return has_device(tiler) ? run > 1 : run >= LONG_ENOUGH;
 }
 
-void tiling_choose(struct stage *stage, const struct plan_options *options)
+void tiling_choose(struct section *section, const struct plan_options *options)
 {
-    if (stage->workload.product)
+    const struct link *link = section->link;
+    const struct program *program = &section->program;
+    if (section->core || section->workload.product)
         return;
-    struct tiler tiler = {.stage = stage,
-                          .options = options,
-                          .lead = find_lead(stage),
-                          .wide_stores = stage->program.cells[stage->program.stores[0]].wide};
-    if (tiler.lead && !tiler.wide_stores)
-        fold_order_follow(stage, tiler.lead);
+    const struct port *lead = find_lead(section);
+    if (lead && !link && !program_stores_kind(program, true))
+        fold_order_follow(section, lead);
+    /* A load or store program has only a task's share of its domain at a time. */
+    struct section share = *section;
+    share.domain = link ? link->task : section->domain;
+    struct tiler tiler = {&share, options, lead,
+                          .whole_rows = !program_can_split(program) || (link && !link->folds)};
     int64_t total = has_device(&tiler)
                         ? size_min(DEVICE_POINTS * options->buffer_size, device_points_max)
                         : options->buffer_size;
-    while (total / 2 >= points(&stage->domain))
+    while (total / 2 >= points(&share.domain))
         total /= 2;
-    for (shape_box(&tiler, total); total > 1 && !footprint_fits(stage, &tiler.box, options);)
+    for (shape_box(&tiler, total); total > 1 && !footprint_fits(&share, &tiler.box, options);)
         shape_box(&tiler, total /= 2);
     keep_order(&tiler);
-    stage->workload =
-        (struct workload){&stage->program, tiler.box, keeps_inside(&tiler),
-                          .splits = box_count(&tiler.box, true) < box_count(&stage->domain, true)};
+    section->workload = (struct workload){program, tiler.box, keeps_inside(&tiler),
+                                          .splits = box_count(&tiler.box, true) <
+                                                    box_count(&section->domain, true)};
 }
 
-bool tiling_reads_in_order(const struct stage *stage, const struct port *load)
+bool tiling_reads_in_order(const struct section *section, const struct port *load)
 {
-    const struct box *domain = &stage->domain, *box = &stage->workload.largest;
+    const struct box *domain = &section->domain, *box = &section->workload.largest;
     const int64_t *stride = load->access.stride;
     /* Pipes are read a task at a time, and a lane takes all the terms of a product at once. */
-    if (stage->workload.product && stage->workload.splits)
+    if (section->workload.product && section->workload.splits)
         return false;
     /* The positions that a task spans, then all the tasks of ever more axes, innermost first. */
     int64_t span = 1;

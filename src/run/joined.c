@@ -32,12 +32,8 @@ static bool read_part(const struct joined *joined, size_t index, int64_t row, in
 static bool read_in_row(const struct joined *joined, int64_t row, int64_t column, int64_t end,
                         char *buffer, struct error *err)
 {
-    size_t low = 0, high = joined->count;
-    while (high - low > 1) {
-        size_t middle = low + (high - low) / 2;
-        *(joined->starts[middle] <= column ? &low : &high) = middle;
-    }
-    for (size_t part = low; column < end; part++) {
+    size_t part = (size_t)size_find_range(joined->starts, (int64_t)joined->count, column);
+    for (; column < end; part++) {
         int64_t count = size_min(end, joined->starts[part + 1]) - column;
         if (!read_part(joined, part, row, column - joined->starts[part], count, buffer, err))
             return false;

@@ -53,3 +53,37 @@ struct source *picked_source(struct arena *arena, struct source *whole, const in
                             width};
     return arena_copy(arena, &picked, sizeof picked, err);
 }
+
+struct stretches {
+    struct source source;
+    struct source *whole;
+    const int64_t *starts, *offsets;
+    int64_t count;
+};
+
+static bool read_stretches(struct source *source, int64_t first, int64_t count, void *buffer,
+                           struct error *err)
+{
+    const struct stretches *all = (const struct stretches *)source;
+    char *at = buffer;
+    for (int64_t i = size_find_range(all->offsets, all->count, first); count > 0; i++) {
+        int64_t length = size_min(all->offsets[i + 1] - first, count);
+        if (!source_read(all->whole, all->starts[i] + first - all->offsets[i], length, at, err))
+            return false;
+        at += (size_t)length * dtype_size(source->dtype);
+        first += length;
+        count -= length;
+    }
+    return true;
+}
+
+struct source *picked_stretches(struct arena *arena, struct source *whole, const int64_t *starts,
+                                const int64_t *offsets, int64_t count, struct error *err)
+{
+    struct stretches all = {{whole->name, whole->dtype, offsets[count], .read = read_stretches},
+                            whole,
+                            starts,
+                            offsets,
+                            count};
+    return arena_copy(arena, &all, sizeof all, err);
+}

@@ -13,4 +13,9 @@ bool picked_can_read(const struct source *whole);
 struct source *picked_source(struct arena *arena, struct source *whole, const int64_t *starts,
                              int64_t count, int64_t width, struct error *err);
 
+/* The same for runs of any lengths: run i begins at starts[i] of `whole`, which is no pipe, and at
+ * offsets[i] of the result. */
+struct source *picked_stretches(struct arena *arena, struct source *whole, const int64_t *starts,
+                                const int64_t *offsets, int64_t count, struct error *err);
+
 #endif

@@ -11,31 +11,54 @@ enum { WRITE_ALIGNMENT = 256 << 10, LONG_WRITE_SIZE = 32 << 10 };
 size_t store_headroom(const struct channel *store)
 {
     const struct window *window = &store->window;
-    bool aligns = !store->memory && !store->port->storage->sink->ordered &&
-                  window->size == window->run &&
+    bool aligns = !store->memory && !port_is_local(store->port) &&
+                  !store->port->storage->sink->ordered && window->size == window->run &&
                   (size_t)window->size * dtype_size(store->port->dtype) >= LONG_WRITE_SIZE;
     return aligns ? WRITE_ALIGNMENT : 0;
 }
 
-static void begin_store(const struct worker *worker, int index, struct runs *runs)
+static struct box_buffer *buffer_of(const struct box_state *state, int store)
 {
-    const struct channel *store = &worker->stores[index];
-    runs_begin(runs, &store->window, &store->port->access, &worker->task.box,
-               worker_position(worker, store->port));
+    return &state->buffers[state->section->program.load_count + store];
 }
 
-void store_encode(struct worker *worker)
+static void begin_store(const struct box_state *state, int index, struct runs *runs)
 {
-    if (!worker->encoded)
+    const struct channel *store = &state->stores[index];
+    runs_begin(runs, &buffer_of(state, index)->window, &store->port->access, &state->task.box,
+               box_state_position(state, store->port));
+}
+
+void store_enqueue(struct box_state *state)
+{
+    if (!state->queue)
         return;
-    const struct sink *sink = worker->stores[0].port->storage->sink;
-    struct runs runs;
-    begin_store(worker, 0, &runs);
-    worker->encoded_size =
-        sink->encode(sink, runs.first, runs.length, worker->task.stores[0].data, worker->encoded);
+    const struct port *port = state->stores->port;
+    const struct sink *sink = port->storage->sink;
+    struct runs run;
+    begin_store(state, 0, &run);
+    char *end = state->queue + state->queued_size;
+    size_t size = (size_t)run.length * dtype_size(port->dtype);
+    if (sink->encode)
+        size = sink->encode(sink, run.first, run.length, state->task.stores->data, end);
+    else
+        memcpy(end, state->task.stores->data, size);
+    state->queued_first = run.first - state->queued_count;
+    state->queued_count += run.length;
+    state->queued_size += size;
 }
 
-static bool write_held(struct worker_buffer *buffer, const struct port *port, struct error *err)
+static bool write_queue(struct box_state *state, struct error *err)
+{
+    struct sink *sink = state->stores->port->storage->sink;
+    bool is_empty = state->queued_count == 0;
+    size_t size = state->queued_size;
+    state->queued_count = 0;
+    state->queued_size = 0;
+    return is_empty || sink->write(sink, state->queued_first, state->queue, size, err);
+}
+
+static bool write_held(struct box_buffer *buffer, const struct port *port, struct error *err)
 {
     struct sink *sink = port->storage->sink;
     size_t held = (size_t)buffer->held_count * dtype_size(port->dtype);
@@ -45,7 +68,7 @@ static bool write_held(struct worker_buffer *buffer, const struct port *port, st
 
 /* Leaves `bytes` just after the last `held` bytes of a task that has stored `stored`. While nothing
  * is written the next task simply goes on from there, if the lane allows. */
-static void hold_back(struct worker_buffer *buffer, int64_t stored, int64_t held)
+static void hold_back(struct box_buffer *buffer, int64_t stored, int64_t held)
 {
     char *end = buffer->bytes + stored;
     if (buffer->start && held >= stored && end <= buffer->start + WRITE_ALIGNMENT) {
@@ -57,7 +80,7 @@ static void hold_back(struct worker_buffer *buffer, int64_t stored, int64_t held
     memmove(buffer->bytes - held, end - held, (size_t)held);
 }
 
-static bool write_aligned(struct worker_buffer *buffer, const struct port *port,
+static bool write_aligned(struct box_buffer *buffer, const struct port *port,
                           const struct runs *run, struct error *err)
 {
     if (run->first != buffer->held_first + buffer->held_count && !write_held(buffer, port, err))
@@ -75,26 +98,24 @@ static bool write_aligned(struct worker_buffer *buffer, const struct port *port,
     return true;
 }
 
-bool store_flush(struct worker *worker, struct error *err)
+bool store_flush(struct box_state *state, struct error *err)
 {
-    const struct program *program = &worker->stage->program;
+    const struct program *program = &state->section->program;
     for (int i = 0; i < program->store_count; i++)
-        if (!write_held(&worker->buffers[program->load_count + i], worker->stores[i].port, err))
+        if (!write_held(buffer_of(state, i), state->stores[i].port, err))
             return false;
     return true;
 }
 
-static bool write_store(struct worker *worker, int index, struct error *err)
+static bool write_store(struct box_state *state, int index, struct error *err)
 {
-    const struct channel *store = &worker->stores[index];
-    struct worker_buffer *buffer = &worker->buffers[worker->stage->program.load_count + index];
+    const struct channel *store = &state->stores[index];
+    struct box_buffer *buffer = buffer_of(state, index);
     struct sink *sink = store->port->storage->sink;
     size_t size = dtype_size(store->port->dtype);
     struct runs runs;
-    begin_store(worker, index, &runs);
-    if (worker->encoded)
-        return sink->write(sink, runs.first, worker->encoded, worker->encoded_size, err);
-    if (store_headroom(store) > 0)
+    begin_store(state, index, &runs);
+    if (store_headroom(store) > 0 && buffer->window.size == buffer->window.run)
         return write_aligned(buffer, store->port, &runs, err);
     do {
         const char *run = buffer->bytes + (size_t)runs.place * size;
@@ -103,14 +124,19 @@ static bool write_store(struct worker *worker, int index, struct error *err)
                    (size_t)runs.length * size);
         else if (!sink->write(sink, runs.first, run, (size_t)runs.length * size, err))
             return false;
-    } while (runs_next(&runs, &store->window, &store->port->access, &worker->task.box));
+    } while (runs_next(&runs, &buffer->window, &store->port->access, &state->task.box));
     return true;
 }
 
-bool store_write(struct worker *worker, struct error *err)
+bool store_write(struct box_state *state, enum task_kind kind, struct error *err)
 {
-    for (int i = 0; i < worker->stage->program.store_count; i++)
-        if (!worker->stores[i].direct && !write_store(worker, i, err))
+    if (state->queue)
+        return kind == TASK_ACCUMULATE || write_queue(state, err);
+    for (int i = 0; i < state->section->program.store_count; i++) {
+        const struct channel *store = &state->stores[i];
+        if (task_stores(kind, store->is_wide) && !store->direct && !port_is_local(store->port) &&
+            !write_store(state, i, err))
             return false;
+    }
     return true;
 }

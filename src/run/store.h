@@ -1,19 +1,20 @@
-/* Writing what a worker's task has stored. */
+/* Writing what a task has stored. */
 #ifndef TENSQ_RUN_STORE_H
 #define TENSQ_RUN_STORE_H
 
-#include "run/worker.h"
+#include "run/boxes.h"
 
 /* The bytes that a store's buffer needs in addition, for elements that are held back. */
 size_t store_headroom(const struct channel *store);
 
-/* Turns the stored elements into the bytes of a sink that encodes; comes before writing. */
-void store_encode(struct worker *worker);
+/* Adds the task's elements to the state's queue, if it has one, encoded if the sink does that. */
+void store_enqueue(struct box_state *state);
 
-/* May hold the end of a store back, for the next task to continue. */
-bool store_write(struct worker *worker, struct error *err);
+/* Writes the queue, or else what a task of this kind stores. May hold the end of a store back, for
+ * the next task to continue. */
+bool store_write(struct box_state *state, enum task_kind kind, struct error *err);
 
 /* Writes what is held back. */
-bool store_flush(struct worker *worker, struct error *err);
+bool store_flush(struct box_state *state, struct error *err);
 
 #endif

@@ -1,13 +1,22 @@
-/* Temporaries between stages. */
+/* Where temporaries go, and how they pass to their nodes. */
 #include "run/temporary.h"
 
 #include <sys/mman.h>
 
 #include "base/file.h"
 #include "base/scratch_file.h"
+#include "graph/holds.h"
 
-/* A temporary takes at most this fraction of the memory that is left. */
-enum { BUDGET_SHARE = 4 };
+enum {
+    /* Temporaries leave this fraction of the budget to the buffers of tasks, and to whatever has to
+     * be in memory. Small ones take at most the second fraction of what is left, or the third if
+     * they outlive their plan. */
+    FREE_SHARE = 2,
+    FREE_SIZE_MIN = 16 << 20,
+    SMALL_SHARE = 4,
+    KEPT_SHARE = 32,
+    TINY_SIZE = 256 /* bytes that are less than what it takes to free them */
+};
 
 struct temporary {
     struct source source;
@@ -18,6 +27,10 @@ struct temporary {
     void *mapping;
     struct executor *executor;
     void *held; /* by the executor */
+
+    /* What its node had before. */
+    struct source *replaced;
+    struct temporary *earlier;
 };
 
 static bool read_file(struct source *source, int64_t first, int64_t count, void *buffer,
@@ -48,6 +61,13 @@ static bool write_file(struct sink *sink, int64_t first, const void *bytes, size
                       first * (int64_t)dtype_size(temporary->source.dtype), bytes, size, err);
 }
 
+static bool read_freed(struct source *source, int64_t first, int64_t count, void *buffer,
+                       struct error *err)
+{
+    (void)source, (void)first, (void)count, (void)buffer;
+    return error_set(err, "internal fault in the plan: a value has been freed");
+}
+
 static void release(void *object)
 {
     struct temporary *temporary = object;
@@ -58,39 +78,124 @@ static void release(void *object)
         munmap(temporary->mapping, temporary->size);
     scratch_file_close(&temporary->file);
     temporary->sink.memory = temporary->mapping = temporary->held = NULL;
+    temporary->source = (struct source){"memory", temporary->source.dtype, .read = read_freed};
 }
 
-bool temporary_open(struct arena *arena, struct storage *storage, struct executor *executor,
-                    int64_t held_size, struct error *err)
+static struct temporary *create(struct arena *arena, enum dtype dtype, int64_t count,
+                                struct error *err)
 {
-    const struct node *node = storage->node;
     struct temporary model = {
-        .source = {SCRATCH_FILE_NAME, node->dtype, node->count, .read = read_file, .map = map_file},
+        .source = {SCRATCH_FILE_NAME, dtype, count, .read = read_file, .map = map_file},
         .sink = {SCRATCH_FILE_NAME, .write = write_file},
         .budget = arena->budget,
-        .size = (size_t)node->count * dtype_size(node->dtype),
-        .executor = executor};
+        .size = (size_t)count * dtype_size(dtype)};
     struct temporary *temporary = arena_copy(arena, &model, sizeof model, err);
-    if (!temporary || !arena_defer(arena, release, temporary, err))
+    return temporary && arena_defer(arena, release, temporary, err) ? temporary : NULL;
+}
+
+static bool take_memory(struct temporary *temporary, struct error *err)
+{
+    temporary->source.name = "memory";
+    temporary->source.memory = temporary->sink.memory =
+        budget_alloc(temporary->budget, temporary->size, err);
+    return temporary->sink.memory != NULL;
+}
+
+static bool has_room(const struct budget *budget, size_t size, bool is_kept,
+                     const struct plan_options *options)
+{
+    size_t left = budget_left(budget);
+    if (size <= (size_t)options->cache_size && size <= left / (is_kept ? KEPT_SHARE : SMALL_SHARE))
+        return true;
+    return !options->spills && size <= left && left - size >= budget->limit / FREE_SHARE &&
+           left - size >= FREE_SIZE_MIN;
+}
+
+/* Whatever keeps the device from having it, the host can have it instead. */
+bool temporary_open(struct arena *arena, struct storage *storage, struct executor *executor,
+                    const struct plan_options *options, struct error *err)
+{
+    struct temporary *temporary = create(arena, storage->node->dtype, storage->node->count, err);
+    struct error ignored;
+    if (!temporary)
         return false;
+    temporary->executor = executor;
     storage->source = &temporary->source;
     storage->sink = &temporary->sink;
     storage->address = temporary->held =
-        storage->on_device ? executor->hold(executor, model.size) : NULL;
+        storage->on_device ? executor->hold(executor, temporary->size, true, &ignored) : NULL;
     if ((storage->on_device = temporary->held != NULL)) {
         temporary->source.map = NULL;
         return true;
     }
-    if (model.size > (size_t)held_size || model.size > budget_left(arena->budget) / BUDGET_SHARE)
-        return scratch_file_open(&temporary->file, arena->budget, err) &&
-               scratch_file_grow(&temporary->file, model.size, err) &&
-               file_reserve(temporary->file.fd, SCRATCH_FILE_NAME, (int64_t)model.size, err);
-    temporary->source.memory = temporary->sink.memory =
-        budget_alloc(arena->budget, model.size, err);
-    return temporary->sink.memory != NULL;
+    if (storage->needs_memory ||
+        has_room(arena->budget, temporary->size, storage->owner != NULL, options))
+        return take_memory(temporary, err);
+    return scratch_file_open(&temporary->file, arena->budget, err) &&
+           scratch_file_grow(&temporary->file, temporary->size, err) &&
+           (file_reserve(temporary->file.fd, SCRATCH_FILE_NAME, (int64_t)temporary->size, err) ||
+            error_hint(
+                err,
+                "what does not fit in memory goes to %s; set TMPDIR to a folder with more room",
+                scratch_file_folder()));
 }
 
 void temporary_close(struct storage *storage)
 {
     release(storage->source);
+}
+
+static void hand_over(struct graph *g, struct temporary *kept, struct node *node)
+{
+    kept->replaced = node->source;
+    kept->earlier = node->kept;
+    graph_keep(g, node, &kept->source, kept);
+}
+
+bool temporary_keep(struct graph *g, struct storage *storage)
+{
+    struct temporary *temporary = (struct temporary *)storage->source;
+    struct node *node = storage->owner;
+    const void *elements = temporary->source.memory;
+    if (node_is_in_memory(node) || (node->source && !elements))
+        return true;
+    if (elements && temporary->size <= TINY_SIZE) {
+        struct source *source = graph_memory_source(
+            g, node->dtype, node->count, arena_copy(g->arena, elements, temporary->size, g->err));
+        if (source)
+            graph_keep(g, node, source, NULL);
+        return source != NULL;
+    }
+    struct temporary *kept = create(g->arena, node->dtype, node->count, g->err);
+    if (!kept)
+        return false;
+    struct temporary empty = *kept;
+    *kept = *temporary;
+    *temporary = empty;
+    hand_over(g, kept, node);
+    return true;
+}
+
+void *temporary_fill(struct graph *g, struct node *node)
+{
+    struct temporary *temporary = create(g->arena, node->dtype, node->count, g->err);
+    if (!temporary || !take_memory(temporary, g->err))
+        return NULL;
+    hand_over(g, temporary, node);
+    return temporary->sink.memory;
+}
+
+struct node *temporary_create(struct graph *g, enum dtype dtype, int64_t count)
+{
+    struct source freed = {"memory", dtype, count, .read = read_freed};
+    return graph_source(g, arena_copy(g->arena, &freed, sizeof freed, g->err),
+                        &(struct shape){1, {count}});
+}
+
+void temporary_drop(struct node *node)
+{
+    for (; node->kept; node->kept = node->kept->earlier) {
+        node->source = node->kept->replaced;
+        release(node->kept);
+    }
 }

@@ -1,133 +1,216 @@
-/* Setting a worker up, moving it to a task, and reading that task's loads. */
+/* The local buffers, and the order of the sections. */
 #include "run/worker.h"
 
 #include "base/sizes.h"
+#include "run/events.h"
+#include "run/region.h"
 #include "run/store.h"
 
-static bool open_buffer(struct worker *worker, struct arena *arena, int index, struct error *err)
+bool stage_state_open(struct stage_state *shared, struct arena *arena, const struct runner *runner,
+                      const struct stage *stage, struct error *err)
 {
-    const struct channel *channel = &worker->loads[index];
-    struct lane *lane = worker->lane;
-    size_t size = (size_t)channel->window.size * dtype_size(channel->port->dtype);
-    size_t room = index >= worker->stage->program.load_count ? store_headroom(channel) : 0;
-    char *bytes = lane->buffer ? lane->buffer(lane, index, room + size, err)
-                               : arena_block(arena, room + size, err);
-    if (!bytes)
+    *shared = (struct stage_state){runner, stage, .main = stage->sections[SECTION_MAIN]};
+    for (int i = 0; i < STAGE_SECTIONS; i++) {
+        const struct section *section = stage->sections[i];
+        if (!section || section->core)
+            continue;
+        if (!(shared->channels[i] = channels_open(arena, section, runner->executor, err)))
+            return false;
+        for (int j = 0; j < section->program.load_count; j++)
+            shared->has_pipes[i] |= channel_is_pipe(&shared->channels[i][j]);
+    }
+    if (shared->main->core &&
+        !batches_open(&shared->batches, arena, shared->main, runner->executor, err))
         return false;
-    worker->buffers[index].start = lane->buffer ? NULL : bytes;
-    worker->buffers[index].bytes = lane->buffer ? bytes + room : bytes;
+    shared->has_pipes[SECTION_MAIN] |= shared->batches.has_pipes;
     return true;
 }
 
-static void close_lane(void *lane)
+struct device_buffer {
+    struct executor *executor;
+    void *address;
+    size_t size;
+};
+
+static void release_device_buffer(void *object)
 {
-    ((struct lane *)lane)->close(lane);
+    const struct device_buffer *buffer = object;
+    if (buffer->address)
+        buffer->executor->release(buffer->executor, buffer->address, buffer->size);
 }
 
-bool worker_open(struct worker *worker, struct arena *arena, struct executor *executor,
-                 const struct stage *stage, const struct channel *channels, struct error *err)
+static char *take_buffer(struct arena *arena, struct executor *executor, size_t size,
+                         struct error *err)
 {
-    int loads = stage->program.load_count, count = loads + stage->program.store_count;
-    *worker = (struct worker){.stage = stage, .loads = channels, .stores = channels + loads};
-    worker->operands = arena_alloc(arena, (size_t)count, sizeof *worker->operands, err);
-    worker->buffers = arena_alloc(arena, (size_t)count, sizeof *worker->buffers, err);
-    if (!worker->operands || !worker->buffers ||
-        !executor->open(executor, &stage->workload, arena->budget, &worker->lane, err) ||
-        !arena_defer(arena, close_lane, worker->lane, err))
+    if (!executor_has_device(executor))
+        return arena_block(arena, size, err);
+    struct device_buffer *buffer = arena_alloc(arena, 1, sizeof *buffer, err);
+    if (!buffer || !arena_defer(arena, release_device_buffer, buffer, err))
+        return NULL;
+    *buffer = (struct device_buffer){executor, executor->hold(executor, size, false, err), size};
+    return buffer->address;
+}
+
+static bool open_program(struct worker *worker, struct arena *arena, int port, struct error *err)
+{
+    const struct stage_state *shared = worker->shared;
+    const struct section *main = shared->main;
+    struct executor *executor = shared->runner->executor;
+    int64_t count = main->core ? main->cuts.largest.counts[port]
+                               : shared->channels[SECTION_MAIN][port].window.size;
+    char *local =
+        take_buffer(arena, executor, (size_t)count * dtype_size(main->loads[port].dtype), err);
+    worker->locals[port] = local;
+    if (main->core)
+        worker->batch.buffers[port] = local;
+    else
+        worker->boxes[SECTION_MAIN].operands[port].data = local;
+    return local &&
+           box_state_open(&worker->boxes[port], arena, executor, shared->stage->sections[port],
+                          shared->channels[port], count, err);
+}
+
+bool worker_open(struct worker *worker, struct arena *arena, const struct stage_state *shared,
+                 struct error *err)
+{
+    struct executor *executor = shared->runner->executor;
+    worker->shared = shared;
+    if (!(shared->main->core
+              ? batch_state_open(&worker->batch, arena, &shared->batches, executor, err)
+              : box_state_open(&worker->boxes[SECTION_MAIN], arena, executor, shared->main,
+                               shared->channels[SECTION_MAIN], 0, err)))
         return false;
-    worker->task = (struct task){.loads = worker->operands, .stores = worker->operands + loads};
-    for (int i = 0; i < count; i++) {
-        const struct channel *channel = &channels[i];
-        bool buffered = channel->port->storage && !channel->direct;
-        memcpy(worker->operands[i].stride,
-               buffered ? channel->window.stride : channel->port->access.stride,
-               sizeof worker->operands[i].stride);
-        worker->buffers[i].position = -1;
-        if (buffered && !channel->is_twin && !open_buffer(worker, arena, i, err))
+    for (int port = 0; port < SECTION_MAIN; port++)
+        if (shared->stage->sections[port] && !open_program(worker, arena, port, err))
             return false;
-    }
-    const struct sink *sink = stage->stores[0].storage->sink;
-    return sink->memory || !sink->encode ||
-           (worker->encoded = arena_block(
-                arena, (size_t)worker->stores[0].window.size * sink->encoded_size, err));
-}
-
-int64_t worker_position(const struct worker *worker, const struct port *port)
-{
-    int64_t position = port->access.offset;
-    for (int axis = 0; axis < worker->task.box.rank; axis++)
-        position += worker->origin[axis] * port->access.stride[axis];
-    return position;
+    return true;
 }
 
 void worker_locate(struct worker *worker, int64_t kept_box, int64_t reduced_box)
 {
-    const struct stage *stage = worker->stage;
-    const struct box *domain = &stage->domain, *largest = &stage->workload.largest;
-    struct task *task = &worker->task;
-    task->box = *largest;
-    task->first_reduced = 0;
-    int64_t reduced_stride = 1;
-    for (int axis = domain->rank; axis-- > 0;) {
-        bool reduced = domain->reduced >> axis & 1;
-        int64_t *number = reduced ? &reduced_box : &kept_box;
-        int64_t boxes = size_divide_up(domain->extent[axis], largest->extent[axis]);
-        int64_t origin = worker->origin[axis] = *number % boxes * largest->extent[axis];
-        *number /= boxes;
-        task->box.extent[axis] = size_min(largest->extent[axis], domain->extent[axis] - origin);
-        if (reduced) {
-            task->first_reduced += origin * reduced_stride;
-            reduced_stride *= domain->extent[axis];
-        }
-    }
-    for (int i = 0, index = stage->program.load_count; i < stage->program.store_count;
-         i++, index++) {
-        const struct channel *store = &worker->stores[i];
-        int64_t offset =
-            worker_position(worker, store->port) * (int64_t)dtype_size(store->port->dtype);
-        worker->operands[index].data =
-            store->direct ? (char *)store->direct + offset : worker->buffers[index].bytes;
-    }
+    if (worker->shared->main->core)
+        batch_state_locate(&worker->batch, kept_box);
+    else
+        box_state_locate(&worker->boxes[SECTION_MAIN], kept_box, reduced_box);
 }
 
-static bool read_load(struct worker *worker, int index, struct error *err)
+static bool run_task(struct worker *worker, struct lane *lane, const struct task *task,
+                     struct error *err)
 {
-    const struct channel *channel = &worker->loads[index];
-    const struct port *port = channel->port;
-    const struct box *box = &worker->task.box;
-    struct worker_buffer *buffer = &worker->buffers[index];
-    struct operand *operand = &worker->operands[index];
-    if (channel->is_twin) {
-        *operand = operand[-1];
-        return true;
-    }
-    int64_t position = worker_position(worker, port), size = (int64_t)dtype_size(port->dtype);
-    operand->unchanged = position == buffer->position &&
-                         memcmp(box->extent, buffer->box.extent, sizeof box->extent) == 0;
-    buffer->position = operand->origin = position;
-    buffer->box = *box;
-    if (channel->direct)
-        operand->data = (char *)channel->direct + position * size;
-    if (channel->direct || !port->storage || operand->unchanged)
-        return true;
-    struct source *source = port->storage->source;
-    struct runs runs;
-    runs_begin(&runs, &channel->window, &port->access, box, position);
-    operand->data = buffer->bytes + runs.origin * size;
-    do {
-        char *place = buffer->bytes + runs.place * size;
-        if (channel->memory)
-            memcpy(place, channel->memory + runs.first * size, (size_t)(runs.length * size));
-        else if (!source->read(source, runs.first, runs.length, place, err))
-            return false;
-    } while (runs_next(&runs, &channel->window, &port->access, box));
-    return true;
+    return lane->run(lane, task, &worker->flags, err) &&
+           events_check(worker->flags, worker->shared->runner->allowed, err);
 }
 
+/* Stores that are not ordered are written at once. */
+static bool run_box(struct worker *worker, struct box_state *state, enum task_kind kind,
+                    struct partial *partial, struct error *err)
+{
+    state->task.kind = kind;
+    state->task.partial = partial;
+    if (kind == TASK_FINISH)
+        partial_collapse(partial, state->lane->combine, state->lane);
+    if (!run_task(worker, state->lane, &state->task, err))
+        return false;
+    if (kind != TASK_ACCUMULATE)
+        store_enqueue(state);
+    return storage_is_ordered(state->section->stores->storage) || store_write(state, kind, err);
+}
+
+struct program_call {
+    struct worker *worker;
+    struct error *err;
+};
+
+static bool run_linked_box(void *context, struct box_state *state)
+{
+    const struct program_call *call = context;
+    return box_state_read(state, true, call->err) && box_state_read(state, false, call->err) &&
+           run_box(call->worker, state, state->section->link->folds ? TASK_ACCUMULATE : TASK_WHOLE,
+                   &state->partial, call->err);
+}
+
+static bool run_program(struct worker *worker, int port, struct error *err)
+{
+    const struct box_state *main = &worker->boxes[SECTION_MAIN];
+    const struct batch_state *batch = &worker->batch;
+    struct region region = {&batch->starts[port], &batch->batch.extent.counts[port], &(int64_t){1},
+                            worker->locals[port]};
+    if (!worker->shared->main->core)
+        region = (struct region){main->origin, main->task.box.extent, main->operands[port].stride,
+                                 worker->locals[port]};
+    return *region.extent == 0 || region_visit(&worker->boxes[port], &region, run_linked_box,
+                                               &(struct program_call){worker, err});
+}
+
+static bool is_empty_batch(const struct worker *worker)
+{
+    return worker->shared->main->core && worker->batch.batch.extent.counts[BATCH_RESULT] == 0;
+}
+
+/* Whether an event is met must not depend on where the batches are cut. */
 bool worker_read(struct worker *worker, bool pipes, struct error *err)
 {
-    for (int i = 0; i < worker->stage->program.load_count; i++)
-        if (channel_is_pipe(&worker->loads[i]) == pipes && !read_load(worker, i, err))
+    const struct stage_state *shared = worker->shared;
+    bool is_empty = is_empty_batch(worker);
+    for (int port = 0; port < SECTION_STORE; port++) {
+        const struct section *program = shared->stage->sections[port];
+        if (program && shared->has_pipes[port] == pipes && (!is_empty || program->may_raise) &&
+            !run_program(worker, port, err))
             return false;
-    return true;
+    }
+    return is_empty ||
+           (shared->main->core ? batch_state_read(&worker->batch, pipes, err)
+                               : box_state_read(&worker->boxes[SECTION_MAIN], pipes, err));
+}
+
+bool worker_compute(struct worker *worker, enum task_kind kind, struct partial *partial,
+                    struct error *err)
+{
+    struct batch_state *batch = &worker->batch;
+    bool has_program = worker->shared->stage->sections[SECTION_STORE] != NULL;
+    worker->boxes[SECTION_STORE].partial.count = 0;
+    if (is_empty_batch(worker))
+        return true;
+    bool ran = worker->shared->main->core
+                   ? run_task(worker, batch->lane, &batch->task, err) &&
+                         (has_program || batch_state_write(batch, err))
+                   : run_box(worker, &worker->boxes[SECTION_MAIN], kind, partial, err);
+    return ran &&
+           (!has_program || kind == TASK_ACCUMULATE || run_program(worker, SECTION_STORE, err));
+}
+
+/* The state of the section whose stores are the stage's. It has no section if that has batches. */
+static struct box_state *storing_state(struct worker *worker)
+{
+    return &worker->boxes[worker->shared->stage->sections[SECTION_STORE] ? SECTION_STORE
+                                                                         : SECTION_MAIN];
+}
+
+bool worker_write_in_turn(struct worker *worker, struct error *err)
+{
+    return !storage_is_ordered(stage_storing(worker->shared->stage)->stores->storage) ||
+           store_write(storing_state(worker), TASK_WHOLE, err);
+}
+
+bool worker_flush(struct worker *worker, struct error *err)
+{
+    return !storing_state(worker)->section || store_flush(storing_state(worker), err);
+}
+
+bool worker_finish_fold(struct worker *worker, struct partial *total, struct error *err)
+{
+    return run_box(worker, &worker->boxes[SECTION_STORE], TASK_FINISH, total, err) &&
+           worker_write_in_turn(worker, err);
+}
+
+bool workers_finish_whole(struct worker *workers, int count, struct error *err)
+{
+    struct batch_state *first = &workers->batch;
+    batch_state_locate(first, 0);
+    first->task.kind = TASK_FINISH;
+    if (!run_task(workers, first->lane, &first->task, err))
+        return false;
+    for (int i = 1; i < count; i++)
+        batch_state_add(first, &workers[i].batch);
+    return batch_state_write_whole(first, err);
 }

@@ -36,13 +36,19 @@ struct result {
     const void *handle; /* the producer's own */
 };
 
+struct pouring {
+    const struct result *tensor;
+    struct sink *sink;
+};
+
 /* An implementation embeds this as its first member. */
 struct producer {
     bool (*item)(struct producer *producer, const struct result *parent, int64_t index,
                  struct result *item, struct error *err);
 
-    /* Computes a tensor into a sink, on all threads. Works whether or not `elements` is set. */
-    bool (*pour)(struct producer *producer, const struct result *tensor, struct sink *sink,
+    /* Computes tensors into their sinks together, on all threads. Works whether or not `elements`
+     * is set. An ordered sink comes alone. */
+    bool (*pour)(struct producer *producer, const struct pouring *pourings, size_t count,
                  struct error *err);
 
     /* Computes only the edges of a tensor, into `elements` in C order. Along an axis for which
@@ -50,8 +56,14 @@ struct producer {
     bool (*edges)(struct producer *producer, const struct result *tensor, const struct shape *kept,
                   void *elements, struct error *err);
 
-    /* A writer sets this during a `pour` that is not its last of that tensor. */
+    /* A writer sets this during a `pour` that is not its last of that tensor, or of an archive. */
     bool pours_again;
 };
+
+static inline bool producer_pour(struct producer *producer, const struct result *tensor,
+                                 struct sink *sink, struct error *err)
+{
+    return producer->pour(producer, &(struct pouring){tensor, sink}, 1, err);
+}
 
 #endif

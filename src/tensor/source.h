@@ -33,8 +33,10 @@ struct source {
     bool (*spool)(struct source *source, struct error *err);
 
     /* Set if other sources take their elements from the same stream, so that only one of them all
-     * can stream. They have this counter in common, for the driver's use. */
+     * can stream. They have this counter in common, for the runner's use. */
     int *shared_readers;
+
+    double read_cost; /* for the runner: what it has spent on reading, as bytes copied */
 };
 
 /* As `read`, for a source of either kind. */

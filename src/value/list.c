@@ -3,6 +3,7 @@
 
 #include "base/sizes.h"
 #include "tensor/result.h"
+#include "value/hold.h"
 #include "value/ragged.h"
 #include "value/record.h"
 
@@ -25,6 +26,7 @@ struct list *list_copy(struct context *cx, const struct list *list)
     struct value *items = memcpy(copy->items, list->items, (size_t)list->count * sizeof *items);
     *copy = *list;
     copy->items = items;
+    copy->holds = 0;
     copy->wholes = NULL;
     copy->stacked = NULL;
     return copy;
@@ -32,6 +34,8 @@ struct list *list_copy(struct context *cx, const struct list *list)
 
 bool nest_value(struct context *cx, int *depth, struct value item)
 {
+    if (item.kind == VALUE_SELECTIONS)
+        return value_refuse(cx, item, "an item");
     int below = item.kind == VALUE_LIST     ? item.list->depth + 1
                 : item.kind == VALUE_RECORD ? item.record->depth + 1
                                             : 0;
@@ -43,6 +47,8 @@ bool nest_value(struct context *cx, int *depth, struct value item)
 
 bool list_append(struct context *cx, struct list *list, struct value item)
 {
+    if (list->holds > 0)
+        value_hold_stored(cx, item, 1);
     list->items[list->count++] = item;
     list->weight = size_min(list->weight + 1 + (item.kind == VALUE_LIST ? item.list->weight : 0),
                             GRAPH_OPERATIONS_MAX + 1);

@@ -21,6 +21,7 @@ struct list {
     struct node **wholes; /* that the items' tensors are views of, up to a NULL; or NULL */
     struct node *stacked; /* the list as one tensor, if that is known; or NULL */
     int64_t weight;  /* items at all depths, each as often as it is shared, up to past the limit */
+    int holds;       /* see value/hold.h */
     int depth;       /* of the lists and records in it */
     bool is_plain;   /* written out in literals: one tensor, wherever it can be */
     bool is_tuple;   /* written without square brackets: as an index, one subscript for each item */

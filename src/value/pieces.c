@@ -57,19 +57,6 @@ bool pieces_slice(struct context *cx, const struct list *list, int64_t first, in
     return part.base && list_of_pieces(cx, &part, count, value);
 }
 
-bool pieces_keep_shared(struct context *cx, const struct list *list)
-{
-    struct value piece;
-    if (list->count < 2 || list->pieces.base->source || cx->runner->explains)
-        return true;
-    if (!list_item(cx, list, 0, &piece))
-        return false;
-    for (struct node *excess; run_find_excess(cx->runner, piece.node, &excess, cx->err);)
-        if (!excess || !run_keep(cx->runner, excess, cx->err))
-            return !excess;
-    return false;
-}
-
 static bool are_narrow_columns(const struct list *list)
 {
     const struct pieces *pieces = &list->pieces;
@@ -86,7 +73,7 @@ bool pieces_prepare(struct context *cx, struct value *value)
     const struct list *list = value->list;
     if (cx->runner->explains || !pieces_are_regular(list) || list->pieces.base->count == 0 ||
         !are_narrow_columns(list))
-        return pieces_keep_shared(cx, list);
+        return true;
     struct node *stacked = pieces_stack(cx->graph, list, 0);
     if (!stacked || !run_keep(cx->runner, stacked, cx->err))
         return false;

@@ -43,10 +43,7 @@ bool pieces_make_base(const struct list *list, int axis);
 bool pieces_slice(struct context *cx, const struct list *list, int64_t first, int64_t count,
                   struct value *value);
 
-/* For pieces that will be computed one at a time: computes now what each would compute again. */
-bool pieces_keep_shared(struct context *cx, const struct list *list);
-
-/* The same, where all of them will be. Narrow columns become the rows of a copy. */
+/* For pieces that will all be computed, one at a time. Narrow columns become the rows of a copy. */
 bool pieces_prepare(struct context *cx, struct value *value);
 
 #endif

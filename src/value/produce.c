@@ -11,22 +11,25 @@
 /* Tensors are computed into memory while they come to no more than this. */
 enum { SMALL_RESULTS_SIZE = 4 << 20 };
 
+/* More tensors than this take several plans, to keep those small. */
+enum { POURED_AT_ONCE = 1024 };
+
 struct survey {
     struct context *cx;
-    bool explain, is_written;
-    struct node **small;
-    size_t small_count;
+    bool explain, is_written, at_once;
+    struct node **nodes; /* the small ones, and with `at_once` the others too */
+    size_t count;
     int64_t small_size, later_runs;
-    struct table excesses; /* that one later run needs, as in run_find_excess */
+    bool has_large; /* among those nodes */
 };
 
 static bool compute_early(struct survey *survey, struct node *node)
 {
     struct context *cx = survey->cx;
-    survey->small = arena_grow(cx->arena, survey->small, survey->small_count, sizeof node, cx->err);
-    if (survey->small)
-        survey->small[survey->small_count++] = node;
-    return survey->small != NULL;
+    survey->nodes = arena_grow(cx->arena, survey->nodes, survey->count, sizeof node, cx->err);
+    if (survey->nodes)
+        survey->nodes[survey->count++] = node;
+    return survey->nodes != NULL;
 }
 
 /* A ragged result is written from memory, whatever its size. */
@@ -50,32 +53,6 @@ static const void *find_elements(const struct node *node)
     return whole + (size_t)node->view->access.offset * dtype_size(node->dtype);
 }
 
-static int64_t size_of(const struct node *node)
-{
-    return node->count * (int64_t)dtype_size(node->dtype);
-}
-
-static bool is_same(const void *a, const void *b)
-{
-    return a == b;
-}
-
-/* Each later run has a plan of its own, so what a second one needs too is computed now. */
-static bool keep_shared(struct survey *survey, struct node *node)
-{
-    struct context *cx = survey->cx;
-    for (struct node *excess; run_find_excess(cx->runner, node, &excess, cx->err);) {
-        if (!excess)
-            return true;
-        uint64_t hash = table_hash(excess->id, NULL, 0);
-        if (!table_find(&survey->excesses, hash, is_same, excess))
-            return table_add(&survey->excesses, cx->arena, hash, excess, cx->err);
-        if (!run_keep(cx->runner, excess, cx->err))
-            return false;
-    }
-    return false;
-}
-
 /* Many small items would each be a stage, and the tensors that they are views of are one. */
 static bool compute_wholes(const struct survey *survey, const struct list *list)
 {
@@ -83,7 +60,7 @@ static bool compute_wholes(const struct survey *survey, const struct list *list)
     size_t count = 0;
     for (size_t i = 0; list->wholes && !survey->explain && list->wholes[i]; i++) {
         struct node *whole = list->wholes[i];
-        if (size_of(whole) <= SMALL_RESULTS_SIZE) {
+        if (node_size(whole) <= SMALL_RESULTS_SIZE) {
             list->wholes[i] = list->wholes[count];
             list->wholes[count++] = whole;
         }
@@ -94,19 +71,19 @@ static bool compute_wholes(const struct survey *survey, const struct list *list)
 static bool survey_tensor(struct survey *survey, struct node *node, int64_t runs)
 {
     struct context *cx = survey->cx;
-    int64_t size = size_of(node);
+    int64_t size = node_size(node);
     if (find_elements(node) && !survey->explain)
         return true;
-    if (size > SMALL_RESULTS_SIZE - survey->small_size) {
-        survey->later_runs += runs > 1 ? 2 : 1;
-        struct sink text = {.name = "output", .ordered = true};
-        if (!survey->explain)
-            return !survey->is_written || keep_shared(survey, node);
-        return run_roots(cx->runner, &(struct root){node, &text}, 1,
-                         runs > 1 ? RUN_AGAIN : RUN_LAST, cx->err);
+    if (size <= SMALL_RESULTS_SIZE - survey->small_size) {
+        survey->small_size += size;
+        return compute_early(survey, node);
     }
-    survey->small_size += size;
-    return compute_early(survey, node);
+    if (survey->at_once && runs == 1)
+        return survey->has_large = compute_early(survey, node);
+    survey->later_runs += runs > 1 ? 2 : 1;
+    struct sink text = {.name = "output", .ordered = !survey->at_once};
+    return !survey->explain || run_roots(cx->runner, &(struct root){node, .sink = &text}, 1,
+                                         runs > 1 ? RUN_AGAIN : RUN_LAST, cx->err);
 }
 
 static bool survey_value(struct survey *survey, struct value value)
@@ -121,7 +98,6 @@ static bool survey_value(struct survey *survey, struct value value)
     case VALUE_LIST:
         if (!value.list->items)
             return graph_spend(survey->cx->graph, (size_t)value.list->count) &&
-                   (!survey->is_written || pieces_keep_shared(survey->cx, value.list)) &&
                    survey_tensor(survey, value.list->pieces.base, value.list->count);
         if (!compute_wholes(survey, value.list))
             return false;
@@ -244,13 +220,23 @@ static struct node *node_of(struct graph *g, const struct result *tensor)
         &tensor->shape);
 }
 
-static bool produce_elements(struct producer *base, const struct result *tensor, struct sink *sink,
+static bool produce_elements(struct producer *base, const struct pouring *pourings, size_t count,
                              struct error *err)
 {
     struct value_producer *producer = (struct value_producer *)base;
-    struct root root = {node_of(producer->cx->graph, tensor), sink};
-    enum run_mode mode = base->pours_again ? RUN_AGAIN : producer->mode;
-    return root.node && run_roots(producer->cx->runner, &root, 1, mode, err);
+    struct root roots[POURED_AT_ONCE];
+    for (size_t taken; count > 0; pourings += taken, count -= taken) {
+        for (taken = 0; taken < count && taken < POURED_AT_ONCE; taken++) {
+            roots[taken] = (struct root){node_of(producer->cx->graph, pourings[taken].tensor),
+                                         .sink = pourings[taken].sink};
+            if (!roots[taken].node)
+                return false;
+        }
+        if (!run_roots(producer->cx->runner, roots, taken,
+                       base->pours_again || taken < count ? RUN_AGAIN : producer->mode, err))
+            return false;
+    }
+    return true;
 }
 
 /* Joins the corners of a view from `axis` on. Each is sliced on all axes before any is joined, so
@@ -278,13 +264,13 @@ static bool produce_edges(struct producer *base, const struct result *tensor,
     struct graph *g = producer->cx->graph;
     struct sink sink = {.name = "memory", .memory = elements};
     struct root root = {corners(g, node_of(g, tensor), layout_contiguous(&tensor->shape), kept, 0),
-                        &sink};
+                        .sink = &sink};
     return root.node && run_roots(producer->cx->runner, &root, 1, RUN_AGAIN, err);
 }
 
 static bool force_small(const struct survey *survey)
 {
-    return run_force(survey->cx->runner, survey->small, survey->small_count,
+    return run_force(survey->cx->runner, survey->nodes, survey->count,
                      survey->later_runs > 0 ? RUN_AGAIN : RUN_LAST, survey->cx->err);
 }
 
@@ -294,13 +280,26 @@ bool produce_early(struct context *cx, struct value value)
     return survey_value(&survey, value) && force_small(&survey);
 }
 
-bool produce_prepare(struct value_producer *producer, struct context *cx, struct value value)
+static bool explain_at_once(const struct survey *survey)
 {
-    struct survey survey = {.cx = cx, .explain = cx->runner->explains, .is_written = true};
+    struct context *cx = survey->cx;
+    struct sink file = {.name = "output"};
+    struct root *roots = arena_alloc(cx->arena, survey->count, sizeof *roots, cx->err);
+    for (size_t i = 0; roots && i < survey->count; i++)
+        roots[i] = (struct root){survey->nodes[i], .sink = &file};
+    return roots && run_roots(cx->runner, roots, survey->count, RUN_LAST, cx->err);
+}
+
+bool produce_prepare(struct value_producer *producer, struct context *cx, struct value value,
+                     bool at_once)
+{
+    struct survey survey = {cx, cx->runner->explains, .is_written = true, .at_once = at_once};
     if (!survey_value(&survey, value))
         return false;
     *producer = (struct value_producer){{produce_item, produce_elements, produce_edges, false},
                                         cx,
-                                        survey.later_runs > 1 ? RUN_AGAIN : RUN_LAST};
+                                        survey.later_runs > 1 && !at_once ? RUN_AGAIN : RUN_LAST};
+    if (survey.has_large)
+        return !survey.explain || explain_at_once(&survey);
     return force_small(&survey);
 }

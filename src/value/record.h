@@ -13,6 +13,7 @@ struct record {
     size_t count;
     struct field *fields;
     struct table index;
+    int holds; /* see value/hold.h */
     int depth; /* of the lists and records in it */
 
     /* Its fields are the columns of a matrix, but for those that are unusable. Adding a field that

@@ -20,6 +20,7 @@ const char *value_kind_name(struct value value)
                                         [VALUE_DTYPE] = "a dtype",
                                         [VALUE_SLICE] = "a slice",
                                         [VALUE_ELLIPSIS] = "'...'",
+                                        [VALUE_SELECTIONS] = "a selection",
                                         [VALUE_UNUSABLE] = "data that is not numeric"};
     return names[value.kind];
 }

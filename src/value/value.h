@@ -23,11 +23,13 @@ enum value_kind {
     VALUE_DTYPE,
     VALUE_SLICE,
     VALUE_ELLIPSIS,
-    VALUE_UNUSABLE /* a part of an input that is an error to use */
+    VALUE_SELECTIONS, /* only while a comprehension takes many pieces at once; see value/each.h */
+    VALUE_UNUSABLE    /* a part of an input that is an error to use */
 };
 
 struct value {
     enum value_kind kind;
+    bool is_stored_whole;         /* see value/lineage.h */
     const struct comparison *why; /* what made a truth, or NULL */
     union {
         wide_int integer;         /* VALUE_BOOL too */
@@ -39,13 +41,11 @@ struct value {
         const char *string;
         enum dtype dtype;
         const struct value *slice; /* start, stop and step */
+        const struct selections *selections;
         const struct data *unusable;
     };
-    const struct data *origin; /* the part of an input that it stands for, or NULL */
-
-    /* See value/lineage.h. */
-    const struct record *columns;
-    bool is_stored_whole;
+    const struct data *origin;    /* the part of an input that it stands for, or NULL */
+    const struct record *columns; /* see value/lineage.h */
 };
 
 /* What a truth is about, so that a false check can be explained. */

@@ -84,10 +84,10 @@ $ echo '[true, null]' | tensq -e x
 $ tensq -e 'all(drop_none([1, null]) > 0)'; echo passed
 passed
 
-# Elementwise work on lists is one stage before their reduction, and tiles of a file need no temporary.
+# Elementwise work on lists is in the stage of their reduction, and tiles of a file need no temporary.
 $ tensq 'arange(9.0)' -o v.npy
 $ tensq 'r = from_offsets(x, [0, 4, 4, 9]); sum(exp(r) * r + 1, axis=1)' v.npy --explain | grep -c '^stage'
-2
+1
 $ tensq 'arange(70 * 50).reshape(70, 50)' -o m.npy
 $ tensq 'sum(tiles(x, [64, 64]), axis=(2, 3))' m.npy --explain | grep -c temporary || true
 0

@@ -48,7 +48,7 @@ def test_the_examples_of_the_manual_hold(shell):
 
 
 def test_the_manual_is_current():
-    command = [sys.executable, ROOT / "scripts" / "manual.py", BINARY]
+    command = [sys.executable, ROOT / "scripts" / "generate" / "manual.py", BINARY]
     made = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     assert MANUAL.read_text(encoding="utf-8") == made, "run `make man`"
 

@@ -174,3 +174,20 @@ $ tensq 'chunk(arange(3), 0)'
 
 $ tensq 'split(arange(5), 2)'
 ? 2 array_split
+
+# A comprehension over many pieces has no events of elements that the loop would not compute.
+$ tensq 'sum([(20 // arange(4))[j] for j in arange(16) % 3 + 1])'
+200
+
+$ tensq 'sum([(100 // r)[argmax(r)] for r in i64(eye(16))[arange(16) % 3]])'
+1600
+
+$ tensq 'sum([where(all(r > 0), sum(100 // r[r >= 0]), 0) for r in i64(eye(16))])'
+0
+
+$ tensq '[sum(100 // r[r >= 0]) for r in tril(ones([16, 16], i64))][-1]'
+1600
+
+# Nor does it compute all of a huge tensor for a few of its elements.
+$ tensq 'p = permutation(10**12, seed=1); [p[j] for j in arange(20) ** 2][3] == p[9]'
+true

@@ -74,6 +74,16 @@ RUNS = {
     "scan": replacing("'cumsum(x)' in/long.npy", "out.npy"),
     "scan down": replacing("'cumsum(x, 0)' in/broad.npy", "out.npy"),
     "counts": Run("'{u: unique_counts(x), b: bincount(x), h: histogram(x, 3)}' in/counts.npy"),
+    "spilled sort": Run(
+        "'x = ravel([x, -x]); [argsort(x)[::999], median(x)]' in/a.npy", setup=TINY
+    ),
+    "bins": Run("'[bincount(x, x / 3), sum(bincount(x, x / 3, 99999))]' in/counts.npy"),
+    "around a product": replacing("'sum(relu(exp(x) @ y.T + 1), 1)' in/a.npy in/b.npy", "out.npy"),
+    "around a scan": Run("'[sum(cumsum(x * x)), sort(-x)[::9999]]' in/long.npy"),
+    "steps": Run(
+        "'x = exp(ravel(x)); x = x - x[argmax(x)]; sum(x[x > x[argmin(x)]])' in/broad.npy"
+    ),
+    "each piece": Run("'[r[argmax(r)] + sum(r[r > 0]) for r in x]' in/a.npy"),
     "product": replacing("'x @ y.T' in/a.npy in/b.npy", "out.npy"),
     "einsum": Run("""'einsum("ij,kj,k->i", x, x, x[:, 0])' in/small.npy"""),
     "indices": replacing("'ravel(x)[y]' in/a.npy in/indices.npy", "out.npy"),

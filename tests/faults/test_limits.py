@@ -183,7 +183,7 @@ def test_the_budget_is_met_and_then_passed(shell, cap):
     "command",
     [
         "tensq 'sum(x)' <(yes 1)",
-        "tensq 'sort(rand([10**8], seed=1))[0]'",
+        "tensq 'sort(rand([10**10], seed=1))[0]'",
         "tensq 'len([[[i, k] for i in arange(999)] for k in arange(999)])'",
     ],
 )

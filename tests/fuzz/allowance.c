@@ -6,7 +6,7 @@
 #include "wrap.h"
 
 /* In units of one instruction on one element. The prices are rough. */
-enum { ALLOWANCE = 400000, TASK_PRICE = 100, OPERATION_PRICE = 50, PRIMITIVE_PRICE = 8 };
+enum { ALLOWANCE = 400000, TASK_PRICE = 100, OPERATION_PRICE = 50, CORE_PRICE = 8 };
 
 static double left;
 
@@ -34,28 +34,29 @@ static double points_of(const struct box *box)
     return points;
 }
 
-static double price_of(const struct stage *stage)
+static double price_of(const struct section *section)
 {
-    double points = points_of(&stage->domain);
-    if (stage->primitive) {
+    double points = points_of(&section->domain);
+    if (section->core) {
         for (int i = 0; i < BATCH_ARRAYS; i++)
-            points += (double)stage->counts[i];
-        return (points + (double)stage->unit_count) * PRIMITIVE_PRICE;
+            points += (double)section->counts[i];
+        return (points + (double)section->unit_count) * CORE_PRICE;
     }
-    double tasks = points > 0 ? points / points_of(&stage->workload.largest) : 1;
-    return (points + tasks * TASK_PRICE) * (stage->program.instruction_count + 1);
+    double tasks = points > 0 ? points / points_of(&section->workload.largest) : 1;
+    return (points + tasks * TASK_PRICE) * (section->program.instruction_count + 1);
 }
 
 WRAP(plan_build);
 bool wrapped_plan_build(struct arena *arena, const struct plan_options *options,
-                        const struct root *roots, size_t count, struct stage **first,
+                        const struct root *roots, size_t count, bool is_last, struct plan *plan,
                         struct error *err)
 {
-    if (!real_plan_build(arena, options, roots, count, first, err))
+    if (!real_plan_build(arena, options, roots, count, is_last, plan, err))
         return false;
-    for (const struct stage *stage = *first; stage; stage = stage->next)
-        if (!spend(price_of(stage), err))
-            return false;
+    for (const struct stage *stage = plan->first; stage; stage = stage->next)
+        for (int i = 0; i < STAGE_SECTIONS; i++)
+            if (stage->sections[i] && !spend(price_of(stage->sections[i]), err))
+                return false;
     return true;
 }
 

@@ -40,6 +40,15 @@ void *wrapped_arena_copy(struct arena *arena, const void *bytes, size_t length, 
     return copy && length ? memcpy(copy, bytes, length) : copy;
 }
 
+/* ASan would not see the use of a block that waits among the spares. */
+WRAP(budget_free);
+void wrapped_budget_free(struct budget *budget, void *block)
+{
+    real_budget_free(budget, block);
+    if (block)
+        budget_trim(budget, 0);
+}
+
 /* src/cli/main.c releases its arena last. The budget's count is then the only trace of a mapped
  * block that has leaked. */
 WRAP(arena_release);

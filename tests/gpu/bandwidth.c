@@ -64,9 +64,9 @@ static double now(void)
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
-static void begin_stage(struct observer *observer, const struct stage *stage, uint64_t spooled)
+static void begin_stage(struct observer *observer, const struct stage *stage)
 {
-    (void)stage, (void)spooled;
+    (void)stage;
     ((struct bench *)observer)->started = now();
 }
 
@@ -93,10 +93,11 @@ static void place_plan(struct dispatcher *dispatcher, struct runner *runner,
     (void)runner;
     struct bench *bench = (struct bench *)((char *)dispatcher - offsetof(struct bench, dispatcher));
     for (const struct stage *stage = plan; stage; stage = stage->next) {
-        for (int i = 0; i < stage->program.load_count; i++)
-            place(bench, stage->loads[i].storage);
-        for (int i = 0; i < stage->program.store_count; i++)
-            place(bench, stage->stores[i].storage);
+        const struct section *storing = stage_storing(stage);
+        for (int i = 0; stage_load(stage, i); i++)
+            place(bench, stage_load(stage, i)->storage);
+        for (int i = 0; i < storing->program.store_count; i++)
+            place(bench, storing->stores[i].storage);
     }
 }
 
@@ -124,6 +125,7 @@ static bool run_program(struct bench *bench, enum dtype dtype, const char *progr
                             &bench->gpu->executor,
                             plan_options_for_device(plan_default_options(), bench->gpu->memory),
                             THREADS,
+                            thread_pool_create(&arena, bench->err),
                             &bench->observer,
                             .dispatcher = &bench->dispatcher};
     struct context cx = {&graph, &runner, &arena, .err = bench->err};
@@ -133,7 +135,7 @@ static bool run_program(struct bench *bench, enum dtype dtype, const char *progr
     struct tree tree;
     struct value value;
     bench->target = target;
-    bool ran = bind_inputs(bench, &scope, dtype) &&
+    bool ran = runner.pool && bind_inputs(bench, &scope, dtype) &&
                syntax_parse(&arena, program, strlen(program), &tree, bench->err) &&
                evaluate(&scope, &tree, &value) && (root.node = convert_to_tensor(&cx, value));
     bench->seconds = 0;

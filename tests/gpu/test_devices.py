@@ -104,11 +104,11 @@ def test_auto_picks_the_gpu_for_heavy_work(rig):
     assert stages_of(rig.run(*HEAVY, "--device", "auto", "--explain")) == [name_of(0)]
 
 
-def test_auto_keeps_a_scan_down_columns_on_the_cpu(rig):
+def test_auto_may_move_a_scan_down_columns(rig):
     program = "cumsum(sin(exp(cos(f64(arange(10**10))))).reshape(-1, 100), 0)[-1]"
     run = rig.run(program, "--threads", "1", "--device", "auto", "--explain")
     assert "down 100000000 rows of 100" in run.stdout.decode()
-    assert name_of(0) not in stages_of(run)
+    assert name_of(0) in stages_of(run)
 
 
 @pytest.mark.skipif(SANITIZED, reason="work that is worth a GPU is long on the sanitized double")

@@ -13,13 +13,13 @@ from cli.shell import SANITIZED
 from .builds import BINARY, double_environment
 
 ROOT = Path(__file__).parents[2]
-sys.path.insert(0, str(ROOT / "scripts"))
+sys.path.insert(0, str(ROOT / "scripts" / "gpu"))
 
-from gpu_sweep import Sweep, all_cases  # noqa: E402
-from gpu_sweep_case import SMALL, STORAGE, bits_of  # noqa: E402
-from gpu_sweep_lists import every_core, sanitized_list_case  # noqa: E402
-from gpu_sweep_order import every_order  # noqa: E402
-from gpu_sweep_values import value_cases  # noqa: E402
+from sweep import Sweep, all_cases  # noqa: E402
+from sweep_case import SMALL, STORAGE, bits_of  # noqa: E402
+from sweep_lists import every_core, sanitized_list_case  # noqa: E402
+from sweep_order import every_order  # noqa: E402
+from sweep_values import value_cases  # noqa: E402
 
 HANG_SECONDS = 1800
 CASES = [*all_cases(SMALL), sanitized_list_case()]

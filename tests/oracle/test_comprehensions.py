@@ -144,13 +144,13 @@ def test_the_stages_do_not_grow_with_the_pieces(tensq, program):
 def test_a_base_is_computed_once_for_all_its_pieces(tensq, path):
     done = tensq.run("chunk(cumsum(arange(600000)), 300)", "--time", "-o", path)
     assert done.returncode == 0
-    assert done.stderr.count(b"4.8 MB out") == 2
+    assert done.stderr.count(b"4.8 MB out") == 1
 
 
 def test_what_several_results_need_is_computed_once(tensq):
     done = tensq.run("chunk(cumsum(arange(2400000)), 300)[::-1]", "--time", "-o", "out.npz")
     assert done.returncode == 0
-    assert 2 <= done.stderr.count(b"19.2 MB out") <= 4
+    assert done.stderr.count(b"19.2 MB out") == 1
 
 
 @pytest.mark.parametrize("source", SOURCES)
@@ -209,3 +209,57 @@ def test_joins(tensq, x, source):
                 tensq.error(text)
     for (text, expected), actual in zip(cases.items(), tensq.tensors(list(cases)), strict=True):
         assert_same(actual, expected, text)
+
+
+DEPENDENT = [
+    "c[argmax(c[:, 0])]",
+    "c[argmin(c[:, 1]), argmax(c[0])] + c[-1 - argmax(c[:, 0]), 0]",
+    "c[None, ..., argmax(c[0])]",
+    "x[argmax(c), 1:]",
+    "x[..., 0][argmax(c) % 2 - 2]",
+    "sum(c[c > 0])",
+    "sum(c[c > 99]) + max(c[c >= c[0, 0]])",
+    "mean(x[0][c >= c[0, 0]] ** 2 - x[0, 0, 0])",
+    "std(f32(c[c >= min(c)])) + argmin(abs(c[c <= max(c)]))",
+    "mean(c[c > 1])",
+    "len(c[c > 0]) + sum(c[c > 0][1:])",
+    "sum(c[c > 0] * c[c > 0]) + sum(concat([c[c > 0], c[c < 0]]))",
+    "c[c >= min(c)].shape == (12,)",
+    "stack([r[argmax(r)] + sum(c[c > r[0]]) for r in x[:16, 0]])",
+]
+
+
+@pytest.mark.parametrize("body", DEPENDENT)
+def test_subscripts_that_depend_on_the_piece_give_what_the_loop_gives(tensq, body):
+    """Fewer than 16 pieces are taken one by one."""
+    tensq.bind(x=np.random.default_rng(4).standard_normal((20, 3, 4)))
+    halves = f"concat([array([{body} for c in x[:10]]), array([{body} for c in x[10:]])])"
+    at_once, looped = tensq.tensors([f"array([{body} for c in x])", halves])
+    assert_same(at_once, looped, body)
+
+
+@pytest.mark.parametrize(
+    ("program", "expected"),
+    [
+        ("[r[argmax(r)] for r in x]", lambda x: x.max(1)),
+        ("[sum(c[c > 0]) for c in sort(x)]", lambda x: np.maximum(x, 0).sum(1)),
+        ("[max(x[:, i]) for i in arange(50)]", lambda x: x.max(0)),
+        (
+            "[x[i, -i // 8] for i in arange(0, 300, 3)]",
+            lambda x: x[(i := np.arange(0, 300, 3)), -i // 8],
+        ),
+    ],
+)
+def test_such_subscripts_take_a_few_stages_for_all_pieces(tensq, program, expected):
+    x = np.random.default_rng(5).integers(-99, 99, (300, 50))
+    tensq.bind(x=x)
+    assert_same(tensq.tensor(program), expected(x), program)
+    assert tensq.output(program, "--explain").count(b"stage ") < 10
+
+
+def test_a_bad_subscript_of_one_piece_is_reported_as_in_the_loop(tensq):
+    tensq.bind(x=np.arange(60).reshape(20, 3))
+    assert "index 3 is out of range for a length of 3" in tensq.error("[r[r[0]] for r in x]")
+    assert tensq.error("[max(r[r > 5]) for r in x]").partition("\n")[0] in tensq.error(
+        "max(x[x > 99])"
+    )

@@ -130,7 +130,7 @@ def test_tab_completes(shell, terminal, name):
 
 
 def test_the_completions_are_current(shell):
-    check = f'{sys.executable} "$ROOT/scripts/completions.py" "$(type -P tensq)" --check'
+    check = f'{sys.executable} "$ROOT/scripts/generate/completions.py" "$(type -P tensq)" --check'
     shell.output(check)
     for name in SETUP:
         shell.output(f'cp "$ROOT"/completions/* .; sed -i "s/ cbrt / /" tensq.{name}')

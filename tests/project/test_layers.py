@@ -60,6 +60,7 @@ def test_the_table_cannot_allow_a_cycle(tmp_path):
     status, message = check(plant(tmp_path, {PAGE: page}))
     assert status == 1 and "src/base names src/io, which has no row above it" in message
 
+
 def test_a_tag_is_defined_once(tmp_path):
     files = {"src/base/a.c": "struct walk {\n", "src/io/b.h": "static const struct walk {\n"}
     message = "src/io/b.h: the tag walk is defined in src/base/a.c too\n"

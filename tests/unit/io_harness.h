@@ -198,10 +198,8 @@ static inline bool produce_item(struct producer *producer, const struct result *
 }
 
 /* In short runs, into exactly the room that the sink asks for. */
-static inline bool pour(struct producer *producer, const struct result *tensor, struct sink *sink,
-                        struct error *error)
+static inline bool pour_one(const struct result *tensor, struct sink *sink, struct error *error)
 {
-    (void)producer;
     struct source *source = ((const struct data *)tensor->handle)->source;
     struct complex128 elements[POUR_COUNT];
     bool ok = true;
@@ -215,6 +213,17 @@ static inline bool pour(struct producer *producer, const struct result *tensor, 
         free(text);
     }
     return ok;
+}
+
+/* Last first, because nothing promises an order. */
+static inline bool pour(struct producer *producer, const struct pouring *pourings, size_t count,
+                        struct error *error)
+{
+    (void)producer;
+    while (count-- > 0)
+        if (!pour_one(pourings[count].tensor, pourings[count].sink, error))
+            return false;
+    return true;
 }
 
 static inline bool produce_edges(struct producer *producer, const struct result *tensor,
@@ -251,7 +260,7 @@ static inline const char *written_with(const struct data *data, const char *name
     ASSERT_OK(outputs && outputs_open(outputs, "out", &output, &err) &&
               (format->write ? format->write(output, &result, &options, &err)
                              : format->begin(output, result.dtype, &result.shape, &sink, &err) &&
-                                   pour(&producer, &result, sink, &err)) &&
+                                   pour_one(&result, sink, &err)) &&
               output_close(output, &err) && outputs_commit(outputs, &err));
     return contents("out");
 }

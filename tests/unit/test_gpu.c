@@ -10,11 +10,12 @@ static struct schedule schedule_of(struct node *node)
 {
     static struct sink file = {.name = "file"};
     struct plan_options options = plan_options_for_device(plan_default_options(), device_size);
-    struct stage *stage;
+    struct plan plan;
     struct schedule schedule;
-    ck_assert_msg(plan_build(&arena, &options, &(struct root){node, &file}, 1, &stage, &err) &&
-                      schedule_build(&schedule, &arena, &stage->workload, &err),
-                  "%s", err.message);
+    ck_assert_msg(
+        plan_build(&arena, &options, &(struct root){node, .sink = &file}, 1, true, &plan, &err) &&
+            schedule_build(&schedule, &arena, &plan.first->sections[SECTION_MAIN]->workload, &err),
+        "%s", err.message);
     for (int i = 0; i < schedule.pass_count; i++) {
         const struct pass *pass = &schedule.passes[i];
         ck_assert_int_le(pass->arena_size, ARENA_SIZE_MAX);

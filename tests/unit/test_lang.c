@@ -18,9 +18,9 @@ static struct context cx;
 static struct scope scope;
 static int stage_count;
 
-static void count_stage(struct observer *observer, const struct stage *stage, uint64_t spooled)
+static void count_stage(struct observer *observer, const struct stage *stage)
 {
-    (void)observer, (void)stage, (void)spooled;
+    (void)observer, (void)stage;
     stage_count++;
 }
 
@@ -32,8 +32,12 @@ static void set_up(void)
     err = (struct error){0};
     graph = (struct graph){.arena = &arena, .err = &err};
     cpu_executor_init(&cpu, ISA_BASELINE);
-    runner =
-        (struct runner){&graph, &cpu.executor, plan_default_options(), 1, .observer = &counter};
+    runner = (struct runner){&graph,
+                             &cpu.executor,
+                             plan_default_options(),
+                             1,
+                             thread_pool_create(&arena, &err),
+                             .observer = &counter};
     cx = (struct context){&graph, &runner, &arena, .err = &err};
     scope = (struct scope){.cx = &cx};
     stage_count = 0;

@@ -9,8 +9,9 @@ static bool run(struct node *node, struct sink *sink, enum run_mode mode)
 {
     struct cpu_executor cpu;
     cpu_executor_init(&cpu, ISA_AVX512);
-    struct runner runner = {g, &cpu.executor, plan_default_options(), .threads = 4};
-    return run_roots(&runner, &(struct root){node, sink}, 1, mode, &err);
+    struct runner runner = {g, &cpu.executor, plan_default_options(), 4,
+                            .pool = thread_pool_create(&arena, &err)};
+    return run_roots(&runner, &(struct root){node, .sink = sink}, 1, mode, &err);
 }
 
 static struct sink *memory_for(const struct node *node)

@@ -1,46 +1,20 @@
 /* On the last axis the lists are the groups already. On an outer axis, lists are aligned at their
  * starts: every entry below it is given the *slot* of the result that it falls on, level by level,
- * and a counting sort by slot makes the groups. */
+ * and a partition by slot makes the groups. */
 #include "array/ragged/group.h"
+
+#include "array/bins.h"
 
 /* The entries of one level, grouped by slot. */
 struct slots {
     struct node *of_entry;
-    struct node *order;   /* the entries by slot; NULL if they are in that order */
+    bool is_in_order;     /* the entries are in the order of their slots already */
     struct node *offsets; /* of each slot's entries, in that order */
 };
 
 static struct node *in_order(struct graph *g, const struct slots *slots, struct node *x)
 {
-    return slots->order ? vector_gather(g, x, slots->order) : x;
-}
-
-/* The entries of list i fall on the slots from starts[i] on, of which there are `count` in all. */
-static bool sort_slots(struct context *cx, const struct node *lists, const int64_t *starts,
-                       int64_t count, struct slots *slots)
-{
-    const int64_t *offsets = offsets_array(lists), list_count = lists->count - 1;
-    int64_t *order = arena_alloc(cx->arena, (size_t)offsets_end(lists), sizeof *order, cx->err);
-    int64_t *places = arena_alloc(cx->arena, (size_t)count + 2, sizeof *places, cx->err);
-    if (!order || !places)
-        return false;
-    /* Each slot's next place, which ends as the start of the slot after it. At first it is how many
-     * more lists begin than end there. */
-    int64_t *next = places + 1;
-    for (int64_t list = 0; list < list_count; list++) {
-        next[starts[list]]++;
-        next[starts[list] + offsets[list + 1] - offsets[list]]--;
-    }
-    for (int64_t slot = 0, open = 0, place = 0; slot < count; slot++, place += open) {
-        open += next[slot];
-        next[slot] = place;
-    }
-    for (int64_t list = 0; list < list_count; list++)
-        for (int64_t entry = offsets[list], *at = next + starts[list]; entry < offsets[list + 1];)
-            order[(*at++)++] = entry++;
-    slots->order = vector_in_memory(cx->graph, DTYPE_I64, offsets_end(lists), order);
-    slots->offsets = vector_in_memory(cx->graph, DTYPE_I64, count + 1, places);
-    return slots->order && slots->offsets;
+    return slots->is_in_order ? x : bins_partition(g, x, slots->of_entry, slots->offsets);
 }
 
 /* The result's lists are as long as the longest that falls on them. On an axis of fixed length
@@ -68,13 +42,13 @@ static bool descend(struct context *cx, struct ragged *r, int axis, struct slots
     struct node *merged = merge_lists(cx, slots, lengths, length,
                                       result->rank > 0 ? ragged_last(result)->present : NULL);
     struct node *starts = vector_gather(g, merged, slots->of_entry);
-    const int64_t *firsts = merged ? vector_force(cx, starts) : NULL;
-    if (!firsts || (grouping->positions &&
+    if (!starts || (grouping->positions &&
                     !(grouping->positions = vector_repeat(g, grouping->positions, offsets))))
         return false;
     result->levels[result->rank++] = (struct level){offsets_end(merged), length, .offsets = merged};
     slots->of_entry = offsets_positions(g, offsets, starts);
-    return sort_slots(cx, offsets, firsts, offsets_end(merged), slots);
+    slots->is_in_order = false;
+    return (slots->offsets = bins_offsets(cx, slots->of_entry, offsets_end(merged))) != NULL;
 }
 
 static bool group_outer(struct context *cx, struct ragged *r, int axis, bool with_positions,
@@ -82,7 +56,7 @@ static bool group_outer(struct context *cx, struct ragged *r, int axis, bool wit
 {
     struct graph *g = cx->graph;
     struct node *offsets = ragged_offsets(cx, r, axis);
-    struct slots slots = {vector_repeat(g, vector_iota(g, ragged_lists(r, axis)), offsets), NULL,
+    struct slots slots = {vector_repeat(g, vector_iota(g, ragged_lists(r, axis)), offsets), true,
                           offsets};
     if (!slots.of_entry ||
         (with_positions && !(grouping->positions = offsets_positions(g, offsets, NULL))))

@@ -5,7 +5,6 @@
 #include <stdio.h>
 
 #include "array/position.h"
-#include "array/select/leaves.h"
 #include "array/vector.h"
 #include "base/sizes.h"
 #include "tensor/dtypes.h"
@@ -53,20 +52,35 @@ static bool refuse_first(struct context *cx, struct node *indices, struct extrem
                      is_negative ? -*element : *element, place, why);
 }
 
+struct extremes indices_of_dtype(enum dtype dtype)
+{
+    if (dtype_size(dtype) >= sizeof(int64_t))
+        return (struct extremes){INT64_MIN, INT64_MAX};
+    int64_t count = dtype == DTYPE_BOOL ? 2 : INT64_C(1) << 8 * dtype_size(dtype);
+    return dtype_is_signed(dtype) ? (struct extremes){-count / 2, count / 2 - 1}
+                                  : (struct extremes){0, count - 1};
+}
+
+bool indices_find_extremes(struct context *cx, struct node *indices, struct extremes *found)
+{
+    struct graph *g = cx->graph;
+    struct node *flat = vector_flat(g, indices);
+    struct node *ends[] = {indices_widen(g, graph_reduce(g, REDUCE_MIN, flat, 1)),
+                           indices_widen(g, graph_reduce(g, REDUCE_MAX, flat, 1))};
+    const int64_t *both = vector_force(cx, graph_concat(g, ends, COUNT_OF(ends), 0));
+    if (both)
+        *found = (struct extremes){both[0], both[1]};
+    return both != NULL;
+}
+
 bool indices_check(struct context *cx, struct node *indices, struct extremes allowed,
                    const char *noun, const char *why, struct extremes *found)
 {
-    struct graph *g = cx->graph;
     *found = (struct extremes){0};
     if (!indices || indices->count == 0)
         return indices != NULL;
-    struct node *wide = vector_flat(g, indices_widen(g, leaves_settle(cx, indices)));
-    struct node *ends[] = {graph_reduce(g, REDUCE_MIN, wide, 1),
-                           graph_reduce(g, REDUCE_MAX, wide, 1)};
-    const int64_t *both = vector_force(cx, graph_concat(g, ends, COUNT_OF(ends), 0));
-    if (!both)
+    if (!indices_find_extremes(cx, indices, found))
         return false;
-    *found = (struct extremes){both[0], both[1]};
     return (found->lowest >= allowed.lowest && found->highest <= allowed.highest) ||
            refuse_first(cx, indices, allowed, noun, why);
 }
@@ -76,8 +90,11 @@ struct node *indices_resolve(struct context *cx, struct node *indices, int axis,
     struct graph *g = cx->graph;
     char why[sizeof "for axis 99 with a length of 9223372036854775807"];
     snprintf(why, sizeof why, "for axis %d with a length of %" PRId64, axis, extent);
-    struct extremes found;
-    if (!indices_check(cx, indices, (struct extremes){-extent, extent - 1}, "index", why, &found))
+    if (!indices)
+        return NULL;
+    struct extremes found = indices_of_dtype(indices->dtype), allowed = {-extent, extent - 1};
+    if ((found.lowest < allowed.lowest || found.highest > allowed.highest) &&
+        !indices_check(cx, indices, allowed, "index", why, &found))
         return NULL;
     struct node *wide = graph_cast(g, indices, DTYPE_I64);
     if (found.lowest >= 0)

@@ -11,6 +11,12 @@ struct extremes {
     int64_t lowest, highest;
 };
 
+/* What integers or bools of this dtype can be, as int64. */
+struct extremes indices_of_dtype(enum dtype dtype);
+
+/* Finds them now, for integers or bools that are not empty. */
+bool indices_find_extremes(struct context *cx, struct node *indices, struct extremes *found);
+
 /* Checks now that the indices are within `allowed`, and gives their own extremes, or zeros. Else
  * the error is "NOUN 7 at position 2 is out of range ", for the first that is not, and then `why`.
  */

@@ -1,12 +1,7 @@
 /* Formulas are walked as trees, which a limit on their size keeps cheap and shallow. */
 #include "array/select/leaves.h"
 
-#include "array/vector.h"
-
-enum {
-    FORMULA_NODES_MAX = 96,
-    BUDGET_SHARE = 4 /* a settled node takes at most this fraction of the memory that is left */
-};
+enum { FORMULA_NODES_MAX = 96 };
 
 bool leaves_are_large(const struct context *cx, const struct node *x)
 {
@@ -74,30 +69,4 @@ struct node *leaves_select(struct context *cx, struct node *x, leaf_selector *se
 {
     return survey_formula(&(struct formula_survey){0}, x) ? select_below(cx, x, select, selection)
                                                           : select(cx, x, selection);
-}
-
-/* The runner keeps reductions by itself. */
-static bool is_dear(const struct node *leaf)
-{
-    return !leaf->source && leaf->input_count > 0 && leaf->kind != NODE_REDUCE &&
-           leaf->kind != NODE_CONCAT;
-}
-
-/* A leaf comes before the whole, because other formulas may share it, as y does in y[y > 0]. */
-struct node *leaves_settle(struct context *cx, struct node *x)
-{
-    while (x) {
-        struct formula_survey survey = {.test = is_dear};
-        struct node *dear = survey_formula(&survey, x) ? survey.found : x;
-        if (!dear)
-            return x;
-        if (dear->count > x->count)
-            dear = x;
-        if ((size_t)dear->count * dtype_size(dear->dtype) >
-            budget_left(cx->arena->budget) / BUDGET_SHARE)
-            return x;
-        if (!vector_force(cx, dear))
-            return NULL;
-    }
-    return NULL;
 }

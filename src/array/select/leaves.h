@@ -21,8 +21,4 @@ struct node *leaves_select(struct context *cx, struct node *x, leaf_selector *se
 /* Whether x's formula is short, and the test holds for what one of its leaves views. */
 bool leaves_include(struct node *x, bool (*test)(const struct node *leaf));
 
-/* x, for a caller that will read it twice. What is dear in it is computed into memory now, if it
- * fits. */
-struct node *leaves_settle(struct context *cx, struct node *x);
-
 #endif

@@ -11,6 +11,7 @@
 struct filter {
     struct node *values; /* or NULL for the numbers of the elements */
     struct node *mask;
+    struct node *runs; /* their offsets among the truths */
     const int64_t *offsets;
     int64_t first, end;
 };
@@ -26,10 +27,9 @@ static struct node *filter_every_run(struct context *cx, const struct filter *fi
     int64_t start = filter->first * FILTER_RUN, *array;
     int64_t count = size_min(filter->end * FILTER_RUN, filter->mask->count) - start;
     int64_t runs = filter->end - filter->first, before = filter->offsets[filter->first];
-    struct node *offsets =
-        before == 0 ? vector_in_memory(g, DTYPE_I64, runs + 1, filter->offsets + filter->first)
-                    : offsets_create(cx, runs, &array);
-    for (int64_t i = 0; offsets && before != 0 && i <= runs; i++)
+    bool is_whole = runs == filter->runs->count - 1;
+    struct node *offsets = is_whole ? filter->runs : offsets_create(cx, runs, &array);
+    for (int64_t i = 0; offsets && !is_whole && i <= runs; i++)
         array[i] = filter->offsets[filter->first + i] - before;
     struct node *mask = vector_slice(g, filter->mask, start, count);
     if (filter->values)
@@ -94,7 +94,7 @@ static struct node *filter_runs(struct context *cx, struct filter filter)
 static struct node *count_and_filter(struct context *cx, struct node *values, struct node *mask)
 {
     struct graph *g = cx->graph;
-    mask = vector_flat(g, leaves_settle(cx, mask));
+    mask = vector_flat(g, mask);
     struct node *offsets = offsets_of_truths(cx, mask);
     if (!offsets)
         return NULL;
@@ -102,7 +102,7 @@ static struct node *count_and_filter(struct context *cx, struct node *values, st
     if (count == 0 || count == mask->count)
         return values ? vector_slice(g, values, 0, count) : vector_iota(g, count);
     return filter_runs(
-        cx, (struct filter){values, mask, offsets_array(offsets), 0, offsets->count - 1});
+        cx, (struct filter){values, mask, offsets, offsets_array(offsets), 0, offsets->count - 1});
 }
 
 struct node *mask_select(struct context *cx, struct node *x, struct node *mask)
@@ -127,10 +127,12 @@ static struct node *narrow_leaf(struct context *cx, struct node *x, const void *
     (void)selection;
     if (x->kind != NODE_VIEW || x->source || !is_filter(x->inputs[0]))
         return x;
-    const struct node *whole = x->inputs[0], *offsets = whole->inputs[whole->input_count - 1];
+    struct node *whole = x->inputs[0], *offsets = whole->inputs[whole->input_count - 1];
     struct span span = layout_span(x->view);
     struct filter filter = {whole->core->kind == CORE_FILTER ? whole->inputs[0] : NULL,
-                            whole->inputs[whole->input_count - 2], offsets_array(offsets),
+                            whole->inputs[whole->input_count - 2],
+                            offsets,
+                            offsets_array(offsets),
                             offsets_find(offsets, span.first),
                             offsets_find(offsets, span.first + span.length - 1) + 1};
     if (!leaves_are_large(cx, filter.mask) || span.length > whole->count / LEAVES_SPARSE)

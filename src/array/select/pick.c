@@ -100,7 +100,9 @@ static struct node *read_runs(struct context *cx, const struct pick_route *route
     struct source *source = array ? picked_source(cx->arena, route->base->source, array,
                                                   starts->count, route->width, cx->err)
                                   : NULL;
-    return source ? graph_source(cx->graph, source, &(struct shape){1, {source->count}}) : NULL;
+    return source ? graph_source_over(cx->graph, source, &(struct shape){1, {source->count}},
+                                      (struct node *[]){route->base, starts}, 2)
+                  : NULL;
 }
 
 /* Cuts each run into pieces of a length that divides it. */

@@ -116,5 +116,5 @@ bool json_write_tensor(struct output *output, const struct result *tensor, enum 
     encoder.sink.encoded_size = room_for_element(&encoder);
     if (encoder.hollow || (tensor->elements && count <= DIRECT_COUNT))
         return encode_directly(&encoder, tensor->elements, err);
-    return writing->producer->pour(writing->producer, tensor, &encoder.sink, err);
+    return producer_pour(writing->producer, tensor, &encoder.sink, err);
 }

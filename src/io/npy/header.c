@@ -131,7 +131,7 @@ bool npy_header_read(const struct medium *medium, int64_t offset, struct arena *
                      struct npy_header *header, struct error *err)
 {
     struct header_literal literal = {.name = medium->name, .offset = offset, .arena = scratch};
-    size_t length, got;
+    size_t length = 0, got;
     char *text;
     if (!read_prefix(medium, &literal, &length, err) ||
         !(literal.text = literal.at = text = arena_alloc(scratch, length + 1, 1, err)) ||

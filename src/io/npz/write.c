@@ -13,6 +13,9 @@ struct npz_writer {
     struct producer *producer;
     struct bundle bundle;
     struct record_member *members;
+    struct summing *summings; /* for each member */
+    struct pouring *later;    /* the members that wait for all the others */
+    size_t later_count;
     char *bytes; /* room for a step, or a record with an .npy header */
 };
 
@@ -55,17 +58,29 @@ static bool append_headers(struct npz_writer *writer, size_t index, uint32_t crc
     return output_write(writer->output, writer->bytes, make_headers(writer, index, crc), err);
 }
 
-static bool pour_to_file(struct npz_writer *writer, size_t index, struct summing *summing,
-                         struct error *err)
+static bool leave_room(struct npz_writer *writer, size_t index, struct summing *summing,
+                       struct error *err)
 {
     int64_t headers_size = (int64_t)make_headers(writer, index, 0), offset;
     if (!output_skip(writer->output, headers_size + summing->size, &offset, err))
         return false;
     summing->sink.header_size = offset + headers_size;
-    return writer->producer->pour(writer->producer, &writer->bundle.tensors[index], &summing->sink,
-                                  err) &&
-           output_write_at(writer->output, offset, writer->bytes,
-                           make_headers(writer, index, summing->crc), err);
+    writer->later[writer->later_count++] =
+        (struct pouring){&writer->bundle.tensors[index], &summing->sink};
+    return true;
+}
+
+static bool fill_rooms(struct npz_writer *writer, struct error *err)
+{
+    if (!writer->producer->pour(writer->producer, writer->later, writer->later_count, err))
+        return false;
+    for (size_t i = 0; i < writer->later_count; i++) {
+        size_t index = (size_t)(writer->later[i].tensor - writer->bundle.tensors);
+        if (!output_write_at(writer->output, writer->members[index].offset, writer->bytes,
+                             make_headers(writer, index, writer->summings[index].crc), err))
+            return false;
+    }
+    return true;
 }
 
 static bool pour_to_pipe(struct npz_writer *writer, size_t index, struct summing *summing,
@@ -73,11 +88,11 @@ static bool pour_to_pipe(struct npz_writer *writer, size_t index, struct summing
 {
     struct arena scratch = {.budget = writer->output->arena->budget};
     struct spill spill;
-    bool ok = spill_init(&spill, &scratch, err) &&
-              spill_reserve(&spill, summing->size, &summing->room, err) &&
-              writer->producer->pour(writer->producer, &writer->bundle.tensors[index],
-                                     &summing->sink, err) &&
-              append_headers(writer, index, summing->crc, err);
+    bool ok =
+        spill_init(&spill, &scratch, err) &&
+        spill_reserve(&spill, summing->size, &summing->room, err) &&
+        producer_pour(writer->producer, &writer->bundle.tensors[index], &summing->sink, err) &&
+        append_headers(writer, index, summing->crc, err);
     for (int64_t offset = 0; ok && offset < summing->size; offset += STEP_SIZE) {
         size_t size = (size_t)size_min(STEP_SIZE, summing->size - offset);
         ok = spill_read(&summing->room, offset, writer->bytes, size, err) &&
@@ -94,12 +109,13 @@ static bool write_member(struct npz_writer *writer, size_t index, struct error *
     if (tensor->elements)
         return append_headers(writer, index, crc_share(tensor->elements, (size_t)size, 0), err) &&
                dump_tensor(writer->output, tensor, writer->producer, err);
-    struct summing summing = {.sink = {.name = writer->output->name, .write = write_summing},
-                              .output = writer->output,
-                              .element_size = (int64_t)dtype_size(tensor->dtype),
-                              .size = size};
-    return output_is_in_place(writer->output) ? pour_to_pipe(writer, index, &summing, err)
-                                              : pour_to_file(writer, index, &summing, err);
+    struct summing *summing = &writer->summings[index];
+    *summing = (struct summing){.sink = {.name = writer->output->name, .write = write_summing},
+                                .output = writer->output,
+                                .element_size = (int64_t)dtype_size(tensor->dtype),
+                                .size = size};
+    return (dump_can_wait(writer->output, tensor) ? leave_room : pour_to_pipe)(writer, index,
+                                                                               summing, err);
 }
 
 /* Gives each member its place, and says where the directory starts and ends. */
@@ -130,6 +146,8 @@ static bool write_archive(struct npz_writer *writer, struct error *err)
     for (size_t i = 0; i < count; i++)
         if (!write_member(writer, i, err))
             return false;
+    if (!fill_rooms(writer, err))
+        return false;
     for (size_t i = 0; i < count; i++)
         if (!output_write(output, writer->bytes, record_central(writer->bytes, &writer->members[i]),
                           err))
@@ -148,6 +166,9 @@ bool npz_write(struct output *output, const struct result *result, const struct 
         bundle_collect(output, result, writing->producer, "npz", &scratch, &writer.bundle, err) &&
         (writer.members =
              arena_alloc(&scratch, writer.bundle.count, sizeof *writer.members, err)) &&
+        (writer.summings =
+             arena_alloc(&scratch, writer.bundle.count, sizeof *writer.summings, err)) &&
+        (writer.later = arena_alloc(&scratch, writer.bundle.count, sizeof *writer.later, err)) &&
         (writer.bytes = arena_alloc(&scratch, STEP_SIZE, 1, err)) && write_archive(&writer, err);
     arena_release(&scratch);
     return written;

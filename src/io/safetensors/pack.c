@@ -30,5 +30,9 @@ bool pack_tensor(struct output *output, const struct result *tensor, struct prod
                  struct error *err)
 {
     struct packer packer = {{output->name, .ordered = true, .write = pack_run}, .output = output};
-    return shape_count(&tensor->shape) == 0 || producer->pour(producer, tensor, &packer.sink, err);
+    producer->pours_again = true;
+    bool packed =
+        shape_count(&tensor->shape) == 0 || producer_pour(producer, tensor, &packer.sink, err);
+    producer->pours_again = false;
+    return packed;
 }

@@ -116,7 +116,8 @@ static bool make_header(struct buffer *header, const char *name, const struct bu
 }
 
 static bool write_file(struct output *output, const struct buffer *header,
-                       const struct bundle *bundle, struct producer *producer, struct error *err)
+                       const struct bundle *bundle, struct producer *producer,
+                       struct arena *scratch, struct error *err)
 {
     uint64_t length = htole64(header->size);
     int64_t total = HEADER_START + (int64_t)header->size;
@@ -126,13 +127,19 @@ static bool write_file(struct output *output, const struct buffer *header,
         !output_write(output, &length, sizeof length, err) ||
         !output_write(output, header->bytes, header->size, err))
         return false;
-    for (size_t size = WIDEST; size > 0; size /= 2)
-        for (size_t i = 0; i < bundle->count; i++)
-            if (dtype_size(bundle->tensors[i].dtype) == size &&
-                !(bundle->tensors[i].dtype == DTYPE_E2M1 ? pack_tensor : dump_tensor)(
-                    output, &bundle->tensors[i], producer, err))
+    struct pouring *later = arena_alloc(scratch, bundle->count, sizeof *later, err);
+    size_t count = 0;
+    for (size_t size = WIDEST; later && size > 0; size /= 2) {
+        for (const struct result *tensor = bundle->tensors;
+             tensor < bundle->tensors + bundle->count; tensor++)
+            if (dtype_size(tensor->dtype) == size &&
+                !(tensor->dtype == DTYPE_E2M1 ? pack_tensor(output, tensor, producer, err)
+                  : dump_can_wait(output, tensor)
+                      ? dump_later(output, tensor, scratch, &later[count++], err)
+                      : dump_tensor(output, tensor, producer, err)))
                 return false;
-    return true;
+    }
+    return later && producer->pour(producer, later, count, err);
 }
 
 bool safetensors_write(struct output *output, const struct result *result,
@@ -144,7 +151,7 @@ bool safetensors_write(struct output *output, const struct result *result,
     bool written =
         bundle_collect(output, result, writing->producer, "safetensors", &scratch, &bundle, err) &&
         make_header(&header, output->name, &bundle, writing->metadata, err) &&
-        write_file(output, &header, &bundle, writing->producer, err);
+        write_file(output, &header, &bundle, writing->producer, &scratch, err);
     buffer_free(&header);
     arena_release(&scratch);
     return written;

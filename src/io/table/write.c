@@ -100,7 +100,7 @@ static bool write_rows(const struct table_writer *writer, const struct result *t
     if (count == 0)
         return true;
     if (!tensor->elements || count > DIRECT_COUNT)
-        return producer->pour(producer, tensor, &encoder.sink, err);
+        return producer_pour(producer, tensor, &encoder.sink, err);
     char *room = output_room(writer->output, (size_t)count * encoder.sink.encoded_size, err);
     if (room)
         output_advance(writer->output, encode_run(&encoder.sink, 0, count, tensor->elements, room));
@@ -280,7 +280,7 @@ static bool hold_tensor(const struct table_writer *writer, const struct result *
     struct sink sink = {"memory",
                         .memory = arena_alloc(scratch, count, dtype_size(tensor->dtype), err)};
     column->elements = sink.memory;
-    return sink.memory && producer->pour(producer, tensor, &sink, err);
+    return sink.memory && producer_pour(producer, tensor, &sink, err);
 }
 
 static bool take_column(const struct table_writer *writer, const struct result *field,

@@ -6,6 +6,7 @@
 #include "base/sizes.h"
 #include "base/spelling.h"
 #include "library/call/ragged_map.h"
+#include "library/call/selections.h"
 #include "library/call/tuples.h"
 #include "library/call/widen.h"
 #include "tensor/dtypes.h"
@@ -354,6 +355,11 @@ static bool only_measures(const struct function *function)
 bool call_function(struct context *cx, const char *name, const struct argument *arguments,
                    size_t count, bool is_method, struct value *result)
 {
+    /* With one argument, NumPy's where is another function, and not an elementwise one. */
+    if (count == 1 && !arguments[0].keyword && strcmp(name, "where") == 0)
+        name = "nonzero";
+    if (selections_are_among(arguments, count))
+        return selections_call(cx, name, arguments, count, result);
     enum dtype dtype;
     if (dtype_from_name(name, &dtype)) {
         if (count != 1 || arguments[0].keyword)
@@ -361,9 +367,6 @@ bool call_function(struct context *cx, const char *name, const struct argument *
         return call_simply(cx, "astype", arguments[0].value,
                            &(struct value){VALUE_DTYPE, .dtype = dtype}, result);
     }
-    /* With one argument, NumPy's where is another function, and not an elementwise one. */
-    if (count == 1 && !arguments[0].keyword && strcmp(name, "where") == 0)
-        name = "nonzero";
     struct call call = {.cx = cx, .g = cx->graph, .is_method = is_method};
     const struct function_group *group;
     if (!graph_spend(cx->graph, 1) || !function_find(name, &call.function, &group, cx->err) ||

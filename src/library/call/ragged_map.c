@@ -75,8 +75,8 @@ bool ragged_map(struct call *call, bool (*run)(struct call *call, struct value *
     for (int i = 0; i < count; i++) {
         bool same =
             operands[i]->kind == VALUE_RAGGED && operands[i]->ragged->values == arrays[i].values;
-        *operands[i] =
-            (struct value){VALUE_TENSOR, same ? operands[i]->why : NULL, .node = arrays[i].values};
+        *operands[i] = (struct value){VALUE_TENSOR, .why = same ? operands[i]->why : NULL,
+                                      .node = arrays[i].values};
         presents[operands[i] - call->arguments] = ragged_last(&arrays[i])->present;
     }
     if (chooses && !choose_present(call, presents, &ragged_last(arrays)->present))

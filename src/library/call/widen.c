@@ -18,13 +18,21 @@ static bool widen_list(struct context *cx, struct value *value)
     const struct list *list = value->list;
     if (list->is_plain)
         return true;
-    struct list *copy =
-        list->items ? list_copy(cx, list) : arena_copy(cx->arena, list, sizeof *list, cx->err);
+    if (!list->items) {
+        struct pieces pieces = list->pieces;
+        struct value widened;
+        if (!widen_node(cx->graph, &pieces.base) ||
+            !list_of_pieces(cx, &pieces, list->count, &widened))
+            return false;
+        value->list = widened.list;
+        return true;
+    }
+    struct list *copy = list_copy(cx, list);
     value->list = copy;
-    for (int64_t i = 0; copy && list->items && i < list->count; i++)
+    for (int64_t i = 0; copy && i < list->count; i++)
         if (!widen(cx, &copy->items[i]))
             return false;
-    return copy && (list->items || widen_node(cx->graph, &copy->pieces.base));
+    return copy != NULL;
 }
 
 static bool widen_record(struct context *cx, struct value *value)

@@ -1,5 +1,5 @@
 /* The constants and polynomials of the maths functions.
- * Written by scripts/coefficients.py: change that, not this. */
+ * Written by scripts/generate/coefficients.py: change that, not this. */
 #ifndef TENSQ_SCALAR_MATH_COEFFICIENTS_H
 #define TENSQ_SCALAR_MATH_COEFFICIENTS_H
 

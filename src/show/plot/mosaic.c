@@ -163,7 +163,7 @@ bool mosaic_gather(struct mosaic *mosaic, const struct result *tensor, struct pr
         .dtype = tensor->dtype,
         .weight = weight_of(mosaic),
     };
-    if (shape_count(&tensor->shape) > 0 && !producer->pour(producer, tensor, &gatherer.sink, err))
+    if (shape_count(&tensor->shape) > 0 && !producer_pour(producer, tensor, &gatherer.sink, err))
         return false;
     /* No label is to read -0. */
     mosaic->range = (struct plot_range){mosaic->range.low + 0.0, mosaic->range.high + 0.0};
