@@ -1,4 +1,4 @@
-"""The benchmark's inputs and jobs. scripts/bench.py runs them."""
+"""The benchmark's inputs and jobs. scripts/bench/bench.py runs them."""
 
 from dataclasses import dataclass, field
 
@@ -40,6 +40,25 @@ INPUTS = {
     "halves.npy": "np.tile(rng.standard_normal((53, columns)).astype('f2'), (2 * rows // 53, 1))",
     "complex.npy": "rng.random((rows // 2, 2 * columns), np.float32).view('c8')",
     "bytes.npy": "rng.integers(0, 255, (4 * rows, columns), np.uint8)",
+    "tall.npy": "rng.standard_normal((100_000 * scale, 257), np.float32)",
+    "weights.npy": "rng.standard_normal((257, 129), np.float32)",
+    "million.npy": "1 + rng.random(1_000_000 * scale)",
+    "labels.npy": "rng.integers(0, 100, 1_000_000 * scale)",
+    "square.npy": "rng.random((1000 * scale, 1000))",
+    "points.npy": "rng.random((300_000 * scale, 3), np.float32)",
+    "rows.npy": "rng.standard_normal((4000 * scale, 1000), np.float32)",
+    "columns.npy": "rng.random((50_000 * scale, 500), np.float32)",
+    "bins.npy": "rng.integers(0, 1000, 30_000_000 * scale)",
+    "masses.npy": "rng.random(30_000_000 * scale, np.float32)",
+    "image.npy": "rng.integers(0, 256, (10_000 * scale, 10_000), np.uint8)",
+    "lut.npy": "rng.integers(0, 256, 256, np.uint8)",
+    "colours.npy": "rng.integers(0, 40, (1_000_000 * scale, 3), np.uint8)",
+    "fields.npy": "rng.random(20_000_000 * scale, np.float32).view(','.join(['f4'] * 1000))",
+    "hidden901.npy": "rng.standard_normal((901, 704), np.float32)",
+    "hidden13.npy": "rng.standard_normal((13, 704), np.float32)",
+    "tokens.npy": "rng.integers(0, 49_000, 128)",
+    "layers.safetensors": "{key: (shape[1:] == () and 'weight' in key) + "
+    "0.02 * rng.standard_normal(shape, np.float32) for key, shape in random_weights().items()}",
     "small": "rng.random((10_000, 256), np.float32)",  # a folder, with a file for each row
     "small-others": "0.5 + rng.random((10_000, 256), np.float32)",
 }
@@ -57,12 +76,13 @@ class Job:
     """One program, and the same work in each peer: Python that leaves its answer in `result`."""
 
     name: str
-    goal: float | None  # the peer's time over ours
+    goal: float | None  # the warm peer's time over ours
     program: str
     inputs: dict[str, str]
     peers: dict[str, str]
     output: str = "out.npy"
     tolerance: float = 0.0  # relative; peers round and add differently
+    absolute: float = field(default=0.0, kw_only=True)  # the same, for results that cross zero
     streams: bool = field(default=True, kw_only=True)  # so its memory must not grow
     reads_all: bool = field(default=True, kw_only=True)  # or else its floor reads one block
     piped: bool = field(default=False, kw_only=True)  # its input comes through `cat`
@@ -73,21 +93,23 @@ class Job:
         return self.output in (REPORT, FINDINGS)
 
 
-def both(expression: str) -> dict[str, str]:
-    return {"NumPy": f"result = {expression}", "numexpr": f"result = ne.evaluate('{expression}')"}
+def everyone(expression: str) -> dict[str, str]:
+    plain = f"result = {expression}"
+    return {"NumPy": plain, "numexpr": f"result = ne.evaluate('{expression}')", "PyTorch": plain}
 
 
-def reductions(file: str, suffix: str, goal: float | None) -> list[Job]:
+def reductions(file: str, suffix: str) -> list[Job]:
     jobs = []
     for function, tolerance in (("sum", 1e-3), ("prod", 1e-2)):
         for label, axis in (("whole", ""), ("axis 0", "axis=0"), ("axis 1", "axis=1")):
             call = f"{function}(x{', ' * bool(axis)}{axis})"
             peers = {"NumPy": f"result = np.{call}", "numexpr": f"result = ne.evaluate('{call}')"}
+            peers["PyTorch"] = f"result = torch.{call}"
             if axis == "axis=0" and suffix:
                 # The others add down a column in float32, which goes wrong at 2.5 GB.
                 peers["NumPy float64"] = f"result = np.{function}(x, 0, 'f8').astype('f4')"
             name = f"{function}, {label}{suffix}"
-            jobs.append(Job(name, goal, call, {"x": file}, peers, tolerance=tolerance))
+            jobs.append(Job(name, None, call, {"x": file}, peers, tolerance=tolerance))
     return jobs
 
 
@@ -96,35 +118,36 @@ def shaped_jobs(short: bool) -> list[Job]:
     tag, suffix = ("3", ", [N, 3]") if short else ("", "")
     x = {"x": f"a{tag}.npy"}
 
-    def goal(ratio: float) -> float | None:
-        return None if short else ratio
-
     softmax = {
         "NumPy": "result = x - x.max(-1, keepdims=True); np.exp(result, out=result); "
         "result /= result.sum(-1, keepdims=True)",
         "numexpr": "m = x.max(-1, keepdims=True); result = ne.evaluate('exp(x - m)'); "
         "s = result.sum(-1, keepdims=True); ne.evaluate('result / s', out=result)",
+        "PyTorch": "result = x.softmax(-1)",
     }
     remainder = "remainder(x, row)"
     floats = {**x, "row": f"row{tag}.npy"}
     ints = {"x": f"ints{tag}.npy", "row": f"introw{tag}.npy"}
-    transpose = {"NumPy": "result = np.ascontiguousarray(x.T)"}
+    transpose = {
+        "NumPy": "result = np.ascontiguousarray(x.T)",
+        "PyTorch": "result = x.T.contiguous()",
+    }
     return [
-        Job(f"remainder, float32{suffix}", goal(25), remainder, floats, both("x % row")),
-        Job(f"remainder, int64{suffix}", goal(4), remainder, ints, both("x % row")),
-        *reductions(f"near1{tag}.npy", suffix, goal(6)),
-        Job(f"softmax{suffix}", goal(3.5), "softmax(x)", x, softmax, tolerance=1e-5),
-        Job(f"transpose{suffix}", goal(4), "x.T", x, transpose, streams=short),
+        Job(f"remainder, float32{suffix}", None, remainder, floats, everyone("x % row")),
+        Job(f"remainder, int64{suffix}", None, remainder, ints, everyone("x % row")),
+        *reductions(f"near1{tag}.npy", suffix),
+        Job(f"softmax{suffix}", None, "softmax(x)", x, softmax, tolerance=1e-5),
+        Job(f"transpose{suffix}", None, "x.T", x, transpose, streams=short),
     ]
 
 
-def list_job(name: str, goal: float | None, files: tuple[str, str], ours: str, theirs: str) -> Job:
+def list_job(name: str, files: tuple[str, str], ours: str, theirs: str) -> Job:
     """On the lists `r`, from files of values and offsets. Neither side copies those."""
     layout = "ak.contents.ListOffsetArray(ak.index.Index64(o), ak.contents.NumpyArray(v))"
     peers = {"Awkward": f"r = ak.Array({layout}); result = ak.to_numpy({theirs})"}
     inputs = dict(zip("vo", files, strict=True))
     program = f"r = from_offsets(v, o); {ours}"
-    return Job(name, goal, program, inputs, peers, tolerance=1e-5, streams=False)
+    return Job(name, None, program, inputs, peers, tolerance=1e-5, streams=False)
 
 
 def ragged_jobs() -> list[Job]:
@@ -135,12 +158,12 @@ def ragged_jobs() -> list[Job]:
     text, peers = {"r": "lists.json"}, {"Awkward": f"result = ak.to_numpy({prod[1]})"}
     name = "prod, 1M lists from JSON"
     return [
-        Job(name, 5, prod[0], text, peers, tolerance=1e-12, streams=False),
-        list_job("prod, 10M lists", 3, ("factors.npy", "offsets.npy"), *prod),
-        list_job("prod, 5 lists of millions", None, ("factors.npy", "offsets5.npy"), *prod),
-        list_job("cut and sum, 10M lists", None, ("pt.npy", "offsets.npy"), *cut),
-        list_job("sort, 10M lists", None, ("pt.npy", "offsets.npy"), *sort),
-        list_job("sum, axis 0 of 1M lists", None, ("factors1m.npy", "offsets1m.npy"), *columns),
+        Job(name, None, prod[0], text, peers, tolerance=1e-12, streams=False),
+        list_job("prod, 10M lists", ("factors.npy", "offsets.npy"), *prod),
+        list_job("prod, 5 lists of millions", ("factors.npy", "offsets5.npy"), *prod),
+        list_job("cut and sum, 10M lists", ("pt.npy", "offsets.npy"), *cut),
+        list_job("sort, 10M lists", ("pt.npy", "offsets.npy"), *sort),
+        list_job("sum, axis 0 of 1M lists", ("factors1m.npy", "offsets1m.npy"), *columns),
     ]
 
 
@@ -169,46 +192,61 @@ def file_jobs() -> list[Job]:
     }
     same, x = {"NumPy": "result = x"}, {"x": "a.npy"}
     return [
-        Job("diff --rtol", 8, "diff", sides, close, REPORT, flags=("--rtol", "1e-5")),
-        Job("stats", 8, "stats", x, figures, REPORT, 1e-3, flags=("--json",)),
-        Job("from CSV", 8, "x", {"x": "floats.csv"}, same, streams=False),
-        Job("to CSV", 5, "x", {"x": "table.npy"}, same, "out.csv", streams=False),
+        Job("diff --rtol", None, "diff", sides, close, REPORT, flags=("--rtol", "1e-5")),
+        Job("stats", None, "stats", x, figures, REPORT, 1e-3, flags=("--json",)),
+        Job("from CSV", None, "x", {"x": "floats.csv"}, same, streams=False),
+        Job("to CSV", None, "x", {"x": "table.npy"}, same, "out.csv", streams=False),
     ]
 
 
 def library_jobs() -> list[Job]:
-    def job(name: str, goal: float, program: str, file: str, work: str) -> Job:
-        return Job(name, goal, program, {"x": file}, {"NumPy": work})
+    def job(name: str, program: str, file: str, work: str, torch: str) -> Job:
+        return Job(name, None, program, {"x": file}, {"NumPy": work, "PyTorch": torch})
 
     top = (
         "i = np.argpartition(x, -10)[:, -10:]; "
         "result = np.sort(np.take_along_axis(x, i, 1))[:, ::-1]"
     )
-    matrices, product = {"a": "left.npy", "b": "right.npy"}, {"NumPy": "result = a @ b"}
+    matrices, product = (
+        {"a": "left.npy", "b": "right.npy"},
+        dict.fromkeys(("NumPy", "PyTorch"), "result = a @ b"),
+    )
     return [
-        Job("matmul, 2048 x 2048", 2, "a @ b", matrices, product, tolerance=1e-5, streams=False),
-        job("sort the rows", 1.5, "sort(x)", "a.npy", "result = np.sort(x)"),
-        job("topk of the rows", 4, "topk(x, 10)[0]", "a.npy", top),
-        job("cumsum, whole", 3, "cumsum(x)", "steps.npy", "result = np.cumsum(x)"),
-        job("cumsum, axis 1", 3, "cumsum(x, 1)", "steps.npy", "result = np.cumsum(x, 1)"),
-        job("x[x > 0]", 3, "x[x > 0]", "a.npy", "result = x[x > 0]"),
+        Job("matmul, 2048 x 2048", None, "a @ b", matrices, product, tolerance=1e-5, streams=False),
+        job("sort the rows", "sort(x)", "a.npy", "result = np.sort(x)", "result = x.sort()[0]"),
+        job("topk of the rows", "topk(x, 10)[0]", "a.npy", top, "result = x.topk(10)[0]"),
+        job(
+            "cumsum, whole",
+            "cumsum(x)",
+            "steps.npy",
+            "result = np.cumsum(x)",
+            "result = x.view(-1).cumsum(0)",
+        ),
+        job(
+            "cumsum, axis 1",
+            "cumsum(x, 1)",
+            "steps.npy",
+            "result = np.cumsum(x, 1)",
+            "result = x.cumsum(1)",
+        ),
+        job("x[x > 0]", "x[x > 0]", "a.npy", "result = x[x > 0]", "result = x[x > 0]"),
     ]
 
 
 def main_jobs() -> list[Job]:
     x = {"x": "a.npy"}
     abc = {name: f"{name}.npy" for name in "abc"}
-    exp = {**both("exp(x)"), "NumPy": "result = np.exp(x)"}
+    exp = {**everyone("exp(x)"), "NumPy": "result = np.exp(x)", "PyTorch": "result = x.exp()"}
     chunk = {"NumPy": "n = -(-len(x) // 8); result = [x[i:i + n] for i in range(0, len(x), n)]"}
     same = {"NumPy": "result = x"}
     return [
-        Job("start-up", 25, "x + 1", {"x": "tiny.npy"}, both("x + 1")),
-        Job("a*b + c", 3, "a*b + c", abc, both("a*b + c")),
-        Job("exp", 3, "exp(x)", x, exp, tolerance=1e-6),
+        Job("start-up", None, "x + 1", {"x": "tiny.npy"}, everyone("x + 1")),
+        Job("a*b + c", None, "a*b + c", abc, everyone("a*b + c")),
+        Job("exp", None, "exp(x)", x, exp, tolerance=1e-6),
         *shaped_jobs(short=False),
-        Job("chunk to eight files", 3, "chunk(x, 8)", x, chunk, "out{}.npy"),
-        Job("from JSON", 12, "x", {"x": "floats.json"}, same, streams=False),
-        Job("to JSON", 8, "x", {"x": "floats.npy"}, same, "out.json", streams=False),
+        Job("chunk to eight files", None, "chunk(x, 8)", x, chunk, "out{}.npy"),
+        Job("from JSON", None, "x", {"x": "floats.json"}, same, streams=False),
+        Job("to JSON", None, "x", {"x": "floats.npy"}, same, "out.json", streams=False),
         *shaped_jobs(short=True),
         *ragged_jobs(),
         *tile_jobs(),

@@ -8,13 +8,18 @@ from bench_jobs import FINDINGS, FOUND, REPORT, REPORTED, Job
 
 BLOCK = 256 << 10
 
+# A peer imports once, and then does the job for each line that it is sent.
 PEER = """\
-import time, numpy as np{imports}
-start = time.perf_counter()
-{loads}
-{work}
-{save}
-print(time.perf_counter() - start)
+import glob, io, json, os, subprocess, sys, time, warnings, numpy as np{imports}
+warnings.simplefilter("ignore")
+job = compile({job!r}, "job", "exec")
+for folder in sys.stdin:
+    os.chdir(folder.strip())
+    names = dict(globals())
+    start = time.perf_counter()
+    exec(job, names)
+    print(time.perf_counter() - start, flush=True)
+    names.clear()
 """
 
 
@@ -33,11 +38,12 @@ def fed(job: Job, command: list[str]) -> list[str]:
 
 def peer_load(job: Job, file: str, work: str) -> str:
     if job.piped:
-        return "np.load(io.BytesIO(sys.stdin.buffer.read()))"
+        return f"np.load(io.BytesIO(subprocess.check_output(['cat', '../{file}'])))"
     from_json = "ak.from_json(open({}, 'rb'))" if "ak." in work else "np.array(json.load(open({})))"
     readers = {
         ".json": from_json,
-        ".npy": "np.load({}, mmap_mode='r')",
+        ".npy": "np.load({}, mmap_mode='r', max_header_size=1 << 20)",
+        ".safetensors": "safetensors.torch.load_file({})",
         ".csv": "np.loadtxt({}, delimiter=',')",
         "": "[np.load(path) for path in sorted(glob.glob({} + '/*'))]",
     }
@@ -50,6 +56,8 @@ def peer_save(output: str) -> str:
         return f"open('{output}', 'w').write(json.dumps(dict(tensors={tensors})))"
     if output.endswith(".json"):
         return f"open('{output}', 'w').write(json.dumps(result.tolist()))"
+    if output.endswith(".npz"):
+        return f"np.savez('{output}', **result)"
     if output.endswith(".csv"):
         return f"np.savetxt('{output}', result, delimiter=',')"
     if output == REPORT:
@@ -61,16 +69,18 @@ def peer_save(output: str) -> str:
     return f"np.save('{output}', result)"
 
 
-def peer_command(job: Job, work: str) -> list[str]:
-    loads = "\n".join(f"{name} = {peer_load(job, file, work)}" for name, file in job.inputs.items())
-    save = peer_save(job.output)
-    modules = {"ne": "numexpr as ne", "ak": "awkward as ak"}
-    modules |= {name: name for name in ("json", "io", "sys", "glob")}
-    imports = "".join(
-        f", {module}" for name, module in modules.items() if f"{name}." in loads + work + save
-    )
-    script = PEER.format(imports=imports, loads=loads, work=work, save=save)
-    return fed(job, [sys.executable, "-c", script])
+def peer_command(job: Job, peer: str) -> list[str]:
+    work = job.peers[peer]
+    steps = [f"{name} = {peer_load(job, file, work)}" for name, file in job.inputs.items()]
+    if peer == "PyTorch":
+        arrays = [name for name, file in job.inputs.items() if file.endswith(".npy")]
+        steps += [f"{name} = torch.from_numpy({name})" for name in arrays]
+        work += "\nresult = result.numpy()"
+    text = "\n".join([*steps, work, peer_save(job.output)])
+    modules = {"ne.": "numexpr as ne", "ak.": "awkward as ak", "torch.": "torch"}
+    modules["safetensors.torch."] = "safetensors.torch"
+    imports = "".join(f", {module}" for word, module in modules.items() if word in text)
+    return [sys.executable, "-c", PEER.format(imports=imports, job=text)]
 
 
 def our_command(job: Job, binary: Path, data: Path) -> list[str]:

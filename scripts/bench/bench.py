@@ -1,4 +1,4 @@
-"""Times tensq as a whole process, interleaved with its peers, and prints a Markdown table.
+"""Times tensq as a whole process, interleaved with its warm peers, and prints a Markdown table.
 
 docs/performance.md describes the method. Nothing here passes or fails on a time.
 """
@@ -7,11 +7,13 @@ import argparse
 import json
 import re
 import shutil
+import signal
 import statistics
 import subprocess
 import sys
 import time
 import zlib
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -21,13 +23,17 @@ import numpy as np
 from bench_cliffs import cliff_jobs
 from bench_commands import floor_command, our_command, peer_command
 from bench_jobs import FINDINGS, FOUND, INPUTS, REPORT, REPORTED, Job, main_jobs
+from bench_models import DOWNLOADS, model_jobs, random_weights
+from bench_programs import program_jobs
+from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
+from safetensors.numpy import save_file
 
 ROWS, COLUMNS = 8003, 7999
 LISTS = 10_000_000
 LARGE_INPUT = 100e6
 FLOOR_GOAL = 1.25
-HEADER = ["Job", "tensq", "Peer", "Ratio", "Goal", "No imports", "Floor", "Over floor", "MB"]
+HEADER = ["Job", "tensq", "Peer", "Ratio", "Goal", "Cold", "Floor", "Over floor", "MB"]
 
 
 class JobError(Exception):
@@ -38,25 +44,56 @@ class JobError(Exception):
 class Contender:
     name: str
     command: list[str]
-    report: str = ""  # the file that its standard output stands for, if that is not its time
+    report: str = ""  # the file that its standard output stands for, if it has any
     seconds: list[float] = field(default_factory=list)
-    without_imports: list[float] = field(default_factory=list)
+
+
+class Peer:
+    """A Python process that does the job whenever it is asked, and times itself. In between it is
+    stopped, so that its idle threads take nothing from the others."""
+
+    def __init__(self, job: Job, name: str, stack: ExitStack) -> None:
+        self.name, self.started = name, time.perf_counter()
+        self.seconds: list[float] = []
+        self.cold = 0.0  # from its start to the end of its first round, which counts for no more
+        pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
+        self.process = stack.enter_context(
+            subprocess.Popen(peer_command(job, name), stdin=pipe, stdout=pipe, stderr=quiet)
+        )
+        stack.callback(self.process.kill)
+
+    def run(self, folder: Path) -> float | None:
+        """None if it cannot do the job."""
+        assert self.process.stdin and self.process.stdout
+        self.process.send_signal(signal.SIGCONT)
+        self.process.stdin.write(f"{empty(folder)}\n".encode())
+        self.process.stdin.flush()
+        answer = self.process.stdout.readline()
+        self.process.send_signal(signal.SIGSTOP)
+        self.cold = self.cold or time.perf_counter() - self.started
+        return float(answer) if answer else None
 
 
 def make_input(path: Path, scale: int) -> None:
     if path.exists():
+        return
+    if path.name in DOWNLOADS:
+        path.symlink_to(hf_hub_download(DOWNLOADS[path.name], "model.safetensors"))
         return
     rows = ROWS * scale
     rng = np.random.default_rng(zlib.crc32(path.name.encode()))
     names = {"np": np, "rng": rng, "rows": rows, "columns": COLUMNS, "short": rows * COLUMNS // 3}
     # Values and their offsets are separate inputs, so the lengths have a seed of their own.
     names |= {"ak": ak, "lengths": lambda: np.random.default_rng(0).integers(0, 10, LISTS * scale)}
+    names |= {"scale": scale, "random_weights": random_weights}
     array = eval(INPUTS[path.name], names)
     partial = path.with_name("partial" + path.suffix)
     if path.suffix == ".json":
         partial.write_text(json.dumps(array.tolist()))
     elif path.suffix == ".csv":
         np.savetxt(partial, array, delimiter=",")
+    elif path.suffix == ".safetensors":
+        save_file(array, partial)
     elif path.suffix == ".npy":
         np.save(partial, array)
     else:
@@ -83,8 +120,6 @@ def run(contender: Contender, folder: Path) -> None:
         raise JobError(f"{contender.name} ended with status {done.returncode}")
     if contender.report:
         (folder / contender.report).write_bytes(done.stdout)
-    elif done.stdout:
-        contender.without_imports.append(float(done.stdout))
 
 
 def read_result(path: Path) -> NDArray[Any]:
@@ -96,12 +131,14 @@ def read_result(path: Path) -> NDArray[Any]:
         return np.sort([[row[key] for key in FOUND] for row in rows], axis=0)
     if path.suffix == ".csv":
         return np.loadtxt(path, delimiter=",")
+    if path.suffix == ".npz":
+        return np.stack(list(np.load(path).values()))
     if path.suffix == ".json":
         return np.array(json.loads(path.read_text()))
     return np.asarray(np.load(path, mmap_mode="r"))
 
 
-def same_results(ours: Path, theirs: Path, tolerance: float) -> bool:
+def same_results(ours: Path, theirs: Path, job: Job) -> bool:
     names = sorted(path.name for path in ours.iterdir())
     if not names or names != sorted(path.name for path in theirs.iterdir()):
         return False
@@ -112,26 +149,25 @@ def same_results(ours: Path, theirs: Path, tolerance: float) -> bool:
         # In pieces that stay in the cache.
         pieces = np.nditer([a, b], ["external_loop", "buffered", "zerosize_ok"], buffersize=1 << 16)
         for x, y in pieces:
-            if not (np.array_equal(x, y) or (tolerance and np.allclose(x, y, tolerance, 0))):
+            if not (np.array_equal(x, y) or np.allclose(x, y, job.tolerance, job.absolute)):
                 return False
     return True
 
 
-def equal_peers(job: Job, data: Path) -> list[Contender]:
+def equal_peers(job: Job, data: Path, stack: ExitStack) -> list[Peer]:
     """The peers' first round. Drops those whose result differs from ours, or that lag far."""
-    peers = []
-    for name, work in job.peers.items():
-        peer = Contender(name, peer_command(job, work))
-        run(peer, data / "theirs")
-        if same_results(data / "ours", data / "theirs", job.tolerance):
-            peers.append(peer)
+    firsts = {}
+    for name in job.peers:
+        peer = Peer(job, name, stack)
+        seconds = peer.run(data / "theirs")
+        if seconds is not None and same_results(data / "ours", data / "theirs", job):
+            firsts[peer] = seconds
         else:
-            print(f"{job.name}: {name} gives another result, and is left out", file=sys.stderr)
+            print(f"{job.name}: {name} gives another result, or none", file=sys.stderr)
     empty(data / "theirs")
-    if not peers:
+    if not firsts:
         raise JobError("no peer gives the same result")
-    best = min(peer.seconds[0] for peer in peers)
-    return [peer for peer in peers if peer.seconds[0] < 2 * best]
+    return [peer for peer, seconds in firsts.items() if seconds < 3 * min(firsts.values()) + 0.1]
 
 
 def resident_megabytes(command: list[str], folder: Path) -> float:
@@ -159,11 +195,18 @@ def measure(job: Job, binary: Path, data: Path, rounds: int) -> Row:
     megabytes = resident_megabytes(ours.command, data / "ours")
     written = sum(path.stat().st_size for path in (data / "ours").iterdir())
     floor = Contender("floor", floor_command(job, data, written))
-    peers: list[Contender] = []
-    for _ in range(rounds):
-        for contender in (*peers, floor, ours):
-            run(contender, data / "ours")
-        peers = peers or equal_peers(job, data)
+    if job.reports:
+        run(replace(ours, seconds=[]), data / "ours")
+    with ExitStack() as stack:
+        peers = equal_peers(job, data, stack)
+        for _ in range(rounds):
+            for peer in peers:
+                peer_seconds = peer.run(data / "ours")
+                if peer_seconds is None:
+                    raise JobError(f"{peer.name} has ended")
+                peer.seconds.append(peer_seconds)
+            for contender in (floor, ours):
+                run(contender, data / "ours")
     peer = min(peers, key=lambda each: statistics.median(each.seconds))
     seconds = statistics.median(ours.seconds)
     ratio = statistics.median(peer.seconds) / seconds
@@ -172,9 +215,9 @@ def measure(job: Job, binary: Path, data: Path, rounds: int) -> Row:
         job.name,
         milliseconds(ours.seconds),
         f"{peer.name} {milliseconds(peer.seconds)}",
-        f"{ratio:.1f}",
+        f"{ratio:.2f}",
         f"{job.goal:g}" if job.goal else "",
-        milliseconds(peer.without_imports),
+        milliseconds([peer.cold]),
         milliseconds(floor.seconds),
         f"{over_floor:.2f}" if over_floor else "",
         f"{megabytes:.0f}",
@@ -189,14 +232,15 @@ def is_held_to_floor(job: Job, data: Path) -> bool:
 
 def grows(job: Job) -> bool:
     """Whether --scale changes it."""
-    return any(re.search(r"rows|short|lengths\(\)\.", INPUTS[file]) for file in job.inputs.values())
+    formulas = (INPUTS.get(file, "") for file in job.inputs.values())
+    return any(re.search(r"rows|short|scale|lengths\(\)\.", formula) for formula in formulas)
 
 
 def print_summary(rows: list[Row]) -> None:
     mean = statistics.geometric_mean(row.ratio for row in rows)
     held = [row for row in rows if row.over_floor]
     near = sum(row.over_floor <= FLOOR_GOAL for row in held)
-    print(f"\nGeometric mean of {len(rows)} ratios: {mean:.1f}.", end=" ")
+    print(f"\nGeometric mean of {len(rows)} ratios: {mean:.2f}.", end=" ")
     print(f"Streaming jobs within {FLOOR_GOAL} times their floor: {near} of {len(held)}.")
 
 
@@ -213,12 +257,13 @@ def main() -> None:
     parser.add_argument("-k", default="", help="only jobs whose name matches this pattern")
     options = parser.parse_args()
     binary = options.binary.resolve()
-    data = options.data / f"scale{options.scale}"
+    data = options.data.resolve() / f"scale{options.scale}"
     data.mkdir(parents=True, exist_ok=True)
 
     print_row(HEADER)
     print_row(["---", *["---:"] * (len(HEADER) - 1)])
-    jobs = [job for job in (*main_jobs(), *cliff_jobs()) if re.search(options.k, job.name)]
+    jobs = [*model_jobs(), *program_jobs(), *main_jobs(), *cliff_jobs()]
+    jobs = [job for job in jobs if re.search(options.k, job.name)]
     jobs = [job for job in jobs if options.scale == 1 or grows(job)]
     # The error of a peer's float32 sum or product grows with its length.
     jobs = [replace(job, tolerance=job.tolerance * options.scale) for job in jobs]

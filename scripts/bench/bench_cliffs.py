@@ -6,10 +6,13 @@ from bench_jobs import FINDINGS, Job
 
 
 def job(name: str, program: str, file: str = "a.npy", tolerance: float = 0.0) -> Job:
-    """For a program that is NumPy's too."""
+    """For a program that is NumPy's too, and PyTorch's if that has the same words."""
     *steps, last = program.split("; ")
     work = "; ".join([*steps, f"result = {last}"])
-    return Job(name, None, program, {"x": file}, {"NumPy": work}, tolerance=tolerance)
+    peers = {"NumPy": work}
+    if "np." not in work and file != "big-endian.npy":
+        peers["PyTorch"] = work.replace("x.size", "x.numel()")
+    return Job(name, None, program, {"x": file}, peers, tolerance=tolerance)
 
 
 def mapped(plain: Job) -> Job:
