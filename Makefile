@@ -25,7 +25,7 @@ BUILD ?= build
 KERNEL_LEVEL := -O3
 endif
 
-WARNINGS := -Wall -Wextra -Wshadow -Wvla $(if $(WERROR),-Werror)
+WARNINGS := -Wall -Wextra -Wno-missing-field-initializers -Wshadow -Wvla $(if $(WERROR),-Werror)
 # The same bytes everywhere: no fused multiply-add unless the source says fma.
 COMMON := -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DTENSQ_VERSION='"$(VERSION)"' -pthread \
           -ffp-contract=off -fno-math-errno -fno-trapping-math $(WARNINGS) $(CHECKS)
@@ -34,9 +34,14 @@ CXX_OPTIONS := -std=c++17 -fno-exceptions $(COMMON)
 # Loading a shared libstdc++ would double the start-up time.
 LINK = $(CXX) -pthread -static-libstdc++ -static-libgcc -Wl,--gc-sections $(CHECKS) $(LDFLAGS)
 LIBRARIES := -lcjson -ldeflate -lz -lpng -lm -ldl
-# libzip is loaded only when it is needed, by the name that linking it would have recorded.
-LIBZIP_SONAME ?= $(shell readelf -d "$$($(CC) -print-file-name=libzip.so)" | grep -o 'libzip\.so[.0-9]*')
+# These are loaded only when they are needed, by the names that linking them would have recorded.
+soname = $(shell readelf -d "$$($(CC) -print-file-name=$(1).so)" | grep -o '$(1)\.so[.0-9]*')
+LIBZIP_SONAME ?= $(call soname,libzip)
+PCRE2_SONAME ?= $(call soname,libpcre2-8)
+LIBEDIT_SONAME ?= $(call soname,libedit)
 %/npz/libzip.c.o tidy/src/io/npz/libzip.c: C_OPTIONS += -DLIBZIP_SONAME='"$(LIBZIP_SONAME)"'
+%/library/patterns.c.o tidy/src/library/patterns.c: C_OPTIONS += -DPCRE2_SONAME='"$(PCRE2_SONAME)"'
+%/repl/editor.c.o tidy/src/cli/repl/editor.c: C_OPTIONS += -DLIBEDIT_SONAME='"$(LIBEDIT_SONAME)"'
 
 # gcc 12 fuses complex multiplies when it vectorises straight-line code, whatever it is told.
 KERNEL_OPTIONS := $(KERNEL_LEVEL) -fno-tree-slp-vectorize
@@ -49,7 +54,7 @@ ISA_avx512 := $(ISA_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl -mprefer-ve
 KERNELS := $(wildcard src/cpu/kernels/*.c)
 SOURCES := $(filter-out $(KERNELS) src/cli/main.c,$(shell find src -name '*.c' -o -name '*.cc' | sort))
 OBJECTS := $(foreach isa,$(ISAS),$(KERNELS:src/cpu/kernels/%.c=$(BUILD)/objects/$(isa)/%.o)) \
-           $(SOURCES:%=$(BUILD)/objects/%.o)
+           $(SOURCES:%=$(BUILD)/objects/%.o) $(BUILD)/objects/defined.o
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
 
 .PHONY: all test test-unit test-python test-quick bench lint man clean
@@ -72,6 +77,13 @@ $(BUILD)/objects/%.c.o: %.c
 $(BUILD)/objects/%.cc.o: %.cc
 	@mkdir -p $(@D)
 	$(CXX) $(CPPFLAGS) $(CXXFLAGS) $(CXX_OPTIONS) -MMD -MP -c $< -o $@
+
+# The functions that are written in the language.
+DEFINITIONS := $(sort $(wildcard src/library/defined/*.tq))
+$(BUILD)/objects/defined.o: $(DEFINITIONS) scripts/generate/library.awk
+	@mkdir -p $(@D)
+	awk -f scripts/generate/library.awk $(DEFINITIONS) > $(@:.o=.c)
+	$(CC) $(CPPFLAGS) $(CFLAGS) $(C_OPTIONS) -MMD -MP -c $(@:.o=.c) -o $@
 
 define KERNEL_RULE
 $(BUILD)/objects/$(1)/%.o: src/cpu/kernels/%.c
@@ -130,6 +142,8 @@ lint: $(VENV)/ready $(patsubst %,tidy/%,$(filter %.c %.cc,$(C_FILES)))
 	    tests/fuzz/run
 	$(PYTHON) -m ruff check .
 	$(PYTHON) -m ruff format --check .
+	$(PYTHON) -m ruff check --extension tq:python --select E501 $(DEFINITIONS) docs/examples/*.tq
+	$(PYTHON) -m ruff format --extension tq:python --check $(DEFINITIONS) docs/examples/*.tq
 	$(PYTHON) -m mypy --strict --ignore-missing-imports scripts
 	$(PYTHON) scripts/generate/coefficients.py --check
 	$(PYTHON) scripts/layers.py

@@ -3,33 +3,47 @@
 
 # Made by `make man`:
 declare -ga _tensq_commands=(
-    diff info stats devices help
+    diff info stats repl devices help
 )
 declare -ga _tensq_topics=(
     functions options
 )
 declare -ga _tensq_functions=(
-    abs absolute acos acosh add all allclose amax amin angle any arange arccos arccosh arcsin
-    arcsinh arctan arctan2 arctanh argmax argmin argsort argwhere around array array_equal
-    array_split asarray asin asinh astype atan atan2 atanh bf16 bincount bitwise_and bitwise_invert
-    bitwise_left_shift bitwise_not bitwise_or bitwise_right_shift bitwise_xor bool broadcast_to c128
-    c64 cbrt ceil chunk clip complex concat concatenate conj conjugate copysign cos cosh count
-    count_nonzero cumprod cumsum cumulative_prod cumulative_sum deg2rad degrees dense diag diagonal
-    diff divide divmod dot drop_none dtype einsum equal erf exp exp2 expand_dims expm1 eye f16 f32
-    f64 fill_none flatten flip float4_e2m1fn float8_e4m3fn float8_e4m3fnuz float8_e5m2
-    float8_e5m2fnuz float8_e8m0fnu float_bits floor floor_divide fmod from_offsets full full_like
-    gelu greater greater_equal histogram hypot i16 i32 i64 i8 imag invert is_none isclose isfinite
-    isin isinf isnan keys left_shift len less less_equal linspace load_like load_tile load_tile_like
-    log log10 log1p log2 log_softmax logaddexp logical_and logical_not logical_or logical_xor
-    logsumexp matmul matrix_transpose max maximum mean median meshgrid metadata min minimum mod
-    moveaxis multiply nan_to_num nanmax nanmean nanmin nanprod nanstd nansum nanvar narrow ndim
-    negative nextafter nonzero norm not_equal num num_tiles offsets one_hot ones ones_like outer pad
-    pad_none percentile permutation permute_dims positive pow power prod quantile rad2deg radians
-    ragged rand randint randn ravel real reciprocal relu remainder repeat reshape right_shift rint
-    roll round rsqrt searchsorted shape sigmoid sign signbit silu sin sinh size softmax sort split
-    sqrt square squeeze stack std store_tile subtract sum swapaxes take take_along_axis tan tanh
-    tensordot tile tiles topk trace transpose tril triu true_divide trunc u16 u32 u64 u8 unflatten
-    unique unique_counts unstack untile values var vecdot vector_norm where zeros zeros_like
+    abs absolute acos acosh add all allclose amax amin angle any append arange arccos arccosh arcsin
+    arcsinh arctan arctan2 arctanh argmax argmin argpartition argsort argwhere around array
+    array_equal array_split asarray ascontiguousarray asin asinh astype atan atan2 atanh atleast_1d
+    atleast_2d average bf16 bincount bitwise_and bitwise_invert bitwise_left_shift bitwise_not
+    bitwise_or bitwise_right_shift bitwise_xor blackman bmm bool broadcast_arrays broadcast_shapes
+    broadcast_to c128 c64 can_cast cat cbrt cdist ceil chunk clamp clip clone column_stack complex
+    concat concatenate conj conjugate contiguous copy copysign corrcoef cos cosh count count_nonzero
+    cov cross cumprod cumsum cumulative_prod cumulative_sum deg2rad degrees delete dense diag
+    diagonal dict diff digitize divide divmod dot drop_none dstack dtype einsum empty empty_like
+    endswith enumerate equal erf exp exp2 expand expand_dims expm1 eye f16 f32 f64 fabs
+    fill_diagonal fill_none filter finfo fix flatnonzero flatten flip fliplr flipud float
+    float4_e2m1fn float8_e4m3fn float8_e4m3fnuz float8_e5m2 float8_e5m2fnuz float8_e8m0fnu
+    float_bits floor floor_divide fmax fmin fmod fnmatch format frexp from_offsets full full_like
+    gather gcd gelu geomspace get gradient greater greater_equal hamming hanning heaviside histogram
+    histogram2d hsplit hstack hypot i16 i32 i64 i8 identity iinfo imag index index_select indices
+    inner insert int interp intersect1d invert is_floating_point is_none isclose isdtype isfinite
+    isin isinf isinstance isnan isscalar issubdtype item items iter ix_ join keys kron lcm ldexp
+    left_shift len less less_equal lexsort linspace list load_like load_tile load_tile_like log
+    log10 log1p log2 log_softmax logaddexp logcumsumexp logical_and logical_not logical_or
+    logical_xor logspace logsumexp lower map masked_fill matmul matrix_transpose max maximum mean
+    median meshgrid metadata min minimum mod moveaxis multiply nan_to_num nanargmax nanargmin
+    nancumprod nancumsum nanmax nanmean nanmedian nanmin nanpercentile nanprod nanquantile nanstd
+    nansum nanvar narrow ndim negative next nextafter nonzero norm not_equal num num_tiles numel
+    offsets one_hot ones ones_like outer packbits pad pad_none partition percentile permutation
+    permute permute_dims polyval positive pow power print prod ptp put_along_axis quantile rad2deg
+    radians ragged rand randint randn range ravel ravel_multi_index real reciprocal relu remainder
+    removeprefix removesuffix repeat repeat_interleave replace repr reshape result_type reversed
+    right_shift rint roll rot90 round rsqrt scatter scatter_add searchsorted select setdiff1d shape
+    sigmoid sign signbit silu sin sinc sinh size slice sliding_window_view softmax sort sorted split
+    sqrt square squeeze stack startswith std store_tile str strip subtract sum swapaxes take
+    take_along_axis tan tanh tensordot tile tiles to tolist topk trace transpose trapezoid tri tril
+    tril_indices triu triu_indices true_divide trunc tuple u16 u32 u64 u8 unbind unflatten union1d
+    unique unique_all unique_counts unique_inverse unique_values unpackbits unravel_index unsqueeze
+    unstack untile unwrap upper values var vdot vecdot vector_norm view vsplit vstack where zeros
+    zeros_like zip
 )
 declare -ga _tensq_options=(
     -o --output --to --from -f --file --arg -e --exit-status --expect --device --threads --warnings

@@ -1,6 +1,7 @@
 """The benchmark's inputs and jobs. scripts/bench/bench.py runs them."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 # Each input as a NumPy expression. `rows` and `columns` are not powers of two, and come to 256 MB
 # of float32 at scale 1; `short` rows of three come to the same. `lengths()` are those of 10 million
@@ -44,6 +45,8 @@ INPUTS = {
     "weights.npy": "rng.standard_normal((257, 129), np.float32)",
     "million.npy": "1 + rng.random(1_000_000 * scale)",
     "labels.npy": "rng.integers(0, 100, 1_000_000 * scale)",
+    "cloud.npy": "rng.normal(4 * rng.integers(0, 2, (50_000 * scale, 3)))",
+    "plate.npy": "rng.random((2039 * scale, 2039), np.float32)",
     "square.npy": "rng.random((1000 * scale, 1000))",
     "points.npy": "rng.random((300_000 * scale, 3), np.float32)",
     "rows.npy": "rng.standard_normal((4000 * scale, 1000), np.float32)",
@@ -91,6 +94,10 @@ class Job:
     @property
     def reports(self) -> bool:
         return self.output in (REPORT, FINDINGS)
+
+
+def example(name: str) -> str:
+    return (Path(__file__).parents[2] / "docs" / "examples" / f"{name}.tq").read_text().strip()
 
 
 def everyone(expression: str) -> dict[str, str]:

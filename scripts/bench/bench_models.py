@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bench_jobs import Job
+from bench_jobs import Job, example
 
 # Files that are downloaded: the model that each is the weights of.
 DOWNLOADS = {
@@ -47,32 +47,6 @@ def causal(tokens: int) -> str:
     return f"causal = arange({tokens})[:, None] >= arange({tokens})"
 
 
-def layer_norm(name: str) -> str:
-    centred = "(h - mean(h, 1, keepdims=true))"
-    scale = "sqrt(var(h, 1, keepdims=true) + 1e-5)"
-    return f'n = {centred} / {scale} * w["{name}.weight"] + w["{name}.bias"]'
-
-
-def gpt2_layers(shape: Shape, tokens: int) -> list[str]:
-    def linear(x: str, name: str) -> str:
-        return f'{x} @ w["{name}.weight"] + w["{name}.bias"]'
-
-    lines = [causal(tokens)]
-    for layer in (f"h.{i}" for i in range(shape.layers)):
-        heads = f"reshape({tokens}, 3, {shape.heads}, {HEAD}).transpose(1, 2, 0, 3)"
-        lines += [
-            layer_norm(f"{layer}.ln_1"),
-            f"q, k, v = ({linear('n', f'{layer}.attn.c_attn')}).{heads}",
-            attention(tokens),
-            f"h = h + ({linear('a', f'{layer}.attn.c_proj')})",
-            layer_norm(f"{layer}.ln_2"),
-            f"m = {linear('n', f'{layer}.mlp.c_fc')}",
-            "m = 0.5 * m * (1 + tanh(0.7978845608 * (m + 0.044715 * m * m * m)))",
-            f"h = h + ({linear('m', f'{layer}.mlp.c_proj')})",
-        ]
-    return lines
-
-
 GPT2_PEER = """
 F = torch.nn.functional
 def norm(h, name):
@@ -95,7 +69,7 @@ def model_job(name: str, goal: float | None, lines: list[str], peer: str, **inpu
 
 
 def random_job(tokens: int, goal: float) -> Job:
-    lines = [*gpt2_layers(RANDOM, tokens), "h"]
+    lines = [example("gpt2").rpartition("\n\n")[0], "blocks(h, w)"]
     peer = GPT2_PEER.format(layers=RANDOM.layers) + "result = h"
     name = f"10-layer transformer, {tokens} tokens"
     return model_job(name, goal, lines, peer, w="layers.safetensors", h=f"hidden{tokens}.npy")
@@ -104,10 +78,9 @@ def random_job(tokens: int, goal: float) -> Job:
 def gpt2_job() -> Job:
     embed = f'h = w["wte.weight"][ids] + w["wpe.weight"][:{TOKENS}]'
     logits = 'n @ w["wte.weight"].T'
-    lines = [embed, *gpt2_layers(GPT2, TOKENS), layer_norm("ln_f"), logits]
     peer = f"{embed}{GPT2_PEER.format(layers=GPT2.layers)}n = norm(h, 'ln_f'); result = {logits}"
     name = f"GPT-2, {TOKENS} tokens"
-    return model_job(name, None, lines, peer, w="gpt2.safetensors", ids="tokens.npy")
+    return model_job(name, None, [example("gpt2")], peer, w="gpt2.safetensors", ids="tokens.npy")
 
 
 SMOLLM2_PEER = """

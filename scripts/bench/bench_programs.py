@@ -1,6 +1,6 @@
 """The benchmark's programs of many steps, whose cost must grow no faster than the job."""
 
-from bench_jobs import Job
+from bench_jobs import Job, example
 
 
 def same(name: str, goal: float | None, program: str, tolerance: float = 0, **inputs: str) -> Job:
@@ -57,6 +57,39 @@ def iteration_jobs() -> list[Job]:
     ]
 
 
+def script(name: str, goal: float | None, *lines: str, **inputs: str) -> Job:
+    """For a NumPy script, whose last line is its result. A mapped input could not be updated."""
+    *steps, last = "\n".join(["import numpy as np", *lines]).splitlines()
+    copies = [f"{name} = np.array({name})" for name in inputs]
+    peers = {"NumPy": "\n".join([*copies, *steps, f"result = np.asarray({last})"])}
+    return Job(name, goal, "\n".join([*steps, last]), inputs, peers, tolerance=1e-9, streams=False)
+
+
+def loop_jobs() -> list[Job]:
+    million, table = "for i in range(1, 1_000_000):", "a = np.ones((100_000, 64), np.float32)"
+    rows = "for i in range(1, 100_000): a[i] += 0.5 * a[i - 1]"
+    return [
+        script("100 stencil steps", 2, "steps = 100", example("stencil"), u="plate.npy"),
+        script("a million scalar steps", 0.5, "s = 0.0", f"{million} s = s * 0.999 + i % 7", "s"),
+        script(
+            "a million float32 steps",
+            0.5,
+            "s = np.float32(0.5)",
+            f"{million} s = 3.7 * s * (1 - s)",
+            "s",
+        ),
+        script(
+            "a million element updates",
+            None,
+            "a = np.zeros(1_000_000)",
+            f"{million} a[i] = 0.9 * a[i - 1] + 1",
+            "a",
+        ),
+        script("100,000 row updates", 0.5, table, rows, "a"),
+        script("k-means", None, "k = 8", example("kmeans"), x="cloud.npy"),
+    ]
+
+
 def comprehension_jobs() -> list[Job]:
     masks = "[np.sum(c[c > 0]) for c in np.sort(x)]"
     columns = "[m[:, i].{}() for i in np.arange(500)]"
@@ -86,4 +119,4 @@ def comprehension_jobs() -> list[Job]:
 
 
 def program_jobs() -> list[Job]:
-    return [*fused_jobs(), *iteration_jobs(), *comprehension_jobs()]
+    return [*fused_jobs(), *iteration_jobs(), *loop_jobs(), *comprehension_jobs()]

@@ -52,7 +52,7 @@ def read_functions(binary: Path) -> dict[str, list[Function]]:
         if entry.startswith("# "):
             group = groups[entry.removeprefix("# ")] = []
             continue
-        match = re.fullmatch(r"(\w+)(\(.*?\))\n(.+?)\n    (\$ .+)", entry, re.DOTALL)
+        match = re.fullmatch(r"([\w.]+)(\(.*?\))\n(.+?)\n    (\$ .+)", entry, re.DOTALL)
         if not match:
             raise ValueError(f"not a function: {entry!r}")
         name, parameters, summary, session = match.groups()
@@ -62,10 +62,11 @@ def read_functions(binary: Path) -> dict[str, list[Function]]:
 
 
 def function_names(binary: Path) -> list[str]:
-    """With their other names."""
+    """With their other names, but for those of methods and prefixes."""
     return [
         name
         for group in read_functions(binary).values()
         for function in group
         for name in [function.name, *function.summary.partition(" Also: ")[2].split()]
+        if "." not in name
     ]

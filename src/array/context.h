@@ -5,9 +5,6 @@
 #include "graph/formula.h"
 #include "run/run.h"
 
-struct field;
-struct value;
-
 struct context {
     struct graph *graph;
     struct runner *runner;
@@ -16,10 +13,14 @@ struct context {
     bool is_check; /* the result is a verdict, so nothing may be skipped on the way to it */
     size_t first_collectable; /* see value/hold.h */
 
-    /* Set by the evaluator, for the functions that are written in the language. Evaluates a text
-     * that sees only these names. */
-    bool (*evaluate)(struct context *cx, const char *text, const struct field *names, size_t count,
-                     struct value *result);
+    /* The state of the layers above. Each starts as zeros. */
+    int64_t rounds;                             /* see value/loop.h */
+    uint64_t serial, trial, writes, loop_start; /* see value/alias.h */
+    bool is_trial_refused;
+    const struct shape *shapes[4];   /* see value/quick.h */
+    struct table functions;          /* see library/call/entry.h */
+    const struct pcre2_calls *pcre2; /* once it is loaded */
+    struct interpreter *interpreter; /* see library/call/interpreter.h */
 };
 
 /* An error if a tensor of this rank would pass the limit. */

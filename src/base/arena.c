@@ -55,6 +55,8 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size, struct error *
         error_set(err, "out of memory: %zu items of %zu bytes are too many", count, size);
         return NULL;
     }
+    if (arena->heap)
+        return heap_alloc(arena->heap, total, err);
     size_t unit = alignof(max_align_t);
     char *bytes = take(arena, total ? (total + unit - 1) / unit * unit : unit, err);
     /* Left untouched, the pages of a large block are faulted in by the threads that fill it. */
@@ -118,5 +120,35 @@ void arena_release(struct arena *arena)
         arena->chunks = chunk->next;
         budget_free(arena->budget, chunk);
     }
-    *arena = (struct arena){.budget = arena->budget};
+    if (arena->heap)
+        heap_release(arena->heap);
+    *arena = (struct arena){.budget = arena->budget, .heap = arena->heap};
+}
+
+static void release_child(void *arena)
+{
+    arena_release(arena);
+}
+
+struct arena *arena_create_collected(struct arena *parent, struct error *err)
+{
+    struct arena *arena = arena_alloc(parent, 1, sizeof *arena, err);
+    if (!arena || !(arena->heap = arena_alloc(parent, 1, sizeof *arena->heap, err)))
+        return NULL;
+    arena->budget = arena->heap->budget = parent->budget;
+    return arena_defer(parent, release_child, arena, err) ? arena : NULL;
+}
+
+size_t arena_sweep(struct arena *arena)
+{
+    for (struct arena_cleanup **link = &arena->cleanups, *entry; (entry = *link);) {
+        if (heap_survives(arena->heap, entry->object)) {
+            heap_spare(arena->heap, entry);
+            link = &entry->next;
+        } else {
+            clean(arena, entry->call, entry->object);
+            *link = entry->next;
+        }
+    }
+    return heap_sweep(arena->heap);
 }

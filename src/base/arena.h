@@ -3,6 +3,7 @@
 #define TENSQ_BASE_ARENA_H
 
 #include "base/budget.h"
+#include "base/heap.h"
 
 /* Set `budget` and leave the rest zero. */
 struct arena {
@@ -11,7 +12,15 @@ struct arena {
     struct arena_cleanup *cleanups;
     char *next;
     size_t left, chunk_size;
+    struct heap *heap; /* from which a collected arena takes everything; otherwise NULL */
 };
+
+/* An arena whose objects can also be freed earlier, as in base/heap.h. The parent owns it. NULL
+ * with `err` set. */
+struct arena *arena_create_collected(struct arena *parent, struct error *err);
+
+/* In place of heap_sweep. First calls the cleanups of the objects that it frees. */
+size_t arena_sweep(struct arena *arena);
 
 /* Zeroed room for `count` items, aligned for any type, or NULL with `err` set. */
 void *arena_alloc(struct arena *arena, size_t count, size_t size, struct error *err);

@@ -5,14 +5,30 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { ERROR_MESSAGE_SIZE = 1536, ERROR_HINT_SIZE = 384 };
+enum { ERROR_MESSAGE_SIZE = 1536, ERROR_HINT_SIZE = 384, ERROR_CALLS_MAX = 8 };
+
+struct program_text {
+    const char *text;
+    size_t length;
+    const char *file; /* NULL if it was on the command line */
+};
+
+/* A call of a program's own function, and where it was made, unless `text` is NULL. */
+struct error_call {
+    const char *name;
+    const struct program_text *text;
+    size_t place;
+};
 
 /* Starts zeroed. The texts may hold any bytes from a file: whoever prints them escapes them. */
 struct error {
     char message[ERROR_MESSAGE_SIZE];
     char hint[ERROR_HINT_SIZE]; /* the way out, or empty */
     bool has_place;
-    size_t place; /* byte offset in the program text */
+    size_t place;                    /* byte offset in the program text */
+    const struct program_text *text; /* that has the place */
+    int call_count;                  /* of those that led there, the innermost first */
+    struct error_call calls[ERROR_CALLS_MAX];
 };
 
 void error_write_message(struct error *err, const char *format, ...)

@@ -60,3 +60,17 @@ bool spelling_is_alike(const char *a, const char *b)
     size_t length = trim(&a);
     return trim(&b) == length && strncasecmp(a, b, length) == 0;
 }
+
+bool spelling_is_among(const char *word, const char *words)
+{
+    for (const char *at = words; *at; at += *at == ' ') {
+        const char *letter = word;
+        for (; *at && *at != ' ' && *at == *letter; at++)
+            letter++;
+        if (!*letter && letter != word && (!*at || *at == ' '))
+            return true;
+        while (*at && *at != ' ')
+            at++;
+    }
+    return false;
+}

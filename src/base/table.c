@@ -7,11 +7,6 @@ enum { FIRST_CAPACITY = 16 };
 
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 
-struct table_slot {
-    uint64_t hash;
-    void *item;
-};
-
 static uint64_t mix(uint64_t hash, uint64_t word)
 {
     hash = (hash ^ word ^ (word >> 32)) * GOLDEN_RATIO + 1;
@@ -68,4 +63,14 @@ bool table_add(struct table *table, struct arena *arena, uint64_t hash, void *it
     place(table->slots, table->capacity, (struct table_slot){hash, item});
     table->count++;
     return true;
+}
+
+void table_take_all(struct table *table, struct table_slot *taken)
+{
+    for (size_t i = 0; i < table->capacity; i++) {
+        if (table->slots[i].item)
+            *taken++ = table->slots[i];
+        table->slots[i] = (struct table_slot){0};
+    }
+    table->count = 0;
 }

@@ -6,6 +6,11 @@
 
 #include "base/arena.h"
 
+struct table_slot {
+    uint64_t hash;
+    void *item;
+};
+
 /* Starts zeroed. Its memory belongs to the arena given to table_add. */
 struct table {
     struct table_slot *slots;
@@ -22,5 +27,9 @@ void *table_find(const struct table *table, uint64_t hash,
 /* Adds an item, which is not NULL, without looking for an equal one. */
 bool table_add(struct table *table, struct arena *arena, uint64_t hash, void *item,
                struct error *err);
+
+/* Empties the table into `taken`, which has room for all. They can be added again without failing.
+ */
+void table_take_all(struct table *table, struct table_slot *taken);
 
 #endif

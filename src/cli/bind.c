@@ -6,7 +6,8 @@
 #include <unistd.h>
 
 #include "base/sizes.h"
-#include "syntax/uses.h"
+#include "syntax/names.h"
+#include "value/alias.h"
 #include "value/list.h"
 #include "value/number.h"
 
@@ -14,18 +15,17 @@ static const char *const unnamed_names[] = {"x", "y", "z"};
 
 static bool may_be_list(const struct calculation *c, const char *name)
 {
-    return name && syntax_uses(&c->tree, name) & USE_AS_LIST;
+    return name && c->unit && names_uses(&c->unit->tree, name) & USE_AS_LIST;
 }
 
 static bool bind_once(struct calculation *c, const char *name, struct value value)
 {
-    struct binding *binding = scope_entry(&c->scope, name);
-    if (binding && binding->is_bound) {
+    if (program_look_up(c->machine, name).kind != VALUE_UNSET) {
         error_set(c->cx.err, "the name '%s' is given twice", name);
         return c->unnamed_count > 0 &&
                error_hint(c->cx.err, "unnamed inputs are x, y and z, and together `inputs`");
     }
-    return binding && scope_bind(&c->scope, name, value);
+    return program_bind(c->machine, name, value);
 }
 
 static bool open_input(struct calculation *c, const char *text, bool list_wanted,
@@ -41,14 +41,17 @@ static bool open_input(struct calculation *c, const char *text, bool list_wanted
     return true;
 }
 
-static bool read_standard_input(void *context, struct value *value)
+static bool read_standard_input(struct host *host, struct value *value)
 {
-    struct calculation *c = context;
+    struct calculation *c = calculation_of(host);
     if (isatty(STDIN_FILENO)) {
         error_set(c->cx.err, "nothing binds x, and standard input is a terminal");
         return error_hint(c->cx.err, "name a file after the program, or pipe one in");
     }
-    return open_input(c, "-", may_be_list(c, "x"), value);
+    progress_resume(&c->monitor.progress, 0);
+    bool opened = open_input(c, "-", may_be_list(c, "x"), value);
+    progress_pause(&c->monitor.progress);
+    return opened;
 }
 
 /* Splits NAME=REST. Sets `name` to NULL if the word is not of that form. */
@@ -113,7 +116,7 @@ static bool bind_input(struct calculation *c, const char *word, struct list *unn
         name = unnamed_names[c->unnamed_count];
     if (!named)
         c->unnamed[c->unnamed_count++] = word;
-    return open_input(c, path, may_be_list(c, name), &value) &&
+    return open_input(c, path, may_be_list(c, name), &value) && alias_attach(&c->cx, &value) &&
            (named || list_append(&c->cx, unnamed, value)) && (!name || bind_once(c, name, value));
 }
 
@@ -123,8 +126,7 @@ bool bind_inputs(struct calculation *c, const char **words, size_t count)
     struct list *unnamed = list_create(&c->cx, count, &all);
     if (!unnamed || !(c->unnamed = arena_alloc(c->cx.arena, count, sizeof *c->unnamed, c->cx.err)))
         return false;
-    c->scope.read_default = read_standard_input;
-    c->scope.context = c;
+    c->host.read_default = c->unit ? read_standard_input : NULL;
     for (size_t i = 0; i < c->options->binding_count; i++)
         if (!bind_argument(c, c->options->bindings[i]))
             return false;
@@ -136,10 +138,10 @@ bool bind_inputs(struct calculation *c, const char **words, size_t count)
 
 bool bind_check_used(struct calculation *c)
 {
-    if (syntax_uses(&c->tree, "inputs"))
+    if (names_uses(&c->unit->tree, "inputs"))
         return true;
     for (size_t i = 0; i < c->unnamed_count; i++) {
-        if (i < COUNT_OF(unnamed_names) && syntax_uses(&c->tree, unnamed_names[i]))
+        if (i < COUNT_OF(unnamed_names) && names_uses(&c->unit->tree, unnamed_names[i]))
             continue;
         error_set(c->cx.err, "the program never uses the input %s", c->unnamed[i]);
         return error_hint(

@@ -8,12 +8,16 @@
 bool calculation_set_up(struct calculation *c, struct arena *arena, const struct options *options,
                         struct error *err)
 {
+    struct arena *collected = arena_create_collected(arena, err);
     *c = (struct calculation){
-        .options = options, .graph = {.arena = arena, .err = err}, .scope.cx = &c->cx};
+        .options = options, .arena = arena, .graph = {.arena = collected, .err = err}};
+    if (!collected)
+        return false;
+    collected->heap->scribbles = options->collects_often;
     c->runner =
         (struct runner){&c->graph, .threads = options->threads, .observer = &c->monitor.observer,
                         .allowed = options->warnings == WARNINGS_ERROR ? 0 : EVENTS_ALLOWABLE};
-    c->cx = (struct context){&c->graph, &c->runner, arena, .err = err};
+    c->cx = (struct context){&c->graph, &c->runner, collected, .err = err};
     monitor_init(&c->monitor, options, &c->runner);
     if (!(c->runner.pool = thread_pool_create(arena, err)))
         return false;
@@ -23,7 +27,7 @@ bool calculation_set_up(struct calculation *c, struct arena *arena, const struct
 
 bool calculation_open_executors(struct calculation *c)
 {
-    if (!executors_open(&c->executors, c->cx.arena, c->options, &c->runner, c->cx.err))
+    if (!executors_open(&c->executors, c->arena, c->options, &c->runner, c->cx.err))
         return false;
     if (c->options->device == DEVICE_GPU)
         monitor_mark(&c->monitor, "opening the GPU");
@@ -32,7 +36,7 @@ bool calculation_open_executors(struct calculation *c)
 
 bool calculation_renew_outputs(struct calculation *c)
 {
-    struct outputs *outputs = outputs_create(c->cx.arena, c->options->fsync, c->cx.err);
+    struct outputs *outputs = outputs_create(c->arena, c->options->fsync, c->cx.err);
     if (!outputs)
         return false;
     if (c->outputs)
@@ -44,7 +48,7 @@ bool calculation_renew_outputs(struct calculation *c)
 bool calculation_request(struct calculation *c, const char *text, struct input_request *request)
 {
     const struct options *options = c->options;
-    if (!input_request_parse(c->cx.arena, text, request, c->cx.err))
+    if (!input_request_parse(c->arena, text, request, c->cx.err))
         return false;
     request->format = options->from;
     request->table = options->table;
@@ -69,7 +73,7 @@ bool calculation_open(struct calculation *c, struct inputs *inputs,
 bool calculation_read(struct calculation *c, struct inputs *inputs,
                       const struct input_request *request, struct value *value)
 {
-    struct data *data = arena_alloc(c->cx.arena, 1, sizeof *data, c->cx.err);
+    struct data *data = arena_alloc(c->arena, 1, sizeof *data, c->cx.err);
     return data && calculation_open(c, inputs, request, data) &&
            value_from_data(&c->cx, data, value);
 }

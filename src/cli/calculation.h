@@ -6,17 +6,21 @@
 #include "cli/monitor.h"
 #include "io/inputs.h"
 #include "io/outputs.h"
-#include "lang/scope.h"
+#include "lang/program.h"
 #include "syntax/tree.h"
 
 struct calculation {
     const struct options *options;
-    struct tree tree;
+    struct arena *arena;     /* for what lasts as long as the run; the context's is collected */
+    const struct unit *unit; /* the program, or NULL at the prompt */
     struct executors executors;
     struct graph graph;
     struct runner runner;
     struct context cx;
-    struct scope scope;
+    struct machine *machine;
+    struct host host;
+    bool prints_aside; /* `print` writes to standard error */
+    bool prints_to_terminal;
     struct monitor monitor;
     struct inputs *inputs;
     struct outputs *outputs;
@@ -30,6 +34,12 @@ bool calculation_set_up(struct calculation *c, struct arena *arena, const struct
                         struct error *err);
 
 bool calculation_open_executors(struct calculation *c);
+
+/* The calculation that has this host. */
+static inline struct calculation *calculation_of(struct host *host)
+{
+    return (struct calculation *)((char *)host - offsetof(struct calculation, host));
+}
 
 /* Drops the outputs that have not been committed, and begins a new set. */
 bool calculation_renew_outputs(struct calculation *c);

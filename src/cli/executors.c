@@ -37,6 +37,7 @@ bool executors_open(struct executors *executors, struct arena *arena, const stru
     *executors = (struct executors){{dispatch}, .arena = arena};
     cpu_executor_init(&executors->cpu, options->isa);
     runner->executor = &executors->cpu.executor;
+    runner->direct = &executors->cpu.direct.direct;
     runner->options = options->plan;
     runner->dispatcher = options->device == DEVICE_AUTO ? &executors->dispatcher : NULL;
     if (options->device != DEVICE_GPU)

@@ -49,16 +49,47 @@ static void print_function(const struct function *function)
            function->output);
 }
 
-static void print_functions(void)
+static bool opens_title(size_t index)
 {
-    const struct function_group *group;
-    for (size_t i = 0; (group = function_group_at(i)); i++) {
-        printf("%s# %s\n", i > 0 ? "\n" : "", group->title);
-        for (size_t j = 0; j < group->count; j++) {
-            putchar('\n');
-            print_function(&group->functions[j]);
+    const struct function_group *group = function_group_at(index);
+    for (size_t i = 0; i < index; i++)
+        if (strcmp(function_group_at(i)->title, group->title) == 0)
+            return false;
+    return true;
+}
+
+/* Visits the public functions, title by title. `title` is set for the first of each. */
+static void each_function(void (*visit)(const struct function *function, const char *title,
+                                        int *column))
+{
+    const struct function_group *first, *group;
+    int column = 0;
+    for (size_t i = 0; (first = function_group_at(i)); i++) {
+        const char *title = first->title;
+        for (size_t j = i; (j > i || opens_title(i)) && (group = function_group_at(j)); j++) {
+            for (size_t k = 0; k < group->count && strcmp(group->title, first->title) == 0; k++) {
+                if (function_is_public(&group->functions[k])) {
+                    visit(&group->functions[k], title, &column);
+                    title = NULL;
+                }
+            }
         }
     }
+}
+
+static void print_entry(const struct function *function, const char *title, int *column)
+{
+    if (title)
+        *column = printf("%s# %s\n", *column > 0 ? "\n" : "", title);
+    putchar('\n');
+    print_function(function);
+}
+
+static void print_name(const struct function *function, const char *title, int *column)
+{
+    if (title)
+        *column = printf("\n  %s:", title) - 1;
+    *column = print_words(function_name(function).text, *column, INDENT);
 }
 
 static void print_overview(void)
@@ -68,6 +99,7 @@ static void print_overview(void)
          "       tensq [OPTIONS] -f FILE [INPUT...]\n"
          "       tensq diff [OPTIONS] ACTUAL EXPECTED\n"
          "       tensq info|stats [--json] INPUT...\n"
+         "       tensq repl [INPUT...]\n"
          "       tensq devices [--json]\n"
          "       tensq help [NAME | functions | options]\n\n"
          "  tensq 'a*b + c' a=a.npy b=b.npy c=c.json -o out.npy\n"
@@ -81,33 +113,38 @@ static void print_overview(void)
     column = printf("\nDtypes:") - 1;
     for (enum dtype dtype = 0; dtype < DTYPE_COUNT; dtype++)
         column = print_words(dtype_short_name(dtype), column, INDENT);
-    puts("\n\nFunctions (`tensq help NAME` describes one):");
-    const struct function_group *group;
-    for (size_t i = 0; (group = function_group_at(i)); i++) {
-        column = printf("  %s:", group->title);
-        for (size_t j = 0; j < group->count; j++)
-            column = print_words(function_name(&group->functions[j]).text, column, INDENT);
-        putchar('\n');
-    }
-    puts("\nExit status: 0 for success, 1 if a check was false, 2 for any error.");
+    fputs("\n\nFunctions (`tensq help NAME` describes one):", stdout);
+    each_function(print_name);
+    puts("\n\nExit status: 0 for success, 1 if a check was false, 2 for any error.");
 }
 
-/* An operator, a cast and a name with NumPy's prefix each lead to a function. */
-static const char *function_behind(const char *topic)
+/* An operator, a cast, a method and a name with NumPy's prefix each lead to a function. */
+static const struct function *function_behind(const char *topic)
 {
+    static const char *const receivers[] = {"str.", "list.", "dict.", "tensor."};
     const struct operation *operation = operator_infix(topic);
-    enum dtype dtype;
+    const struct function_group *group;
+    const struct function *function = function_find(topic, &group);
     if (operation || (operation = operator_prefix(topic)))
-        return operation->function;
-    if (strncmp(topic, "np.", strlen("np.")) == 0)
-        topic = strrchr(topic, '.') + 1;
-    return dtype_from_name(topic, &dtype) ? "astype" : topic;
+        return operation->function ? function_find(operation->function, &group) : NULL;
+    if (!function && strncmp(topic, "np.", strlen("np.")) == 0)
+        return (function = function_find(topic + strlen("np."), &group))
+                   ? function
+                   : function_behind(strrchr(topic, '.') + 1);
+    for (size_t i = 0; !function && i < COUNT_OF(receivers); i++) {
+        struct function_name method;
+        snprintf(method.text, sizeof method.text, "%s%s", receivers[i], topic);
+        function = function_find(method.text, &group);
+    }
+    return dtype_from_name(topic, &(enum dtype){0})   ? function_find("astype", &group)
+           : function && function_is_public(function) ? function
+                                                      : NULL;
 }
 
 /* diff is a function too, and is shown as that. */
 static bool is_command(const char *topic)
 {
-    static const char *const commands[] = {"help", "info", "stats", "devices"};
+    static const char *const commands[] = {"help", "info", "stats", "repl", "devices"};
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (strcmp(topic, commands[i]) == 0)
             return true;
@@ -117,16 +154,15 @@ static bool is_command(const char *topic)
 bool help_print(const char *topic, struct error *err)
 {
     const struct function *function;
-    const struct function_group *group;
     if (!topic || is_command(topic))
         print_overview();
     else if (strcmp(topic, "options") == 0)
         print_options();
     else if (strcmp(topic, "functions") == 0)
-        print_functions();
-    else if (function_find(function_behind(topic), &function, &group, err))
+        each_function(print_entry);
+    else if ((function = function_behind(topic)))
         print_function(function);
     else
-        return false;
+        return function_refuse_name(topic, err);
     return true;
 }

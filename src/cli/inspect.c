@@ -22,7 +22,7 @@ static void note_failure(struct inspection *in)
 {
     progress_pause(&in->c->monitor.progress);
     if (in->has_failed)
-        report_error(&in->failure, &(struct program_text){0});
+        report_error(&in->failure);
     in->failure = *in->c->cx.err;
     in->has_failed = true;
 }
@@ -100,7 +100,8 @@ static bool inspect_file(struct inspection *in, const struct input_request *requ
     if (!data)
         return false;
     if (!calculation_open(c, c->inputs, request, data) ||
-        !visit(in, request->path, request->member ? request->member : "", data))
+        !visit(in, request->path, data->is_selection || !request->member ? "" : request->member,
+               data))
         note_failure(in);
     if (listing->count > before)
         listing->rows[before]->metadata = listing->with_stats ? NULL : data->metadata;

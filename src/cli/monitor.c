@@ -1,6 +1,7 @@
 /* The observer that prints plans, times and progress. */
 #include "cli/monitor.h"
 
+#include <inttypes.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -74,6 +75,11 @@ void monitor_mark(struct monitor *monitor, const char *what)
 void monitor_finish(struct monitor *monitor)
 {
     progress_pause(&monitor->progress);
+    int64_t steps = monitor->runner->direct_steps;
+    if (steps > 0 && (monitor->options->explain || monitor->options->time))
+        fprintf(monitor->options->explain ? stdout : stderr,
+                "%s%" PRId64 " small steps of loops ran on the host, without a plan\n",
+                monitor->options->explain ? "" : "tensq: ", steps);
     monitor->stage_start = monitor->run_start;
     monitor_mark(monitor, "total");
 }

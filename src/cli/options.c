@@ -106,6 +106,7 @@ static bool set_test_plan(struct options *options, const char *value, struct err
 {
     enum { TINY_BUFFER = 128, TINY_ROW = 64, TINY_TEMPORARY = 256 };
     bool unfused = strstr(value, "unfused"), tiny = strstr(value, "tiny");
+    options->collects_often = tiny;
     options->plan.fuse = !unfused;
     if (tiny)
         options->plan =

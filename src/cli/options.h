@@ -39,6 +39,7 @@ struct options {
     int gpu; /* the number of the one to use */
     enum isa isa;
     struct plan_options plan;
+    bool collects_often; /* for tests */
     bool exit_status, strict_json, json, explain, time, fsync, help, version;
 };
 

@@ -104,6 +104,6 @@ int process_call_with_stack(int (*run)(int argc, char **argv), int argc, char **
     error_set(&err, "the stack limit is below 8 MiB, and no thread can have that: %s",
               strerror(failure));
     error_hint(&err, "raise it with ulimit -s 8192");
-    report_error(&err, NULL);
+    report_error(&err);
     return STATUS_ERROR;
 }

@@ -29,21 +29,26 @@ int report_width(const char *text)
     return width;
 }
 
-static void show_place(const struct program_text *program, size_t place)
+/* `called` is the function that is called there, or NULL. */
+static void show_place(const struct program_text *program, size_t place, const char *called)
 {
     const char *at = program->text + place, *start = at, *end = at + strcspn(at, "\r\n");
     while (start > program->text && !syntax_line_end(start - 1))
         start--;
-    if (program->file || strpbrk(program->text, "\r\n")) {
+    if (called || program->file || strpbrk(program->text, "\r\n")) {
         size_t line = 1, column = 1;
         for (const char *each = start; each < at; each++)
             column += !utf8_continues(*each);
         for (const char *each = program->text; each < start; each++)
             line += syntax_line_end(each) == 1;
-        fputs("  in ", stderr);
+        if (called)
+            fprintf(stderr, "  in %s, called from ", called);
+        else
+            fputs("  in ", stderr);
         report_text(stderr, program->file ? program->file : "the program");
         fprintf(stderr, ", line %zu, column %zu:\n", line, column);
     }
+
     const char *from = at - start > CONTEXT ? at - CONTEXT : start,
                *to = end - at > CONTEXT ? at + CONTEXT : end;
     while (from > start && utf8_continues(*from))
@@ -58,18 +63,47 @@ static void show_place(const struct program_text *program, size_t place)
     fprintf(stderr, "%s\n%*s^\n", to < end ? "..." : "", column, "");
 }
 
-void report_error(const struct error *err, const struct program_text *program)
+/* A call from the place that has just been shown is only counted. */
+static void show_calls(const struct error *err)
 {
-    fputs("tensq: error: ", stderr);
+    int shown = 0;
+    for (int i = 0; i < err->call_count && i < ERROR_CALLS_MAX; i++) {
+        const struct error_call *call = &err->calls[i];
+        if (call->text &&
+            (i == 0 || call->text != call[-1].text || call->place != call[-1].place)) {
+            show_place(call->text, call->place, call->name);
+            shown++;
+        }
+    }
+    if (shown < err->call_count)
+        fprintf(stderr, "  and %d more call%s\n", err->call_count - shown,
+                err->call_count - shown == 1 ? "" : "s");
+}
+
+static void report(const char *opening, const struct error *err)
+{
+    fputs(opening, stderr);
     report_text(stderr, err->message);
     fputc('\n', stderr);
-    if (err->has_place && program->text)
-        show_place(program, err->place);
+    if (err->has_place && err->text) {
+        show_place(err->text, err->place, NULL);
+        show_calls(err);
+    }
     if (err->hint[0]) {
         fputs("hint: ", stderr);
         report_text(stderr, err->hint);
         fputc('\n', stderr);
     }
+}
+
+void report_error(const struct error *err)
+{
+    report("tensq: error: ", err);
+}
+
+void report_false_assert(const struct error *failure)
+{
+    report("tensq: ", failure);
 }
 
 void report_note(const char *note)

@@ -6,19 +6,14 @@
 
 #include "cli/options.h"
 
-struct program_text {
-    const char *text;
-    size_t length;
-    const char *file; /* NULL if it was on the command line */
-};
-
 /* Writes text that may come from a file so that it cannot drive a terminal. */
 void report_text(FILE *stream, const char *text);
 
 /* The columns that report_text gives it. */
 int report_width(const char *text);
 
-void report_error(const struct error *err, const struct program_text *program);
+void report_error(const struct error *err);
+void report_false_assert(const struct error *failure);
 
 void report_note(const char *note);
 

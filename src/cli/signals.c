@@ -13,6 +13,7 @@ static struct outputs *_Atomic guarded;
 
 static void (*_Atomic reporter)(void *context, const struct error *err);
 static void *_Atomic reporter_context;
+static volatile atomic_bool is_interrupted;
 
 static void remove_temporaries(void)
 {
@@ -43,7 +44,7 @@ static void lose_mapping(int number)
         inputs_blame(watched, &err);
     if (reporter)
         reporter(reporter_context, &err);
-    report_error(&err, NULL);
+    report_error(&err);
     _exit(STATUS_ERROR);
 }
 
@@ -83,4 +84,16 @@ void signals_report_to(void (*report)(void *context, const struct error *err), v
 {
     reporter_context = context;
     reporter = report;
+}
+
+static void note_interrupt(int number)
+{
+    (void)number;
+    is_interrupted = true;
+}
+
+volatile atomic_bool *signals_catch_interrupts(void)
+{
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt}, NULL);
+    return &is_interrupted;
 }

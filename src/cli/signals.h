@@ -3,7 +3,9 @@
 #define TENSQ_CLI_SIGNALS_H
 
 #include "io/inputs.h"
+
 #include "io/outputs.h"
+#include <stdatomic.h>
 
 /* Catches every signal that would end the process. A closed pipe ends it even if it was ignored. */
 void signals_install(void);
@@ -14,5 +16,8 @@ void signals_guard(const struct inputs *inputs, struct outputs *outputs);
 
 /* Before that error is printed, `report` is called with it. NULL calls nothing. */
 void signals_report_to(void (*report)(void *context, const struct error *err), void *context);
+
+/* From now on SIGINT only sets this, and cuts a wait for the terminal short. */
+volatile atomic_bool *signals_catch_interrupts(void);
 
 #endif

@@ -151,10 +151,10 @@ static bool check_tensor(struct context *cx, struct value value, struct manner h
     if (!test)
         return false;
     if (test->count == 0)
-        return error_set(cx->err, "the result is empty, of shape %s, so -e has nothing to check",
+        return error_set(cx->err, "the result is empty, of shape %s, so there is nothing to check",
                          shape_text(test->shape).text);
     if (test->dtype != DTYPE_BOOL) {
-        error_set(cx->err, "-e needs a boolean result, not %s", dtype_name(test->dtype));
+        error_set(cx->err, "a check needs a boolean result, not %s", dtype_name(test->dtype));
         return error_hint(cx->err, "end the program with a comparison, as in x != 0");
     }
     return check_truth(cx, value, how, holds);
@@ -174,7 +174,7 @@ static bool check_value(struct context *cx, struct value value, struct manner ho
         return check_tensor(cx, value, how, holds);
     int64_t count = is_list ? value.list->count : (int64_t)value.record->count;
     if (count == 0)
-        return error_set(cx->err, "the result is empty, so -e has nothing to check");
+        return error_set(cx->err, "the result is empty, so there is nothing to check");
     for (int64_t i = !is_list && value.record->has_index; i < count; i++) {
         struct value item = is_list ? value : value.record->fields[i].value;
         bool item_holds = true;

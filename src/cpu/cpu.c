@@ -42,7 +42,7 @@ static bool has_f16c(void)
 }
 #endif
 
-void cpu_executor_init(struct cpu_executor *cpu, enum isa cap)
+static void choose_kernels(struct cpu_executor *cpu, enum isa cap)
 {
     *cpu = EXECUTOR(baseline, ISA_BASELINE);
 #ifdef __x86_64__
@@ -57,4 +57,10 @@ void cpu_executor_init(struct cpu_executor *cpu, enum isa cap)
 #else
     (void)cap;
 #endif
+}
+
+void cpu_executor_init(struct cpu_executor *cpu, enum isa cap)
+{
+    choose_kernels(cpu, cap);
+    cpu->direct = cpu_direct_of(&cpu->kernels);
 }

@@ -3,6 +3,7 @@
 #define TENSQ_CPU_CPU_H
 
 #include "bytecode/executor.h"
+#include "cpu/direct.h"
 #include "cpu/product/lane.h"
 
 enum isa { ISA_BASELINE, ISA_AVX2, ISA_AVX512, ISA_COUNT };
@@ -12,6 +13,7 @@ struct cpu_executor {
     struct kernels kernels;
     struct cpu_products products;
     enum isa isa;
+    struct cpu_direct direct;
 };
 
 /* "baseline", "avx2" or "avx512" */

@@ -1,6 +1,7 @@
 /* Making nodes, each only once. */
 #include "graph/graph.h"
 
+#include "base/sizes.h"
 #include "graph/events.h"
 #include "scalar/scan.h"
 #include "tensor/dtypes.h"
@@ -8,8 +9,8 @@
 bool graph_spend(struct graph *g, size_t operations)
 {
     if (operations > GRAPH_OPERATIONS_MAX - g->operations)
-        return error_set(g->err, "the program builds more than 4,000,000 operations and list "
-                                 "items, which is the limit");
+        return error_set(g->err, "the program has more than 4,000,000 operations and list "
+                                 "items at once, which is the limit");
     g->operations += operations;
     return true;
 }
@@ -88,8 +89,29 @@ static bool own_parts(struct graph *g, struct node *node)
     return node->shape != NULL;
 }
 
+static void inherit_backlog(struct node *node)
+{
+    struct backlog *own = &node->backlog;
+    int64_t kept_size = 0;
+    for (size_t i = 0; i < node->input_count; i++) {
+        const struct node *input = node->inputs[i];
+        if (input->kept) {
+            kept_size = size_min(kept_size + node_size(input), INT64_MAX / 4);
+            own->writable_size = size_max(own->writable_size, input->writer ? node_size(input) : 0);
+        } else if (!input->source) {
+            own->kept_size = size_max(own->kept_size, input->backlog.kept_size);
+            own->writable_size = size_max(own->writable_size, input->backlog.writable_size);
+            own->depth = (int)size_max(own->depth, input->backlog.depth);
+            own->stores = (int)size_max(own->stores, input->backlog.stores);
+        }
+    }
+    own->kept_size = size_min(own->kept_size + kept_size, INT64_MAX / 4);
+    own->depth++;
+}
+
 static void inherit(struct node *node)
 {
+    inherit_backlog(node);
     bool passes_rows = node->kind != NODE_CONCAT && !node_kind_is_core(node->kind);
     for (size_t i = 0; i < node->input_count; i++) {
         const struct node *input = node->inputs[i];
@@ -124,7 +146,7 @@ static struct node *intern(struct graph *g, struct node model)
     if (node)
         return node;
     model.count = shape_count(model.shape);
-    model.id = g->nodes.count;
+    model.id = g->made++;
     g->has_storage_dtype |= dtype_is_storage(model.dtype);
     inherit(&model);
     if (!own_parts(g, &model))
@@ -149,6 +171,41 @@ struct node *graph_source_over(struct graph *g, struct source *source, const str
 struct node *graph_source(struct graph *g, struct source *source, const struct shape *shape)
 {
     return graph_source_over(g, source, shape, NULL, 0);
+}
+
+static struct node *begin_source(struct graph *g, struct node *node, struct source *source,
+                                 const struct shape *shape)
+{
+    node->dtype = source->dtype;
+    node->shape = shape;
+    node->count = source->count;
+    node->id = g->made++;
+    node->source = source;
+    return node;
+}
+
+struct node *graph_new_source(struct graph *g, struct source *source, const struct shape *shape)
+{
+    struct node *node = source ? arena_alloc(g->arena, 1, sizeof *node, g->err) : NULL;
+    return node ? begin_source(g, node, source, shape) : NULL;
+}
+
+struct node *graph_new_elements(struct graph *g, enum dtype dtype, const struct shape *shape,
+                                int64_t count, void **elements)
+{
+    struct {
+        struct node node;
+        struct source source;
+        _Alignas(DTYPE_MAX_SIZE) char elements[];
+    } *all = arena_alloc(g->arena, 1, sizeof *all + (size_t)count * dtype_size(dtype), g->err);
+    if (!all)
+        return NULL;
+    all->node.is_immediate = true;
+    all->source.name = "memory";
+    all->source.dtype = dtype;
+    all->source.count = count;
+    all->source.memory = *elements = all->elements;
+    return begin_source(g, &all->node, &all->source, shape);
 }
 
 struct source *graph_memory_source(struct graph *g, enum dtype dtype, int64_t count,
@@ -182,7 +239,7 @@ struct node *graph_placeholder(struct graph *g, struct node *rows, const struct 
                                                 .shape = &row.shape,
                                                 .input_count = 1,
                                                 .inputs = &rows,
-                                                .serial = g->nodes.count});
+                                                .serial = g->made});
     if (node)
         node->placeholder = leader ? leader : node;
     return node;

@@ -1,4 +1,4 @@
-/* The graph of cores that a program becomes. Nothing is computed here.
+/* The graph of nodes that a program becomes. Nothing is computed here.
  *
  * Equal nodes are one node. A function that fails returns NULL and sets the graph's error, and
  * returns NULL when given NULL, so a formula needs checking only once, at its end. */
@@ -87,13 +87,28 @@ struct node {
     /* See graph/holds.h. */
     int holds, held_users, unsettled_holds;
     bool is_listed, is_unsettled;
+    bool is_immediate; /* its elements are part of it, so it needs no holding */
     struct node *next_changed, *next_unheld, *next_unsettled;
+
+    /* What lies between it and computed elements, as of its making. See value/loop.h. */
+    struct backlog {
+        int64_t kept_size;     /* about the bytes of the kept elements that it needs */
+        int64_t writable_size; /* of the largest writable node among them */
+        int depth;             /* the longest path of operations */
+        int stores;            /* the most on one path that a loop has given a name */
+    } backlog;
+    bool is_stored; /* it is one of those */
+
+    /* Set while the elements may be changed in place, on behalf of this. See run/writable.h. */
+    const void *writer;
 
     /* For the planner and the runner. */
     struct temporary *kept; /* owns `source`, and is freed with it; or NULL */
     struct node *original;  /* the node that this one is a guarded copy of, or NULL */
     int times_computed;     /* whole */
     float share_planned;    /* what its parts have cost so far, where the whole costs 1 */
+    bool needs_plan;        /* run/direct.h has failed on it */
+    int64_t times_picked;   /* that run/direct.h has wanted a small part of it */
     struct usage *usage;    /* while a plan is made */
 };
 
@@ -118,6 +133,7 @@ struct graph {
     struct arena *arena;
     struct error *err;
     struct table nodes;
+    size_t made; /* the number of the next node */
     size_t operations;
     bool has_storage_dtype; /* some node has one */
 
@@ -143,6 +159,13 @@ struct node *graph_source(struct graph *g, struct source *source, const struct s
 /* The same for a source that reads the elements of other nodes, and so holds them. */
 struct node *graph_source_over(struct graph *g, struct source *source, const struct shape *shape,
                                struct node **others, size_t count);
+
+/* The same as a node that no other equals, which costs less to make. It borrows the shape. */
+struct node *graph_new_source(struct graph *g, struct source *source, const struct shape *shape);
+
+/* Such a node with room of its own for a few elements, which the caller fills in. */
+struct node *graph_new_elements(struct graph *g, enum dtype dtype, const struct shape *shape,
+                                int64_t count, void **elements);
 
 /* A source over elements in memory that outlives the graph. */
 struct source *graph_memory_source(struct graph *g, enum dtype dtype, int64_t count,

@@ -1,4 +1,5 @@
 /* Counting holds. A change spreads from a stack that runs through the nodes, so nothing recurses.
+ * A node that leaves a list loses its link, which would keep others from being collected.
  */
 #include "graph/holds.h"
 
@@ -19,9 +20,9 @@ static bool needs_inputs(const struct node *node)
 /* The node has begun to need its inputs, or has ceased to. */
 static void spread(struct graph *g, struct node *node, int change)
 {
-    node->next_changed = NULL;
     for (struct node *stack = node; (node = stack);) {
         stack = node->next_changed;
+        node->next_changed = NULL;
         for (size_t i = 0; i < node->input_count; i++) {
             struct node *input = node->inputs[i];
             bool was_held = node_is_held(input);
@@ -37,7 +38,7 @@ static void spread(struct graph *g, struct node *node, int change)
 
 void graph_hold(struct graph *g, struct node *node, int change)
 {
-    if (!node)
+    if (!node || node->is_immediate)
         return;
     node->unsettled_holds += change;
     if (node->is_unsettled)
@@ -63,9 +64,11 @@ void graph_settle_holds(struct graph *g)
     for (struct node *node = g->unsettled; node; node = node->next_unsettled)
         if (node->unsettled_holds > 0)
             settle(g, node);
-    for (; g->unsettled; g->unsettled = g->unsettled->next_unsettled) {
-        settle(g, g->unsettled);
-        g->unsettled->is_unsettled = false;
+    for (struct node *node; (node = g->unsettled);) {
+        settle(g, node);
+        g->unsettled = node->next_unsettled;
+        node->next_unsettled = NULL;
+        node->is_unsettled = false;
     }
 }
 
@@ -89,6 +92,7 @@ void graph_sweep(struct graph *g, size_t first, void (*drop)(struct node *node))
             continue;
         }
         *link = node->next_unheld;
+        node->next_unheld = NULL;
         node->is_listed = false;
         if (!node_is_held(node))
             drop(node);

@@ -31,8 +31,7 @@ struct data *archive_add(struct archive *archive, const char *key, struct error 
 
 bool archive_wants(const struct archive *archive, const char *key)
 {
-    const char *picked = archive->input->request.member;
-    return !picked || strcmp(picked, key) == 0;
+    return input_request_matches(&archive->input->request, key);
 }
 
 const char *archive_name(struct arena *arena, const char *name, const char *key, struct error *err)

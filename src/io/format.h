@@ -17,6 +17,7 @@ struct writing {
     int columns;                     /* of the terminal */
     int threads;                     /* for a writer that encodes by itself; 0 counts as 1 */
     const struct metadata *metadata; /* for a format that holds it, or NULL */
+    bool is_inline;                  /* JSON within a line of other text, which gets no line end */
 };
 
 /* Bytes at a fixed place, by which a file is known. Bytes that do not come first could be a word of

@@ -87,6 +87,20 @@ static const char *const kind_names[] = {
     [DATA_RECORD] = "a record",
 };
 
+/* A table keeps its index. */
+static bool keep_matches(const struct input *input, struct data *data, struct error *err)
+{
+    size_t count = data->has_index;
+    for (size_t i = count; i < data->count; i++)
+        if (input_request_matches(&input->request, data->items[i].key))
+            data->items[count++] = data->items[i];
+    data->count = count;
+    data->is_selection = true;
+    return count > data->has_index ||
+           error_set(err, "%s: no member matches '%s'", input->name, input->request.member) ||
+           error_hint(err, "the program 'keys(x)' lists the members");
+}
+
 static bool pick_member(const struct input *input, struct data *data, struct error *err)
 {
     const char *member = input->request.member;
@@ -102,6 +116,8 @@ static bool pick_member(const struct input *input, struct data *data, struct err
             return check_usable(data, err);
         }
     }
+    if (input_request_has_pattern(&input->request))
+        return keep_matches(input, data, err);
     struct spelling spelling = {.word = member};
     for (size_t i = 0; i < data->count; i++)
         spelling_offer(&spelling, data->items[i].key);

@@ -4,6 +4,9 @@
 
 #include "io/format.h"
 
+#include <fnmatch.h>
+#include <string.h>
+
 /* Whether the first row of a table holds names. */
 enum header_choice { HEADER_GUESS, HEADER_YES, HEADER_NO };
 
@@ -40,6 +43,18 @@ struct inputs;
 
 /* The arena owns the set and every data tree, source and descriptor that comes from it. */
 struct inputs *inputs_create(struct arena *arena, int threads, struct error *err);
+
+static inline bool input_request_has_pattern(const struct input_request *request)
+{
+    return request->member && strpbrk(request->member, "*?[");
+}
+
+/* Whether a key is the request's member, or matches that as a shell pattern. */
+static inline bool input_request_matches(const struct input_request *request, const char *key)
+{
+    return !request->member || strcmp(request->member, key) == 0 ||
+           fnmatch(request->member, key, FNM_NOESCAPE) == 0;
+}
 
 /* Splits PATH[#MEMBER][:DTYPE[:SHAPE]]. Text that names an existing file is that file. */
 bool input_request_parse(struct arena *arena, const char *text, struct input_request *request,

@@ -1,329 +1,190 @@
-/* The body is evaluated for a placeholder, and each tensor of its result is lifted over a series of
- * pieces. */
+/* Each is a generator. Its frame has its names, and after them an iterator for each clause. A list
+ * of many pieces is first tried at once, by lang/at_once.h. */
 #include "lang/comprehension.h"
 
-#include "array/select/pick.h"
-#include "array/vector.h"
-#include "base/sizes.h"
-#include "graph/lift.h"
-#include "tensor/dtypes.h"
-#include "value/convert.h"
-#include "value/pieces.h"
-#include "value/record.h"
+#include "lang/assign.h"
+#include "lang/at_once.h"
+#include "lang/index.h"
+#include "value/iterator.h"
+#include "value/loop.h"
+#include "value/strict.h"
 
-enum { FIELDS_MAX = 16, SERIES_MAX = 2 };
+/* A record's is a pair of the key and the value. */
+static bool evaluate_element(struct machine *m, const struct comprehension *c, struct value *item)
+{
+    size_t depth = m->depth;
+    const char *key;
+    if ((c->key && !(evaluate(m, c->key) && (index_read_key(m, *machine_top(m), &key) ||
+                                             machine_place(m, c->key->place)))) ||
+        !evaluate(m, c->value) || (m->unit->scope && !loop_settle(m->cx, *machine_top(m))))
+        return false;
+    *item = *machine_top(m);
+    struct list *pair = c->key ? list_create(m->cx, 2, item) : NULL;
+    bool sound = !c->key || (pair && list_append(m->cx, pair, value_string(key)) &&
+                             list_append(m->cx, pair, *machine_top(m)));
+    machine_unwind(m, depth);
+    return sound;
+}
 
-/* What the body makes of a series. */
-struct series_outcome {
-    struct value model; /* the result for one piece */
-    struct series series;
-    struct choice chosen; /* among its pieces, by their places in the list */
-    bool is_evaluated;    /* the body did not ask for a piece's elements, and gave the model */
-    int count;            /* of its tensors; 0 if the pieces must be taken one by one */
-    struct node *stacked[FIELDS_MAX];
+/* Moves a `for` on to its next item, if it has one. `is_new` if it has yet to begin. */
+static bool advance(struct machine *m, const struct comprehension *c, int number, bool is_new,
+                    bool *has_item)
+{
+    const struct clause *clause = &c->clauses[number];
+    struct value item;
+    if (is_new) {
+        if (!evaluate(m, clause->steps) || !iterator_of(m->cx, *machine_top(m), &item))
+            return false;
+        frame_set(m->cx, m->frame, c->slot_count + number, item);
+        machine_pop(m);
+    }
+    if (!iterator_next(m->cx, m->frame->slots[c->slot_count + number].iterator, &item))
+        return false;
+    if (!(*has_item = item.kind != VALUE_UNSET))
+        return true;
+    if (!machine_push_copy(m, &item) || !assign_top(m, clause->target))
+        return false;
+    machine_pop(m);
+    return true;
+}
+
+/* The position is the number of the clause to go on from, or -1 at the end. */
+static bool find_next(struct machine *m, struct iterator *generator, struct value *item)
+{
+    const struct comprehension *c = generator->comprehension;
+    struct generation generation = generation_begin(m->cx);
+    bool is_new = false;
+    for (int number = (int)generator->position; number >= 0;
+         number = is_new ? number + 1 : c->clauses[number].loop) {
+        if (number == c->clause_count) {
+            generator->position =
+                c->clauses[number - 1].target ? number - 1 : c->clauses[number - 1].loop;
+            return evaluate_element(m, c, item);
+        }
+        const struct clause *clause = &c->clauses[number];
+        if (clause->target
+                ? !loop_end_round(m->cx, &generation) || !advance(m, c, number, is_new, &is_new)
+                : !generator->skips_conditions && !evaluate_condition(m, clause->steps, &is_new))
+            return machine_place(m, clause->place);
+    }
+    generator->position = -1;
+    *item = (struct value){VALUE_UNSET};
+    return true;
+}
+
+static bool next_of_generator(struct context *cx, struct iterator *generator, struct value *item)
+{
+    struct machine *m = (struct machine *)cx->interpreter;
+    const struct unit *unit = m->unit;
+    struct frame *frame = m->frame;
+    m->unit = generator->unit;
+    m->frame = generator->frame;
+    bool sound = machine_check_stack(m) && find_next(m, generator, item);
+    m->unit = unit;
+    m->frame = frame;
+    return sound;
+}
+
+struct trial_part {
+    struct machine *m;
+    const struct iterator *generator;
+    const struct step *steps; /* its value or its condition */
 };
 
-/* Leaves the count 0 unless the model is a tensor, or has only a few tensors. */
-static void list_tensors(struct series_outcome *outcome)
+/* After a failure the caller may go on. */
+static bool evaluate_part(void *context, struct value item, struct value *value)
 {
-    struct value model = outcome->model;
-    int64_t count = model.kind == VALUE_RECORD                      ? (int64_t)model.record->count
-                    : model.kind == VALUE_LIST && model.list->items ? model.list->count
-                                                                    : 1;
-    for (int i = 0; i < count && count <= FIELDS_MAX; i++) {
-        struct value field = model.kind == VALUE_RECORD ? model.record->fields[i].value
-                             : model.kind == VALUE_LIST && model.list->items ? model.list->items[i]
-                                                                             : model;
-        if (field.kind != VALUE_TENSOR || field.node->shape->rank == RANK_MAX)
-            return;
-        outcome->stacked[i] = field.node;
-    }
-    outcome->count = count <= FIELDS_MAX ? (int)count : 0;
+    const struct trial_part *part = context;
+    struct machine *m = part->m;
+    struct frame *frame = m->frame;
+    size_t depth = m->depth;
+    m->frame = part->generator->frame;
+    bool sound = machine_push(m, item) &&
+                 assign(m, part->generator->comprehension->clauses->target, item) &&
+                 evaluate(m, part->steps);
+    if (sound)
+        *value = *machine_top(m);
+    machine_unwind(m, depth);
+    m->frame = frame;
+    return sound;
 }
 
-/* Replaces the formula for `piece` by that for all rows, or by NULL if there is none. */
-static bool stack_formula(struct graph *g, struct node **x, const struct node *piece,
-                          struct node *rows)
+/* Where only the condition can be found at once, the generator is left to take the chosen items. */
+static bool try_at_once(struct machine *m, struct iterator *generator, struct iterator *items,
+                        struct value *value, bool *done)
 {
-    if (rows->shape->extent[0] == 1) {
-        struct layout row = layout_contiguous((*x)->shape);
-        layout_insert_axis(&row, 0, 1, 0);
-        return (*x = graph_view(g, *x, &row)) != NULL;
-    }
-    if ((*x)->placeholder == piece)
-        return graph_lift(g, *x, x);
-    *x = NULL;
-    return true;
-}
-
-static struct node *stack_chosen(struct context *cx, const struct list *list,
-                                 const struct series_outcome *outcome)
-{
-    struct graph *g = cx->graph;
-    struct choice chosen = outcome->chosen;
-    struct node *rows = pieces_stack_series(g, &list->pieces, outcome->series, 0);
-    if (chosen.count == outcome->series.count)
-        return rows;
-    struct node *places = vector_in_memory(g, DTYPE_I64, chosen.count, chosen.places);
-    return pick_along(
-        cx, rows, 0, graph_binary(g, OP_SUBTRACT, places, graph_integer(g, outcome->series.first)));
-}
-
-static bool evaluate_series(struct context *cx, const struct list *list, struct body body,
-                            struct series_outcome *outcome)
-{
-    struct graph *g = cx->graph;
-    struct choice chosen = outcome->chosen;
-    struct value piece;
-    struct node *rows = stack_chosen(cx, list, outcome);
-    if (!rows ||
-        !list_item(cx, list, chosen.places ? chosen.places[0] : outcome->series.first, &piece) ||
-        (chosen.count > 1 && !value_tensor(graph_placeholder(g, rows, NULL), &piece)))
-        return false;
-    size_t before = g->operations;
-    const struct node *asked_before = g->asked_for;
-    bool evaluated = body.evaluate(body.context, piece, &outcome->model);
-    bool was_asked = g->asked_for == piece.node;
-    if (was_asked)
-        g->asked_for = asked_before;
-    if (!evaluated)
-        return was_asked;
-    outcome->is_evaluated = true;
-    list_tensors(outcome);
-    for (int i = 0; i < outcome->count; i++) {
-        if (!stack_formula(g, &outcome->stacked[i], piece.node, rows))
-            return false;
-        if (!outcome->stacked[i])
-            outcome->count = 0;
-    }
-    /* The limit on operations does not depend on the way in which a list is made. */
-    int64_t made_later = outcome->model.kind == VALUE_TENSOR ? 0 : outcome->count;
-    int64_t each = size_max((int64_t)(g->operations - before) - made_later, 0);
-    return outcome->count == 0 || graph_spend(g, (size_t)(each * (chosen.count - 1)));
-}
-
-enum { NO_AXIS = -1, SEVERAL_AXES = -2 };
-
-/* The one axis on which the rows of two tensors differ. */
-static int differing_axis(const struct shape *a, const struct shape *b)
-{
-    int found = a->rank == b->rank ? NO_AXIS : SEVERAL_AXES;
-    for (int axis = 1; axis < a->rank && axis < b->rank; axis++)
-        if (a->extent[axis] != b->extent[axis])
-            found = found == NO_AXIS ? axis - 1 : SEVERAL_AXES;
-    return found;
-}
-
-/* Makes pieces of the rows of both. Leaves the base NULL if no rule gives their lengths. */
-static bool join_series(struct graph *g, struct node **stacked, struct pieces *joined)
-{
-    const struct shape *head = stacked[0]->shape, *tail = stacked[1]->shape;
-    int axis = differing_axis(head, tail);
-    *joined = (struct pieces){.drops_axis = true, .length = 1};
-    if (stacked[0]->dtype != stacked[1]->dtype || axis == SEVERAL_AXES)
-        return true;
-    if (axis == NO_AXIS)
-        return (joined->base = graph_concat(g, stacked, 2, 0)) != NULL;
-    int64_t length = head->extent[axis + 1], rest = tail->extent[axis + 1];
-    if (rest < length && tail->extent[0] == 1)
-        *joined = (struct pieces){.axis = axis, .length = length};
-    else if (rest == length - 1)
-        *joined = (struct pieces){.axis = axis, .length = rest, .longer = head->extent[0]};
-    else
-        return true;
-    struct list rows[] = {pieces_of_rows(stacked[0]), pieces_of_rows(stacked[1])};
-    struct node *parts[] = {pieces_concat(g, &rows[0], axis), pieces_concat(g, &rows[1], axis)};
-    return (joined->base = graph_concat(g, parts, 2, axis)) != NULL;
-}
-
-/* The model, with the tensors of one piece. */
-static bool make_item(struct context *cx, const struct series_outcome *outcome, int64_t row,
-                      struct value *item)
-{
-    struct value model = outcome->model;
-    size_t count = (size_t)outcome->count;
-    struct record *record =
-        model.kind == VALUE_RECORD ? record_create_like(cx, model.record, item) : NULL;
-    struct list *list = model.kind == VALUE_LIST ? list_create(cx, count, item) : NULL;
-    if (model.kind != VALUE_TENSOR && !record && !list)
-        return false;
-    if (list) {
-        list->is_tuple = model.list->is_tuple;
-        list->is_several = model.list->is_several;
-    }
-    for (size_t i = 0; i < count; i++) {
-        struct list rows = pieces_of_rows(outcome->stacked[i]);
-        struct value field;
-        if (!list_item(cx, &rows, row, record || list ? &field : item) ||
-            (record && !record_add(cx, record, model.record->fields[i].key, field)) ||
-            (list && !list_append(cx, list, field)))
-            return false;
-    }
-    return true;
-}
-
-/* Lists of tensors with one shape stack to their stacked tensors, side by side. Gives NULL without
- * an error for anything else. */
-static bool stack_lists(struct context *cx, const struct series_outcome *outcome,
-                        struct node **stacked)
-{
-    struct node *fields[FIELDS_MAX];
-    enum dtype dtype = DTYPE_BOOL;
-    *stacked = NULL;
-    if (outcome->model.kind != VALUE_LIST || outcome->model.list->is_several ||
-        outcome->stacked[0]->shape->rank == RANK_MAX)
-        return true;
-    for (int i = 0; i < outcome->count; i++) {
-        if (!shape_equal(outcome->stacked[i]->shape, outcome->stacked[0]->shape))
-            return true;
-        dtype = dtype_promote(dtype, outcome->stacked[i]->dtype);
-    }
-    for (int i = 0; i < outcome->count; i++)
-        if (!(fields[i] = graph_cast(cx->graph, outcome->stacked[i], dtype)))
-            return false;
-    return (*stacked = convert_stack(cx, fields, (size_t)outcome->count, 1)) != NULL;
-}
-
-static bool note_stacked(struct context *cx, const struct series_outcome *outcomes,
-                         struct list *list)
-{
-    struct node *both[2] = {0};
-    if (!stack_lists(cx, &outcomes[0], &both[0]) ||
-        (outcomes[1].count > 0 && !stack_lists(cx, &outcomes[1], &both[1])))
-        return false;
-    if (outcomes[1].count == 0)
-        list->stacked = both[0];
-    else if (both[0] && both[1] && both[0]->dtype == both[1]->dtype &&
-             differing_axis(both[0]->shape, both[1]->shape) == NO_AXIS)
-        return (list->stacked = graph_concat(cx->graph, both, 2, 0)) != NULL;
-    return true;
-}
-
-static bool make_items(struct context *cx, const struct series_outcome *outcomes, int64_t count,
-                       struct value *result)
-{
-    struct list *list = list_create(cx, (size_t)count, result);
-    if (!list ||
-        !(list->wholes = arena_alloc(cx->arena, 2 * FIELDS_MAX + 1, sizeof *list->wholes, cx->err)))
-        return false;
-    if (!note_stacked(cx, outcomes, list))
-        return false;
-    for (struct node **whole = list->wholes; list->count < count; outcomes++) {
-        for (int i = 0; i < outcomes->count; i++) {
-            struct node *x = outcomes->stacked[i];
-            *whole++ = x->kind == NODE_VIEW ? x->inputs[0] : x;
-        }
-        for (int64_t row = 0; row < outcomes->chosen.count; row++) {
-            struct value item = {0};
-            if (!make_item(cx, outcomes, row, &item) || !list_append(cx, list, item))
-                return false;
-        }
-    }
-    return true;
-}
-
-static bool has_many_pieces(const struct list *list)
-{
-    const struct pieces *pieces = &list->pieces;
-    return pieces_follow_rule(list) && list->count >= PIECES_MANY &&
-           list->count <= GRAPH_OPERATIONS_MAX && pieces->base->count > 0 && pieces->length > 0 &&
-           pieces->base->shape->rank < RANK_MAX;
-}
-
-/* Starts an outcome for each series that has chosen pieces, and returns their number. */
-static int find_series(const struct list *list, struct choice choice,
-                       struct series_outcome *outcomes)
-{
-    const struct pieces *pieces = &list->pieces;
-    int64_t head = pieces->longer > 0 ? pieces->longer
-                                      : pieces->base->shape->extent[pieces->axis] / pieces->length;
-    int64_t in_head = choice.places ? 0 : head;
-    while (choice.places && in_head < choice.count && choice.places[in_head] < head)
-        in_head++;
-    int count = 0;
-    if (in_head > 0)
-        outcomes[count++] =
-            (struct series_outcome){.series = {0, head}, .chosen = {choice.places, in_head}};
-    if (in_head < choice.count)
-        outcomes[count++] = (struct series_outcome){
-            .series = {head, list->count - head},
-            .chosen = {choice.places ? choice.places + in_head : NULL, choice.count - in_head}};
-    return count;
-}
-
-/* A bool for each piece of the series. Gives NULL without an error if the loop must find them, or
- * must say what is wrong with the condition. */
-static bool find_truths(struct graph *g, const struct series_outcome *outcome, struct node **truths)
-{
-    struct value model = outcome->model;
-    struct shape shape = {1, {outcome->series.count}};
-    *truths = NULL;
-    if (outcome->is_evaluated && value_is_number(model) && model.kind <= VALUE_INTEGER)
-        *truths = graph_broadcast(g, graph_number(g, DTYPE_BOOL, model.integer != 0), &shape);
-    else if (outcome->count > 0 && model.kind == VALUE_TENSOR && model.node->shape->rank == 0 &&
-             model.node->dtype < DTYPE_F16)
-        *truths = graph_cast(g, outcome->stacked[0], DTYPE_BOOL);
-    else
-        return true;
-    return *truths != NULL;
-}
-
-bool comprehension_choose(struct context *cx, const struct list *list, struct body condition,
-                          struct choice *choice, bool *done)
-{
+    const struct comprehension *c = generator->comprehension;
+    const struct list *list =
+        items->source.kind == VALUE_LIST && items->position == 0 ? items->source.list : NULL;
+    const struct clause *condition = c->clause_count > 1 ? &c->clauses[1] : NULL;
     *done = false;
-    if (!has_many_pieces(list))
+    if (c->kind != COMPREHENSION_LIST || !list || list->items || c->clause_count > 2 ||
+        (condition && condition->target))
         return true;
-    struct series_outcome outcomes[SERIES_MAX];
-    struct node *truths[SERIES_MAX];
-    int series_count = find_series(list, *choice, outcomes);
-    for (int i = 0; i < series_count; i++) {
-        if (!evaluate_series(cx, list, condition, &outcomes[i]) ||
-            !find_truths(cx->graph, &outcomes[i], &truths[i]))
-            return false;
-        if (!truths[i])
-            return true;
-    }
-    int64_t *places = arena_alloc(cx->arena, (size_t)list->count, sizeof *places, cx->err);
-    int64_t count = 0;
-    for (int i = 0; i < series_count; i++) {
-        const uint8_t *met = places ? vector_force(cx, truths[i]) : NULL;
-        if (!met)
-            return false;
-        for (int64_t row = 0; row < outcomes[i].series.count; row++)
-            if (met[row])
-                places[count++] = outcomes[i].series.first + row;
-    }
-    *choice = (struct choice){places, count};
-    *done = true;
-    return true;
+    struct choice choice = {.count = list->count};
+    struct body test = {evaluate_part,
+                        &(struct trial_part){m, generator, condition ? condition->steps : NULL}};
+    if (condition &&
+        !comprehension_choose(m->cx, list, test, &choice, &generator->skips_conditions))
+        return machine_place(m, condition->place);
+    items->places = choice.places;
+    items->count = choice.count;
+    return (condition && !generator->skips_conditions) ||
+           comprehension_at_once(
+               m->cx, list, choice,
+               (struct body){evaluate_part, &(struct trial_part){m, generator, c->value}}, value,
+               done);
 }
 
-bool comprehension_at_once(struct context *cx, const struct list *list, struct choice choice,
-                           struct body body, struct value *result, bool *done)
+/* Python lets the last of equal keys win. In the calculator that may not lose a tensor, as a rename
+ * that goes wrong would. */
+static bool make_record(struct machine *m, const struct list *pairs, struct value source,
+                        struct value *value)
 {
-    *done = false;
-    struct series_outcome outcomes[SERIES_MAX] = {0};
-    bool are_many = has_many_pieces(list) && choice.count >= PIECES_MANY;
-    int series_count = are_many ? find_series(list, choice, outcomes) : 0;
-    if (series_count == 0)
-        return true;
-    bool are_tensors = true;
-    for (int i = 0; i < series_count; i++) {
-        struct series_outcome *each = &outcomes[i];
-        if (!evaluate_series(cx, list, body, each))
+    struct context *cx = m->cx;
+    struct record *record = record_create(cx, (size_t)pairs->count, value);
+    for (int64_t i = 0; record && i < pairs->count; i++) {
+        const struct value *pair = pairs->items[i].list->items;
+        const struct field *old = record_find(record, pair->string);
+        if (old && old->value.kind == VALUE_TENSOR && !machine_is_python(m) &&
+            source.kind == VALUE_RECORD &&
+            (pair[1].kind != VALUE_TENSOR || pair[1].node != old->value.node)) {
+            error_set(cx->err, "two fields get the key '%s', so a tensor would be lost",
+                      pair->string);
+            return error_hint(cx->err, "make the keys differ, or leave one out with `if`");
+        }
+        if (!record_put(cx, record, pair->string, pair[1]))
             return false;
-        if (each->count == 0)
-            return true;
-        are_tensors &= each->model.kind == VALUE_TENSOR;
     }
-    *done = true;
-    struct node *stacked[] = {outcomes[0].stacked[0], outcomes[1].stacked[0]};
-    struct pieces results = pieces_of_rows(stacked[0]).pieces;
-    if (are_tensors && series_count > 1 && !join_series(cx->graph, stacked, &results))
+    if (record && source.kind == VALUE_RECORD)
+        record->metadata = source.record->metadata;
+    return record != NULL;
+}
+
+bool evaluate_comprehension(struct machine *m, const struct comprehension *c, struct value *value)
+{
+    struct context *cx = m->cx;
+    struct value items, all;
+    if (!evaluate(m, c->clauses->steps))
         return false;
-    if (!are_tensors || !results.base)
-        return make_items(cx, outcomes, choice.count, result);
-    return graph_spend(cx->graph, (size_t)choice.count) &&
-           list_of_pieces(cx, &results, choice.count, result);
+    bool is_own = machine_top(m)->kind != VALUE_ITERATOR, done = false;
+    struct frame *frame = iterator_of(cx, *machine_top(m), &items)
+                              ? frame_create(cx, m->frame, c->slot_count + c->clause_count)
+                              : NULL;
+    struct iterator *generator =
+        frame ? iterator_create(cx, next_of_generator, (struct value){0}, value) : NULL;
+    if (!generator)
+        return false;
+    frame_set(cx, frame, c->slot_count, items);
+    generator->frame = frame;
+    generator->comprehension = c;
+    generator->unit = m->unit;
+    if (c->kind == COMPREHENSION_GENERATOR)
+        return true;
+    if (!machine_push(m, *value) ||
+        (is_own && !try_at_once(m, generator, items.iterator, &all, &done)) ||
+        (!done && !iterator_drain(cx, *value, &all)))
+        return false;
+    *value = all;
+    return c->kind == COMPREHENSION_LIST || make_record(m, all.list, items.iterator->source, value);
 }

@@ -102,17 +102,6 @@ static bool call_reciprocal(struct call *call, struct value *result)
                         result);
 }
 
-static bool call_divmod(struct call *call, struct value *result)
-{
-    struct list *both = list_create(call->cx, 2, result);
-    struct value *x = call->arguments, quotient, rest;
-    if (!both || !call_simply(call->cx, "floor_divide", x[0], &x[1], &quotient) ||
-        !call_simply(call->cx, "remainder", x[0], &x[1], &rest))
-        return false;
-    both->is_several = true;
-    return list_append(call->cx, both, quotient) && list_append(call->cx, both, rest);
-}
-
 static bool call_rounding(struct call *call, struct value *result)
 {
     struct node *x;
@@ -200,72 +189,73 @@ static bool call_clip(struct call *call, struct value *result)
         has_high ? graph_binary(call->g, OP_MINIMUM, raised, x[1 + has_low]) : raised, result);
 }
 
-static bool call_relu(struct call *call, struct value *result)
-{
-    struct node *x;
-    return operands_promote(call, 0, 1, PROMOTE_PLAINLY, &x) &&
-           value_tensor(graph_with(call->g, OP_MAXIMUM, x, 0), result);
-}
-
 static const struct function rows[] = {
     {"add", "x, y", call_op, OP_ADD, "x + y. Integer overflow is an error.", "add([1, 2], 10)",
-     "[11,12]"},
-    {"subtract", "x, y", call_op, OP_SUBTRACT, "x - y.", "subtract([1, 2], 10)", "[-9,-8]"},
-    {"multiply", "x, y", call_op, OP_MULTIPLY, "x * y.", "multiply([1, 2], 2.5)", "[2.5,5.0]"},
+     "[11,12]", TRAIT_OPERATION},
+    {"subtract", "x, y", call_op, OP_SUBTRACT, "x - y.", "subtract([1, 2], 10)", "[-9,-8]",
+     TRAIT_OPERATION},
+    {"multiply", "x, y", call_op, OP_MULTIPLY, "x * y.", "multiply([1, 2], 2.5)", "[2.5,5.0]",
+     TRAIT_OPERATION},
     {"divide true_divide", "x, y", call_inexact_op, OP_DIVIDE, "x / y. Integers give float64.",
-     "divide([1, 2], 4)", "[0.25,0.5]"},
+     "divide([1, 2], 4)", "[0.25,0.5]", TRAIT_OPERATION},
     {"floor_divide", "x, y", call_numeric_op, OP_FLOOR_DIVIDE,
-     "x // y: the quotient that goes with `remainder`.", "floor_divide([7, -7], 2)", "[3,-4]"},
+     "x // y: the quotient that goes with `remainder`.", "floor_divide([7, -7], 2)", "[3,-4]",
+     TRAIT_OPERATION},
     {"remainder mod", "x, y", call_numeric_op, OP_REMAINDER,
      "x % y, exactly, with the sign of y. An integer divisor of 0 is an error.",
-     "remainder([10, -20, 30], 7)", "[3,1,2]"},
+     "remainder([10, -20, 30], 7)", "[3,1,2]", TRAIT_OPERATION},
     {"fmod", "x, y", call_numeric_op, OP_FMOD, "The exact remainder with the sign of x.",
-     "fmod([10, -20], 7)", "[3,-6]"},
-    {"divmod", "x, y", call_divmod, 0, "Two results: x // y and x % y.", "divmod([7, -7], 2)",
-     "[[3,-4],[1,1]]"},
+     "fmod([10, -20], 7)", "[3,-6]", TRAIT_OPERATION},
     {"pow power", "x, y", call_pow, OP_POW,
      "x ** y. An integer tensor to a negative integer power is an error.", "pow([2, 3], 3)",
-     "[8,27]"},
+     "[8,27]", TRAIT_OPERATION},
     {"square", "x", call_square, 0, "x * x.", "square([3, -4])", "[9,16]"},
     {"reciprocal", "x", call_reciprocal, 0, "1 / x. Integers give float64.", "reciprocal([2, 4])",
      "[0.5,0.25]"},
-    {"negative", "x", call_negative, OP_NEGATE, "-x.", "negative([1, -2])", "[-1,2]"},
+    {"negative", "x", call_negative, OP_NEGATE, "-x.", "negative([1, -2])", "[-1,2]",
+     TRAIT_OPERATION},
     {"positive", "x", call_positive, 0, "+x.", "positive([1, -2])", "[1,-2]"},
     {"abs absolute", "x", call_op, OP_ABS, "The magnitude; real for complex x.", "abs([-2, 3+4j])",
-     "[2.0,5.0]"},
+     "[2.0,5.0]", TRAIT_OPERATION},
     {"sign", "x", call_op, OP_SIGN, "-1, 0 or 1; x / abs(x) for complex x.", "sign([-3, 0, 2])",
-     "[-1,0,1]"},
+     "[-1,0,1]", TRAIT_OPERATION},
     {"copysign", "x, y", call_inexact_op, OP_COPYSIGN, "The magnitude of x with the sign of y.",
-     "copysign([1, 2], -0.0)", "[-1.0,-2.0]"},
+     "copysign([1, 2], -0.0)", "[-1.0,-2.0]", TRAIT_OPERATION},
     {"nextafter", "x, y", call_inexact_op, OP_NEXTAFTER,
-     "The float next to x in the direction of y.", "nextafter(f32(1), 2)", "1.0000001"},
+     "The float next to x in the direction of y.", "nextafter(f32(1), 2)", "1.0000001",
+     TRAIT_OPERATION},
     {"minimum", "x, y", call_extreme, OP_MINIMUM,
-     "The smaller of each pair. NaN wins, and -0.0 is below 0.0.", "minimum([1, 5], 3)", "[1,3]"},
+     "The smaller of each pair. NaN wins, and -0.0 is below 0.0.", "minimum([1, 5], 3)", "[1,3]",
+     TRAIT_OPERATION},
     {"maximum", "x, y", call_extreme, OP_MAXIMUM,
-     "The larger of each pair. NaN wins, and 0.0 is above -0.0.", "maximum([1, 5], 3)", "[3,5]"},
-    {"clip", "x, min=None, max=None", call_clip, 0, "x held between the bounds.",
+     "The larger of each pair. NaN wins, and 0.0 is above -0.0.", "maximum([1, 5], 3)", "[3,5]",
+     TRAIT_OPERATION},
+    {"clip clamp", "x, min=None, max=None", call_clip, 0, "x held between the bounds.",
      "clip([-5, 2, 9], 0, 6)", "[0,2,6]"},
-    {"relu", "x", call_relu, 0, "maximum(x, 0).", "relu([-1.5, 2])", "[0.0,2.0]"},
-    {"floor", "x", call_rounding, OP_FLOOR, "Round down.", "floor([-1.5, 1.5])", "[-2.0,1.0]"},
-    {"ceil", "x", call_rounding, OP_CEIL, "Round up.", "ceil([-1.5, 1.5])", "[-1.0,2.0]"},
-    {"trunc", "x", call_rounding, OP_TRUNC, "Round toward zero.", "trunc([-1.5, 1.5])",
-     "[-1.0,1.0]"},
+    {"floor", "x", call_rounding, OP_FLOOR, "Round down.", "floor([-1.5, 1.5])", "[-2.0,1.0]",
+     TRAIT_OPERATION},
+    {"ceil", "x", call_rounding, OP_CEIL, "Round up.", "ceil([-1.5, 1.5])", "[-1.0,2.0]",
+     TRAIT_OPERATION},
+    {"trunc fix", "x", call_rounding, OP_TRUNC, "Round toward zero.", "trunc([-1.5, 1.5])",
+     "[-1.0,1.0]", TRAIT_OPERATION},
     {"rint", "x", call_inexact_op, OP_RINT, "Round to the nearest whole float, ties to even.",
-     "rint([0.5, 1.5])", "[0.0,2.0]"},
+     "rint([0.5, 1.5])", "[0.0,2.0]", TRAIT_OPERATION},
     {"round around", "x, decimals=0", call_round, 0, "Round to a number of decimals, ties to even.",
      "round([1.26, 2.5], 1)", "[1.3,2.5]"},
     {"bitwise_and", "x, y", call_op, OP_AND, "x & y, on integers and bools.",
-     "bitwise_and([12, 5], 6)", "[4,4]"},
-    {"bitwise_or", "x, y", call_op, OP_OR, "x | y.", "bitwise_or([12, 5], 6)", "[14,7]"},
-    {"bitwise_xor", "x, y", call_op, OP_XOR, "x ^ y.", "bitwise_xor([12, 5], 6)", "[10,3]"},
+     "bitwise_and([12, 5], 6)", "[4,4]", TRAIT_OPERATION},
+    {"bitwise_or", "x, y", call_op, OP_OR, "x | y.", "bitwise_or([12, 5], 6)", "[14,7]",
+     TRAIT_OPERATION},
+    {"bitwise_xor", "x, y", call_op, OP_XOR, "x ^ y.", "bitwise_xor([12, 5], 6)", "[10,3]",
+     TRAIT_OPERATION},
     {"bitwise_invert invert bitwise_not", "x", call_op, OP_INVERT, "~x.", "bitwise_invert([0, 5])",
-     "[-1,-6]"},
+     "[-1,-6]", TRAIT_OPERATION},
     {"bitwise_left_shift left_shift", "x, y", call_numeric_op, OP_SHIFT_LEFT,
      "x << y. Bits that leave are lost, which is no error.", "bitwise_left_shift([1, 3], 4)",
-     "[16,48]"},
+     "[16,48]", TRAIT_OPERATION},
     {"bitwise_right_shift right_shift", "x, y", call_numeric_op, OP_SHIFT_RIGHT,
-     "x >> y, keeping the sign.", "bitwise_right_shift([16, -16], 2)", "[4,-4]"},
+     "x >> y, keeping the sign.", "bitwise_right_shift([16, -16], 2)", "[4,-4]", TRAIT_OPERATION},
 };
 
 const struct function_group arithmetic_functions =
-    FUNCTION_GROUP("Arithmetic", rows, GROUP_ELEMENTWISE);
+    FUNCTION_GROUP("Arithmetic", rows, TRAIT_ELEMENTWISE);

@@ -82,79 +82,15 @@ static bool call_arange(struct call *call, struct value *result)
     return value_tensor(dtype == DTYPE_COUNT ? x : graph_convert(call->g, x, dtype), result);
 }
 
-static bool read_extent(struct call *call, int index, int64_t *extent)
+static bool call_full(struct call *call, struct value *result)
 {
-    return argument_integer(call, index, extent) &&
-           (*extent >= 0 || error_set(call->cx->err, "%s cannot be negative",
-                                      call_parameter_name(call, index).text));
-}
-
-static bool call_linspace(struct call *call, struct value *result)
-{
-    struct graph *g = call->g;
-    struct value first, last;
-    int64_t count;
-    bool endpoint;
-    enum dtype dtype = DTYPE_F64;
-    if (!argument_real(call, 0, &first) || !argument_real(call, 1, &last) ||
-        !read_extent(call, 2, &count) || !argument_flag(call, 3, &endpoint) ||
-        !argument_dtype(call, 4, &dtype))
-        return false;
-    double start = number_real(first), stop = number_real(last);
-    int64_t steps = count - endpoint;
-    struct node *index = vector_iota(g, count), *x = graph_cast(g, index, DTYPE_F64);
-    double parts = (double)(steps > 0 ? steps : 1), step = (stop - start) / parts;
-    /* A step that underflows would lose the whole distance. */
-    x = step == 0 ? graph_with(g, OP_MULTIPLY, graph_with(g, OP_DIVIDE, x, parts), stop - start)
-                  : graph_with(g, OP_MULTIPLY, x, step);
-    x = graph_with(g, OP_ADD, x, start);
-    if (endpoint && count > 1)
-        x = graph_select(g, graph_binary(g, OP_EQUAL, index, graph_integer(g, steps)),
-                         graph_number(g, DTYPE_F64, stop), x);
-    return value_tensor(
-        graph_convert(g, dtype_is_integer(dtype) ? graph_unary(g, OP_FLOOR, x) : x, dtype), result);
-}
-
-/* In a row's `detail`: the value to fill with, or that it is the next argument; and whether the
- * first argument is a tensor to take after, not a shape. */
-enum { ZERO = 0, ONE = 1, GIVEN = 2, LIKE = 4 };
-
-static bool call_fill(struct call *call, struct value *result)
-{
-    int detail = call->function->detail;
-    struct value fill = detail & GIVEN ? call->arguments[1] : value_integer(detail & ONE);
-    enum dtype dtype = detail & GIVEN ? DTYPE_COUNT : DTYPE_F64;
+    enum dtype dtype = DTYPE_COUNT;
     struct shape shape;
-    if (detail & LIKE) {
-        struct node *model = argument_tensor(call, 0);
-        if (!model)
-            return false;
-        shape = *model->shape;
-        dtype = model->dtype;
-    } else if (!argument_shape(call, 0, &shape)) {
+    if (!argument_shape(call, 0, &shape) || !argument_dtype(call, 2, &dtype))
         return false;
-    }
-    if (!argument_dtype(call, call->count - 1, &dtype))
-        return false;
-    struct node *x = dtype == DTYPE_COUNT ? convert_to_tensor(call->cx, fill)
-                                          : convert_to_dtype(call->cx, fill, dtype);
+    struct node *x = dtype == DTYPE_COUNT ? argument_tensor(call, 1)
+                                          : convert_to_dtype(call->cx, call->arguments[1], dtype);
     return value_tensor(graph_broadcast(call->g, x, &shape), result);
-}
-
-static bool call_eye(struct call *call, struct value *result)
-{
-    struct graph *g = call->g;
-    int64_t rows, columns, diagonal;
-    enum dtype dtype = DTYPE_F64;
-    if (!read_extent(call, 0, &rows) ||
-        !read_extent(call, argument_is_none(call, 1) ? 0 : 1, &columns) ||
-        !argument_integer(call, 2, &diagonal) || !argument_dtype(call, 3, &dtype))
-        return false;
-    struct node *row = graph_iota(g, &(struct shape){2, {rows, 1}});
-    struct node *offset = graph_binary(g, OP_SUBTRACT, vector_iota(g, columns), row);
-    return value_tensor(
-        graph_convert(g, graph_binary(g, OP_EQUAL, offset, graph_integer(g, diagonal)), dtype),
-        result);
 }
 
 static bool call_array(struct call *call, struct value *result)
@@ -180,7 +116,8 @@ static bool call_astype(struct call *call, struct value *result)
     if (argument_is_ragged(call, 0))
         return convert_to_array(call->cx, call->arguments) && ragged_map(call, call_astype, result);
     if (value.kind != VALUE_RECORD)
-        return value_tensor(dtype_is_integer(dtype)
+        return value_tensor(dtype_is_integer(dtype) &&
+                                    !(value.kind == VALUE_INTEGER && number_fits(value, dtype))
                                 ? graph_convert(call->g, argument_tensor(call, 0), dtype)
                                 : convert_to_dtype(call->cx, value, dtype),
                             result);
@@ -203,29 +140,18 @@ static const struct function rows[] = {
     {"arange", "start=None, stop=None, step=1, dtype=None", call_arange, 0,
      "From start, or 0, up to but without stop. One argument is the stop.", "arange(10, 0, -3)",
      "[10,7,4,1]"},
-    {"linspace", "start, stop, num=50, endpoint=true, *, dtype=None", call_linspace, 0,
-     "`num` evenly spaced values.", "linspace(0, 1, 3)", "[0.0,0.5,1.0]"},
-    {"zeros", "shape, dtype=None", call_fill, ZERO, "All zeros; float64 by default.",
-     "zeros([2], dtype=i32)", "[0,0]"},
-    {"ones", "shape, dtype=None", call_fill, ONE, "All ones; float64 by default.", "ones([1, 2])",
-     "[[1.0,1.0]]"},
-    {"full", "shape, fill_value, dtype=None", call_fill, GIVEN, "One value everywhere.",
-     "full([3], 7)", "[7,7,7]"},
-    {"zeros_like", "x, dtype=None", call_fill, ZERO | LIKE, "Zeros in the shape and dtype of x.",
-     "zeros_like([4, 5])", "[0,0]"},
-    {"ones_like", "x, dtype=None", call_fill, ONE | LIKE, "Ones in the shape and dtype of x.",
-     "ones_like([4.5])", "[1.0]"},
-    {"full_like", "x, fill_value, dtype=None", call_fill, GIVEN | LIKE,
-     "One value in the shape and dtype of x.", "full_like([4.5], 7)", "[7.0]"},
-    {"eye", "N, M=None, k=0, dtype=None", call_eye, 0,
-     "N by M, with ones on diagonal k and zeros elsewhere.", "eye(2, dtype=i64)", "[[1,0],[0,1]]"},
-    {"array asarray", "x, dtype=None", call_array, 0, "A number or nested lists as one tensor.",
+    {"full", "shape, fill_value, dtype=None", call_full, 0, "One value everywhere.", "full([3], 7)",
+     "[7,7,7]"},
+    {"array", "x, dtype=None", call_array, 0, "A number or nested lists as one tensor.",
      "array([[1, 2], [3, 4.5]])", "[[1.0,2.0],[3.0,4.5]]"},
     {"astype", "x, dtype", call_astype, 0,
      "Cast; also written f32(x) and so on. To an integer, floats truncate. A value that the dtype "
      "cannot hold is an error. A record's cast to a float skips the integers and bools of a binary "
      "file.",
      "astype([1.9, -1.9], i32)", "[1,-1]"},
+    {"asarray ascontiguousarray contiguous", "x, dtype=None", call_array, 0,
+     "As `array`, but a tensor that has the dtype already is itself, not a copy.",
+     "asarray([1, 2], f32)", "[1.0,2.0]", TRAIT_VIEWS},
 };
 
-const struct function_group creation_functions = FUNCTION_GROUP("Creation", rows, GROUP_MOVES);
+const struct function_group creation_functions = FUNCTION_GROUP("Creation", rows, TRAIT_MOVES);

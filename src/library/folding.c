@@ -1,8 +1,14 @@
 /* The beginning and the end of every reduction. */
 #include "library/folding.h"
 
+#include "library/call/entry.h"
 #include "value/number.h"
 #include "value/strict.h"
+
+static bool skips_nan(const struct call *call, const struct folding *folding)
+{
+    return (call->function->detail & SKIPS_NAN) && folding->x->dtype >= DTYPE_F16;
+}
 
 bool folding_begin(struct call *call, int axis, int keepdims, struct folding *folding)
 {
@@ -15,14 +21,14 @@ bool folding_begin(struct call *call, int axis, int keepdims, struct folding *fo
     folding->axes = axes.mask;
     for (int i = 0; i < axes.count; i++)
         folding->length *= folding->x->shape->extent[axes.numbers[i]];
-    folding->skips_nan = (call->function->detail & SKIPS_NAN) && folding->x->dtype >= DTYPE_F16;
+    folding->skips_nan = skips_nan(call, folding);
     return true;
 }
 
 bool folding_begin_ragged(struct call *call, int axis, int keepdims, bool with_positions,
                           struct folding *folding)
 {
-    if (!argument_is_ragged(call, 0) || (call->function->detail & SKIPS_NAN))
+    if (!argument_is_ragged(call, 0))
         return folding_begin(call, axis, keepdims, folding);
     struct ragged r;
     struct axes axes;
@@ -35,29 +41,21 @@ bool folding_begin_ragged(struct call *call, int axis, int keepdims, bool with_p
         return false;
     folding->x = folding->groups.values;
     folding->length = folding->x->count;
+    folding->skips_nan = skips_nan(call, folding);
     return true;
 }
 
 bool folding_refuse_axis(struct call *call)
 {
     error_set(call->cx->err, "%s runs only along the last axis of a ragged tensor",
-              function_name(call->function).text);
+              call->entry->name.text);
     return error_hint(call->cx->err, "write axis=-1, or make it dense(x, fill=0) first");
-}
-
-struct node *folding_operand(const struct folding *folding, double neutral)
-{
-    struct graph *g = folding->g;
-    struct node *x = folding->x;
-    return folding->skips_nan
-               ? graph_select(g, formula_is_nan(g, x), graph_number_like(g, x, neutral), x)
-               : x;
 }
 
 struct node *folding_count(const struct folding *folding)
 {
     struct graph *g = folding->g;
-    if (folding->groups.offsets)
+    if (folding->groups.offsets && !folding->skips_nan)
         return graph_cast(g, offsets_lengths(g, folding->groups.offsets), DTYPE_F64);
     if (!folding->skips_nan)
         return graph_number(g, DTYPE_F64, (double)folding->length);

@@ -26,7 +26,7 @@ struct folding {
 /* From argument 0, and those with these numbers; `keepdims` may be -1 to keep them always. */
 bool folding_begin(struct call *call, int axis, int keepdims, struct folding *folding);
 
-/* The same, where the operand may be ragged unless NaNs are skipped. */
+/* The same, where the operand may be ragged. */
 bool folding_begin_ragged(struct call *call, int axis, int keepdims, bool with_positions,
                           struct folding *folding);
 
@@ -40,9 +40,6 @@ static inline struct node *folding_reduce(const struct folding *folding, enum re
                ? graph_reduce_lists(folding->g, reducer, x, folding->groups.offsets)
                : graph_reduce(folding->g, reducer, x, folding->axes);
 }
-
-/* The operand, with a neutral value for each NaN if those are skipped. */
-struct node *folding_operand(const struct folding *folding, double neutral);
 
 /* As float64: the elements in each result, without the NaNs if those are skipped. */
 struct node *folding_count(const struct folding *folding);

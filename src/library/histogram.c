@@ -5,7 +5,6 @@
 #include "base/sizes.h"
 #include "graph/exact.h"
 #include "graph/order.h"
-#include "library/bin_rules.h"
 #include "library/call/call.h"
 #include "library/folding.h"
 #include "tensor/dtypes.h"
@@ -97,6 +96,18 @@ static bool find_disorder(struct context *cx, struct node *edges, enum op relati
                at);
 }
 
+static bool count_by_rule(struct call *call, struct node *x, const double *range, int64_t *bins)
+{
+    struct argument arguments[] = {{NULL, {VALUE_TENSOR, .node = x}},
+                                   {NULL, call->arguments[1]},
+                                   {NULL, value_real(range[0])},
+                                   {NULL, value_real(range[1])},
+                                   {NULL, value_bool(!argument_is_none(call, 2))}};
+    struct value count;
+    return call_function(call->cx, "_count_bins", arguments, COUNT_OF(arguments), &count) &&
+           read_integer(call->cx, count, "bins", bins);
+}
+
 static bool edges_of_count(struct call *call, struct node *x, struct node **edges,
                            struct spacing *spacing)
 {
@@ -110,8 +121,7 @@ static bool edges_of_count(struct call *call, struct node *x, struct node **edge
         return false;
     if (bins < 1)
         return error_set(cx->err, "bins must be at least 1, not %" PRId64, bins);
-    if (!read_range(call, x, range) ||
-        (has_rule && !bin_rules_count(call, x, range, !argument_is_none(call, 2), &bins)))
+    if (!read_range(call, x, range) || (has_rule && !count_by_rule(call, x, range, &bins)))
         return false;
     /* NumPy computes in float32 where the ends are float32. */
     enum dtype dtype = dtype_inexact(x->dtype);
@@ -221,7 +231,7 @@ static bool keep_exact(struct context *cx, struct node **x, struct node **edges)
     struct value after;
     if (!value_tensor(vector_slice(g, *edges, 0, bins), &arguments[0].value) ||
         !value_tensor(*x, &arguments[1].value) ||
-        !call_function(cx, "searchsorted", arguments, COUNT_OF(arguments), false, &after))
+        !call_function(cx, "searchsorted", arguments, COUNT_OF(arguments), &after))
         return false;
     struct node *last = graph_reshape(g, vector_slice(g, *edges, bins, 1), &(struct shape){0});
     *x =
@@ -295,5 +305,4 @@ static const struct function rows[] = {
      "[1,0,0,2]"},
 };
 
-const struct function_group histogram_functions =
-    FUNCTION_GROUP("Histograms", rows, GROUP_COMPUTES);
+const struct function_group histogram_functions = FUNCTION_GROUP("Histograms", rows, 0);

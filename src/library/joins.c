@@ -24,8 +24,8 @@ static bool read_list(struct call *call, const struct list **list)
     if (given.kind == VALUE_LIST && given.list->stacked)
         value_tensor(given.list->stacked, &given);
     return list_from(call->cx, given, list) &&
-           ((*list)->count > 0 || error_set(call->cx->err, "%s needs at least one tensor",
-                                            function_name(call->function).text));
+           ((*list)->count > 0 ||
+            error_set(call->cx->err, "%s needs at least one tensor", call->entry->name.text));
 }
 
 static struct node **read_parts(struct call *call, const struct list *list)
@@ -57,7 +57,7 @@ static bool check_parts(struct call *call, struct node **parts, size_t count, in
             shape.extent[free_axis] = parts[0]->shape->extent[free_axis];
         if (!shape_equal(&shape, parts[0]->shape))
             return error_set(call->cx->err, "cannot %s shapes %s and %s (items 0 and %zu)",
-                             function_name(call->function).text, shape_text(parts[0]->shape).text,
+                             call->entry->name.text, shape_text(parts[0]->shape).text,
                              shape_text(parts[i]->shape).text, i);
     }
     return true;
@@ -159,11 +159,11 @@ static bool call_stack(struct call *call, struct value *result)
 }
 
 static const struct function rows[] = {
-    {"concat concatenate", "tensors, axis=0", call_concat, 0,
+    {"concat concatenate cat", "tensors, axis=0", call_concat, 0,
      "Join along an axis that they have; with None, end to end as vectors.",
-     "concat([[1, 2], [3]])", "[1,2,3]"},
+     "concat([[1, 2], [3]])", "[1,2,3]", TRAIT_BY_KEY},
     {"stack", "tensors, axis=0", call_stack, 0, "Join along a new axis.",
-     "stack([[1, 2], [3, 4]], axis=1)", "[[1,3],[2,4]]"},
+     "stack([[1, 2], [3, 4]], axis=1)", "[[1,3],[2,4]]", TRAIT_BY_KEY},
 };
 
-const struct function_group join_functions = FUNCTION_GROUP("Joins", rows, GROUP_MOVES);
+const struct function_group join_functions = FUNCTION_GROUP("Joins", rows, TRAIT_MOVES);

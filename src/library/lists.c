@@ -55,8 +55,7 @@ static struct node *read_integers(struct call *call)
     struct node *x = argument_tensor(call, 1);
     if (x && (x->shape->rank != 1 || (x->count > 0 && !dtype_is_integer(x->dtype)))) {
         error_set(call->cx->err, "%s must be a vector of integers, not %s of shape %s",
-                  call_parameter_name(call, 1).text, dtype_name(x->dtype),
-                  shape_text(x->shape).text);
+                  call_parameter_name(call, 1), dtype_name(x->dtype), shape_text(x->shape).text);
         return NULL;
     }
     x = graph_cast(call->g, x, DTYPE_I64);
@@ -140,4 +139,4 @@ static const struct function rows[] = {
      "[[1,2],[],[3]]"},
 };
 
-const struct function_group list_functions = FUNCTION_GROUP("Ragged tensors", rows, GROUP_MOVES);
+const struct function_group list_functions = FUNCTION_GROUP("Ragged tensors", rows, TRAIT_MOVES);

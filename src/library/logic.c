@@ -1,11 +1,8 @@
 /* Comparisons, logic, and tests of what a float is. */
-#include <float.h>
 
 #include "library/operands.h"
 #include "scalar/half.h"
 #include "value/number.h"
-
-enum relation { EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL };
 
 /* `x.dtype == f32` and `key != "bias"` compare what is not a tensor. */
 static bool is_label(struct value value)
@@ -28,28 +25,25 @@ static bool compare_labels(struct call *call, bool *same)
 
 static bool call_compare(struct call *call, struct value *result)
 {
-    static const struct {
-        const char *symbol;
-        enum op op;
-    } relations[] = {{"==", OP_EQUAL},      {"!=", OP_NOT_EQUAL}, {"<", OP_LESS},
-                     {"<=", OP_LESS_EQUAL}, {">", OP_LESS},       {">=", OP_LESS_EQUAL}};
-    enum relation relation = (enum relation)call->function->detail;
+    enum op op = (enum op)(call->function->detail & ~SWAPS_OPERANDS);
+    bool swapped = call->function->detail & SWAPS_OPERANDS;
+    const char *symbol = op == OP_EQUAL       ? "=="
+                         : op == OP_NOT_EQUAL ? "!="
+                         : op == OP_LESS      ? (swapped ? ">" : "<")
+                                              : (swapped ? ">=" : "<=");
     struct value a = call->arguments[0], b = call->arguments[1];
-    if (relation <= NOT_EQUAL && is_label(a) && is_label(b)) {
+    if (op <= OP_NOT_EQUAL && is_label(a) && is_label(b)) {
         bool same, compared = compare_labels(call, &same);
-        *result = value_bool(same == (relation == EQUAL));
+        *result = value_bool(same == (op == OP_EQUAL));
         return compared;
     }
-    bool swapped = relation >= GREATER;
     if (!convert_to_operand(call->cx, &a) || !convert_to_operand(call->cx, &b) ||
-        !value_tensor(
-            formula_compare(call->cx, relations[relation].op, swapped ? b : a, swapped ? a : b),
-            result))
+        !value_tensor(formula_compare(call->cx, op, swapped ? b : a, swapped ? a : b), result))
         return false;
-    if (value_is_number(a) && value_is_number(b) && !number_force(call->cx, result->node, result))
+    if (value_is_number(a) && value_is_number(b) &&
+        !number_force_weak(call->cx, result->node, result))
         return false;
-    call->comparison =
-        (struct comparison){*result, *result, a, b, .relation = relations[relation].symbol};
+    call->comparison = (struct comparison){*result, *result, a, b, .relation = symbol};
     return true;
 }
 
@@ -89,21 +83,6 @@ static bool call_isfinite(struct call *call, struct value *result)
     return value_tensor(formula_is_finite(call->g, argument_tensor(call, 0)), result);
 }
 
-static struct node *is_infinite(struct graph *g, struct node *x)
-{
-    if (!x || x->dtype < DTYPE_F16)
-        return formula_is_nan(g, x);
-    if (!dtype_is_complex(x->dtype))
-        return graph_with(g, OP_EQUAL, graph_unary(g, OP_ABS, graph_widen(g, x)), INFINITY);
-    struct node *re = is_infinite(g, graph_unary(g, OP_REAL, x));
-    return graph_binary(g, OP_OR, re, is_infinite(g, graph_unary(g, OP_IMAG, x)));
-}
-
-static bool call_isinf(struct call *call, struct value *result)
-{
-    return value_tensor(is_infinite(call->g, argument_tensor(call, 0)), result);
-}
-
 static bool call_signbit(struct call *call, struct value *result)
 {
     struct node *x = argument_tensor(call, 0);
@@ -121,58 +100,20 @@ static bool call_float_bits(struct call *call, struct value *result)
                              result);
 }
 
-static double largest_finite(enum dtype dtype)
-{
-    return dtype == DTYPE_F16    ? f16_to_f32(F16_INFINITY - 1)
-           : dtype == DTYPE_BF16 ? bf16_to_f32(BF16_INFINITY - 1)
-           : dtype == DTYPE_F32  ? FLT_MAX
-                                 : DBL_MAX;
-}
-
-/* `stand_ins` are for NaN, infinity and minus infinity. */
-static struct node *replace_non_finite(struct context *cx, struct node *x, const double *stand_ins)
-{
-    struct graph *g = cx->graph;
-    struct node *tests[] = {formula_is_nan(g, x), graph_with(g, OP_EQUAL, x, INFINITY),
-                            graph_with(g, OP_EQUAL, x, -INFINITY)};
-    for (int i = 0; x && i < 3; i++)
-        x = graph_select(g, tests[i], number_node(cx, value_real(stand_ins[i]), x->dtype), x);
-    return x;
-}
-
-static bool call_nan_to_num(struct call *call, struct value *result)
-{
-    struct graph *g = call->g;
-    struct node *x = argument_tensor(call, 0);
-    if (!x || x->dtype < DTYPE_F16)
-        return value_tensor(x, result);
-    double largest = largest_finite(dtype_real(x->dtype)), stand_ins[] = {0, largest, -largest};
-    for (int i = 0; i < 3; i++) {
-        struct value number;
-        if (argument_is_none(call, 1 + i))
-            continue;
-        if (!argument_real(call, 1 + i, &number))
-            return false;
-        stand_ins[i] = number_real(number);
-    }
-    struct node *re = replace_non_finite(call->cx, graph_unary(g, OP_REAL, x), stand_ins);
-    if (!dtype_is_complex(x->dtype))
-        return value_tensor(re, result);
-    struct node *im = replace_non_finite(call->cx, graph_unary(g, OP_IMAG, x), stand_ins);
-    return value_tensor(graph_binary(g, OP_COMPLEX, re, im), result);
-}
-
 static const struct function rows[] = {
-    {"equal", "x, y", call_compare, EQUAL,
-     "x == y. Integers are compared exactly, with floats too.", "equal([1, 2], 2)", "[false,true]"},
-    {"not_equal", "x, y", call_compare, NOT_EQUAL, "x != y.", "not_equal([1, nan], [1, nan])",
-     "[false,true]"},
-    {"less", "x, y", call_compare, LESS, "x < y.", "less([1, 2], 2)", "[true,false]"},
-    {"less_equal", "x, y", call_compare, LESS_EQUAL, "x <= y.", "less_equal([2, 3], 2)",
-     "[true,false]"},
-    {"greater", "x, y", call_compare, GREATER, "x > y.", "greater([2, 3], 2)", "[false,true]"},
-    {"greater_equal", "x, y", call_compare, GREATER_EQUAL, "x >= y.", "greater_equal([1, 2], 2)",
-     "[false,true]"},
+    {"equal", "x, y", call_compare, OP_EQUAL,
+     "x == y. Integers are compared exactly, with floats too.", "equal([1, 2], 2)", "[false,true]",
+     TRAIT_OPERATION},
+    {"not_equal", "x, y", call_compare, OP_NOT_EQUAL, "x != y.", "not_equal([1, nan], [1, nan])",
+     "[false,true]", TRAIT_OPERATION},
+    {"less", "x, y", call_compare, OP_LESS, "x < y.", "less([1, 2], 2)", "[true,false]",
+     TRAIT_OPERATION},
+    {"less_equal", "x, y", call_compare, OP_LESS_EQUAL, "x <= y.", "less_equal([2, 3], 2)",
+     "[true,false]", TRAIT_OPERATION},
+    {"greater", "x, y", call_compare, OP_LESS | SWAPS_OPERANDS, "x > y.", "greater([2, 3], 2)",
+     "[false,true]", TRAIT_OPERATION},
+    {"greater_equal", "x, y", call_compare, OP_LESS_EQUAL | SWAPS_OPERANDS, "x >= y.",
+     "greater_equal([1, 2], 2)", "[false,true]", TRAIT_OPERATION},
     {"isclose", "x, y, rtol=1e-05, atol=1e-08, equal_nan=false", call_isclose, 0,
      "abs(x - y) <= atol + rtol * abs(y). An infinity is close only to itself.",
      "isclose([1, 2], 1.000001)", "[true,false]"},
@@ -186,20 +127,16 @@ static const struct function rows[] = {
      "x where the condition is true, and y elsewhere. An overflow or a division by zero in an "
      "element that is not chosen is no error. "
      "With the condition alone it is `nonzero`.",
-     "where([true, false], 1, [8, 9])", "[1,9]"},
+     "where([true, false], 1, [8, 9])", "[1,9]", TRAIT_MOVES},
     {"isnan", "x", call_isnan, 0, "Whether x is NaN.", "isnan([1, nan])", "[false,true]"},
-    {"isinf", "x", call_isinf, 0, "Whether x is infinite.", "isinf([nan, -inf])", "[false,true]"},
     {"isfinite", "x", call_isfinite, 0, "Whether x is neither NaN nor infinite.",
      "isfinite([1, inf])", "[true,false]"},
     {"signbit", "x", call_signbit, 0, "Whether the sign bit is set.", "signbit([0.0, -0.0])",
      "[false,true]"},
     {"float_bits", "x", call_float_bits, 0,
      "The bits of a float, as an unsigned integer of its width.", "float_bits(f16([1, -0.0]))",
-     "[15360,32768]"},
-    {"nan_to_num", "x, *, nan=0.0, posinf=None, neginf=None", call_nan_to_num, 0,
-     "Replace NaN and the infinities; those by default with the largest finite values.",
-     "nan_to_num([nan, inf], posinf=9)", "[0.0,9.0]"},
+     "[15360,32768]", TRAIT_MOVES},
 };
 
 const struct function_group logic_functions =
-    FUNCTION_GROUP("Comparison and logic", rows, GROUP_ELEMENTWISE);
+    FUNCTION_GROUP("Comparison and logic", rows, TRAIT_ELEMENTWISE);

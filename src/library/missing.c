@@ -170,4 +170,4 @@ static const struct function rows[] = {
      "dense([[1, 2], [], [3]], fill=-1)", "[[1,2],[-1,-1],[3,-1]]"},
 };
 
-const struct function_group missing_functions = FUNCTION_GROUP("Missing values", rows, GROUP_MOVES);
+const struct function_group missing_functions = FUNCTION_GROUP("Missing values", rows, TRAIT_MOVES);

@@ -118,7 +118,10 @@ static bool call_topk(struct call *call, struct value *result)
                            graph_binary(g, OP_REMAINDER, top, graph_integer(g, length))};
     for (size_t i = 0; i < COUNT_OF(both); i++)
         both[i] = swap_with_last(g, graph_reshape(g, both[i], &shape), axis);
-    return list_of_results(call->cx, both, COUNT_OF(both), result);
+    if (!list_of_results(call->cx, both, COUNT_OF(both), result))
+        return false;
+    ((struct list *)result->list)->names = "values indices";
+    return true;
 }
 
 #define SORT_PARAMETERS "x, axis=-1, *, descending=false, stable=true, kind='stable'"
@@ -134,4 +137,4 @@ static const struct function rows[] = {
      "topk([5, 9, 1, 9], 3)", "[[9,9,5],[1,3,0]]"},
 };
 
-const struct function_group order_functions = FUNCTION_GROUP("Sorts", rows, GROUP_COMPUTES);
+const struct function_group order_functions = FUNCTION_GROUP("Sorts", rows, 0);

@@ -20,7 +20,7 @@ static bool read_positive(struct call *call, int index, int64_t *count)
 {
     return argument_integer(call, index, count) &&
            (*count >= 1 || error_set(call->cx->err, "%s must be at least 1, not %" PRId64,
-                                     call_parameter_name(call, index).text, *count));
+                                     call_parameter_name(call, index), *count));
 }
 
 static bool refuse_ragged_axis(struct call *call)
@@ -167,39 +167,19 @@ static bool call_split(struct call *call, struct value *result)
                           result);
 }
 
-static bool call_narrow(struct call *call, struct value *result)
-{
-    struct pieces pieces;
-    int64_t extent, given, length;
-    if (!begin_pieces(call, 1, &pieces, &extent) || !argument_integer(call, 2, &given) ||
-        !argument_integer(call, 3, &length))
-        return false;
-    int64_t start = given < 0 ? given + extent : given;
-    if (start < 0 || length < 0 || length > extent - start)
-        return error_set(call->cx->err,
-                         "cannot take %" PRId64 " from position %" PRId64
-                         " of an axis of length %" PRId64,
-                         length, given, extent);
-    struct layout layout = layout_contiguous(pieces.base->shape);
-    layout_slice(&layout, pieces.axis, start, length, 1);
-    return value_tensor(graph_view(call->g, pieces.base, &layout), result);
-}
-
 static const struct function rows[] = {
     {"chunk", "x, chunks, axis=0", call_chunk, 0,
      "Split into at most `chunks` pieces of equal length; the last may be shorter.",
-     "chunk(arange(7), 5)", "[[0,1],[2,3],[4,5],[6]]"},
+     "chunk(arange(7), 5)", "[[0,1],[2,3],[4,5],[6]]", TRAIT_VIEWS},
     {"split", "x, indices_or_sections=None, axis=0, *, size=None, sizes=None", call_split, 0,
      "Split into equal pieces or at points, as NumPy; or by a size or sizes, as PyTorch.",
-     "split(arange(5), size=2)", "[[0,1],[2,3],[4]]"},
+     "split(arange(5), size=2)", "[[0,1],[2,3],[4]]", TRAIT_VIEWS},
     {"array_split", "x, indices_or_sections, axis=0", call_array_split, 0,
      "Split into exactly that many pieces, the longer ones first, or at points.",
-     "array_split(arange(5), 3)", "[[0,1],[2,3],[4]]"},
-    {"unstack", "x, axis=0", call_unstack, 0, "A list with one item for each position of an axis.",
-     "unstack([[1, 2], [3, 4]], axis=1)", "[[1,3],[2,4]]"},
-    {"narrow", "x, axis, start, length", call_narrow, 0,
-     "`length` positions from `start` on. Unlike a slice, it never clamps.",
-     "narrow(arange(6), 0, -3, 2)", "[3,4]"},
+     "array_split(arange(5), 3)", "[[0,1],[2,3],[4]]", TRAIT_VIEWS},
+    {"unstack unbind", "x, axis=0", call_unstack, 0,
+     "A list with one item for each position of an axis.", "unstack([[1, 2], [3, 4]], axis=1)",
+     "[[1,3],[2,4]]", TRAIT_VIEWS},
 };
 
-const struct function_group piece_functions = FUNCTION_GROUP("Pieces", rows, GROUP_MOVES);
+const struct function_group piece_functions = FUNCTION_GROUP("Pieces", rows, TRAIT_MOVES);

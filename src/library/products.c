@@ -25,7 +25,7 @@ static bool refuse_scalars(struct call *call, const struct factor *pair)
     if (pair[0].labels.count > 0 && pair[1].labels.count > 0)
         return true;
     error_set(call->cx->err, "%s takes no scalars, and is given shapes %s and %s",
-              function_name(call->function).text, shape_text(pair[0].x->shape).text,
+              call->entry->name.text, shape_text(pair[0].x->shape).text,
               shape_text(pair[1].x->shape).text);
     return error_hint(call->cx->err, "multiply by a scalar with *");
 }
@@ -39,8 +39,8 @@ static bool join_axes(struct call *call, struct factor *pair, int first, int sec
            error_set(call->cx->err,
                      "%s cannot multiply shapes %s and %s: axis %d of the first has length %" PRId64
                      ", and axis %d of the second %" PRId64,
-                     function_name(call->function).text, shape_text(a).text, shape_text(b).text,
-                     first, a->extent[first], second, b->extent[second]);
+                     call->entry->name.text, shape_text(a).text, shape_text(b).text, first,
+                     a->extent[first], second, b->extent[second]);
 }
 
 /* Labels the axes that have no label yet so that they broadcast, and lists them in `result`. */
@@ -54,7 +54,7 @@ static bool broadcast_rest(struct call *call, struct factor *pair, struct labels
     if (!shape_broadcast(&rests[0], &rests[1], &both))
         return error_set(call->cx->err,
                          "%s cannot multiply shapes %s and %s: %s and %s do not broadcast",
-                         function_name(call->function).text, shape_text(pair[0].x->shape).text,
+                         call->entry->name.text, shape_text(pair[0].x->shape).text,
                          shape_text(pair[1].x->shape).text, shape_text(&rests[0]).text,
                          shape_text(&rests[1]).text);
     for (int side = 0; side < 2; side++)
@@ -126,17 +126,6 @@ static bool call_vecdot(struct call *call, struct value *result)
         return false;
     pair[0].x = first.node;
     return value_tensor(contract(call->cx, pair, 2, &kept), result);
-}
-
-static bool call_outer(struct call *call, struct value *result)
-{
-    struct factor pair[2];
-    if (!read_pair(call, pair))
-        return false;
-    struct node *column =
-        graph_reshape(call->g, pair[0].x, &(struct shape){2, {pair[0].x->count, 1}});
-    return value_tensor(graph_binary(call->g, OP_MULTIPLY, column, vector_flat(call->g, pair[1].x)),
-                        result);
 }
 
 /* The last `count` axes of the first factor meet the first of the second. */
@@ -220,8 +209,6 @@ static const struct function rows[] = {
     {"vecdot", "x, y, *, axis=-1", call_vecdot, 0,
      "Sum conj(x) * y along an axis, and broadcast the others.",
      "vecdot([[1, 2], [3, 4]], [1, 10])", "[21,43]"},
-    {"outer", "x, y", call_outer, 0, "The matrix of every element of x times every element of y.",
-     "outer([1, 2], [1, 10])", "[[1,10],[2,20]]"},
     {"tensordot", "x, y, axes=2", call_tensordot, 0,
      "Sum the products over the last `axes` of x and the first of y, or over two lists of axes.",
      "tensordot([[1, 2], [3, 4]], [1, 10], axes=([0], [0]))", "[31,42]"},
@@ -230,4 +217,4 @@ static const struct function rows[] = {
      "einsum(\"ij,j->i\", [[1, 2], [3, 4]], [1, 10])", "[21,43]"},
 };
 
-const struct function_group product_functions = FUNCTION_GROUP("Products", rows, GROUP_COMPUTES);
+const struct function_group product_functions = FUNCTION_GROUP("Products", rows, 0);

@@ -5,6 +5,7 @@
 #include "base/sizes.h"
 #include "base/spelling.h"
 #include "graph/order.h"
+#include "library/call/call.h"
 #include "library/folding.h"
 #include "tensor/dtypes.h"
 
@@ -236,8 +237,8 @@ static double *read_positions(struct call *call, struct node *q, const struct me
     int whole = call->function->detail;
     for (int64_t i = 0; positions && i < q->count; i++) {
         if (!(given[i] >= 0 && given[i] <= whole)) {
-            error_set(cx->err, "%s needs a q from 0 to %d, not %.15g",
-                      function_name(call->function).text, whole, given[i]);
+            error_set(cx->err, "%s needs a q from 0 to %d, not %.15g", call->entry->name.text,
+                      whole, given[i]);
             return NULL;
         }
         positions[i] = position_of(method, given[i] / whole, length);
@@ -245,18 +246,31 @@ static double *read_positions(struct call *call, struct node *q, const struct me
     return positions;
 }
 
+enum { WEIGHTS = 5 };
+
+static bool weigh(struct call *call, struct value *result)
+{
+    struct argument arguments[WEIGHTS + 2] = {[WEIGHTS + 1].value =
+                                                  value_integer(call->function->detail)};
+    for (int i = 0; i <= WEIGHTS; i++)
+        arguments[i].value = call->arguments[i];
+    return call_function(call->cx, "_weighted_quantile", arguments, COUNT_OF(arguments), result);
+}
+
 static bool call_quantile(struct call *call, struct value *result)
 {
     struct graph *g = call->g;
     struct folding folding;
     struct neighbours around;
+    if (!argument_is_none(call, WEIGHTS))
+        return weigh(call, result);
     struct node *q = argument_tensor(call, 1);
     const struct method *method = q ? read_method(call->cx, call->arguments[3]) : NULL;
     if (!method || !folding_begin(call, 2, 4, &folding) || !graph_ordered(g, folding.x))
         return false;
     if (folding.length == 0)
         return error_set(call->cx->err, "%s of nothing is not defined: x has shape %s",
-                         function_name(call->function).text, shape_text(folding.x->shape).text);
+                         call->entry->name.text, shape_text(folding.x->shape).text);
     struct shape shape = *q->shape;
     double *positions = read_positions(call, q, method, folding.length);
     if (!positions || !add_kept_axes(call->cx, &folding, &shape))
@@ -274,17 +288,18 @@ static bool call_quantile(struct call *call, struct value *result)
     return value_tensor(graph_reshape(g, nan_if_any(g, &around, x), &shape), result);
 }
 
-#define QUANTILE_PARAMETERS "x, q, axis=None, *, method='linear', keepdims=false"
+#define QUANTILE_PARAMETERS "x, q, axis=None, *, method='linear', keepdims=false, weights=None"
 
 static const struct function rows[] = {
     {"median", "x, axis=None, *, keepdims=false", call_median, 0,
      "The middle value, or the mean of the middle two. NaN if any value is.",
      "median([7, 1, 2, 4])", "3.0"},
     {"quantile", QUANTILE_PARAMETERS, call_quantile, 1,
-     "The value at each fraction q of the sorted values, by one of NumPy's methods.",
+     "The value at each fraction q of the sorted values, by one of NumPy's methods. Only "
+     "'inverted_cdf' takes weights.",
      "quantile([1, 2, 3, 4, 5], [0.25, 0.875])", "[2.0,4.5]"},
     {"percentile", QUANTILE_PARAMETERS, call_quantile, 100, "As quantile, with q from 0 to 100.",
      "percentile([1, 2, 3, 4], 50, method=\"lower\")", "2"},
 };
 
-const struct function_group quantile_functions = FUNCTION_GROUP("Quantiles", rows, GROUP_COMPUTES);
+const struct function_group quantile_functions = FUNCTION_GROUP("Quantiles", rows, 0);

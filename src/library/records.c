@@ -2,25 +2,19 @@
 #include "library/call/function.h"
 #include "value/list.h"
 #include "value/record.h"
+#include "value/strict.h"
 
-static bool read_record(struct call *call, const struct record **record)
+static bool call_show(struct call *call, struct value *result)
 {
     if (call->arguments[0].kind != VALUE_RECORD)
         return value_refuse(call->cx, call->arguments[0], "a record");
-    *record = call->arguments[0].record;
+    if (!strict_check_operand(call->cx, call->arguments[0]) ||
+        !record_show(call->cx, call->arguments[0].record,
+                     (enum record_aspect)call->function->detail, result))
+        return false;
+    /* What Python's method gives is a view of the record. */
+    ((struct list *)result->list)->pieces.alias = call->is_method ? call->arguments[0].alias : NULL;
     return true;
-}
-
-static bool call_keys(struct call *call, struct value *result)
-{
-    const struct record *record;
-    return read_record(call, &record) && record_keys(call->cx, record, result);
-}
-
-static bool call_values(struct call *call, struct value *result)
-{
-    const struct record *record;
-    return read_record(call, &record) && record_values(call->cx, record, result);
 }
 
 static bool call_metadata(struct call *call, struct value *result)
@@ -42,13 +36,16 @@ static bool call_metadata(struct call *call, struct value *result)
 }
 
 static const struct function rows[] = {
-    {"keys", "record", call_keys, 0, "The names of the fields, in order.", "keys({a: 1, b: 2})",
-     "[\"a\",\"b\"]"},
-    {"values", "record", call_values, 0, "The values of the fields, in order.",
+    {"keys", "record", call_show, RECORD_KEYS, "The names of the fields, in order.",
+     "keys({a: 1, b: 2})", "[\"a\",\"b\"]"},
+    {"values", "record", call_show, RECORD_VALUES, "The values of the fields, in order.",
      "values({a: 1, b: [2, 3]})", "[1,[2,3]]"},
     {"metadata", "x", call_metadata, 0,
      "The metadata of the file that x comes from, such as a safetensors file's, as a record.",
      "metadata({a: 1})", "{}"},
+    {"items", "record", call_show, RECORD_ITEMS,
+     "A pair of the name and the value for each field, in order.", "items({a: 1, b: 2})",
+     "[[\"a\",1],[\"b\",2]]"},
 };
 
-const struct function_group record_functions = FUNCTION_GROUP("Records", rows, GROUP_MOVES);
+const struct function_group record_functions = FUNCTION_GROUP("Records", rows, TRAIT_PASSES);

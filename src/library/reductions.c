@@ -4,9 +4,12 @@
 #include "library/call/call.h"
 #include "value/tables.h"
 
+/* In a row's `detail`, beside the reducer: the total stays in 64 bits. */
+enum { STAYS_WIDE = 1 << 10 };
+
 static enum reducer reducer_of(const struct call *call)
 {
-    return (enum reducer)(call->function->detail & ~SKIPS_NAN);
+    return (enum reducer)(call->function->detail & ~STAYS_WIDE);
 }
 
 static bool call_total(struct call *call, struct value *result)
@@ -15,17 +18,17 @@ static bool call_total(struct call *call, struct value *result)
     enum dtype dtype = DTYPE_COUNT;
     if (!folding_begin_ragged(call, 1, 3, false, &f) || !argument_dtype(call, 2, &dtype))
         return false;
-    struct node *x = folding_operand(&f, reducer_of(call) == REDUCE_PROD);
-    struct node *total = folding_reduce(&f, reducer_of(call),
-                                        dtype == DTYPE_COUNT ? x : graph_convert(f.g, x, dtype));
-    total = folding_total(call->cx, total, f.x->dtype, dtype);
+    struct node *total = folding_reduce(
+        &f, reducer_of(call), dtype == DTYPE_COUNT ? f.x : graph_convert(f.g, f.x, dtype));
+    if (!(call->function->detail & STAYS_WIDE))
+        total = folding_total(call->cx, total, f.x->dtype, dtype);
     return total && folding_end(&f, total, total->dtype, result);
 }
 
 static bool refuse_nothing(struct call *call, const struct folding *f)
 {
     return error_set(call->cx->err, "%s of nothing has no value: the shape is %s",
-                     function_name(call->function).text, shape_text(f->x->shape).text);
+                     call->entry->name.text, shape_text(f->x->shape).text);
 }
 
 static bool call_extreme(struct call *call, struct value *result)
@@ -33,7 +36,7 @@ static bool call_extreme(struct call *call, struct value *result)
     struct folding f;
     bool is_max = reducer_of(call) == REDUCE_MAX;
     const char *name = is_max ? "max" : "min";
-    if (call->says_dim && !(call->function->detail & SKIPS_NAN)) {
+    if (call->says_dim) {
         error_set(call->cx->err, "%s with dim= is refused: PyTorch's gives values and indices",
                   name);
         return error_hint(call->cx->err,
@@ -47,12 +50,7 @@ static bool call_extreme(struct call *call, struct value *result)
                           is_max ? "maximum" : "minimum");
     if (f.length == 0 && !f.is_ragged)
         return refuse_nothing(call, &f);
-    struct node *best =
-        folding_reduce(&f, reducer_of(call), folding_operand(&f, is_max ? -INFINITY : INFINITY));
-    if (f.skips_nan)
-        best = graph_select(f.g, graph_truth(f.g, folding_count(&f)), best,
-                            graph_number_like(f.g, best, NAN));
-    return folding_end_or_null(&f, best, f.x->dtype, result);
+    return folding_end_or_null(&f, folding_reduce(&f, reducer_of(call), f.x), f.x->dtype, result);
 }
 
 static bool call_place(struct call *call, struct value *result)
@@ -169,23 +167,15 @@ static bool call_array_equal(struct call *call, struct value *result)
 static const struct function rows[] = {
     {"sum", TOTAL_PARAMETERS, call_total, REDUCE_SUM,
      "The sum, taken pairwise in 64 bits. Of nothing it is 0.", "sum([[1, 2], [3, 4]], axis=0)",
-     "[4,6]"},
+     "[4,6]", TRAIT_BY_KEY},
     {"prod", TOTAL_PARAMETERS, call_total, REDUCE_PROD,
      "The product. Of nothing it is 1. Floats overflow only if the true product does.",
      "prod([[1, 2], [3, 4]], axis=1)", "[2,12]"},
-    {"nansum", TOTAL_PARAMETERS, call_total, REDUCE_SUM | SKIPS_NAN, "The sum without the NaNs.",
-     "nansum([1, nan, 2])", "3.0"},
-    {"nanprod", TOTAL_PARAMETERS, call_total, REDUCE_PROD | SKIPS_NAN,
-     "The product without the NaNs.", "nanprod([3, nan, 2])", "6.0"},
     {"min amin", AXIS_PARAMETERS, call_extreme, REDUCE_MIN,
-     "The smallest element. NaN wins, and -0.0 is below 0.0.", "min([3, 1, 2])", "1"},
+     "The smallest element. NaN wins, and -0.0 is below 0.0.", "min([3, 1, 2])", "1", TRAIT_BY_KEY},
     {"max amax", AXIS_PARAMETERS, call_extreme, REDUCE_MAX,
      "The largest element. NaN wins, and 0.0 is above -0.0.", "max([[1, 5], [7, 2]], axis=1)",
-     "[5,7]"},
-    {"nanmin", AXIS_PARAMETERS, call_extreme, REDUCE_MIN | SKIPS_NAN,
-     "The smallest element that is not NaN.", "nanmin([3, nan, 2])", "2.0"},
-    {"nanmax", AXIS_PARAMETERS, call_extreme, REDUCE_MAX | SKIPS_NAN,
-     "The largest element that is not NaN.", "nanmax([3, nan, 2])", "3.0"},
+     "[5,7]", TRAIT_BY_KEY},
     {"argmin", AXIS_PARAMETERS, call_place, REDUCE_ARGMIN,
      "The position of the first NaN, or else of the first smallest element.", "argmin([3, 1, 1])",
      "1"},
@@ -205,7 +195,7 @@ static const struct function rows[] = {
      "all(isclose(x, y)).", "allclose([1, 2], [1, 2.000001])", "true"},
     {"array_equal", "x, y, equal_nan=false", call_array_equal, 0,
      "Whether the shapes and all elements are equal.", "array_equal([1, 1], [1])", "false"},
+    {"_total", TOTAL_PARAMETERS, call_total, REDUCE_SUM | STAYS_WIDE},
 };
 
-const struct function_group reduction_functions =
-    FUNCTION_GROUP("Reductions", rows, GROUP_COMPUTES);
+const struct function_group reduction_functions = FUNCTION_GROUP("Reductions", rows, 0);

@@ -1,4 +1,4 @@
-/* Running sums and products, and differences. */
+/* Running sums and products. */
 #include <inttypes.h>
 
 #include "library/axis_lists.h"
@@ -107,64 +107,6 @@ static bool call_scan(struct call *call, struct value *result)
            (!has_initial || put_initial(call, lists.axis, reducer == REDUCE_PROD, result));
 }
 
-/* What diff puts before or after x. */
-static struct node *extension(struct call *call, struct value value, struct node *x, int axis)
-{
-    struct node *part = convert_to_dtype(call->cx, value, x->dtype);
-    if (!part || part->shape->rank == 0)
-        return slab_like(call->g, part, x, axis);
-    struct shape shape = *part->shape;
-    shape.extent[axis] = x->shape->extent[axis];
-    if (shape_equal(&shape, x->shape))
-        return part;
-    error_set(call->cx->err, "diff cannot join shape %s to shape %s along axis %d",
-              shape_text(part->shape).text, shape_text(x->shape).text, axis);
-    return NULL;
-}
-
-static struct node *extended(struct call *call, struct node *x, int axis)
-{
-    enum { PREPEND = 3, APPEND = 4 };
-    struct value given[] = {
-        call->arguments[PREPEND], {VALUE_TENSOR, .node = x}, call->arguments[APPEND]};
-    int first = argument_is_none(call, PREPEND), count = 3 - first - argument_is_none(call, APPEND);
-    enum dtype dtype;
-    if (!convert_promote(call->cx, given + first, count, &dtype) ||
-        !(x = graph_cast(call->g, x, dtype)))
-        return NULL;
-    struct node *parts[3];
-    for (int i = 0; i < count; i++)
-        if (!(parts[i] = extension(call, given[first + i], x, axis)))
-            return NULL;
-    return count == 1 ? x : graph_concat(call->g, parts, (size_t)count, axis);
-}
-
-static bool call_diff(struct call *call, struct value *result)
-{
-    struct graph *g = call->g;
-    struct node *x = argument_tensor(call, 0);
-    int64_t times;
-    int axis;
-    if (!x || !argument_integer(call, 1, &times) || !argument_axis(call, 2, x->shape->rank, &axis))
-        return false;
-    if (times < 0)
-        return error_set(call->cx->err, "diff needs an n that is not negative, not %" PRId64,
-                         times);
-    if (times > 0 && !(x = extended(call, x, axis)))
-        return false;
-    if (times >= x->shape->extent[axis])
-        return value_tensor(graph_slice(g, x, axis, 0, 0, 1), result);
-    if (!graph_spend(g, (size_t)times))
-        return false;
-    for (; x && times > 0; times--) {
-        int64_t length = x->shape->extent[axis] - 1;
-        x = graph_binary(g, x->dtype == DTYPE_BOOL ? OP_NOT_EQUAL : OP_SUBTRACT,
-                         graph_slice(g, x, axis, 1, length, 1),
-                         graph_slice(g, x, axis, 0, length, 1));
-    }
-    return value_tensor(x, result);
-}
-
 #define SCAN_PARAMETERS "x, axis=None, dtype=None, *, include_initial=false"
 
 static const struct function rows[] = {
@@ -174,9 +116,6 @@ static const struct function rows[] = {
     {"cumprod cumulative_prod", SCAN_PARAMETERS, call_scan, REDUCE_PROD,
      "The running product. Floats overflow only where the true product does.", "cumprod([2, 3, 4])",
      "[2,6,24]"},
-    {"diff", "x, n=1, axis=-1, prepend=None, append=None", call_diff, 0,
-     "The differences of neighbours, taken n times. For bools, whether they differ.",
-     "diff([1, 4, 9, 16])", "[3,5,7]"},
 };
 
-const struct function_group scan_functions = FUNCTION_GROUP("Scans", rows, GROUP_COMPUTES);
+const struct function_group scan_functions = FUNCTION_GROUP("Scans", rows, 0);

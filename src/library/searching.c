@@ -130,4 +130,4 @@ static const struct function rows[] = {
      "isin([1, 2, 3], [3, 1])", "[true,false,true]"},
 };
 
-const struct function_group search_functions = FUNCTION_GROUP("Searches", rows, GROUP_COMPUTES);
+const struct function_group search_functions = FUNCTION_GROUP("Searches", rows, 0);

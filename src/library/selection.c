@@ -5,6 +5,8 @@
 #include "array/select/indices.h"
 #include "array/select/mask.h"
 #include "array/select/pick.h"
+#include "array/vector.h"
+#include "base/sizes.h"
 #include "library/call/arguments.h"
 #include "value/number.h"
 
@@ -120,27 +122,54 @@ static bool call_argwhere(struct call *call, struct value *result)
     return value_tensor(points, result);
 }
 
-static bool call_one_hot(struct call *call, struct value *result)
+/* Makes an axis that many times as long. */
+static struct node *repeat_runs(struct graph *g, struct node *x, int axis, int64_t times)
+{
+    struct shape shape = *x->shape;
+    int64_t run = shape_count_between(&shape, axis + 1, shape.rank);
+    if (__builtin_mul_overflow(shape.extent[axis], times, &shape.extent[axis]))
+        shape.extent[axis] = INT64_MAX;
+    struct node *zeros = graph_broadcast(g, graph_number_like(g, x, 0), &shape);
+    if (!zeros || zeros->count == 0)
+        return zeros;
+    struct layout copies = {{3, {x->count / run, times, run}}, {0, {run, 0, 1}}};
+    return times == 1 ? x : graph_reshape(g, graph_view(g, x, &copies), &shape);
+}
+
+static struct node *repeat_each(struct context *cx, struct node *x, int axis, struct node *counts)
+{
+    struct graph *g = cx->graph;
+    int64_t extent = x->shape->extent[axis];
+    if (counts->shape->rank > 1 || (counts->count != 1 && counts->count != extent)) {
+        error_set(cx->err, "repeats of shape %s do not fit axis %d of shape %s",
+                  shape_text(counts->shape).text, axis, shape_text(x->shape).text);
+        return NULL;
+    }
+    /* The highest count that is allowed keeps their sum within int64. */
+    struct extremes found, allowed = {0, INT64_MAX / size_max(counts->count, 1)};
+    if (!indices_check(cx, counts, allowed, "the count", "for repeat", &found))
+        return NULL;
+    if (found.lowest == found.highest)
+        return repeat_runs(g, x, axis, found.lowest);
+    struct node *offsets = offsets_of_lengths(cx, graph_cast(g, counts, DTYPE_I64));
+    return x->shape->rank == 1
+               ? vector_repeat(g, x, offsets)
+               : pick_along(cx, x, axis, vector_repeat(g, vector_iota(g, extent), offsets));
+}
+
+static bool call_repeat(struct call *call, struct value *result)
 {
     struct context *cx = call->cx;
-    struct graph *g = call->g;
-    struct node *x = indices_of(cx, call->arguments[0], "the classes");
-    int64_t classes;
-    if (!x || !argument_integer(call, 1, &classes) || !check_rank(cx, x->shape->rank + 1))
-        return false;
-    if (classes < 0)
-        return error_set(cx->err, "n must not be negative, and is %" PRId64, classes);
-    char why[sizeof "for one_hot with n = " + sizeof(struct integer_text)];
-    snprintf(why, sizeof why, "for one_hot with n = %" PRId64, classes);
-    if (!indices_check(cx, x, (struct extremes){0, classes - 1}, "the value", why,
-                       &(struct extremes){0}))
-        return false;
-    struct shape column = *x->shape;
-    column.extent[column.rank++] = 1;
-    struct node *hot =
-        graph_binary(g, OP_EQUAL, graph_reshape(g, graph_cast(g, x, DTYPE_I64), &column),
-                     vector_iota(g, classes));
-    return value_tensor(graph_cast(g, hot, DTYPE_I64), result);
+    if (call->is_method && (!call->given[2] || call->positional_count > 2)) {
+        error_set(cx->err, "the method .repeat(n) is refused: PyTorch repeats the whole tensor, "
+                           "and NumPy each element");
+        return error_hint(cx->err, "write tile(x, n) for PyTorch's, repeat(x, n) for NumPy's");
+    }
+    struct node *x, *counts;
+    int axis;
+    return argument_along(call, 2, &x, &axis) &&
+           (counts = indices_of(cx, call->arguments[1], "repeats")) &&
+           value_tensor(repeat_each(cx, x, axis, counts), result);
 }
 
 static const struct function rows[] = {
@@ -155,9 +184,9 @@ static const struct function rows[] = {
      "nonzero([[0, 3], [4, 0]])", "[[0,1],[1,0]]"},
     {"argwhere", "x", call_argwhere, 0, "Where x is not zero: one row of indices for each element.",
      "argwhere([[0, 3, 5], [4, 0, 0]])", "[[0,1],[0,2],[1,0]]"},
-    {"one_hot", "x, n", call_one_hot, 0,
-     "A last axis of n integers, with a 1 at each value of x, which must be from 0 to n - 1.",
-     "one_hot([2, 0], 3)", "[[0,0,1],[1,0,0]]"},
+    {"repeat", "x, repeats, axis=None", call_repeat, 0,
+     "Copies of each entry of an axis, or of x as a vector: one count for all, or one for each.",
+     "repeat([7, 8, 9], [2, 0, 1])", "[7,7,9]"},
 };
 
-const struct function_group selection_functions = FUNCTION_GROUP("Selection", rows, GROUP_MOVES);
+const struct function_group selection_functions = FUNCTION_GROUP("Selection", rows, TRAIT_MOVES);

@@ -1,6 +1,8 @@
 /* Functions that give a view of the elements, or tell a shape. */
+#include "base/sizes.h"
 #include "library/call/arguments.h"
 #include "value/record.h"
+#include "value/text.h"
 
 static bool call_reshape(struct call *call, struct value *result)
 {
@@ -110,74 +112,6 @@ static bool call_swapaxes(struct call *call, struct value *result)
            value_tensor(graph_swap_axes(call->g, x, a, b), result);
 }
 
-static bool call_matrix_transpose(struct call *call, struct value *result)
-{
-    struct node *x = argument_tensor(call, 0);
-    if (x && x->shape->rank < 2)
-        return error_set(call->cx->err, "a matrix transpose needs two axes, and the shape is %s",
-                         shape_text(x->shape).text);
-    return x && value_tensor(graph_swap_axes(call->g, x, x->shape->rank - 2, x->shape->rank - 1),
-                             result);
-}
-
-static bool call_moveaxis(struct call *call, struct value *result)
-{
-    struct node *x = argument_tensor(call, 0);
-    struct axes from, to;
-    if (!x || !argument_axes(call, 1, x->shape->rank, &from) ||
-        !argument_axes(call, 2, x->shape->rank, &to))
-        return false;
-    if (from.count != to.count)
-        return error_set(call->cx->err, "moveaxis has %d sources and %d destinations", from.count,
-                         to.count);
-    int order[RANK_MAX] = {0};
-    for (int i = 0; i < from.count; i++)
-        order[to.numbers[i]] = from.numbers[i];
-    for (int axis = 0, next = 0; axis < x->shape->rank; axis++) {
-        if (to.mask >> axis & 1)
-            continue;
-        while (from.mask >> next & 1)
-            next++;
-        order[axis] = next++;
-    }
-    return permute(call->g, x, order, result);
-}
-
-static bool call_squeeze(struct call *call, struct value *result)
-{
-    struct node *x = argument_tensor(call, 0);
-    struct axes axes;
-    if (!x || !argument_axes(call, 1, x->shape->rank, &axes))
-        return false;
-    struct shape shape = {0};
-    for (int axis = 0; axis < x->shape->rank; axis++) {
-        int64_t extent = x->shape->extent[axis];
-        bool chosen = axes.mask >> axis & 1;
-        if (chosen && extent != 1 && !argument_is_none(call, 1))
-            return error_set(call->cx->err,
-                             "cannot squeeze axis %d of shape %s: its extent is not 1", axis,
-                             shape_text(x->shape).text);
-        if (!chosen || extent != 1)
-            shape.extent[shape.rank++] = extent;
-    }
-    return value_tensor(graph_reshape(call->g, x, &shape), result);
-}
-
-static bool call_expand_dims(struct call *call, struct value *result)
-{
-    struct node *x = argument_tensor(call, 0);
-    struct shape added;
-    struct axes axes;
-    if (!x || !argument_extents(call, 1, &added) ||
-        !check_rank(call->cx, x->shape->rank + added.rank) ||
-        !argument_axes(call, 1, x->shape->rank + added.rank, &axes))
-        return false;
-    struct shape shape = {.rank = x->shape->rank + added.rank};
-    for (int axis = 0, next = 0; axis < shape.rank; axis++)
-        shape.extent[axis] = axes.mask >> axis & 1 ? 1 : x->shape->extent[next++];
-    return value_tensor(graph_reshape(call->g, x, &shape), result);
-}
-
 static bool call_broadcast_to(struct call *call, struct value *result)
 {
     struct node *x = argument_tensor(call, 0);
@@ -186,18 +120,37 @@ static bool call_broadcast_to(struct call *call, struct value *result)
            value_tensor(graph_broadcast(call->g, x, &shape), result);
 }
 
-static bool call_flip(struct call *call, struct value *result)
+/* The diagonals become the last axis. */
+static struct node *diagonal(struct graph *g, struct node *x, int64_t k, int down, int across)
+{
+    struct layout layout = layout_contiguous(x->shape);
+    int64_t rows = layout.shape.extent[down], columns = layout.shape.extent[across];
+    k = size_clamp(k, -rows, columns);
+    int64_t row = size_max(-k, 0), column = size_max(k, 0);
+    int64_t length = size_min(rows - row, columns - column);
+    layout_slice(&layout, down, row, length, 1);
+    layout_slice(&layout, across, column, length, 1);
+    int64_t stride = length > 1 ? layout.access.stride[down] + layout.access.stride[across] : 0;
+    layout_remove_axis(&layout, down > across ? down : across);
+    layout_remove_axis(&layout, down > across ? across : down);
+    layout_insert_axis(&layout, layout.shape.rank, length, stride);
+    return graph_view(g, x, &layout);
+}
+
+static bool call_diagonal(struct call *call, struct value *result)
 {
     struct node *x = argument_tensor(call, 0);
-    struct axes axes;
-    if (!x || !argument_axes(call, 1, x->shape->rank, &axes))
+    int64_t k;
+    int down, across;
+    if (x && x->shape->rank < 2)
+        return error_set(call->cx->err, "%s needs two axes, and the shape is %s",
+                         call->entry->name.text, shape_text(x->shape).text);
+    if (!x || !argument_integer(call, 1, &k) || !argument_axis(call, 2, x->shape->rank, &down) ||
+        !argument_axis(call, 3, x->shape->rank, &across))
         return false;
-    struct layout layout = layout_contiguous(x->shape);
-    for (int i = 0; i < axes.count; i++) {
-        int64_t extent = layout.shape.extent[axes.numbers[i]];
-        layout_slice(&layout, axes.numbers[i], extent - 1, extent, -1);
-    }
-    return value_tensor(graph_view(call->g, x, &layout), result);
+    if (down == across)
+        return error_set(call->cx->err, "axis %d is given twice", down);
+    return value_tensor(diagonal(call->g, x, k, down, across), result);
 }
 
 enum query { SHAPE, NDIM, SIZE, DTYPE };
@@ -206,6 +159,13 @@ static bool call_query(struct call *call, struct value *result)
 {
     struct ragged r;
     enum query query = (enum query)call->function->detail;
+    enum dtype named = DTYPE_BOOL;
+    if (query == DTYPE &&
+        (call->arguments->kind == VALUE_DTYPE || call->arguments->kind == VALUE_STRING)) {
+        bool is_known = argument_dtype(call, 0, &named);
+        *result = value_dtype(named);
+        return is_known;
+    }
     if ((query == NDIM || query == DTYPE) && argument_is_ragged(call, 0)) {
         if (!argument_ragged(call, 0, &r))
             return false;
@@ -243,10 +203,17 @@ static bool call_len(struct call *call, struct value *result)
 {
     struct value x = call->arguments[0];
     const struct list *list = NULL;
-    if (value_is_table(x)) {
-        *result = value_integer(record_shape(x.record).extent[0]);
+    if (x.kind == VALUE_RECORD || x.kind == VALUE_STRING ||
+        (x.kind == VALUE_TENSOR && x.node->shape->rank > 0)) {
+        *result = value_integer(x.kind == VALUE_STRING   ? text_length(x.string)
+                                : x.kind == VALUE_TENSOR ? x.node->shape->extent[0]
+                                : x.record->is_table     ? x.record->rows
+                                                         : (int64_t)x.record->count);
         return true;
     }
+    if (x.kind == VALUE_ITERATOR)
+        return error_set(call->cx->err, "an iterator has no length") ||
+               error_hint(call->cx->err, "write len(list(...))");
     if (x.kind != VALUE_RAGGED && !list_from(call->cx, x, &list))
         return false;
     *result = value_integer(list ? list->count : x.ragged->levels[0].count);
@@ -256,40 +223,34 @@ static bool call_len(struct call *call, struct value *result)
 static const struct function rows[] = {
     {"reshape", "x, shape", call_reshape, 0,
      "The same elements in C order, in another shape. One extent may be -1.",
-     "reshape(arange(6), [2, -1])", "[[0,1,2],[3,4,5]]"},
+     "reshape(arange(6), [2, -1])", "[[0,1,2],[3,4,5]]", TRAIT_VIEWS},
     {"ravel", "x", call_ravel, 0, "All elements as a vector, in C order.",
-     "ravel([[1, 2], [3, 4]])", "[1,2,3,4]"},
+     "ravel([[1, 2], [3, 4]])", "[1,2,3,4]", TRAIT_VIEWS},
     {"flatten", "x, axis=None", call_flatten, 0,
      "As `ravel`; with the keyword axis, merge only that axis into the one before it.",
      "flatten([[1, 2], [3, 4]])", "[1,2,3,4]"},
     {"transpose permute_dims", "x, axes=None", call_transpose, 0,
      "Reorder the axes; by default reverse them, as x.T does.", "transpose([[1, 2], [3, 4]])",
-     "[[1,3],[2,4]]"},
+     "[[1,3],[2,4]]", TRAIT_VIEWS},
     {"swapaxes", "x, axis1, axis2", call_swapaxes, 0, "Exchange two axes.",
-     "swapaxes([[1, 2]], 0, 1)", "[[1],[2]]"},
-    {"moveaxis", "x, source, destination", call_moveaxis, 0,
-     "Move axes to new places, keeping the order of the rest.",
-     "moveaxis(zeros([2, 3, 4]), 0, -1).shape", "[3,4,2]"},
-    {"matrix_transpose", "x", call_matrix_transpose, 0, "Exchange the last two axes; also x.mT.",
-     "matrix_transpose([[[1, 2]]])", "[[[1],[2]]]"},
-    {"squeeze", "x, axis=None", call_squeeze, 0, "Remove axes of extent 1.", "squeeze([[1], [2]])",
-     "[1,2]"},
-    {"expand_dims", "x, axis=0", call_expand_dims, 0, "Insert axes of extent 1.",
-     "expand_dims([1, 2], 1)", "[[1],[2]]"},
+     "swapaxes([[1, 2]], 0, 1)", "[[1],[2]]", TRAIT_VIEWS},
     {"broadcast_to", "x, shape", call_broadcast_to, 0, "Repeat x to a shape, without copying it.",
-     "broadcast_to([1, 2], [2, 2])", "[[1,2],[1,2]]"},
-    {"flip", "x, axis=None", call_flip, 0, "Reverse along axes.", "flip([1, 2, 3])", "[3,2,1]"},
+     "broadcast_to([1, 2], [2, 2])", "[[1,2],[1,2]]", TRAIT_VIEWS},
     {"shape", "x", call_query, SHAPE,
      "The extents, which +, == and != take as a tuple; also x.shape.", "shape(zeros([2, 3]))",
-     "[2,3]"},
-    {"ndim", "x", call_query, NDIM, "The number of axes; also x.ndim.", "ndim(zeros([2, 3]))", "2"},
+     "[2,3]", TRAIT_MEASURES},
+    {"ndim", "x", call_query, NDIM, "The number of axes; also x.ndim.", "ndim(zeros([2, 3]))", "2",
+     TRAIT_MEASURES},
     {"size", "x, axis=None", call_query, SIZE, "The number of elements; also x.size.",
-     "size(zeros([2, 3]))", "6"},
+     "size(zeros([2, 3]))", "6", TRAIT_MEASURES},
     {"dtype", "x", call_query, DTYPE, "The type of the elements; also x.dtype.", "dtype([1.5])",
-     "\"float64\""},
+     "\"float64\"", TRAIT_MEASURES},
     {"len", "x", call_len, 0,
-     "The extent of the first axis, or the number of items, fields or rows.", "len(zeros([2, 3]))",
-     "2"},
+     "The extent of the first axis, or the number of items, fields, rows or characters.",
+     "len(zeros([2, 3]))", "2", TRAIT_MEASURES},
+    {"diagonal", "x, offset=0, axis1=0, axis2=1", call_diagonal, 0,
+     "The diagonals over two axes, as a new last axis.", "diagonal([[1, 2], [3, 4]])", "[1,4]",
+     TRAIT_VIEWS},
 };
 
-const struct function_group shape_functions = FUNCTION_GROUP("Shape", rows, GROUP_MOVES);
+const struct function_group shape_functions = FUNCTION_GROUP("Shape", rows, TRAIT_MOVES);

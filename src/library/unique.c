@@ -38,27 +38,12 @@ static bool call_unique(struct call *call, struct value *result)
                       : list_of_results(call->cx, results, count, result);
 }
 
-static bool call_unique_counts(struct call *call, struct value *result)
-{
-    struct node *x = vector_flat(call->g, argument_tensor(call, 0)), *results[UNIQUE_RESULTS];
-    return x &&
-           unique_find(call->cx, &(struct unique_items){x, x->count, 1, false},
-                       (bool[UNIQUE_RESULTS]){true}, results) &&
-           list_of_results(call->cx,
-                           (struct node *[]){results[UNIQUE_VALUES], results[UNIQUE_COUNTS]}, 2,
-                           result);
-}
-
 static const struct function rows[] = {
     {"unique",
      "x, return_index=false, return_inverse=false, return_counts=false, axis=None, *, "
      "equal_nan=true",
      call_unique, 0, "The distinct values in order, or the distinct slices along an axis.",
      "unique([3, 1, 3, 2])", "[1,2,3]"},
-    {"unique_counts", "x", call_unique_counts, 0,
-     "The distinct values in order, and how often each occurs. Every NaN is distinct.",
-     "unique_counts([3, 1, 3])", "[[1,3],[1,2]]"},
 };
 
-const struct function_group unique_functions =
-    FUNCTION_GROUP("Distinct values", rows, GROUP_COMPUTES);
+const struct function_group unique_functions = FUNCTION_GROUP("Distinct values", rows, 0);

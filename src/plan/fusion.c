@@ -13,6 +13,7 @@ enum {
     USEFUL_RUN = 8192,     /* elements: shorter reads and writes cost more than a second pass */
     WORTH_HOISTING = 4096, /* points: a smaller domain recomputes a broadcast value */
     HOISTED_REPEATS = 4,
+    CHAINED_REDUCTIONS = 4, /* that one stage takes, however long its rows are */
 
     /* What a temporary must save to be worth it, in the weights of plan/usage.h. A tiny one has to
      * pay for its stage, and a large one for memory that would not be needed otherwise. */
@@ -339,12 +340,23 @@ static void meet_inputs(const struct walk *walk, const struct term *term)
     met->is_expanded = true;
 }
 
+/* Each reduction in a chain of them keeps some rows in the task's buffers. The chain is best cut at
+ * a step of its loop. */
+static bool holds_enough_rows(const struct walk *walk, const struct node *node)
+{
+    const struct fusion *fusion = walk->fusion;
+    int64_t most = size_max(CHAINED_REDUCTIONS,
+                            walk->context->options->row_limit / size_max(fusion->row_length, 1));
+    return fusion->holds_rows && !is_target(walk, node) &&
+           fusion->reduce_count >= (node->is_stored ? most : 4 * most);
+}
+
 static bool expand(struct walk *walk, struct term *term)
 {
     struct fusion *fusion = walk->fusion;
     struct node *node = term->node;
     bool full =
-        fusion->term_count >= TERMS_MAX ||
+        fusion->term_count >= TERMS_MAX || holds_enough_rows(walk, node) ||
         (size_t)fusion->load_count + walk->open.count + node->input_count > PROGRAM_LOADS_MAX;
     find_sharing(walk, term);
     term->is_chosen = !full && (is_worth_storing(walk, term) || ends_long_chain(walk, term));

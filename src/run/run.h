@@ -6,7 +6,10 @@
 #define TENSQ_RUN_RUN_H
 
 #include "base/threads.h"
+
+#include "bytecode/direct.h"
 #include "plan/plan.h"
+#include <stdatomic.h>
 
 /* Follows the work. An implementation embeds this as its first member; any call may be NULL. */
 struct observer {
@@ -27,7 +30,7 @@ struct dispatcher {
                      const struct stage *plan);
 };
 
-/* Set all but the last. */
+/* Set all but the last two. */
 struct runner {
     struct graph *graph;
     struct executor *executor;
@@ -40,7 +43,11 @@ struct runner {
     unsigned allowed;              /* the kinds of enum flag that do not end a run */
     bool revisits;                 /* every run is RUN_AGAIN, whatever it says */
 
-    unsigned flags; /* of enum flag, raised so far */
+    const struct direct_kernels *direct;
+    const volatile atomic_bool *interrupted; /* ends any work once it is true; or NULL */
+
+    unsigned flags;       /* of enum flag, raised so far */
+    int64_t direct_steps; /* operations on tensors that run/direct.h has computed */
 };
 
 enum run_mode {
@@ -77,6 +84,11 @@ static inline int runner_threads(const struct runner *runner)
 {
     int lanes = runner->executor->lanes_max;
     return lanes > 0 && lanes < runner->threads ? lanes : runner->threads;
+}
+
+static inline bool run_check_interrupt(const struct runner *runner, struct error *why)
+{
+    return !runner->interrupted || !*runner->interrupted || error_set(why, "interrupted");
 }
 
 #endif

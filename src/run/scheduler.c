@@ -74,7 +74,7 @@ static bool compute(struct scheduler *s, struct worker *worker, int64_t job, str
     partial->count = 0;
     for (int64_t box = first; box < end; box++) {
         worker_locate(worker, job / s->jobs_per_box, box);
-        if (!worker_read(worker, false, err) ||
+        if (!run_check_interrupt(s->runner, err) || !worker_read(worker, false, err) ||
             !worker_compute(worker, TASK_ACCUMULATE, partial, err))
             return false;
     }
@@ -138,7 +138,7 @@ static bool claim_jobs(struct scheduler *s, struct worker *worker, struct claim 
 /* Returns true too if another worker has failed. */
 static bool do_job(struct scheduler *s, struct worker *worker, int64_t job, struct error *err)
 {
-    if (!compute(s, worker, job, err))
+    if (!run_check_interrupt(s->runner, err) || !compute(s, worker, job, err))
         return false;
     if (!s->takes_turns || !await_turn(s, job))
         return true;

@@ -1,6 +1,8 @@
 /* Where temporaries go, and how they pass to their nodes. */
 #include "run/temporary.h"
 
+#include <errno.h>
+#include <string.h>
 #include <sys/mman.h>
 
 #include "base/file.h"
@@ -46,7 +48,8 @@ static const void *map_file(struct source *source)
 {
     struct temporary *temporary = (struct temporary *)source;
     if (!temporary->mapping) {
-        void *mapping = mmap(NULL, temporary->size, PROT_READ, MAP_SHARED, temporary->file.fd, 0);
+        void *mapping =
+            mmap(NULL, temporary->size, PROT_READ | PROT_WRITE, MAP_SHARED, temporary->file.fd, 0);
         temporary->mapping = mapping == MAP_FAILED ? NULL : mapping;
     }
     return temporary->mapping;
@@ -111,6 +114,20 @@ static bool has_room(const struct budget *budget, size_t size, bool is_kept,
            left - size >= FREE_SIZE_MIN;
 }
 
+static bool take_room(struct temporary *temporary, bool is_kept, const struct plan_options *options,
+                      struct error *err)
+{
+    if (has_room(temporary->budget, temporary->size, is_kept, options))
+        return take_memory(temporary, err);
+    return scratch_file_open(&temporary->file, temporary->budget, err) &&
+           scratch_file_grow(&temporary->file, temporary->size, err) &&
+           (file_reserve(temporary->file.fd, SCRATCH_FILE_NAME, (int64_t)temporary->size, err) ||
+            error_hint(
+                err,
+                "what does not fit in memory goes to %s; set TMPDIR to a folder with more room",
+                scratch_file_folder()));
+}
+
 /* Whatever keeps the device from having it, the host can have it instead. */
 bool temporary_open(struct arena *arena, struct storage *storage, struct executor *executor,
                     const struct plan_options *options, struct error *err)
@@ -128,16 +145,8 @@ bool temporary_open(struct arena *arena, struct storage *storage, struct executo
         temporary->source.map = NULL;
         return true;
     }
-    if (storage->needs_memory ||
-        has_room(arena->budget, temporary->size, storage->owner != NULL, options))
-        return take_memory(temporary, err);
-    return scratch_file_open(&temporary->file, arena->budget, err) &&
-           scratch_file_grow(&temporary->file, temporary->size, err) &&
-           (file_reserve(temporary->file.fd, SCRATCH_FILE_NAME, (int64_t)temporary->size, err) ||
-            error_hint(
-                err,
-                "what does not fit in memory goes to %s; set TMPDIR to a folder with more room",
-                scratch_file_folder()));
+    return storage->needs_memory ? take_memory(temporary, err)
+                                 : take_room(temporary, storage->owner != NULL, options, err);
 }
 
 void temporary_close(struct storage *storage)
@@ -192,10 +201,47 @@ struct node *temporary_create(struct graph *g, enum dtype dtype, int64_t count)
                         &(struct shape){1, {count}});
 }
 
+struct node *temporary_create_like(struct graph *g, const struct node *model,
+                                   const struct plan_options *options, struct sink **sink)
+{
+    struct temporary *temporary = create(g->arena, model->dtype, model->count, g->err);
+    struct node *node = temporary && take_room(temporary, true, options, g->err)
+                            ? graph_new_source(g, &temporary->source, model->shape)
+                            : NULL;
+    if (!node)
+        return NULL;
+    *sink = &temporary->sink;
+    graph_keep(g, node, node->source, temporary);
+    return node;
+}
+
+struct node *temporary_move(struct graph *g, struct node *node)
+{
+    static const struct source freed = {"memory", .read = read_freed};
+    struct node *heir = graph_new_source(g, node->source, node->shape);
+    if (!heir)
+        return NULL;
+    graph_keep(g, heir, node->source, node->kept);
+    node->source = (struct source *)&freed;
+    node->kept = NULL;
+    return heir;
+}
+
+void *temporary_elements(struct node *node, struct error *err)
+{
+    const void *elements = node->source->memory ? node->source->memory : map_file(node->source);
+    if (!elements)
+        error_set(err, "out of memory: %s cannot be mapped: %s", SCRATCH_FILE_NAME,
+                  strerror(errno));
+    return (void *)elements;
+}
+
+/* A node that has no formula to fall back on is left with a source that cannot be read. */
 void temporary_drop(struct node *node)
 {
     for (; node->kept; node->kept = node->kept->earlier) {
-        node->source = node->kept->replaced;
+        if (node->kept->replaced || node->kind != NODE_SOURCE)
+            node->source = node->kept->replaced;
         release(node->kept);
     }
 }

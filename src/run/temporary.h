@@ -22,6 +22,17 @@ void *temporary_fill(struct graph *g, struct node *node);
 /* A vector that has elements only once it is filled. Fails as in graph.h. */
 struct node *temporary_create(struct graph *g, enum dtype dtype, int64_t count);
 
+/* A node with the shape and dtype of another, and room for elements that are yet to be written to
+ * the sink. Fails as in graph.h. */
+struct node *temporary_create_like(struct graph *g, const struct node *model,
+                                   const struct plan_options *options, struct sink **sink);
+
+/* A new node takes over the elements of such a one, which cannot be read any more. */
+struct node *temporary_move(struct graph *g, struct node *node);
+
+/* Where the elements that a node keeps can be read and changed, or NULL with `err` set. */
+void *temporary_elements(struct node *node, struct error *err);
+
 /* Frees what a node keeps. It then has the source that it had before, if any. */
 void temporary_drop(struct node *node);
 

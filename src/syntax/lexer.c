@@ -1,26 +1,24 @@
-/* The lexer. Numbers, strings and comments are Python's. */
+/* The lexer. Numbers and comments are Python's. */
 #include "syntax/lexer.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/sizes.h"
 #include "base/utf8.h"
-
-struct lexer {
-    struct arena *arena;
-    const char *program, *at, *end;
-    int depth;
-    struct error *err;
-};
+#include "syntax/scanner.h"
 
 /* Longer ones first. */
 static const char *const symbols[] = {
-    "...", "**", "//", "<<", ">>", "==", "!=", "<=", ">=", "+", "-", "*", "/", "%", "@", "&",
-    "|",   "^",  "~",  "<",  ">",  "=",  "(",  ")",  "[",  "]", "{", "}", ",", ":", "."};
-static const char *const keywords[] = {"and", "or", "not", "for", "in", "if", "else"};
+    "...", "**=", "//=", "<<=", ">>=", "**", "//", "<<", ">>", "==", "!=", "<=", ">=", "->", "+=",
+    "-=",  "*=",  "/=",  "%=",  "@=",  "&=", "|=", "^=", "+",  "-",  "*",  "/",  "%",  "@",  "&",
+    "|",   "^",   "~",   "<",   ">",   "=",  "(",  ")",  "[",  "]",  "{",  "}",  ",",  ":",  "."};
+
+static const char *const keywords[] = {"and",   "or",     "not",    "in",     "is",    "if",
+                                       "elif",  "else",   "for",    "while",  "break", "continue",
+                                       "pass",  "def",    "lambda", "return", "del",   "assert",
+                                       "raise", "import", "from",   "as"};
 
 static bool is_name_byte(char byte)
 {
@@ -43,7 +41,7 @@ static bool lex_name(struct lexer *lexer, struct token *token)
     token->kind = TOKEN_NAME;
     token->text = arena_copy(lexer->arena, start, (size_t)(lexer->at - start), lexer->err);
     for (size_t i = 0; token->text && i < COUNT_OF(keywords); i++)
-        if (strcmp(token->text, keywords[i]) == 0)
+        if (*token->text == *keywords[i] && strcmp(token->text, keywords[i]) == 0)
             token->kind = TOKEN_SYMBOL;
     return token->text != NULL;
 }
@@ -88,20 +86,27 @@ static void drop_underscores(char *digits, int base)
 }
 
 /* Reads as much as is an integer, and sets `end` to what follows. */
-static bool read_digits(struct lexer *lexer, char *digits, int base, uint64_t *integer, char **end)
+static bool read_digits(struct lexer *lexer, char *digits, int base, struct literal *literal,
+                        char **end)
 {
-    *end = digits;
-    while (is_digit_of(**end, base))
-        ++*end;
+    __extension__ __int128 integer = 0;
+    bool overflows = false;
+    for (*end = digits; isxdigit((unsigned char)**end); ++*end) {
+        int digit =
+            isdigit((unsigned char)**end) ? **end - '0' : tolower((unsigned char)**end) - 'a' + 10;
+        if (digit >= base)
+            break;
+        overflows |= __builtin_mul_overflow(integer, base, &integer) ||
+                     __builtin_add_overflow(integer, digit, &integer);
+    }
+    literal->integer = integer;
     if (**end)
         return true;
-    errno = 0;
-    *integer = strtoull(digits, end, base);
-    if (errno == ERANGE) {
-        error_set(lexer->err, "this integer does not fit in 64 bits");
-        return error_hint(lexer->err, "write it as a float, as in 1e20");
+    if (overflows) {
+        error_set(lexer->err, "this integer does not fit in 128 bits");
+        return error_hint(lexer->err, "write it as a float, as in 1e40");
     }
-    if (base == 10 && *digits == '0' && *integer != 0) {
+    if (base == 10 && *digits == '0' && integer != 0) {
         error_set(lexer->err, "an integer cannot have leading zeros");
         return error_hint(lexer->err, "drop them, or for octal write 0o%s", digits + 1);
     }
@@ -126,53 +131,17 @@ static bool lex_number(struct lexer *lexer, struct token *token)
         literal->real = strtod(digits, &end);
         literal->kind = tolower((unsigned char)*end) == 'j' ? LITERAL_IMAGINARY : LITERAL_REAL;
         end += literal->kind == LITERAL_IMAGINARY;
-    } else if (!read_digits(lexer, digits, base, &literal->integer, &end)) {
+    } else if (!read_digits(lexer, digits, base, literal, &end)) {
         return false;
     }
     return (end > digits && *end == '\0') ||
            error_set(lexer->err, "'%.*s' is not a number", length, start);
 }
 
-/* After a backslash. */
-static bool lex_escape(struct lexer *lexer, char **to)
+bool lexer_enter_bracket(struct lexer *lexer)
 {
-    static const char written[] = "\\'\"/bfnrt", meant[] = "\\'\"/\b\f\n\r\t";
-    char letter = *lexer->at++;
-    const char *simple = strchr(written, letter);
-    if (simple) {
-        *(*to)++ = meant[simple - written];
-        return true;
-    }
-    size_t count = letter == 'x' ? 2 : letter == 'u' ? 4 : letter == 'U' ? 8 : 0;
-    char digits[9] = {0};
-    if (strspn(lexer->at, "0123456789abcdefABCDEF") >= count)
-        memcpy(digits, lexer->at, count);
-    uint32_t code = (uint32_t)strtoul(digits, NULL, 16);
-    if (code == 0 || !utf8_is_character(code))
-        return error_set(lexer->err, "this string has an escape that is not valid: \\%c", letter);
-    lexer->at += count;
-    *to = utf8_put(*to, code);
-    return true;
-}
-
-static bool lex_string(struct lexer *lexer, struct token *token)
-{
-    char quote = *lexer->at++;
-    const char *close = lexer->at;
-    for (; *close != quote; close += *close == '\\' && close[1] ? 2 : 1)
-        if (strchr("\r\n", *close))
-            return error_set(lexer->err, "this string is never closed");
-    char *to = arena_alloc(lexer->arena, (size_t)(close - lexer->at) + 1, 1, lexer->err);
-    token->kind = TOKEN_STRING;
-    token->text = to;
-    while (to && lexer->at < close) {
-        if (*lexer->at++ != '\\')
-            *to++ = lexer->at[-1];
-        else if (!lex_escape(lexer, &to))
-            return false;
-    }
-    lexer->at++;
-    return to != NULL;
+    return ++lexer->depth <= SYNTAX_DEPTH_MAX ||
+           error_set(lexer->err, "brackets nest deeper than the limit of %d", SYNTAX_DEPTH_MAX);
 }
 
 static bool lex_symbol(struct lexer *lexer, struct token *token)
@@ -184,9 +153,8 @@ static bool lex_symbol(struct lexer *lexer, struct token *token)
         token->kind = TOKEN_SYMBOL;
         token->text = symbols[i];
         lexer->at += strlen(symbols[i]);
-        lexer->depth += strchr("([{", byte) ? 1 : strchr(")]}", byte) && lexer->depth > 0 ? -1 : 0;
-        return lexer->depth <= SYNTAX_DEPTH_MAX ||
-               error_set(lexer->err, "brackets nest deeper than the limit of %d", SYNTAX_DEPTH_MAX);
+        lexer->depth -= strchr(")]}", byte) && lexer->depth > 0;
+        return !strchr("([{", byte) || lexer_enter_bracket(lexer);
     }
     if (!isprint((unsigned char)byte))
         return error_set(lexer->err,
@@ -197,7 +165,7 @@ static bool lex_symbol(struct lexer *lexer, struct token *token)
     return byte == '!' && error_hint(lexer->err, "write `not x` or `~x`");
 }
 
-static void skip_blanks(struct lexer *lexer)
+void lexer_skip_blanks(struct lexer *lexer)
 {
     for (;;) {
         lexer->at += strspn(lexer->at, lexer->depth > 0 ? " \t\f\r\n" : " \t\f");
@@ -210,6 +178,19 @@ static void skip_blanks(struct lexer *lexer)
     }
 }
 
+struct token *lexer_add(struct lexer *lexer, enum token_kind kind, const char *text)
+{
+    struct token *all =
+        arena_grow(lexer->arena, lexer->tokens, lexer->count, sizeof *all, lexer->err);
+    if (!all)
+        return NULL;
+    lexer->tokens = all;
+    all[lexer->count] =
+        (struct token){kind, (size_t)(lexer->at - lexer->program),
+                       .line = (size_t)(lexer->line - lexer->program), .text = text};
+    return &all[lexer->count++];
+}
+
 static bool lex_token(struct lexer *lexer, struct token *token)
 {
     unsigned char byte = (unsigned char)*lexer->at;
@@ -218,33 +199,38 @@ static bool lex_token(struct lexer *lexer, struct token *token)
     if (byte == '\n' || byte == '\r' || byte == ';') {
         token->kind = TOKEN_BREAK;
         lexer->at++;
+        lexer->line = byte == ';' ? lexer->line : lexer->at;
         return true;
     }
     if (isdigit(byte) || (byte == '.' && isdigit((unsigned char)lexer->at[1])))
         return lex_number(lexer, token);
-    if (is_name_byte((char)byte))
-        return lex_name(lexer, token);
-    return byte == '"' || byte == '\'' ? lex_string(lexer, token) : lex_symbol(lexer, token);
+    lexer->is_open = byte == '\\' && lexer->at + 1 == lexer->end;
+    return is_name_byte((char)byte) ? lex_name(lexer, token) : lex_symbol(lexer, token);
+}
+
+bool lexer_take(struct lexer *lexer)
+{
+    size_t place = (size_t)(lexer->at - lexer->program);
+    if (string_begins(lexer->at))
+        return string_take(lexer) || error_place(lexer->err, place);
+    struct token *token = lexer_add(lexer, TOKEN_END, "");
+    if (!token || !lex_token(lexer, token))
+        return error_place(lexer->err, place);
+    token->length = (size_t)(lexer->at - lexer->program) - place;
+    return true;
 }
 
 bool lex(struct arena *arena, const char *program, size_t length, struct token **tokens,
-         struct error *err)
+         bool *is_open, struct error *err)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    struct lexer lexer = {arena, program, program, program + length, .err = err};
-    if (strncmp(program, byte_order_mark, strlen(byte_order_mark)) == 0)
-        lexer.at += strlen(byte_order_mark);
-    struct token *all = NULL;
-    for (size_t count = 0; count == 0 || all[count - 1].kind != TOKEN_END; count++) {
-        if (!(all = arena_grow(arena, all, count, sizeof *all, err)))
-            return false;
-        skip_blanks(&lexer);
-        size_t place = (size_t)(lexer.at - program);
-        all[count] = (struct token){.place = place, .text = ""};
-        if (!lex_token(&lexer, &all[count]))
-            return error_place(err, place);
-        all[count].length = (size_t)(lexer.at - program) - place;
+    const char *start = program + utf8_mark_size(program);
+    struct lexer lexer = {arena, program, start, program + length, start, .err = err};
+    bool sound = true;
+    while (sound && (lexer.count == 0 || lexer.tokens[lexer.count - 1].kind != TOKEN_END)) {
+        lexer_skip_blanks(&lexer);
+        sound = lexer_take(&lexer);
     }
-    *tokens = all;
-    return true;
+    *is_open = lexer.is_open || (sound && lexer.depth > 0);
+    *tokens = lexer.tokens;
+    return sound;
 }

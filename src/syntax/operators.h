@@ -17,9 +17,32 @@ enum precedence {
     POWER
 };
 
+/* Those that are not elementwise on all their operands. */
+enum operator_kind {
+    OPERATOR_OTHER,
+    OPERATOR_ADD,
+    OPERATOR_MULTIPLY,
+    OPERATOR_REMAINDER,
+    OPERATOR_BIT_OR,
+    OPERATOR_EQUAL,
+    OPERATOR_NOT_EQUAL,
+    OPERATOR_LESS,
+    OPERATOR_LESS_EQUAL,
+    OPERATOR_GREATER,
+    OPERATOR_GREATER_EQUAL,
+    OPERATOR_IN,
+    OPERATOR_NOT_IN,
+    OPERATOR_IS,
+    OPERATOR_IS_NOT,
+    OPERATOR_NOT,
+    OPERATOR_AND,
+    OPERATOR_OR
+};
+
 struct operation {
-    const char *symbol, *function;
+    const char *symbol, *function; /* NULL if it stands for none */
     enum precedence precedence;
+    enum operator_kind kind;
 };
 
 /* NULL if the symbol is no such operator. */

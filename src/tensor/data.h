@@ -37,8 +37,9 @@ struct data {
     /* DATA_LIST and DATA_RECORD, in the file's order */
     struct data *items;
     size_t count;
-    bool is_table;  /* a record of the columns under a header */
-    bool has_index; /* the first of them labels the rows */
+    bool is_table;     /* a record of the columns under a header */
+    bool has_index;    /* the first of them labels the rows */
+    bool is_selection; /* holds the members of a file that a pattern matches */
 
     /* DATA_UNUSABLE: the whole message, with the file's name, and a hint or NULL */
     const char *reason, *hint;

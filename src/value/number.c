@@ -1,21 +1,36 @@
 /* Weak numbers. */
 #include "value/number.h"
 
-#include <inttypes.h>
-#include <stdio.h>
+#include <stdlib.h>
 
 #include "scalar/cast.h"
 #include "tensor/dtypes.h"
 #include "tensor/floats.h"
+#include "value/loop.h"
 
-enum { WORD_BITS = 64 };
+enum { WIDE_BITS = 128 };
 
 struct integer_text integer_text(wide_int integer)
 {
     struct integer_text result;
-    snprintf(result.text, sizeof result.text, "%s%" PRIu64, integer < 0 ? "-" : "",
-             (uint64_t)(integer < 0 ? -integer : integer));
+    char *end = result.text + sizeof result.text, *at = end;
+    *--at = '\0';
+    for (wide_int rest = integer; rest != 0 || !*at; rest /= 10)
+        *--at = (char)('0' + abs((int)(rest % 10)));
+    if (integer < 0)
+        *--at = '-';
+    memmove(result.text, at, (size_t)(end - at));
     return result;
+}
+
+bool number_check_width(struct context *cx, struct value number)
+{
+    if (number.kind != VALUE_INTEGER ||
+        (number.integer >= INT64_MIN && number.integer <= UINT64_MAX))
+        return true;
+    error_set(cx->err, "integer overflow: %s does not fit in 64 bits",
+              integer_text(number.integer).text);
+    return error_hint(cx->err, "make it a float, as in 2.0 ** 64, or write str(n) for its digits");
 }
 
 wide_int integer_highest(enum dtype dtype)
@@ -61,7 +76,7 @@ bool number_keeps_value(struct value number, enum dtype dtype)
         return float_holds(part, number.number.re) &&
                (number.kind == VALUE_REAL || float_holds(part, number.number.im));
     double rounded = float_round(part, (double)number.integer);
-    return isfinite(rounded) && (wide_int)rounded == number.integer;
+    return fabs(rounded) < 0x1p127 && (wide_int)rounded == number.integer;
 }
 
 static bool encode_float(struct context *cx, double value, enum dtype dtype, void *element)
@@ -74,6 +89,8 @@ static bool encode_float(struct context *cx, double value, enum dtype dtype, voi
 bool number_encode(struct context *cx, struct value number, enum dtype dtype, void *element)
 {
     if (!number_fits(number, dtype)) {
+        if (!number_check_width(cx, number))
+            return false;
         if (number.kind > VALUE_INTEGER)
             return error_set(cx->err, "%s does not fit %s", value_kind_name(number),
                              dtype_name(dtype));
@@ -142,7 +159,13 @@ bool number_force(struct context *cx, struct node *node, struct value *number)
         place = node->view->access.offset;
         node = node->inputs[0];
     }
-    if (node->kind == NODE_IOTA) {
+    const void *small =
+        loop_is_long(cx) && !node_is_in_memory(node) && place == 0 && node->count == 1
+            ? direct_elements(cx->runner, node)
+            : NULL;
+    if (small) {
+        *number = number_decode(node->dtype, small);
+    } else if (node->kind == NODE_IOTA) {
         *number = value_integer(place);
     } else if (node->kind == NODE_CONSTANT) {
         *number = number_decode(node->dtype, node->constant);
@@ -155,78 +178,100 @@ bool number_force(struct context *cx, struct node *node, struct value *number)
     return true;
 }
 
-/* Stands for any result beyond 64 bits. */
-#define TOO_LARGE ((wide_int)1 << 100)
-
-static wide_int multiply(wide_int a, wide_int b)
+bool number_force_weak(struct context *cx, struct node *node, struct value *number)
 {
-    wide_int product;
-    return __builtin_mul_overflow(a, b, &product) ? TOO_LARGE : product;
+    int64_t steps = cx->runner->direct_steps;
+    direct_elements(cx->runner, node);
+    cx->runner->direct_steps = steps;
+    return number_force(cx, node, number);
 }
 
-static wide_int power(wide_int base, wide_int exponent)
+/* These say whether the result overflows. */
+static bool power(wide_int base, wide_int exponent, wide_int *result)
 {
-    wide_int result = 1;
-    for (; exponent > 0; exponent /= 2, base = multiply(base, base))
+    bool overflows = false;
+    for (*result = 1; exponent > 0 && !overflows; exponent /= 2) {
         if (exponent % 2 == 1)
-            result = multiply(result, base);
-    return result;
+            overflows = __builtin_mul_overflow(*result, base, result);
+        if (exponent > 1)
+            overflows |= __builtin_mul_overflow(base, base, &base);
+    }
+    return overflows;
 }
 
-static wide_int divide(enum op op, wide_int a, wide_int b)
+static bool divide(enum op op, wide_int a, wide_int b, wide_int *result)
 {
-    if (b == 0)
-        return 0;
-    bool floors = op != OP_FMOD && a % b != 0 && (a < 0) != (b < 0);
-    return op == OP_FLOOR_DIVIDE ? a / b - floors : a % b + (floors ? b : 0);
+    *result = 0;
+    if (b == 0 || b == -1)
+        return b == -1 && op == OP_FLOOR_DIVIDE && __builtin_sub_overflow(0, a, result);
+    wide_int quotient = a == (int64_t)a && b == (int64_t)b ? (int64_t)a / (int64_t)b : a / b;
+    wide_int rest = a - quotient * b;
+    bool floors = op != OP_FMOD && rest != 0 && (a < 0) != (b < 0);
+    *result = op == OP_FLOOR_DIVIDE ? quotient - floors : rest + (floors ? b : 0);
+    return false;
 }
 
-static bool calculate(enum op op, wide_int a, wide_int b, wide_int *result)
+static bool shift_left(wide_int a, wide_int b, wide_int *result)
+{
+    *result = 0;
+    return a != 0 && (power(2, b, result) || __builtin_mul_overflow(a, *result, result));
+}
+
+enum exact_outcome { EXACT, EXACT_OVERFLOW, EXACT_UNDEFINED };
+
+static enum exact_outcome calculate(enum op op, wide_int a, wide_int b, wide_int *result)
 {
     switch (op) {
-    /* clang-format off */
-    case OP_NEGATE:   *result = -a; return true;
-    case OP_ABS:      *result = a < 0 ? -a : a; return true;
-    case OP_INVERT:   *result = ~a; return true;
-    case OP_ADD:      *result = a + b; return true;
-    case OP_SUBTRACT: *result = a - b; return true;
-    case OP_MULTIPLY: *result = multiply(a, b); return true;
-    case OP_POW:      *result = power(a, b); return b >= 0;
-    case OP_MINIMUM:  *result = a < b ? a : b; return true;
-    case OP_MAXIMUM:  *result = a > b ? a : b; return true;
-    case OP_AND:      *result = a & b; return true;
-    case OP_OR:       *result = a | b; return true;
-    case OP_XOR:      *result = a ^ b; return true;
-    /* clang-format on */
-    case OP_SHIFT_LEFT:
-        *result = multiply(a, power(2, b));
-        return b >= 0;
+        /* clang-format off */
+    case OP_NEGATE:     return __builtin_sub_overflow(0, a, result);
+    case OP_ABS:        return __builtin_mul_overflow(a, a < 0 ? -1 : 1, result);
+    case OP_ADD:        return __builtin_add_overflow(a, b, result);
+    case OP_SUBTRACT:   return __builtin_sub_overflow(a, b, result);
+    case OP_MULTIPLY:   return __builtin_mul_overflow(a, b, result);
+    case OP_POW:        return b < 0 ? EXACT_UNDEFINED : power(a, b, result);
+    case OP_SHIFT_LEFT: return b < 0 ? EXACT_UNDEFINED : shift_left(a, b, result);
+    case OP_INVERT:     *result = ~a; return EXACT;
+    case OP_SIGN:       *result = (a > 0) - (a < 0); return EXACT;
+    case OP_MINIMUM:    *result = a < b ? a : b; return EXACT;
+    case OP_MAXIMUM:    *result = a > b ? a : b; return EXACT;
+    case OP_AND:        *result = a & b; return EXACT;
+    case OP_OR:         *result = a | b; return EXACT;
+    case OP_XOR:        *result = a ^ b; return EXACT;
+        /* clang-format on */
     case OP_SHIFT_RIGHT:
-        *result = a >> (b >= 0 && b < WORD_BITS ? (int)b : WORD_BITS);
-        return true;
+        *result = a >> (b >= 0 && b < WIDE_BITS ? (int)b : WIDE_BITS - 1);
+        return EXACT;
     case OP_FLOOR_DIVIDE:
     case OP_REMAINDER:
     case OP_FMOD:
-        *result = divide(op, a, b);
-        return true;
+        return divide(op, a, b, result);
     default:
-        return false;
+        return EXACT_UNDEFINED;
     }
+}
+
+static bool divides_by_zero(enum op op, wide_int b)
+{
+    return b == 0 && op >= OP_FLOOR_DIVIDE && op <= OP_FMOD;
+}
+
+bool number_try_exactly(enum op op, wide_int a, wide_int b, wide_int *result)
+{
+    return calculate(op, a, b, result) == EXACT && !divides_by_zero(op, b);
 }
 
 bool number_calculate(struct context *cx, enum op op, wide_int a, wide_int b, struct value *result,
                       bool *done)
 {
-    wide_int exact;
-    *done = calculate(op, a, b, &exact);
-    if (!*done)
+    wide_int exact = 0;
+    enum exact_outcome outcome = calculate(op, a, b, &exact);
+    if (!(*done = outcome != EXACT_UNDEFINED))
         return true;
-    if (b == 0 && op >= OP_FLOOR_DIVIDE && op <= OP_FMOD &&
-        !run_raise(cx->runner, FLAG_ZERO_DIVISOR, cx->err))
+    if (divides_by_zero(op, b) && !run_raise(cx->runner, FLAG_ZERO_DIVISOR, cx->err))
         return false;
-    if (exact < INT64_MIN || exact > UINT64_MAX) {
-        error_set(cx->err, "integer overflow: the result does not fit in 64 bits");
-        return error_hint(cx->err, "make one of the numbers a float, as in 2.0 ** 64");
+    if (outcome == EXACT_OVERFLOW) {
+        error_set(cx->err, "integer overflow: the result does not fit in 128 bits");
+        return error_hint(cx->err, "make one of the numbers a float, as in 2.0 ** 128");
     }
     *result = value_integer(exact);
     return true;

@@ -6,7 +6,7 @@
 
 /* An integer, for messages. */
 struct integer_text {
-    char text[24];
+    char text[sizeof "-170141183460469231731687303715884105728"];
 };
 
 struct integer_text integer_text(wide_int integer);
@@ -37,9 +37,18 @@ struct node *number_node(struct context *cx, struct value number, enum dtype dty
 /* Computes a tensor of one element now. */
 bool number_force(struct context *cx, struct node *node, struct value *number);
 
+/* The same for a formula of weak numbers, which is not worth a plan. */
+bool number_force_weak(struct context *cx, struct node *node, struct value *number);
+
 /* Applies an operation to integers or bools as Python would; a unary one ignores `b`. Sets `done`
- * to false if it has no such meaning. Overflow beyond 64 bits is an error. */
+ * to false if it has no such meaning. Overflow beyond 128 bits is an error. */
 bool number_calculate(struct context *cx, enum op op, wide_int a, wide_int b, struct value *result,
                       bool *done);
+
+/* The same, but false wherever that would be an error or an event too. */
+bool number_try_exactly(enum op op, wide_int a, wide_int b, wide_int *result);
+
+/* An error for an integer that neither int64 nor uint64 holds. */
+bool number_check_width(struct context *cx, struct value number);
 
 #endif

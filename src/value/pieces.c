@@ -2,6 +2,7 @@
 #include "value/pieces.h"
 
 #include "base/sizes.h"
+#include "value/alias.h"
 
 enum { NARROW_SIZE = 2048 }; /* bytes of a row that cost less to copy than to ask for */
 
@@ -49,6 +50,7 @@ bool pieces_slice(struct context *cx, const struct list *list, int64_t first, in
     struct pieces part = list->pieces;
     int64_t start = pieces_start(&part, first), end = pieces_start(&part, first + count);
     part.base = graph_slice(cx->graph, part.base, part.axis, start, end - start, 1);
+    part.alias = part.alias ? alias_blur(cx, part.alias) : NULL;
     part.longer = size_max(part.longer - first, 0);
     if (part.longer >= count) {
         part.length++;

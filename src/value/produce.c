@@ -110,8 +110,13 @@ static bool survey_value(struct survey *survey, struct value value)
             if (!survey_value(survey, value.record->fields[i].value))
                 return false;
         return true;
+    case VALUE_INTEGER:
+        return !survey->is_written || number_check_width(survey->cx, value);
     case VALUE_SLICE:
     case VALUE_ELLIPSIS:
+    case VALUE_FUNCTION:
+    case VALUE_MODULE:
+    case VALUE_ITERATOR:
     case VALUE_UNUSABLE:
         return !survey->is_written ||
                value_refuse(survey->cx, value, "a value that can be written");

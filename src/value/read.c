@@ -5,8 +5,10 @@
 
 #include "base/sizes.h"
 #include "tensor/dtypes.h"
+#include "value/alias.h"
 #include "value/convert.h"
 #include "value/number.h"
+#include "value/record.h"
 
 bool read_number(struct context *cx, struct value value, const char *what, const char *wanted,
                  struct value *number)
@@ -32,7 +34,9 @@ bool read_integer(struct context *cx, struct value value, const char *what, int6
         return value.kind == VALUE_REAL &&
                error_hint(cx->err, "divide with //, write 10**3 for 1e3, or cast with i64(...)");
     }
-    *integer = value.integer > INT64_MAX ? INT64_MAX : (int64_t)value.integer;
+    *integer = value.integer > INT64_MAX   ? INT64_MAX
+               : value.integer < INT64_MIN ? INT64_MIN
+                                           : (int64_t)value.integer;
     return true;
 }
 
@@ -43,6 +47,46 @@ bool read_truth(struct context *cx, struct value value, const char *what, bool *
     *truth = value.integer != 0;
     return value.kind <= VALUE_INTEGER ||
            error_set(cx->err, "%s must be true or false, not %s", what, value_kind_name(value));
+}
+
+static bool refuse_condition(struct context *cx, struct value value)
+{
+    if (value.kind != VALUE_TENSOR && value.kind != VALUE_RAGGED)
+        return value_refuse(cx, value, "a condition");
+    error_set(cx->err, "a condition must be one element, not %s%s%s", value_kind_name(value),
+              value.kind == VALUE_TENSOR ? " of shape " : "",
+              value.kind == VALUE_TENSOR ? shape_text(value.node->shape).text : "");
+    return error_hint(cx->err,
+                      "write any(c) or all(c), or for a choice at each element where(c, a, b)");
+}
+
+bool read_condition(struct context *cx, struct value value, bool *truth)
+{
+    if (!alias_check(cx, value.alias, NULL) ||
+        (value.kind == VALUE_TENSOR && value.node->count == 1 &&
+         !number_force(cx, value.node, &value)))
+        return false;
+    switch (value.kind) {
+    case VALUE_BOOL:
+    case VALUE_INTEGER:
+        *truth = value.integer != 0;
+        return true;
+    case VALUE_REAL:
+    case VALUE_COMPLEX:
+        *truth = value.number.re != 0 || (value.kind == VALUE_COMPLEX && value.number.im != 0);
+        return true;
+    case VALUE_TENSOR:
+    case VALUE_RAGGED:
+    case VALUE_SELECTIONS:
+    case VALUE_UNUSABLE:
+        return refuse_condition(cx, value);
+    default:
+        *truth = value.kind == VALUE_LIST     ? value.list->count > 0
+                 : value.kind == VALUE_RECORD ? value.record->count > 0
+                 : value.kind == VALUE_STRING ? *value.string != '\0'
+                                              : value.kind != VALUE_NONE;
+        return true;
+    }
 }
 
 bool read_axis(struct context *cx, int64_t axis, int rank, int *result)

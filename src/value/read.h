@@ -12,6 +12,9 @@ bool read_number(struct context *cx, struct value value, const char *what, const
 bool read_integer(struct context *cx, struct value value, const char *what, int64_t *integer);
 bool read_truth(struct context *cx, struct value value, const char *what, bool *truth);
 
+/* Python's truth of any value. A tensor must have one element. */
+bool read_condition(struct context *cx, struct value value, bool *truth);
+
 /* Counts from the end if negative; an error if out of range. */
 bool read_axis(struct context *cx, int64_t axis, int rank, int *result);
 

@@ -2,6 +2,7 @@
 #ifndef TENSQ_VALUE_RECORD_H
 #define TENSQ_VALUE_RECORD_H
 
+#include "value/list.h"
 #include "value/value.h"
 
 struct field {
@@ -13,8 +14,11 @@ struct record {
     size_t count;
     struct field *fields;
     struct table index;
-    int holds; /* see value/hold.h */
-    int depth; /* of the lists and records in it */
+    size_t capacity; /* of `fields` */
+    struct holder holder;
+    uint64_t checked; /* see alias_check_all */
+    bool is_settled;  /* see loop_settle */
+    int depth;        /* of the lists and records in it */
 
     /* Its fields are the columns of a matrix, but for those that are unusable. Adding a field that
      * cannot be one clears it. */
@@ -32,8 +36,18 @@ struct record *record_create(struct context *cx, size_t capacity, struct value *
 struct record *record_create_like(struct context *cx, const struct record *model,
                                   struct value *value);
 
-/* A key that is there already is an error. */
+/* Stores the value, as value_store does. A key that is there already is an error. */
 bool record_add(struct context *cx, struct record *record, const char *key, struct value value);
+
+/* The same, but such a key keeps its place and takes the value. For these two, the caller sees to
+ * the record's alias. */
+bool record_put(struct context *cx, struct record *record, const char *key, struct value value);
+
+/* Removes the field, or else all those under the key. It is an error if there are none. */
+bool record_remove(struct context *cx, struct record *record, const char *key);
+
+/* Dotted keys are a tree: "h.3.w" is *under* "h" and "h.3". */
+bool record_has_under(const struct record *record, const char *key);
 
 /* NULL if there is no such field. */
 const struct field *record_find(const struct record *record, const char *key);
@@ -43,12 +57,16 @@ const struct field *record_find(const struct record *record, const char *key);
 bool record_find_column(struct context *cx, const struct record *table, const char *key,
                         const struct field **field);
 
-/* An error with the nearest key if there is no such field, or in a table no such column. */
+/* The field, or a table's column, or the record of the fields under the key. Otherwise an error
+ * with the nearest key. A stale field is an error too. */
 bool record_get(struct context *cx, const struct record *record, const char *key,
                 struct value *value);
 
-bool record_keys(struct context *cx, const struct record *record, struct value *keys);
-bool record_values(struct context *cx, const struct record *record, struct value *values);
+/* One key, value or pair of those, and the list of all. */
+bool record_show_one(struct context *cx, const struct record *record, enum record_aspect aspect,
+                     size_t index, struct value *item);
+bool record_show(struct context *cx, const struct record *record, enum record_aspect aspect,
+                 struct value *list);
 
 static inline bool value_is_table(struct value value)
 {

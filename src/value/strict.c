@@ -23,7 +23,7 @@ static bool check_origin(struct context *cx, const struct data *data)
         name = "an input";
     if (!data || !has_no_elements(data, &name) || !name)
         return true;
-    error_set(cx->err, "%s has no elements%s%s%s, so -e has nothing to check", name,
+    error_set(cx->err, "%s has no elements%s%s%s, so there is nothing to check", name,
               data->key ? " in '" : "", data->key ? data->key : "", data->key ? "'" : "");
     return error_hint(cx->err, "if it is meant to be empty, check len(x) == 0");
 }
@@ -45,7 +45,7 @@ bool strict_check_reduction(struct context *cx, const struct ragged *r, int axis
         return false;
     if (missing < 0)
         return true;
-    error_set(cx->err, "this reduction would skip missing values, which -e would then not check");
+    error_set(cx->err, "this reduction would skip missing values, which would then go unchecked");
     return error_hint(cx->err, "leave them out with drop_none(x), or replace them with "
                                "fill_none(x, value)");
 }

@@ -1,6 +1,7 @@
 /* Describing values, and making them from what readers found. */
 #include "value/value.h"
 
+#include "value/callable.h"
 #include "value/list.h"
 #include "value/ragged.h"
 #include "value/record.h"
@@ -20,6 +21,10 @@ const char *value_kind_name(struct value value)
                                         [VALUE_DTYPE] = "a dtype",
                                         [VALUE_SLICE] = "a slice",
                                         [VALUE_ELLIPSIS] = "'...'",
+                                        [VALUE_FUNCTION] = "a function",
+                                        [VALUE_MODULE] = "a module",
+                                        [VALUE_ITERATOR] = "an iterator",
+                                        [VALUE_UNSET] = "nothing",
                                         [VALUE_SELECTIONS] = "a selection",
                                         [VALUE_UNUSABLE] = "data that is not numeric"};
     return names[value.kind];
@@ -34,6 +39,8 @@ void value_write_refusal(struct context *cx, struct value value, const char *wan
         return;
     }
     error_set(cx->err, "expected %s, found %s", wanted, value_kind_name(value));
+    if (value.kind == VALUE_FUNCTION)
+        error_hint(cx->err, "to call it, write %s(...)", value.callable->name);
     if (value.kind == VALUE_RECORD && value.record->count > 0)
         error_hint(cx->err, "pick a field, as in x[\"%s\"]; keys(x) lists them",
                    value.record->fields[0].key);

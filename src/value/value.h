@@ -5,14 +5,14 @@
 #include "array/context.h"
 #include "tensor/data.h"
 
-/* Holds every int64 and uint64, and the sum of any two. */
+/* The range of weak integers. A tensor's are within 64 bits. */
 __extension__ typedef __int128 wide_int __attribute__((aligned(8)));
 
 enum value_kind {
     VALUE_NONE,
     /* Numbers are weak: they take the dtype of the tensor that they meet. */
     VALUE_BOOL,
-    VALUE_INTEGER, /* from -2^63 to 2^64 - 1 */
+    VALUE_INTEGER,
     VALUE_REAL,
     VALUE_COMPLEX,
     VALUE_TENSOR,
@@ -23,6 +23,10 @@ enum value_kind {
     VALUE_DTYPE,
     VALUE_SLICE,
     VALUE_ELLIPSIS,
+    VALUE_FUNCTION,
+    VALUE_MODULE,
+    VALUE_ITERATOR,
+    VALUE_UNSET,      /* in the slot of a name that is not bound */
     VALUE_SELECTIONS, /* only while a comprehension takes many pieces at once; see value/each.h */
     VALUE_UNUSABLE    /* a part of an input that is an error to use */
 };
@@ -39,13 +43,28 @@ struct value {
         const struct list *list;
         const struct record *record;
         const char *string;
-        enum dtype dtype;
+        struct {
+            enum dtype dtype;
+            bool is_builtin; /* it was written as Python's bool, int, float or complex */
+        };
+        const struct callable *callable;
+        const struct module *module;
+        struct iterator *iterator;
         const struct value *slice; /* start, stop and step */
         const struct selections *selections;
         const struct data *unusable;
     };
     const struct data *origin;    /* the part of an input that it stands for, or NULL */
     const struct record *columns; /* see value/lineage.h */
+    struct alias *alias;          /* see value/alias.h */
+};
+
+/* A part of whatever holds other values. See value/hold.h. */
+struct holder {
+    enum holder_kind { HOLDER_LIST, HOLDER_RECORD, HOLDER_FRAME, HOLDER_ITERATOR } kind;
+    int holds;
+    bool holds_items, is_waiting;
+    struct holder *next;
 };
 
 /* What a truth is about, so that a false check can be explained. */
@@ -80,6 +99,16 @@ static inline struct value value_real(double real)
 static inline bool value_is_number(struct value value)
 {
     return value.kind >= VALUE_BOOL && value.kind <= VALUE_COMPLEX;
+}
+
+static inline struct value value_string(const char *string)
+{
+    return (struct value){VALUE_STRING, .string = string};
+}
+
+static inline struct value value_dtype(enum dtype dtype)
+{
+    return (struct value){VALUE_DTYPE, .dtype = dtype};
 }
 
 /* Wraps the outcome of a formula, which may have failed. */

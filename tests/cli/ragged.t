@@ -49,7 +49,7 @@ $ tensq 'pad_none([[1], [2, 3]], 2**62)'
 $ tensq 'transpose([[1], [2, 3]])'
 ? 2 'lengths 1 and 2' 'dense(x'
 
-$ tensq 'nansum([1, null])'
+$ tensq 'flip([1, null])'
 ? 2 'missing values' fill_none
 
 $ tensq 'max([[1], [2, 3]], axis=1)' -o a.npy; tensq x a.npy

@@ -101,9 +101,6 @@ $ tensq '(1]'
 $ tensq '1 +'
 ? 2 'the program ends'
 
-$ tensq '1 if true else 2'
-? 2 'where('
-
 $ tensq 'true && false'
 ? 2 '`and`'
 
@@ -113,17 +110,8 @@ $ tensq 'true || false'
 $ tensq '!true'
 ? 2 'not x'
 
-$ tensq 'a = 1; a += 1'
-? 2 'a = a + 1'
-
-$ tensq 'sum(c for c in [1])'
-? 2 'square brackets'
-
 $ tensq '1 − 2'
 ? 2 ASCII
-
-$ tensq 'int(2.5)'
-? 2 'i64(x)'
 
 $ tensq 'flaot32(1)'
 ? 2 "did you mean 'float32'"

@@ -22,7 +22,7 @@ ROFF_ESCAPES = {"e": "\\", "-": "-", "&": "", "(aq": "'", "(ga": "`", "(ha": "^"
 def test_every_function_has_an_example_that_holds(shell):
     text = shell.output("tensq help functions")
     examples = re.findall(r"^    (\$ .*\n)    (.*\n)", text, re.MULTILINE)
-    assert len(examples) == len(re.findall(r"^\w+\(", text, re.MULTILINE))
+    assert len(examples) == len(re.findall(r"^[\w.]+\(", text, re.MULTILINE))
     check_examples(shell, ["".join(example) for example in examples])
 
 

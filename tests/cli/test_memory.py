@@ -81,6 +81,47 @@ def test_a_streaming_job_stays_small(shell, matrix, arguments):
     assert 0 < peak_resident_kb(shell, arguments.format(matrix)) < RESIDENT_KB_MAX
 
 
+@pytest.fixture(scope="module")
+def checkpoint():
+    with tempfile.TemporaryDirectory(prefix="tensq-cli-") as folder:
+        path = Path(folder) / "model.safetensors"
+        program = '{f"h.{i}.w": f32(arange(10**6) + i).reshape(1000, -1) for i in range(50)}'
+        subprocess.run([BINARY, program, "-o", path], check=True)
+        yield shlex.quote(str(path))
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        '{re.sub("^h", "layers", k): bf16(v) for k, v in x.items()}',
+        "{k: v / max(abs(v)) for k, v in x.items() if sum(v) > 0}",
+        '{**x, "h.0.w": x.h[0].w * 2}',
+        "mean([x, x * 2, x], axis=0)",
+        "for k in x: x[k][:3] = 0; x[k][1:] *= 2\nx",
+        "out = {}\nfor k, v in x.items(): v[1:] *= 2; out[k] = v\nout",
+        "for k in x: x[k][[7, 2]] = x[k][:2]\nx",
+        "for k in x: x[k] += x[k][0, :, None] @ x[k][:1]\nx",
+    ],
+)
+def test_editing_a_checkpoint_stays_small(shell, checkpoint, program):
+    arguments = f"{shlex.quote(program)} {checkpoint} -o out.safetensors"
+    assert peak_resident_kb(shell, arguments) < 2 * RESIDENT_KB_MAX
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "s = 0\nfor i in range(3_000_000): s += i % 7\ns",
+        "s = f32(0)\nfor i in range(500_000): s = sin(s) + 1\ns",
+        "a = ones([999, 64])\nfor i in range(200_000): a[i % 999] = a[i % 7] / 2 + 1\nsum(a)",
+        "u = ones([999, 999])\nfor i in range(200): u[1:-1] = (u[2:] + u[:-2]) / 3\nsum(u)",
+        "u = ones(500_000)\nfor i in range(500): u = u / max(u) + 1\nsum(u)",
+    ],
+)
+def test_a_long_loop_stays_small(shell, program):
+    assert peak_resident_kb(shell, shlex.quote(program)) < RESIDENT_KB_MAX
+
+
 def test_the_measure_sees_memory_that_is_held(shell):
     shell.output("tensq 'zeros(10**7, dtype=i8)' -o a.json")
     assert peak_resident_kb(shell, "'sum(x)' a.json") > RESIDENT_KB_MAX

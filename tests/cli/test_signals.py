@@ -68,3 +68,11 @@ def test_an_interrupt_ends_the_wait_for_a_reader(shell):
         assert process.stdout.read(4) == b"[0,1"
         process.send_signal(signal.SIGINT)
         assert process.wait(PATIENCE) == -signal.SIGINT
+
+
+def test_an_interrupt_ends_a_loop(shell):
+    script = "exec tensq $'print(1)\\nwhile true: pass'"
+    with shell.start(script, preexec_fn=restore_signals) as process:
+        assert process.stdout.readline() == b"1\n"
+        process.send_signal(signal.SIGINT)
+        assert process.wait(PATIENCE) == -signal.SIGINT

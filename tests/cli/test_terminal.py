@@ -1,51 +1,13 @@
 """What changes when a standard stream is a terminal."""
 
-import contextlib
 import os
-import pty
 import re
-import select
 import signal
 import termios
 
 import pytest
 
 from .shell import PATIENCE
-
-
-class Terminal:
-    def __init__(self, shell):
-        self.shell = shell
-        self.screen, self.device = pty.openpty()
-        termios.tcsetwinsize(self.device, (24, 80))
-
-    @contextlib.contextmanager
-    def start(self, script):
-        with self.shell.start(
-            script, stdin=self.device, stdout=self.device, stderr=self.device
-        ) as process:
-            yield process
-
-    def read_until(self, mark: str) -> str:
-        shown = b""
-        while mark.encode() not in shown:
-            assert select.select([self.screen], [], [], PATIENCE)[0], shown
-            shown += os.read(self.screen, 1 << 16)
-        return shown.decode().replace("\r\n", "\n")
-
-    def run(self, script: str) -> tuple[int, str]:
-        """The exit status, and all that was shown."""
-        with self.start(f"trap 'printf THE-END' EXIT; {script}") as process:
-            shown = self.read_until("THE-END")
-            return process.wait(PATIENCE), shown.removesuffix("THE-END")
-
-
-@pytest.fixture
-def terminal(shell):
-    opened = Terminal(shell)
-    yield opened
-    os.close(opened.screen)
-    os.close(opened.device)
 
 
 def test_the_result_is_a_table(terminal):

@@ -1,5 +1,6 @@
 /* The program target's mutator. Changing bytes seldom gives a program that evaluates, so most
- * mutations put an expression that parses, with awkward operands, in the place of another. */
+ * mutations put an expression that parses, with awkward operands, in the place of another, or put a
+ * statement before the program. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +22,7 @@ static const char tensors[] =
     "ones(2**63-2,dtype=i8) ones([2**30,2**29]) broadcast_to(y[0,0],[2**40,3]) "
     "zeros(arange(32)*0+1) "
     "chunk(x,2) chunk(arange(7),3) unstack(y) [x,x] [y,x] {} {a:x,b:r} [2**63-1,-2**63] "
+    "v v w w range(3) 'a.b' (1,2) {'a.b':x,'a.c':y} (q\tfor\tq\tin\tx) "
     "concat([x,x]) array_split(x,2**63-1) chunk(zeros([0,2]),2**62) unstack(zeros([2**59,0]))";
 static const char integers[] =
     "0 0 0 1 1 1 2 2 3 4 5 -1 -1 -1 -2 -3 17 33 257 2**31 -2**31 2**32 2**59 2**62 2**63-1 -2**63 "
@@ -33,6 +35,8 @@ static const char dtypes[] = "bool i8 i16 i32 i64 u8 u16 u32 u64 f16 bf16 f32 f6
 static const char strings[] =
     "'constant' 'edge' 'reflect' 'symmetric' 'wrap' 'clip' 'right' 'lower' 'higher' 'nearest' "
     "'midpoint' 'ij' 'ij,jk' 'ii' 'ii->i' '...i,...i' 'i,j->ji' 'ij,ij,ij->' 'ij->' 'a'";
+static const char texts[] =
+    "'' 'a' 'a.b' 'é.é' '.' '*' '(a|b)*' '(' r'\\1' r'(?P<n>\\w)' '{}' '%d' 'a'*300";
 static const char operators[] = "+ - * / // % ** @ & | ^ << >> == < >=";
 
 /* The pool that suits a parameter, by its name. */
@@ -44,6 +48,8 @@ static const struct {
      tensors},
     {" shape index axes reps pad_width range q sizes min max ", others},
     {" dtype ", dtypes},
+    {" function key ", "abs sum len f32 f g str"},
+    {" s text pattern string repl glob prefix suffix sep old new chars ", texts},
     {" mode method side indexing subscripts kind ", strings},
     {" keepdims descending stable largest clip density endpoint sparse invert equal_nan deg "
      "include_initial return_index return_inverse return_counts assume_unique ",
@@ -97,7 +103,7 @@ static void put_arguments(struct writer *w, const char *parameters)
     bool by_keyword = false, has_operand = false;
     for (const char *at = parameters; *at; at += strcspn(at, ","), at += strspn(at, ", ")) {
         bool many = *at == '*';
-        int length = (int)strcspn(at += many, "=,");
+        int length = (int)strcspn(at += strspn(at, "*"), "=,");
         bool optional = at[length] == '=';
         by_keyword |= optional || length == 0;
         if (length == 0 || (optional && pick(w, 3) > 0))
@@ -125,42 +131,34 @@ static void put_call(struct writer *w)
     size_t groups = 1;
     while (function_group_at(groups))
         groups++;
-    const struct function_group *group = function_group_at(pick(w, groups));
-    const struct function *function = &group->functions[pick(w, group->count)];
-    fprintf(w->out, "%s(", function_name(function).text);
-    put_arguments(w, function->parameters);
+    const struct function *function;
+    do {
+        const struct function_group *group = function_group_at(pick(w, groups));
+        function = &group->functions[pick(w, group->count)];
+    } while (!function_is_public(function));
+    /* The first parameter of a method is its receiver. */
+    struct function_name name = function_name(function);
+    const char *dot = strrchr(name.text, '.'), *parameters = function->parameters;
+    bool is_text = strncmp(name.text, "str.", strlen("str.")) == 0;
+    if (dot && (is_text || strstr(name.text, "list.") || strstr(name.text, "dict.") ||
+                strstr(name.text, "tensor."))) {
+        put_word(w, is_text ? texts : "v w");
+        parameters += strcspn(parameters, ",");
+        fprintf(w->out, "%s(", dot);
+    } else {
+        fprintf(w->out, "%s(",
+                strncmp(name.text, "python.", strlen("python.")) == 0 ? dot + 1 : name.text);
+    }
+    put_arguments(w, parameters);
     fputc(')', w->out);
 }
 
 /* In a form, @ is the operand, and the capitals stand for a word of a pool. */
-static void put_form(struct writer *w)
+static void put_form(struct writer *w, const char *form)
 {
-    static const char *const forms[] = {"A",
-                                        "A",
-                                        "A",
-                                        "I",
-                                        "T",
-                                        "T",
-                                        "D(@)",
-                                        "transpose(@)",
-                                        "(AO@)",
-                                        "[@,A]",
-                                        "{a:@,b:T}",
-                                        "(@).T",
-                                        "(@)[A]",
-                                        "(@)[I:I:I]",
-                                        "(@)[:,I:I:I]",
-                                        "(@)[A,A]",
-                                        "(@)[...,A]",
-                                        "(@)[:,None]",
-                                        "(@)[::-1]",
-                                        "[vOA for v in @]",
-                                        "concat([@,T],I)",
-                                        "(@)[@>1]",
-                                        "(@).shape"};
-    static const char letters[] = "ITDO";
-    static const char *const pools[] = {integers, tensors, dtypes, operators};
-    for (const char *at = forms[pick(w, COUNT_OF(forms))]; *at; at++) {
+    static const char letters[] = "ITDOS";
+    static const char *const pools[] = {integers, tensors, dtypes, operators, texts};
+    for (const char *at = form; *at; at++) {
         const char *letter = strchr(letters, *at);
         if (*at == '@')
             put_operand(w);
@@ -171,6 +169,34 @@ static void put_form(struct writer *w)
         else
             fputc(*at, w->out);
     }
+}
+
+static void put_expression(struct writer *w)
+{
+    /* clang-format off */
+    static const char *const forms[] = {
+        "A", "A", "A", "I", "T", "T", "D(@)", "transpose(@)", "(AO@)", "[@,A]", "{a:@,b:T}", "(@).T",
+        "(@)[A]", "(@)[I:I:I]", "(@)[:,I:I:I]", "(@)[A,A]", "(@)[...,A]", "(@)[:,None]", "(@)[::-1]",
+        "[vOA for v in @]", "concat([@,T],I)", "(@)[@>1]", "(@).shape", "f(@)", "g(@,A)", "(@ if A else A)",
+        "(lambda v:vOA)(@)", "[*@,A]", "{**@,S:A}", "{k:vOA for k,v in (@).items()}", "(A in @)",
+        "sum(vOw for v in @ for w in T if A)", "f'{@:>9.3g}{A!r}'", "S[I:I:I]", "(@ and A)"};
+    /* clang-format on */
+    put_form(w, forms[pick(w, COUNT_OF(forms))]);
+}
+
+/* They share the names v, w, f and g. Loops of 40 rounds compute their small steps at once. */
+static void put_statement(struct writer *w)
+{
+    /* clang-format off */
+    static const char *const forms[] = {
+        "v=T\n", "v=T\n", "w=v\n", "w=v[A]\n", "w=[v,T]\n", "w={a:v}\n", "v,*w=T\n", "v[A]=A\n", "v[I:I:I]=A\n",
+        "v[A,A]O=A\n", "vO=A\n", "w[S]=T\n", "del w[A]\n", "w.append(A)\n", "import numpy as np\n",
+        "def f(v,w=A):return vOw\n", "def f(v):\n v[A]=A\n return v\n", "def g(*v,**w):return f(*v)\n",
+        "f=lambda v:f(v[1:]) if len(v) else A\n", "if A:v=T\nelse:w=T\n", "for w in T:v=vOw\n",
+        "for i in range(40):v=vOA\n", "for i in range(40):v[i%2]O=v[A]\n", "for i in range(40):w=[v,f(w)][i%2]\n",
+        "while A:\n v=vOA\n if v:break\n", "assert AOA,S\n", "print(A,S)\n"};
+    /* clang-format on */
+    put_form(w, forms[pick(w, COUNT_OF(forms))]);
 }
 
 /* Widens a place in the text to the argument, item or statement around it. */
@@ -197,8 +223,12 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t size_max, unsi
     const char *text = (const char *)data + 1, *end = (const char *)data + size;
     find_operand(&w, text, end);
     fputc(pick(&w, 4) ? data[0] : (int)pick(&w, UINT8_MAX), w.out);
+    bool adds_statement = pick(&w, 4) == 0;
+    while (adds_statement && w.operand > text && w.operand[-1] != '\n')
+        w.operand--;
+    w.length = adds_statement ? 0 : w.length;
     fwrite(text, 1, (size_t)(w.operand - text), w.out);
-    (pick(&w, 2) ? put_call : put_form)(&w);
+    (adds_statement ? put_statement : pick(&w, 2) ? put_call : put_expression)(&w);
     fwrite(w.operand + w.length, 1, (size_t)(end - w.operand - w.length), w.out);
     fclose(w.out);
     if (length <= size_max)

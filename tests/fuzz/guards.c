@@ -5,14 +5,18 @@
 #include <string.h>
 
 #include "base/arena.h"
+#include "base/heap.h"
 #include "cli/signals.h"
 #include "command.h"
 #include "io/input.h"
 #include "wrap.h"
 
-enum { RED_ZONE_SIZE = 16 };
+enum { RED_ZONE_SIZE = 16, HEAP_ZONES_MAX = 1 << 16 };
 
 static size_t bytes_held;
+/* The red zones in the collected heap. */
+static char *heap_zones[HEAP_ZONES_MAX];
+static size_t heap_zone_count;
 
 size_t guards_bytes_held(void)
 {
@@ -25,12 +29,37 @@ WRAP(arena_alloc);
 void *wrapped_arena_alloc(struct arena *arena, size_t count, size_t size, struct error *err)
 {
     size_t total;
-    if (__builtin_mul_overflow(count, size, &total) || total >= BUDGET_MAPPED_SIZE / 2)
+    if (__builtin_mul_overflow(count, size, &total) || total >= BUDGET_MAPPED_SIZE / 2 ||
+        (arena->heap && heap_zone_count == HEAP_ZONES_MAX))
         return real_arena_alloc(arena, count, size, err);
     char *block = real_arena_alloc(arena, total + RED_ZONE_SIZE, 1, err);
     if (block)
         ASAN_POISON_MEMORY_REGION(block + total, RED_ZONE_SIZE);
+    if (block && arena->heap)
+        heap_zones[heap_zone_count++] = block + total;
     return block;
+}
+
+/* A collection reads whole objects, so those before it lose their red zones. */
+static void lift_heap_zones(void)
+{
+    while (heap_zone_count > 0)
+        ASAN_UNPOISON_MEMORY_REGION(heap_zones[--heap_zone_count], RED_ZONE_SIZE);
+}
+
+WRAP(heap_mark);
+bool wrapped_heap_mark(struct heap *heap, uint64_t since, const struct heap_root *roots,
+                       size_t count, struct error *err)
+{
+    lift_heap_zones();
+    return real_heap_mark(heap, since, roots, count, err);
+}
+
+WRAP(heap_release);
+void wrapped_heap_release(struct heap *heap)
+{
+    lift_heap_zones();
+    real_heap_release(heap);
 }
 
 WRAP(arena_copy);

@@ -9,7 +9,7 @@
 
 #include "base/sizes.h"
 #include "gpu/gpu.h"
-#include "lang/evaluate.h"
+#include "lang/program.h"
 #include "tensor/dtypes.h"
 #include "value/convert.h"
 
@@ -101,15 +101,16 @@ static void place_plan(struct dispatcher *dispatcher, struct runner *runner,
     }
 }
 
-static bool bind_inputs(struct bench *bench, struct scope *scope, enum dtype dtype)
+static bool bind_inputs(struct bench *bench, struct graph *graph, struct machine *machine,
+                        enum dtype dtype)
 {
     static const char *const names[INPUTS] = {"x", "y", "z"};
     struct shape shape = {1, {(int64_t)(bench->size / dtype_size(dtype))}};
     for (int i = 0; i < INPUTS; i++) {
         struct value value;
         bench->sources[i] = (struct source){names[i], dtype, .count = shape.extent[0]};
-        if (!value_tensor(graph_source(scope->cx->graph, &bench->sources[i], &shape), &value) ||
-            !scope_bind(scope, names[i], value))
+        if (!value_tensor(graph_source(graph, &bench->sources[i], &shape), &value) ||
+            !program_bind(machine, names[i], value))
             return false;
     }
     return true;
@@ -120,7 +121,7 @@ static bool run_program(struct bench *bench, enum dtype dtype, const char *progr
                         double *written)
 {
     struct arena arena = {.budget = bench->budget};
-    struct graph graph = {.arena = &arena, .err = bench->err};
+    struct graph graph = {.arena = arena_create_collected(&arena, bench->err), .err = bench->err};
     struct runner runner = {&graph,
                             &bench->gpu->executor,
                             plan_options_for_device(plan_default_options(), bench->gpu->memory),
@@ -128,16 +129,18 @@ static bool run_program(struct bench *bench, enum dtype dtype, const char *progr
                             thread_pool_create(&arena, bench->err),
                             &bench->observer,
                             .dispatcher = &bench->dispatcher};
-    struct context cx = {&graph, &runner, &arena, .err = bench->err};
-    struct scope scope = {.cx = &cx};
+    struct context cx = {&graph, &runner, graph.arena, .err = bench->err};
+    struct host host = {0};
+    struct machine *machine = graph.arena ? machine_create(&cx, &host) : NULL;
     struct sink sink = {.name = "the device"};
     struct root root = {.sink = &sink};
-    struct tree tree;
-    struct value value;
+    const struct unit *unit;
+    struct ending ending;
     bench->target = target;
-    bool ran = runner.pool && bind_inputs(bench, &scope, dtype) &&
-               syntax_parse(&arena, program, strlen(program), &tree, bench->err) &&
-               evaluate(&scope, &tree, &value) && (root.node = convert_to_tensor(&cx, value));
+    bool ran = runner.pool && machine && bind_inputs(bench, &graph, machine, dtype) &&
+               (unit = program_parse(machine, (struct program_text){program, strlen(program)})) &&
+               program_run(machine, unit, &ending) &&
+               (root.node = convert_to_tensor(&cx, ending.value));
     bench->seconds = 0;
     ran = ran && run_roots(&runner, &root, 1, RUN_LAST, bench->err);
     *written = ran ? (double)root.node->count * (double)dtype_size(root.node->dtype) : 0;

@@ -113,8 +113,8 @@ def test_the_body_never_meets_a_piece_that_is_left_out(tensq):
 
 def test_a_condition_is_one_truth(tensq, x):
     assert "not a tensor of shape (19,)" in tensq.error("[c for c in x if c > 0]")
-    assert "must be true or false" in tensq.error("[c for c in x if mean(c)]")
-    assert "must be true or false" in tensq.error("[c for c in x if None]")
+    assert tensq.output("[c for c in arange(40) if c * 0.5 % 19]").count(b",") == 37
+    assert tensq.output("[c for c in x if None]") == b"[]\n"
 
 
 def stage_count(tensq, program, *options):

@@ -65,7 +65,7 @@ CASES = """
     wei[]
     softm[ax]
     'softm[ax]
-    'sta[ck]
+    'stac[k]
     'a = x.T; sum(a * log_s[oftmax]
     "max(np.searchs[orted]
     -e --to json 'all(isfin[ite]

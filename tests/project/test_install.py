@@ -40,7 +40,15 @@ def test_install_and_uninstall(shell):
 def test_building_and_installing_run_neither_python_nor_tensq(shell):
     script = 'make -n -s -C "$ROOT" NVCC= CC=cc CXX=c++ AR=ar BUILD="$PWD/built" install'
     commands = shell.output(script).replace("\\\n", "").splitlines()
-    assert {line.split()[0] for line in commands} == {"mkdir", "cc", "c++", "rm", "ar", "install"}
+    assert {line.split()[0] for line in commands} == {
+        "mkdir",
+        "awk",
+        "cc",
+        "c++",
+        "rm",
+        "ar",
+        "install",
+    }
 
 
 def test_the_archive_depends_only_on_the_commit(shell):

@@ -1,8 +1,9 @@
 /* Evaluation up to the graph: what kind of value a program gives, and what it computes on the way.
  */
+#include "base/heap.h"
 #include "base/sizes.h"
 #include "cpu/cpu.h"
-#include "lang/evaluate.h"
+#include "lang/program.h"
 #include "library/call/function.h"
 #include "suite.h"
 #include "value/list.h"
@@ -15,7 +16,8 @@ static struct cpu_executor cpu;
 static struct graph graph;
 static struct runner runner;
 static struct context cx;
-static struct scope scope;
+static struct host host;
+static struct machine *machine;
 static int stage_count;
 
 static void count_stage(struct observer *observer, const struct stage *stage)
@@ -30,16 +32,19 @@ static void set_up(void)
     budget.limit = SIZE_MAX;
     arena = (struct arena){.budget = &budget};
     err = (struct error){0};
-    graph = (struct graph){.arena = &arena, .err = &err};
+    graph = (struct graph){.arena = arena_create_collected(&arena, &err), .err = &err};
+    graph.arena->heap->scribbles = true;
     cpu_executor_init(&cpu, ISA_BASELINE);
     runner = (struct runner){&graph,
                              &cpu.executor,
                              plan_default_options(),
                              1,
                              thread_pool_create(&arena, &err),
-                             .observer = &counter};
-    cx = (struct context){&graph, &runner, &arena, .err = &err};
-    scope = (struct scope){.cx = &cx};
+                             .observer = &counter,
+                             .direct = &cpu.direct.direct};
+    cx = (struct context){&graph, &runner, graph.arena, .err = &err};
+    host = (struct host){0};
+    machine = machine_create(&cx, &host);
     stage_count = 0;
 }
 
@@ -50,9 +55,12 @@ static void tear_down(void)
 
 static bool evaluates(const char *program, struct value *value)
 {
-    struct tree tree;
-    return syntax_parse(&arena, program, strlen(program), &tree, &err) &&
-           evaluate(&scope, &tree, value);
+    const struct unit *unit =
+        program_parse(machine, (struct program_text){program, strlen(program)});
+    struct ending ending = {0};
+    bool ran = unit && program_run(machine, unit, &ending);
+    *value = ending.value;
+    return ran;
 }
 
 static struct value value_of(const char *program)
@@ -96,6 +104,8 @@ static const struct {
     {"fmod(-7, 0xffffffffffffffff)", "-7"},
     {"-1 & 0xffffffffffffffff", "18446744073709551615"},
     {"-5 >> 200", "-1"},
+    {"2**64 - 1", "18446744073709551615"},
+    {"(2**126 - 1) * 2 + 1", "170141183460469231731687303715884105727"},
     {"(-1) ** 0xffffffffffffffff", "-1"},
 };
 
@@ -108,8 +118,9 @@ START_TEST(weak_integers_are_exact)
 }
 END_TEST
 
-static const char *const overflows[] = {"2**63 + 2**63", "-2**63 - 1", "2**32 * 2**32", "1 << 64",
-                                        "3 ** 1000",     "1 << 2**63", "~(2**63)"};
+static const char *const overflows[] = {"2**126 + 2**126", "-2**126 - 2**126 - 1",
+                                        "2**64 * 2**64",   "1 << 127",
+                                        "3 ** 1000",       "1 << 2**63"};
 
 START_TEST(weak_integers_do_not_wrap)
 {
@@ -162,6 +173,7 @@ END_TEST
 
 START_TEST(a_truth_remembers_only_its_own_comparison)
 {
+    cx.is_check = true;
     const struct comparison *why = value_of("a = arange(3) < 2; b = arange(3) > 7; all(a)").why;
     ck_assert_ptr_nonnull(why);
     ck_assert_str_eq(why->relation, "<");
@@ -173,18 +185,19 @@ START_TEST(a_truth_remembers_only_its_own_comparison)
 }
 END_TEST
 
-static bool give_seven(void *reads, struct value *value)
+static int reads;
+
+static bool give_seven(struct host *self, struct value *value)
 {
-    ++*(int *)reads;
+    (void)self;
+    reads++;
     *value = value_integer(7);
     return true;
 }
 
 START_TEST(the_default_input_is_read_once_and_only_if_needed)
 {
-    static int reads;
-    scope.read_default = give_seven;
-    scope.context = &reads;
+    host.read_default = give_seven;
     value_of("[x for x in [1, 2]]");
     ck_assert_int_eq(reads, 0);
     ck_assert(value_of("x * x").integer == 49);
@@ -200,13 +213,37 @@ START_TEST(an_error_points_at_the_innermost_step)
 }
 END_TEST
 
+static const char *const loops[] = {
+    "s = 0\nfor i in range(20000): s += i * i\ns",
+    "s = f32(0)\nfor i in range(20000): s = s * 0.5 + sqrt(f32(i))\ns",
+    "a = zeros([50, 8])\nfor i in range(20000): a[i % 50] += a[(i + 1) % 50] + 1\na",
+    "def f(r): return {n: r.n + 1, t: f'{r.n}'}\nr = {n: 0}\nfor i in range(20000): r = f(r)\nr.n"};
+
+START_TEST(a_long_loop_keeps_little)
+{
+    graph.arena->heap->scribbles = false;
+    value_of(loops[_i]);
+    ck_assert_uint_lt(graph.arena->heap->size, 1 << 20);
+    ck_assert_int_lt(stage_count, 100);
+}
+END_TEST
+
+START_TEST(an_error_knows_the_calls_that_led_to_it)
+{
+    struct value value;
+    ck_assert(!evaluates("def f(a): return a[5]\ndef g(a): return f(a)\ng(eye(2))", &value));
+    ck_assert_int_eq(err.call_count, 2);
+    ck_assert_str_eq(err.calls[0].name, "f");
+    ck_assert_str_eq(err.calls[1].name, "g");
+}
+END_TEST
+
 static void check_names(const struct function *row)
 {
-    const struct function *found = NULL;
     const struct function_group *group;
     for (const char *at = row->names; *at; at += strcspn(at, " "), at += *at == ' ') {
         const char *name = arena_copy(&arena, at, strcspn(at, " "), &err);
-        ck_assert_msg(function_find(name, &found, &group, &err) && found == row, "%s", name);
+        ck_assert_msg(function_find(name, &group) == row, "%s", name);
     }
 }
 
@@ -217,7 +254,7 @@ START_TEST(each_name_has_one_row_that_fits_a_call)
         for (size_t j = 0; j < group->count; j++) {
             int count = 1;
             for (const char *at = group->functions[j].parameters; *at; at++)
-                count += (*at == ',') - (*at == '*');
+                count += (*at == ',' && at[1] == ' ') - (*at == '*' && at[1] == ',');
             ck_assert_int_le(count, PARAMETERS_MAX);
             check_names(&group->functions[j]);
         }
@@ -242,6 +279,8 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_truth_remembers_only_its_own_comparison);
     tcase_add_test(cases, the_default_input_is_read_once_and_only_if_needed);
     tcase_add_test(cases, an_error_points_at_the_innermost_step);
+    tcase_add_loop_test(cases, a_long_loop_keeps_little, 0, COUNT_OF(loops));
+    tcase_add_test(cases, an_error_knows_the_calls_that_led_to_it);
     tcase_add_test(cases, each_name_has_one_row_that_fits_a_call);
     suite_add_tcase(suite, cases);
     return suite;

@@ -4,7 +4,7 @@
 #include "base/sizes.h"
 #include "suite.h"
 #include "syntax/lexer.h"
-#include "syntax/uses.h"
+#include "syntax/names.h"
 
 static struct budget budget;
 static struct arena arena;
@@ -31,7 +31,8 @@ static bool parse(const char *program)
 static const struct token *tokens_of(const char *program)
 {
     struct token *tokens = NULL;
-    ck_assert_msg(lex(&arena, program, strlen(program), &tokens, &err), "%s", err.message);
+    ck_assert_msg(lex(&arena, program, strlen(program), &tokens, &(bool){false}, &err), "%s",
+                  err.message);
     return tokens;
 }
 
@@ -68,8 +69,10 @@ START_TEST(numbers_are_read_exactly)
     ck_assert_int_eq(token->kind, TOKEN_NUMBER);
     ck_assert_int_eq(token->literal.kind, literals[_i].literal.kind);
     ck_assert_int_eq(token->literal.decimal, literals[_i].literal.decimal);
-    ck_assert_uint_eq(token->literal.integer, literals[_i].literal.integer);
-    ck_assert_double_eq(token->literal.real, literals[_i].literal.real);
+    if (token->literal.kind == LITERAL_INTEGER)
+        ck_assert(token->literal.integer == literals[_i].literal.integer);
+    else
+        ck_assert_double_eq(token->literal.real, literals[_i].literal.real);
     ck_assert_int_eq(token[1].kind, TOKEN_END);
 }
 END_TEST
@@ -77,7 +80,7 @@ END_TEST
 START_TEST(a_hexadecimal_e_is_no_exponent)
 {
     const struct token *token = tokens_of("0x1e+1");
-    ck_assert_uint_eq(token[0].literal.integer, 30);
+    ck_assert(token[0].literal.integer == 30);
     ck_assert_str_eq(token[1].text, "+");
 }
 END_TEST
@@ -109,7 +112,7 @@ static const struct {
     {"-a ** -b * c", "a b negative pow negative c multiply"},
     {"a | b ^ c & d << e", "a b c d e bitwise_left_shift bitwise_and bitwise_xor bitwise_or"},
     {"not a < b and c or d", "a b less logical_not c logical_and d logical_or"},
-    {"-a.T.sum() @ np.linalg.norm(b)", "a T sum negative norm matmul"},
+    {"-a.T.sum() @ np.linalg.norm(b)", "a T sum negative np linalg norm matmul"},
 };
 
 START_TEST(steps_are_in_postfix_order)
@@ -117,7 +120,8 @@ START_TEST(steps_are_in_postfix_order)
     char text[128] = "", *to = text;
     ck_assert_msg(parse(orders[_i].program), "%s", err.message);
     for (const struct step *step = tree.statements->steps; step; step = step->next)
-        to = stpcpy(stpcpy(to, step->text), step->next ? " " : "");
+        if (step->kind != STEP_SHORTCUT)
+            to = stpcpy(stpcpy(to, step->text), step->next ? " " : "");
     ck_assert_str_eq(text, orders[_i].postfix);
 }
 END_TEST
@@ -140,7 +144,6 @@ static const struct {
     {"f(a b)", "',' or ')'", 4},
     {"a[]", "an index", 2},
     {"a.", "a name after", 2},
-    {"{1: 2}", "name of a field", 1},
     {"{a 2}", "':'", 3},
     {"[a for 1 in b]", "a name", 7},
     {"a + 1_", "not a number", 4},
@@ -150,7 +153,10 @@ static const struct {
     {"a $", "unexpected character", 2},
     {"2 ^ 3", "exclusive or", 2},
     {"a * not b", "found 'not'", 4},
-    {"a[0] = 1", "found '='", 5},
+    {"f(a) = 1", "assign", 0},
+    {"if a:\nb", "indented", 6},
+    {"return 1", "outside any function", 0},
+    {"break", "outside any loop", 0},
 };
 
 START_TEST(a_fault_has_its_place)
@@ -159,6 +165,19 @@ START_TEST(a_fault_has_its_place)
     ck_assert_msg(strstr(err.message, faults[_i].message), "%s", err.message);
     ck_assert(err.has_place);
     ck_assert_uint_eq(err.place, faults[_i].place);
+}
+END_TEST
+
+static const struct {
+    const char *text;
+    bool is_unfinished;
+} entries[] = {{"a + 1", false},        {"f(a,", true}, {"if a:", true}, {"if a:\n  b", true},
+               {"if a:\n  b\n", false}, {"'''a", true}, {"a + ", false}, {"a)", false}};
+
+START_TEST(a_prompt_knows_when_to_wait)
+{
+    const char *text = entries[_i].text;
+    ck_assert_int_eq(syntax_is_unfinished(&budget, text, strlen(text)), entries[_i].is_unfinished);
 }
 END_TEST
 
@@ -201,7 +220,7 @@ static const struct {
 START_TEST(uses_of_a_name_are_found)
 {
     ck_assert_msg(parse(mentions[_i].program), "%s", err.message);
-    ck_assert_uint_eq(syntax_uses(&tree, "x"), mentions[_i].uses);
+    ck_assert_uint_eq(names_uses(&tree, "x"), mentions[_i].uses);
 }
 END_TEST
 
@@ -218,6 +237,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, steps_are_in_postfix_order, 0, COUNT_OF(orders));
     tcase_add_test(cases, chained_comparisons_share_an_operand);
     tcase_add_loop_test(cases, a_fault_has_its_place, 0, COUNT_OF(faults));
+    tcase_add_loop_test(cases, a_prompt_knows_when_to_wait, 0, COUNT_OF(entries));
     tcase_add_test(cases, a_nul_does_not_end_the_program);
     tcase_add_test(cases, only_brackets_have_a_depth_limit);
     tcase_add_loop_test(cases, uses_of_a_name_are_found, 0, COUNT_OF(mentions));

@@ -64,7 +64,7 @@ static bool read_back(struct check *check, const struct format *format, struct v
     struct calculation *c = check->c;
     struct matcher *matcher = &check->matcher;
     struct input_request request = check->golden;
-    struct inputs *inputs = inputs_create(c->cx.arena, c->options->threads, c->cx.err);
+    struct inputs *inputs = inputs_create(c->arena, c->options->threads, c->cx.err);
     struct value written;
     request.path = outputs_temporary(c->outputs);
     /* Later runs will know the format by the name, not by --to. */

@@ -122,7 +122,8 @@ bool json_write(struct output *output, const struct result *result, const struct
                 struct error *err)
 {
     struct json_writer writer = {output, writing, .typed = false};
-    return write_value(&writer, result, err) && output_print(output, "\n", err);
+    return write_value(&writer, result, err) &&
+           (writing->is_inline || output_print(output, "\n", err));
 }
 
 bool json_write_typed(struct output *output, const struct result *result,

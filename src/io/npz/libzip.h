@@ -6,6 +6,7 @@
 #include <zip.h>
 
 #include "base/error.h"
+#include "base/shared_library.h"
 
 /* clang-format off */
 #define EACH_LIBZIP_CALL(X)                                                                    \
@@ -16,10 +17,8 @@
     X(zip_error_code_zip) X(zip_error_strerror) X(zip_error_to_data) X(zip_error_fini)
 /* clang-format on */
 
-#define LIBZIP_FIELD(name) __typeof__(name) *(name);
-
 struct libzip {
-    EACH_LIBZIP_CALL(LIBZIP_FIELD)
+    EACH_LIBZIP_CALL(SHARED_FIELD)
 };
 
 /* The library then stays loaded. `name` is that of the archive, for messages. */

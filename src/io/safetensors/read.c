@@ -153,7 +153,8 @@ static bool check_length(struct reader *reader, int64_t size, struct error *err)
     struct input *input = reader->input;
     if (input->backing == INPUT_PIPE && size > SHORT_PIPE_SIZE) {
         input->promise = (struct promise){.size = reader->data_start + size, .maker = "its header"};
-        return reader->count == 1 || input->request.member ||
+        return reader->count == 1 ||
+               (input->request.member && !input_request_has_pattern(&input->request)) ||
                (reader->shared_readers = arena_alloc(input->arena, 1, sizeof(int), err));
     }
     if (!input_spool(input, (size_t)reader->data_start + SHORT_PIPE_SIZE, err))

@@ -214,7 +214,7 @@ static bool read_sheet(struct input *input, struct sheet *sheet, struct arena *s
                 ? (struct data){DATA_RECORD, .items = items, .count = count,
                                 .is_table = count > has_index, .has_index = has_index && count > 1}
                 : items[0];
-    if (header.names && request->member)
+    if (header.names && request->member && !input_request_has_pattern(request))
         match_member(request, data);
     return true;
 }

@@ -28,22 +28,21 @@ bool argument_is_ragged(const struct call *call, int index)
 
 bool argument_integer(struct call *call, int index, int64_t *integer)
 {
-    return read_integer(call->cx, call->arguments[index], call_parameter_name(call, index).text,
+    return read_integer(call->cx, call->arguments[index], call_parameter_name(call, index),
                         integer);
 }
 
 bool argument_flag(struct call *call, int index, bool *flag)
 {
-    return read_truth(call->cx, call->arguments[index], call_parameter_name(call, index).text,
-                      flag);
+    return read_truth(call->cx, call->arguments[index], call_parameter_name(call, index), flag);
 }
 
 bool argument_real(struct call *call, int index, struct value *number)
 {
-    struct function_name name = call_parameter_name(call, index);
-    return read_number(call->cx, call->arguments[index], name.text, "a number", number) &&
-           (number->kind != VALUE_COMPLEX ||
-            error_set(call->cx->err, "%s must be real", name.text));
+    const char *name = call_parameter_name(call, index);
+    return read_number(call->cx, call->arguments[index], name, "a number", number) &&
+           (number->kind != VALUE_INTEGER || number_check_width(call->cx, *number)) &&
+           (number->kind != VALUE_COMPLEX || error_set(call->cx->err, "%s must be real", name));
 }
 
 static bool dtype_from_string(struct context *cx, const char *name, enum dtype *dtype)
@@ -84,7 +83,7 @@ bool argument_integers(struct call *call, int index, int64_t **integers, size_t 
         return false;
     struct node *vector =
         value.kind == VALUE_TENSOR && value.node->shape->rank == 1 ? value.node : NULL;
-    struct function_name name = call_parameter_name(call, index);
+    const char *name = call_parameter_name(call, index);
     *count = (size_t)(vector ? vector->count : value.kind == VALUE_LIST ? value.list->count : 1);
     if (!graph_spend(cx->graph, *count) ||
         !(*integers = arena_alloc(cx->arena, *count, sizeof **integers, cx->err)) ||
@@ -96,7 +95,7 @@ bool argument_integers(struct call *call, int index, int64_t **integers, size_t 
                                                     i * dtype_size(vector->dtype));
         else if (value.kind == VALUE_LIST && !list_item(cx, value.list, (int64_t)i, &item))
             return false;
-        if (!read_integer(cx, item, name.text, &(*integers)[i]))
+        if (!read_integer(cx, item, name, &(*integers)[i]))
             return false;
     }
     return true;
@@ -150,7 +149,7 @@ bool argument_choice(struct call *call, int index, const char *words, int *choic
         word += length + (word[length] == ' ');
     }
     return error_set(call->cx->err, "%s must be one of these words, in quotes: %s",
-                     call_parameter_name(call, index).text, words);
+                     call_parameter_name(call, index), words);
 }
 
 bool argument_axes(struct call *call, int index, int rank, struct axes *axes)

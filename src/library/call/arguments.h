@@ -3,6 +3,7 @@
 #ifndef TENSQ_LIBRARY_CALL_ARGUMENTS_H
 #define TENSQ_LIBRARY_CALL_ARGUMENTS_H
 
+#include "library/call/entry.h"
 #include "library/call/function.h"
 #include "value/convert.h"
 #include "value/ragged.h"

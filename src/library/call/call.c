@@ -1,190 +1,30 @@
-/* Binding arguments to a row's parameters, and what all elementwise functions do alike. */
+/* What calls do alike, by the traits of their functions. */
 #include "library/call/call.h"
 
 #include <stdlib.h>
 
 #include "base/sizes.h"
 #include "base/spelling.h"
+#include "library/call/binding.h"
+#include "library/call/by_key.h"
+#include "library/call/interpreter.h"
 #include "library/call/ragged_map.h"
 #include "library/call/selections.h"
 #include "library/call/tuples.h"
 #include "library/call/widen.h"
+#include "library/operands.h"
 #include "tensor/dtypes.h"
+#include "value/alias.h"
 #include "value/convert.h"
+#include "value/iterator.h"
 #include "value/lineage.h"
 #include "value/nested.h"
 #include "value/number.h"
+#include "value/quick.h"
 #include "value/read.h"
 #include "value/record.h"
 #include "value/strict.h"
 #include "value/tables.h"
-
-/* A row's parameters, taken apart. */
-struct signature {
-    int count, positional_count;
-    bool collects; /* the last positional parameter is a list of any further arguments */
-    struct function_name names[PARAMETERS_MAX];
-    const char *defaults[PARAMETERS_MAX]; /* NULL where an argument is required */
-};
-
-static void read_signature(const char *text, struct signature *signature)
-{
-    *signature = (struct signature){.positional_count = -1};
-    for (; *text; text += strcspn(text, ","), text += strspn(text, ", ")) {
-        if (*text == '*') {
-            signature->collects = *++text != ',';
-            signature->positional_count = signature->count + signature->collects;
-            if (!signature->collects)
-                continue;
-        }
-        size_t length = strcspn(text, "=,");
-        memcpy(signature->names[signature->count].text, text, length);
-        signature->defaults[signature->count++] = text[length] == '=' ? text + length + 1 : NULL;
-    }
-    if (signature->positional_count < 0)
-        signature->positional_count = signature->count;
-}
-
-struct function_name call_parameter_name(const struct call *call, int index)
-{
-    struct signature signature;
-    read_signature(call->function->parameters, &signature);
-    return signature.names[index];
-}
-
-static struct value default_literal(const char *text)
-{
-    if (*text == 'N')
-        return (struct value){.kind = VALUE_NONE};
-    if (*text == 't' || *text == 'f')
-        return value_bool(*text == 't');
-    char *end;
-    long integer = strtol(text, &end, 10);
-    return *end == '.' || *end == 'e' ? value_real(strtod(text, NULL)) : value_integer(integer);
-}
-
-/* Defaults are None, true, false, numbers, or words in single quotes. */
-static bool read_default(struct context *cx, const char *text, struct value *value)
-{
-    if (*text != '\'') {
-        *value = default_literal(text);
-        return true;
-    }
-    const char *word = arena_copy(cx->arena, text + 1, strcspn(text + 1, "'"), cx->err);
-    *value = (struct value){VALUE_STRING, .string = word};
-    return word != NULL;
-}
-
-static bool show_usage(const struct call *call)
-{
-    return error_hint(call->cx->err, "it is called as %s(%s)", function_name(call->function).text,
-                      call->function->parameters);
-}
-
-/* The name that the row has for one of PyTorch's or NumPy's keywords. */
-static const char *own_keyword(const struct signature *signature, const char *keyword)
-{
-    static const struct {
-        const char *other, *own;
-    } synonyms[] = {{"dim", "axis"},  {"keepdim", "keepdims"}, {"a_min", "min"},
-                    {"a_max", "max"}, {"newshape", "shape"},   {"arrays", "tensors"}};
-    static const struct {
-        const char *other;
-        int index;
-    } operands[] = {{"a", 0}, {"x1", 0}, {"b", 1}, {"x2", 1}};
-    for (size_t i = 0; i < COUNT_OF(synonyms); i++)
-        if (strcmp(keyword, synonyms[i].other) == 0)
-            return synonyms[i].own;
-    for (size_t i = 0; i < COUNT_OF(operands); i++) {
-        const char *own = signature->names[operands[i].index].text;
-        if (strcmp(keyword, operands[i].other) == 0 &&
-            (strcmp(own, "x") == 0 || strcmp(own, "y") == 0))
-            return own;
-    }
-    return keyword;
-}
-
-static bool bind_keyword(struct call *call, const struct signature *signature,
-                         const struct argument *argument)
-{
-    const char *keyword = own_keyword(signature, argument->keyword);
-    struct spelling spelling = {.word = keyword};
-    call->says_dim |= strcmp(argument->keyword, "dim") == 0;
-    for (int i = 0; i < signature->count; i++) {
-        if (strcmp(keyword, signature->names[i].text) != 0) {
-            spelling_offer(&spelling, signature->names[i].text);
-            continue;
-        }
-        if (call->given[i])
-            return error_set(call->cx->err, "%s is given '%s' twice",
-                             function_name(call->function).text, keyword);
-        call->arguments[i] = argument->value;
-        return call->given[i] = true;
-    }
-    error_set(call->cx->err, "%s has no parameter '%s'", function_name(call->function).text,
-              argument->keyword);
-    show_usage(call);
-    return spelling_hint(&spelling, call->cx->err);
-}
-
-/* Makes one list of the arguments from number `first` on, for the parameter with that number. */
-static bool collect(struct call *call, const struct argument *arguments, size_t first, size_t count)
-{
-    struct list *list = list_create(call->cx, count - first, &call->arguments[first]);
-    for (size_t i = first; list && i < count; i++)
-        if (!list_append(call->cx, list, arguments[i].value))
-            return false;
-    return call->given[first] = list != NULL;
-}
-
-/* x.reshape(2, 3) is reshape(x, [2, 3]), and likewise for the axes of transpose. */
-static bool bind_positions(struct call *call, const struct signature *signature,
-                           const struct argument *arguments, size_t count)
-{
-    const char *second = signature->names[1].text;
-    size_t most = (size_t)signature->positional_count;
-    call->spread = call->is_method && count > 2 && most == 2 &&
-                   (strcmp(second, "shape") == 0 || strcmp(second, "axes") == 0);
-    bool collects = call->spread || (signature->collects && count + 1 >= most);
-    if (!collects && count > most)
-        return error_set(call->cx->err, "%s takes at most %zu argument%s by position, not %zu",
-                         function_name(call->function).text, most, most == 1 ? "" : "s", count) ||
-               show_usage(call);
-    call->positional_count = (int)(collects ? most : count);
-    for (int i = 0; i < call->positional_count - collects; i++) {
-        call->arguments[i] = arguments[i].value;
-        call->given[i] = true;
-    }
-    return !collects || collect(call, arguments, most - 1, count);
-}
-
-static bool bind(struct call *call, const struct argument *arguments, size_t count)
-{
-    struct signature signature;
-    read_signature(call->function->parameters, &signature);
-    struct error *err = call->cx->err;
-    size_t positional = 0;
-    while (positional < count && !arguments[positional].keyword)
-        positional++;
-    call->count = signature.count;
-    if (!bind_positions(call, &signature, arguments, positional))
-        return false;
-    for (size_t i = positional; i < count; i++) {
-        if (!arguments[i].keyword)
-            return error_set(err, "an argument without a keyword follows one with a keyword");
-        if (!bind_keyword(call, &signature, &arguments[i]))
-            return false;
-    }
-    for (int i = 0; i < signature.count; i++) {
-        if (!call->given[i] && !signature.defaults[i])
-            return error_set(err, "%s needs the argument '%s'", function_name(call->function).text,
-                             signature.names[i].text) ||
-                   show_usage(call);
-        if (!call->given[i] && !read_default(call->cx, signature.defaults[i], &call->arguments[i]))
-            return false;
-    }
-    return true;
-}
 
 static bool is_truth(struct value value)
 {
@@ -209,14 +49,14 @@ static bool invoke(struct call *call, bool weak, struct value *result)
     bool joins = is_conjunction(call);
     *made = first.why ? *first.why : (struct comparison){0};
     made->outcome.kind = VALUE_NONE;
-    if (!call->function->call(call, result) ||
+    if (!(call->function->call ? call->function->call : cx->interpreter->define)(call, result) ||
         (weak && !call->has_event && result->kind == VALUE_TENSOR &&
-         !number_force(cx, result->node, result)))
+         !number_force_weak(cx, result->node, result)))
         return false;
     if (joins)
         *made = (struct comparison){*result, *result, first, .right = second};
     result->why = NULL;
-    return made->outcome.kind == VALUE_NONE ||
+    return made->outcome.kind == VALUE_NONE || !cx->is_check ||
            (result->why = arena_copy(cx->arena, made, sizeof *made, cx->err)) != NULL;
 }
 
@@ -246,8 +86,9 @@ static bool map_field(const struct call *call, const struct record *model, const
         inner.arguments[i] = field->value;
         is_stored_whole |= field->value.is_stored_whole;
     }
-    if ((call->count == 2 && !tuples_operate(call->cx, call->function->names, inner.arguments[0],
-                                             inner.arguments[1], result, &done)) ||
+    if ((call->count == 2 &&
+         !tuples_operate(call->cx, call->function->names, false, inner.arguments[0],
+                         inner.arguments[1], result, &done)) ||
         (!done && !call_elementwise(&inner, result)))
         return false;
     result->is_stored_whole = is_stored_whole;
@@ -260,7 +101,7 @@ static bool check_same_index(struct context *cx, const struct record *a, const s
         {NULL, a->fields->value}, {NULL, b->fields->value}, {"equal_nan", value_bool(true)}};
     struct value truth;
     bool same;
-    if (!call_function(cx, "array_equal", arguments, COUNT_OF(arguments), false, &truth) ||
+    if (!call_function(cx, "array_equal", arguments, COUNT_OF(arguments), &truth) ||
         !read_truth(cx, truth, "the result", &same))
         return false;
     return same ||
@@ -334,64 +175,175 @@ static bool call_elementwise(struct call *call, struct value *result)
         ragged |= argument.kind == VALUE_RAGGED ||
                   (argument.kind == VALUE_LIST && ragged_is_needed(argument.list));
     }
-    for (int i = 0; ragged && i < call->count; i++)
+    for (int i = 0; (ragged || call->function->definition) && i < call->count; i++)
         if (call->arguments[i].kind == VALUE_LIST &&
             !convert_to_array(call->cx, &call->arguments[i]))
             return false;
     return ragged ? ragged_map(call, invoke_strongly, result) : invoke(call, weak, result);
 }
 
-/* These say how large a value is, and so are as true of an empty one. */
-static bool only_measures(const struct function *function)
+/* A function that takes tensors takes an iterator as the list of its items. */
+static bool check_operands(struct call *call)
 {
-    static const char *const names[] = {"len",   "size", "shape",   "ndim",
-                                        "dtype", "keys", "metadata"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strcmp(function->names, names[i]) == 0)
-            return true;
-    return false;
+    struct context *cx = call->cx;
+    for (struct value *x = call->arguments; x < call->arguments + call->count; x++)
+        if ((x->kind == VALUE_ITERATOR && !iterator_drain(cx, *x, x)) || !alias_check_all(cx, *x) ||
+            !strict_check_operand(cx, *x))
+            return false;
+    return true;
 }
 
-bool call_function(struct context *cx, const char *name, const struct argument *arguments,
-                   size_t count, bool is_method, struct value *result)
+/* Two of NumPy's functions give a view only for some arguments. Sets `operand` to what of. */
+static bool may_give_view(const struct call *call, struct value *operand)
 {
-    /* With one argument, NumPy's where is another function, and not an elementwise one. */
-    if (count == 1 && !arguments[0].keyword && strcmp(name, "where") == 0)
-        name = "nonzero";
-    if (selections_are_among(arguments, count))
-        return selections_call(cx, name, arguments, count, result);
-    enum dtype dtype;
-    if (dtype_from_name(name, &dtype)) {
-        if (count != 1 || arguments[0].keyword)
-            return error_set(cx->err, "the cast %s takes one argument", name);
-        return call_simply(cx, "astype", arguments[0].value,
-                           &(struct value){VALUE_DTYPE, .dtype = dtype}, result);
-    }
-    struct call call = {.cx = cx, .g = cx->graph, .is_method = is_method};
-    const struct function_group *group;
-    if (!graph_spend(cx->graph, 1) || !function_find(name, &call.function, &group, cx->err) ||
-        !bind(&call, arguments, count))
+    const struct value *operands = &call->arguments[1];
+    if (call->is_method && operand->kind == VALUE_TENSOR &&
+        !dtype_is_complex(operand->node->dtype) && strcmp(call->entry->name.text, "conj") == 0)
+        return true;
+    if (operand->kind != VALUE_STRING || operands->kind != VALUE_LIST ||
+        operands->list->count != 1 || strcmp(call->entry->name.text, "einsum") != 0)
         return false;
-    bool uses_elements = !only_measures(call.function);
-    for (int i = 0; uses_elements && i < call.count; i++)
-        if (!strict_check_operand(cx, call.arguments[i]))
-            return false;
-    struct lineage lineage = {0};
-    if ((uses_elements && !lineage_gather(cx, call.arguments, (size_t)call.count, &lineage)) ||
-        !widen_arguments(&call, group->kind) ||
-        !(group->kind == GROUP_ELEMENTWISE ? call_elementwise(&call, result)
-                                           : invoke(&call, false, result)))
-        return false;
-    /* `array` is the way to ask for a plain matrix. */
-    lineage.columns =
-        strcmp(function_name(call.function).text, "array") == 0 ? NULL : lineage.columns;
-    lineage_pass_on(lineage, result);
+    *operand = operands->list->items[0];
     return true;
+}
+
+/* The result is a new object, unless NumPy's could be a view. A cast to another dtype never is. */
+static bool pass_alias(const struct call *call, struct value first, struct value *result)
+{
+    struct context *cx = call->cx;
+    bool is_view = (call->entry->traits & TRAIT_VIEWS) && first.kind == VALUE_TENSOR && first.alias;
+    if (call->function->definition && (call->entry->traits & TRAIT_VIEWS))
+        return true;
+    result->alias = NULL;
+    if (may_give_view(call, &first))
+        is_view = first.kind == VALUE_TENSOR && first.alias && result->kind == VALUE_TENSOR &&
+                  result->node->shape->rank > 0;
+    if (is_view && result->kind == VALUE_TENSOR &&
+        (result->node->dtype == first.node->dtype ||
+         !spelling_is_among(call->entry->key, "asarray ascontiguousarray")))
+        return (result->alias = alias_blur(cx, first.alias)) != NULL;
+    if (is_view && result->kind == VALUE_LIST && !result->list->items)
+        ((struct list *)result->list)->pieces.alias = first.alias;
+    return true;
+}
+
+static bool call_bound(struct call *call, struct value *result)
+{
+    struct context *cx = call->cx;
+    unsigned traits = call->entry->traits;
+    struct lineage lineage = {0};
+    if (traits & TRAIT_PASSES)
+        return (call->function->call ? call->function->call : cx->interpreter->define)(call,
+                                                                                       result);
+    if (!(traits & TRAIT_MEASURES) &&
+        !(check_operands(call) &&
+          lineage_gather(cx, call->arguments, (size_t)call->count, &lineage)))
+        return false;
+    if ((traits & TRAIT_BY_KEY) && by_key_applies(call))
+        return by_key_call(call, call_bound, result);
+    struct value first = call->arguments[0];
+    if (!widen_arguments(call) || !(traits & TRAIT_ELEMENTWISE ? call_elementwise(call, result)
+                                                               : invoke(call, false, result)))
+        return false;
+
+    /* `array` is the way to ask for a plain matrix. */
+    lineage.columns = lineage.columns && spelling_is_among(call->entry->name.text, "array asarray")
+                          ? NULL
+                          : lineage.columns;
+    lineage_pass_on(lineage, result);
+    return pass_alias(call, first, result);
+}
+
+bool call_quickly(struct context *cx, const struct entry *entry, const struct value *a,
+                  const struct value *b, struct value *result)
+{
+    int detail = entry->function->detail;
+    return (entry->traits & TRAIT_OPERATION) && !alias_has_missed_writes(a->alias) &&
+           !alias_has_missed_writes(b->alias) &&
+           quick_apply(cx, (enum op)(detail & ~SWAPS_OPERANDS),
+                       entry->function->call == call_inexact_op, detail & SWAPS_OPERANDS ? b : a,
+                       detail & SWAPS_OPERANDS ? a : b, result);
+}
+
+/* Python's min and max of two numbers, which are common in loops. */
+static bool pick_quickly(const struct entry *entry, const struct argument *arguments,
+                         struct value *result)
+{
+    const struct value *a = &arguments[0].value, *b = &arguments[1].value;
+    if (!entry->collects || a->kind > VALUE_REAL || b->kind > VALUE_REAL || arguments[1].keyword)
+        return false;
+    bool is_max = strcmp(entry->key, "python.max") == 0;
+    struct value is_better = *b;
+    if (!(is_max || strcmp(entry->key, "python.min") == 0) ||
+        !quick_numbers(OP_LESS, is_max, &is_better, a))
+        return false;
+    *result = is_better.integer ? *b : *a;
+    return true;
+}
+
+/* With one argument, NumPy's where is another function. For a generator or a key, sum, min and the
+ * like are Python's, and for a string split and the like are its methods. Python's format is not.
+ */
+static bool choose_entry(struct context *cx, const struct argument *arguments, size_t count,
+                         struct entry **entry)
+{
+    bool is_string = count > 0 && arguments[0].value.kind == VALUE_STRING &&
+                     strcmp((*entry)->key, "format") != 0;
+    bool is_python = count > 0 && arguments[0].value.kind == VALUE_ITERATOR;
+    struct entry *other = NULL;
+    for (size_t i = 1; i < count; i++)
+        is_python |= arguments[i].keyword && spelling_is_among(arguments[i].keyword, "key default");
+    if (count == 1 && !arguments[0].keyword && strcmp((*entry)->key, "where") == 0)
+        return (*entry = entry_require(cx, "nonzero")) != NULL;
+    if ((is_python || is_string) &&
+        !entry_find(cx, is_python ? "python" : "str", (*entry)->key, &other))
+        return false;
+    *entry = other ? other : *entry;
+    return true;
+}
+
+bool call_entry(struct context *cx, struct entry *entry, struct argument *arguments, size_t count,
+                bool is_method, struct value *result)
+{
+    if (count > 0 && count == (size_t)entry->count && count <= 2 && !arguments[count - 1].keyword &&
+        !arguments[0].keyword &&
+        call_quickly(cx, entry, &arguments[0].value, &arguments[count - 1].value, result))
+        return true;
+    if (count == 2 && pick_quickly(entry, arguments, result))
+        return true;
+    if (!choose_entry(cx, arguments, count, &entry))
+        return false;
+    if (selections_are_among(arguments, count))
+        return selections_call(cx, entry, arguments, count, result);
+    if (entry->cast != DTYPE_COUNT) {
+        if (count != 1 || arguments[0].keyword)
+            return error_set(cx->err, "the cast %s takes one argument", entry->key);
+        return call_simply(cx, "astype", arguments[0].value,
+                           &(struct value){VALUE_DTYPE, .dtype = entry->cast}, result);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!alias_check(cx, arguments[i].value.alias, NULL))
+            return false;
+
+    struct call call = {cx, cx->graph, entry->function, entry, .is_method = is_method};
+    if (!graph_spend(cx->graph, 1) || !bind_arguments(&call, arguments, count) ||
+        !call_bound(&call, result))
+        return false;
+    if (entry->traits & TRAIT_UPDATES)
+        arguments[0].value = call.arguments[0];
+    return true;
+}
+
+bool call_function(struct context *cx, const char *name, struct argument *arguments, size_t count,
+                   struct value *result)
+{
+    struct entry *entry = entry_require(cx, name);
+    return entry && call_entry(cx, entry, arguments, count, false, result);
 }
 
 bool call_simply(struct context *cx, const char *name, struct value a, const struct value *b,
                  struct value *result)
 {
     struct argument arguments[] = {{NULL, a}, {NULL, b ? *b : a}};
-    return call_function(cx, name, arguments, b ? 2 : 1, false, result);
+    return call_function(cx, name, arguments, b ? 2 : 1, result);
 }

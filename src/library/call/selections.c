@@ -2,6 +2,7 @@
 #include "library/call/selections.h"
 
 #include "base/sizes.h"
+#include "base/spelling.h"
 #include "graph/lift.h"
 #include "tensor/dtypes.h"
 #include "value/convert.h"
@@ -18,12 +19,7 @@ bool selections_are_among(const struct argument *arguments, size_t count)
 /* For a list that has values, these give what they give for a vector of those. */
 static bool is_plain_reduction(const char *name)
 {
-    static const char *const names[] = {"sum", "prod", "mean", "var",    "std",   "min",
-                                        "max", "any",  "all",  "argmin", "argmax"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strcmp(name, names[i]) == 0)
-            return true;
-    return false;
+    return spelling_is_among(name, "sum prod mean var std min max any all argmin argmax");
 }
 
 static bool has_empty_list(const struct ragged *r)
@@ -45,7 +41,7 @@ static bool reduce_each(struct context *cx, const char *name, const struct selec
         r->values->may_raise || (strcmp(name, "prod") == 0 && dtype_is_integer(r->values->dtype));
     if (may_raise || (strcmp(name, "sum") != 0 && has_empty_list(r)))
         return graph_ask_for(cx->graph, x->placeholder);
-    return call_function(cx, name, arguments, COUNT_OF(arguments), false, &each) &&
+    return call_function(cx, name, arguments, COUNT_OF(arguments), &each) &&
            value_tensor(graph_placeholder(cx->graph, convert_to_tensor(cx, each), x->placeholder),
                         result);
 }
@@ -64,23 +60,21 @@ static bool map_each(struct context *cx, const char *name, const struct argument
             return graph_ask_for(cx->graph, first->placeholder);
         lifted[i] = (struct argument){arguments[i].keyword, is_own ? x.selections->lists : x};
     }
-    return call_function(cx, name, lifted, count, false, &each) &&
+    return call_function(cx, name, lifted, count, &each) &&
            each_make_selections(cx, first->placeholder, each, result);
 }
 
-bool selections_call(struct context *cx, const char *name, const struct argument *arguments,
-                     size_t count, struct value *result)
+bool selections_call(struct context *cx, const struct entry *entry,
+                     const struct argument *arguments, size_t count, struct value *result)
 {
     const struct argument *first = arguments;
     while (first->value.kind != VALUE_SELECTIONS)
         first++;
     const struct selections *x = first->value.selections;
-    const struct function *function;
-    const struct function_group *group;
+    const char *name = entry->key;
     if (count == 1 && !first->keyword && is_plain_reduction(name))
         return reduce_each(cx, name, x, result);
-    if (dtype_from_name(name, &(enum dtype){0}) ||
-        (function_find(name, &function, &group, cx->err) && group->kind == GROUP_ELEMENTWISE))
+    if (entry->cast != DTYPE_COUNT || (entry->traits & TRAIT_ELEMENTWISE))
         return map_each(cx, name, arguments, count, x, result);
     return graph_ask_for(cx->graph, x->placeholder);
 }

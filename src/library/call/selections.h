@@ -7,7 +7,7 @@
 bool selections_are_among(const struct argument *arguments, size_t count);
 
 /* As call_function. Any call but an elementwise one or a plain reduction fails. */
-bool selections_call(struct context *cx, const char *name, const struct argument *arguments,
-                     size_t count, struct value *result);
+bool selections_call(struct context *cx, const struct entry *entry,
+                     const struct argument *arguments, size_t count, struct value *result);
 
 #endif

@@ -8,6 +8,8 @@
 #include "library/call/call.h"
 #include "value/list.h"
 #include "value/number.h"
+#include "value/read.h"
+#include "value/record.h"
 
 static bool is_literal(struct value value)
 {
@@ -37,17 +39,21 @@ static bool is_shape_beside_vector(struct value a, struct value b)
 static bool join(struct context *cx, const struct list *a, int64_t times, const struct list *b,
                  struct value *result)
 {
-    int64_t repeated = a->count * size_clamp(times, 0, GRAPH_OPERATIONS_MAX + 1);
-    int64_t count = repeated + (b ? b->count : 0);
+    int64_t repeated = size_min(a->count, GRAPH_OPERATIONS_MAX + 1) *
+                       size_clamp(times, 0, GRAPH_OPERATIONS_MAX + 1);
+    int64_t count = repeated + (b ? size_min(b->count, GRAPH_OPERATIONS_MAX + 1) : 0);
     struct list *list = list_create(cx, (size_t)count, result);
     if (!list)
         return false;
-    list->is_tuple = true;
-    list->is_plain = a->is_plain && (!b || b->is_plain);
-    for (int64_t i = 0; i < count; i++)
-        if (!list_append(cx, list,
-                         b && i >= repeated ? b->items[i - repeated] : a->items[i % a->count]))
+    list->is_tuple = list_is_immutable(a);
+    list->is_plain = list->is_tuple && a->is_plain && (!b || b->is_plain);
+    for (int64_t i = 0; i < count; i++) {
+        struct value item;
+        if (!(b && i >= repeated ? list_item(cx, b, i - repeated, &item)
+                                 : list_item(cx, a, i % a->count, &item)) ||
+            !list_append(cx, list, item))
             return false;
+    }
     return true;
 }
 
@@ -69,6 +75,8 @@ static bool are_equal(struct context *cx, struct value a, struct value b, struct
         return true;
     if (is_text(a) || (value_is_number(a) && value_is_number(b)))
         return call_simply(cx, "equal", a, &b, truth);
+    if (a.kind == VALUE_RECORD && b.kind == VALUE_RECORD && !a.record->is_table)
+        return call_simply(cx, "_equal_records", a, &b, truth);
     if (a.kind != VALUE_LIST || b.kind != VALUE_LIST)
         return call_simply(cx, "array_equal", a, &b, truth);
     *truth = value_bool(a.list->count == b.list->count);
@@ -88,7 +96,7 @@ static bool read_shape(const struct list *list, struct shape *shape)
     *shape = (struct shape){0};
     while (list->items && shape->rank < size_min(list->count, RANK_MAX)) {
         struct value item = list->items[shape->rank];
-        if (!is_integer(item) || item.integer > INT64_MAX)
+        if (!is_integer(item) || item.integer > INT64_MAX || item.integer < INT64_MIN)
             return false;
         shape->extent[shape->rank++] = (int64_t)item.integer;
     }
@@ -116,22 +124,39 @@ static bool compare(struct context *cx, struct value a, struct value b, bool wan
     return (result->why = arena_copy(cx->arena, &why, sizeof why, cx->err)) != NULL;
 }
 
-bool tuples_operate(struct context *cx, const char *function, struct value a, struct value b,
-                    struct value *result, bool *done)
+static bool is_count(struct value value)
 {
-    *done = is_tuple(a) || is_tuple(b) || holds_tuple(a) || holds_tuple(b);
+    return value.kind == VALUE_INTEGER ||
+           (value.kind == VALUE_TENSOR && value.node->shape->rank == 0 &&
+            dtype_is_integer(value.node->dtype));
+}
+
+bool tuples_operate(struct context *cx, const char *function, bool is_python, struct value a,
+                    struct value b, struct value *result, bool *done)
+{
+    bool are_lists = a.kind == VALUE_LIST && b.kind == VALUE_LIST;
+    *done = is_python ? a.kind == VALUE_LIST || b.kind == VALUE_LIST
+                      : is_tuple(a) || is_tuple(b) || holds_tuple(a) || holds_tuple(b);
     if (!*done)
         return true;
     bool wants_equal = strcmp(function, "equal") == 0;
-    if ((wants_equal || strcmp(function, "not_equal") == 0) &&
-        (a.kind == b.kind || is_shape_beside_vector(a, b) || is_shape_beside_vector(b, a)))
-        return compare(cx, a, b, wants_equal, result);
-    if (strcmp(function, "add") == 0 && is_tuple(a) && is_tuple(b))
+    if (wants_equal || strcmp(function, "not_equal") == 0) {
+        bool is_other_type =
+            is_python && (are_lists ? list_is_immutable(a.list) != list_is_immutable(b.list)
+                                    : value_is_number(a) || value_is_number(b));
+        *result = value_bool(!wants_equal);
+        if (is_other_type || are_lists ||
+            (!is_python && (is_shape_beside_vector(a, b) || is_shape_beside_vector(b, a))))
+            return is_other_type || compare(cx, a, b, wants_equal, result);
+    }
+    if (strcmp(function, "add") == 0 && (is_python ? are_lists : is_tuple(a) && is_tuple(b)))
         return join(cx, a.list, 1, b.list, result);
-    struct value tuple = is_literal(a) ? a : b, times = is_literal(a) ? b : a;
-    if (strcmp(function, "multiply") == 0 && is_literal(tuple) && is_integer(times))
-        return join(cx, tuple.list, times.integer > INT64_MAX ? INT64_MAX : (int64_t)times.integer,
-                    NULL, result);
+    struct value list = a.kind == VALUE_LIST ? a : b, times = a.kind == VALUE_LIST ? b : a;
+    int64_t count;
+    if (strcmp(function, "multiply") == 0 &&
+        (is_python ? is_count(times) : is_literal(list) && is_integer(times)))
+        return read_integer(cx, times, "the count", &count) &&
+               join(cx, list.list, count, NULL, result);
     *done = false;
     return true;
 }

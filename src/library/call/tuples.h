@@ -1,4 +1,5 @@
-/* The operators that have Python's meaning on tuples and shapes. */
+/* The operators that have Python's meaning on tuples and shapes, and with `is_python` on all lists.
+ */
 #ifndef TENSQ_LIBRARY_CALL_TUPLES_H
 #define TENSQ_LIBRARY_CALL_TUPLES_H
 
@@ -6,7 +7,7 @@
 
 /* `function` is the one that the operator stands for. Leaves `done` false if the operator is
  * elementwise on these operands. */
-bool tuples_operate(struct context *cx, const char *function, struct value a, struct value b,
-                    struct value *result, bool *done);
+bool tuples_operate(struct context *cx, const char *function, bool is_python, struct value a,
+                    struct value b, struct value *result, bool *done);
 
 #endif

@@ -1,6 +1,7 @@
 /* Walking the arguments of a call for storage dtypes. */
 #include "library/call/widen.h"
 
+#include "library/call/entry.h"
 #include "tensor/dtypes.h"
 #include "value/list.h"
 #include "value/ragged.h"
@@ -67,17 +68,17 @@ static bool check_dtype(struct call *call, struct value value)
     if (!dtype_is_storage(dtype))
         return true;
     error_set(call->cx->err, "%s cannot compute in %s, which is only for storing",
-              function_name(call->function).text, dtype_name(dtype));
+              call->entry->name.text, dtype_name(dtype));
     return error_hint(call->cx->err, "cast the result, as in astype(x, %s)", dtype_name(dtype));
 }
 
-bool widen_arguments(struct call *call, enum group_kind kind)
+bool widen_arguments(struct call *call)
 {
-    const char *name = call->function->names;
-    if (kind == GROUP_MOVES || strcmp(name, "where") == 0 || strcmp(name, "float_bits") == 0)
+    unsigned traits = call->entry->traits;
+    if (traits & TRAIT_MOVES)
         return true;
     for (int i = 0; i < call->count; i++)
-        if ((kind == GROUP_COMPUTES && !check_dtype(call, call->arguments[i])) ||
+        if ((!(traits & TRAIT_ELEMENTWISE) && !check_dtype(call, call->arguments[i])) ||
             (call->g->has_storage_dtype && !widen(call->cx, &call->arguments[i])))
             return false;
     return true;

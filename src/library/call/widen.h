@@ -6,6 +6,6 @@
 
 /* Casts every such tensor in the arguments, at any depth, unless the function only moves elements.
  * Asking it for a result in a storage dtype is an error. */
-bool widen_arguments(struct call *call, enum group_kind kind);
+bool widen_arguments(struct call *call);
 
 #endif
