@@ -232,32 +232,29 @@ enum flow execute_block(struct machine *m, const struct statement *block)
     return FLOW_ON;
 }
 
-/* The value of an assignment is what it assigns, and that of an update all of what it has changed.
- */
+/* An assignment gives what it assigns, and an update all of what it has changed. */
 static bool execute_last(struct machine *m, const struct statement *last, struct ending *ending)
 {
     struct value *value = &ending->value;
-    const struct step *target =
-        last->kind <= STATEMENT_DELETE && last->kind != STATEMENT_DEFINE && last->items
-            ? last->items->steps
-            : NULL;
+    bool has_target = last->kind == STATEMENT_ASSIGN || last->kind == STATEMENT_AUGMENT ||
+                      last->kind == STATEMENT_DELETE;
+    const struct step *target = has_target ? last->items->steps : NULL;
     enum step_kind kind =
         last->kind == STATEMENT_EXPRESSION ? syntax_last_step(last->steps)->kind : STEP_NAME;
-    if (last->kind == STATEMENT_EXPRESSION ||
-        (last->kind == STATEMENT_ASSIGN && target && !target->next)) {
-        if (!(target ? execute_assignment(m, last) : evaluate(m, last->steps)))
+    if (last->kind == STATEMENT_EXPRESSION || (last->kind == STATEMENT_ASSIGN && !target->next)) {
+        if (!(has_target ? execute_assignment(m, last) : evaluate(m, last->steps)))
             return false;
         bool is_call = kind == STEP_CALL || kind == STEP_METHOD || kind == STEP_APPLY;
         if (!(is_call && m->yield == YIELD_NOTHING) &&
-            !(target && machine_top(m)->kind == VALUE_FUNCTION))
+            !(has_target && machine_top(m)->kind == VALUE_FUNCTION))
             *value = *machine_top(m);
     } else if (execute(m, last) == FLOW_FAILED ||
-               (target && (target->next || last->kind != STATEMENT_DELETE) &&
+               (has_target && (target->next || last->kind != STATEMENT_DELETE) &&
                 !variable_get(m, target, value))) {
         return false;
     }
-    ending->is_bound = target != NULL;
-    return (value->kind != VALUE_ITERATOR || target || iterator_drain(m->cx, *value, value)) &&
+    ending->is_bound = has_target;
+    return (value->kind != VALUE_ITERATOR || has_target || iterator_drain(m->cx, *value, value)) &&
            alias_check_all(m->cx, *value);
 }
 

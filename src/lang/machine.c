@@ -19,16 +19,16 @@ bool machine_grow(struct machine *m)
     return true;
 }
 
-bool machine_place(struct machine *m, size_t place)
+void machine_write_place(struct machine *m, size_t place)
 {
     struct error *err = m->cx->err;
     if (err->has_place || !m->unit->scope)
-        return false;
+        return;
     err->text = &m->unit->text;
     for (const struct activation *each = m->activation; each; each = each->outer, err->call_count++)
         if (err->call_count < ERROR_CALLS_MAX)
             err->calls[err->call_count] = each->call;
-    return error_place(err, place);
+    error_place(err, place);
 }
 
 bool machine_check_stack(const struct machine *m)

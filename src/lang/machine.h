@@ -122,8 +122,14 @@ static inline bool machine_replace(struct machine *m, size_t depth, const struct
 }
 
 /* Points the error at the text that is running, with the calls that led there, unless it has a
- * place or that text is the library's. Returns false. */
-bool machine_place(struct machine *m, size_t place);
+ * place or that text is the library's. */
+void machine_write_place(struct machine *m, size_t place);
+
+static inline bool machine_place(struct machine *m, size_t place)
+{
+    machine_write_place(m, place);
+    return false;
+}
 
 /* An error if calls and brackets together have nearly used up the C stack. */
 bool machine_check_stack(const struct machine *m);

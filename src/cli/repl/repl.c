@@ -138,9 +138,9 @@ bool repl_run(struct calculation *c, enum status *status)
     if (is_typed && !(s.editor = editor_open(c->arena, c->machine, err)))
         return false;
 
+    static atomic_bool never;
     /* Nobody watches a pipe, so there Ctrl-C ends the process as usual. */
-    c->runner.interrupted = s.interrupted =
-        is_typed ? signals_catch_interrupts() : &(atomic_bool){false};
+    c->runner.interrupted = s.interrupted = is_typed ? signals_catch_interrupts() : &never;
     c->runner.revisits = true;
     bool sound = run_lines(&s, status);
     c->runner.interrupted = NULL;

@@ -37,12 +37,13 @@ const char *absent_way_out(const char *name)
 
 static bool adds_prefix(const char *longer, const char *shorter)
 {
-    char prefix[sizeof "nan"] = "";
+    char prefix[sizeof "nan"];
     size_t length = strlen(longer) - strlen(shorter);
     if (strlen(longer) <= strlen(shorter) || length >= sizeof prefix ||
         strcmp(longer + length, shorter) != 0)
         return false;
-    return spelling_is_among(memcpy(prefix, longer, length), "i r l a un in de is nan arg arc");
+    *(char *)mempcpy(prefix, longer, length) = '\0';
+    return spelling_is_among(prefix, "i r l a un in de is nan arg arc");
 }
 
 static bool has_same_letters(const char *a, const char *b)

@@ -31,6 +31,7 @@ struct call {
     struct comparison comparison;
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that rows read best. */
 struct function {
     const char *names;      /* the name, then any others, separated by spaces */
     const char *parameters; /* as in Python; those after `*` are given only by keyword */
