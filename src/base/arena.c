@@ -63,6 +63,12 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size, struct error *
     return bytes && total < BUDGET_MAPPED_SIZE ? memset(bytes, 0, total) : bytes;
 }
 
+void *arena_alloc_plain(struct arena *arena, size_t size, struct error *err)
+{
+    return arena->heap ? heap_alloc_plain(arena->heap, size, err)
+                       : arena_alloc(arena, size, 1, err);
+}
+
 void *arena_copy(struct arena *arena, const void *bytes, size_t length, struct error *err)
 {
     void *copy = arena_alloc(arena, length + 1, 1, err);

@@ -25,6 +25,9 @@ size_t arena_sweep(struct arena *arena);
 /* Zeroed room for `count` items, aligned for any type, or NULL with `err` set. */
 void *arena_alloc(struct arena *arena, size_t count, size_t size, struct error *err);
 
+/* Room that is not zeroed, for bytes that point to nothing. NULL with `err` set. */
+void *arena_alloc_plain(struct arena *arena, size_t size, struct error *err);
+
 /* A copy of `length` bytes with a NUL after them, or NULL with `err` set. */
 void *arena_copy(struct arena *arena, const void *bytes, size_t length, struct error *err);
 

@@ -25,7 +25,14 @@ struct heap_chunk {
     size_t slot_size, count;
     size_t cursor; /* the slots before it are taken */
     int size_class;
+    bool is_plain;
     uint64_t births[]; /* 0 for a free slot, and with MARK once it is found in use */
+};
+
+/* Where a chunk's slots lie, so that a search need not visit the chunks. */
+struct heap_span {
+    uintptr_t start, end;
+    struct heap_chunk *chunk;
 };
 
 /* Rounds the size up to that of its class. */
@@ -80,43 +87,54 @@ static struct heap_chunk *find_room(struct heap_class *size_class)
     return NULL;
 }
 
-void *heap_alloc(struct heap *heap, size_t size, struct error *err)
+static inline char *take_slot(struct heap *heap, size_t *size, bool is_plain, struct error *err)
 {
-    int size_class = class_of(&size);
+    int size_class = class_of(size);
+    size_class += is_plain && size_class != NO_CLASS ? HEAP_SIZE_CLASSES : 0;
     struct heap_chunk *chunk =
         size_class == NO_CLASS ? NULL : find_room(&heap->classes[size_class]);
-    if (!chunk && !(chunk = add_chunk(heap, size_class, size, err)))
+    if (!chunk && !(chunk = add_chunk(heap, size_class, *size, err)))
         return NULL;
-    char *object = chunk->slots + chunk->cursor * size;
-    chunk->births[chunk->cursor++] = ++heap->clock;
-    heap->size += size;
-
-    /* Left untouched, the pages of a large object are faulted in by the threads that fill it. */
-    return size < BUDGET_MAPPED_SIZE ? memset(object, 0, size) : object;
+    chunk->is_plain = is_plain;
+    chunk->births[chunk->cursor] = ++heap->clock;
+    heap->size += *size;
+    return chunk->slots + chunk->cursor++ * *size;
 }
 
-static uintptr_t end_of(const struct heap_chunk *chunk)
+void *heap_alloc(struct heap *heap, size_t size, struct error *err)
 {
-    return (uintptr_t)chunk->slots + chunk->count * chunk->slot_size;
+    char *object = take_slot(heap, &size, false, err);
+    /* Left untouched, the pages of a large object are faulted in by the threads that fill it. */
+    return object && size < BUDGET_MAPPED_SIZE ? memset(object, 0, size) : object;
 }
 
-/* The birth of the young and unmarked object at an address, or NULL. Sets `object` too. */
+void *heap_alloc_plain(struct heap *heap, size_t size, struct error *err)
+{
+    return take_slot(heap, &size, true, err);
+}
+
+static inline bool may_be_object(const struct heap *heap, uintptr_t address)
+{
+    return heap->chunk_count > 0 && address >= heap->by_address->start &&
+           address < heap->by_address[heap->chunk_count - 1].end;
+}
+
+/* The birth of the young and unmarked object at an address, or NULL. Sets `object` to what of it
+ * may point to others. */
 static uint64_t *find_unmarked(const struct heap *heap, uintptr_t address, struct heap_root *object)
 {
-    size_t low = 0, high = heap->chunk_count;
-    if (high == 0 || address < (uintptr_t)heap->by_address[0] ||
-        address >= end_of(heap->by_address[high - 1]))
+    const struct heap_span *span = heap->by_address;
+    if (!may_be_object(heap, address))
         return NULL;
-    while (high - low > 1) {
-        size_t middle = low + (high - low) / 2;
-        *((uintptr_t)heap->by_address[middle] <= address ? &low : &high) = middle;
-    }
-    struct heap_chunk *chunk = heap->by_address[low];
-    if (address < (uintptr_t)chunk->slots || address >= end_of(chunk))
+    for (size_t count = heap->chunk_count; count > 1; count -= count / 2)
+        span += span[count / 2].start <= address ? count / 2 : 0;
+    if (address >= span->end)
         return NULL;
-    size_t slot = (address - (uintptr_t)chunk->slots) / chunk->slot_size;
+    struct heap_chunk *chunk = span->chunk;
+    size_t slot = (address - span->start) / chunk->slot_size;
     uint64_t *birth = &chunk->births[slot];
-    *object = (struct heap_root){chunk->slots + slot * chunk->slot_size, chunk->slot_size};
+    *object = (struct heap_root){chunk->slots + slot * chunk->slot_size,
+                                 chunk->is_plain ? 0 : chunk->slot_size};
     return *birth > heap->since && !(*birth & MARK) ? birth : NULL;
 }
 
@@ -127,7 +145,8 @@ static void mark_from(const struct heap *heap, struct heap_root memory, struct h
         for (size_t at = 0; at + sizeof(uintptr_t) <= memory.size; at += sizeof(uintptr_t)) {
             uintptr_t word;
             memcpy(&word, (const char *)memory.start + at, sizeof word);
-            uint64_t *birth = find_unmarked(heap, word, &waiting[count]);
+            uint64_t *birth =
+                may_be_object(heap, word) ? find_unmarked(heap, word, &waiting[count]) : NULL;
             if (birth) {
                 *birth |= MARK;
                 count++;
@@ -140,7 +159,8 @@ static void mark_from(const struct heap *heap, struct heap_root memory, struct h
 
 static int compare_addresses(const void *a, const void *b)
 {
-    uintptr_t left = (uintptr_t) * (void *const *)a, right = (uintptr_t) * (void *const *)b;
+    uintptr_t left = ((const struct heap_span *)a)->start,
+              right = ((const struct heap_span *)b)->start;
     return (left > right) - (left < right);
 }
 
@@ -151,12 +171,15 @@ static struct heap_root *index_chunks(struct heap *heap, struct error *err)
     for (const struct heap_chunk *chunk = heap->chunks; chunk; chunk = chunk->next)
         slots += chunk->count;
     heap->by_address = budget_alloc(
-        heap->budget, heap->chunk_count * sizeof(void *) + slots * sizeof(struct heap_root), err);
+        heap->budget,
+        heap->chunk_count * sizeof *heap->by_address + slots * sizeof(struct heap_root), err);
     if (!heap->by_address)
         return NULL;
     for (struct heap_chunk *chunk = heap->chunks; chunk; chunk = chunk->next)
-        heap->by_address[count++] = chunk;
-    qsort(heap->by_address, count, sizeof(void *), compare_addresses);
+        heap->by_address[count++] =
+            (struct heap_span){(uintptr_t)chunk->slots,
+                               (uintptr_t)chunk->slots + chunk->count * chunk->slot_size, chunk};
+    qsort(heap->by_address, count, sizeof *heap->by_address, compare_addresses);
     return (struct heap_root *)(heap->by_address + count);
 }
 
@@ -170,7 +193,7 @@ bool heap_mark(struct heap *heap, uint64_t since, const struct heap_root *roots,
     for (size_t i = 0; i < count; i++)
         mark_from(heap, roots[i], waiting);
     for (const struct heap_chunk *chunk = heap->chunks; chunk; chunk = chunk->next)
-        for (size_t i = 0; i < chunk->count; i++)
+        for (size_t i = 0; i < chunk->count && !chunk->is_plain; i++)
             if (chunk->births[i] > 0 && chunk->births[i] <= since)
                 mark_from(heap,
                           (struct heap_root){chunk->slots + i * chunk->slot_size, chunk->slot_size},
@@ -214,7 +237,7 @@ static size_t sweep_chunk(struct heap *heap, struct heap_chunk *chunk, size_t *y
 size_t heap_sweep(struct heap *heap)
 {
     size_t young_size = 0;
-    for (int i = 0; i < HEAP_SIZE_CLASSES; i++)
+    for (int i = 0; i < 2 * HEAP_SIZE_CLASSES; i++)
         heap->classes[i].open = NULL;
     for (struct heap_chunk **link = &heap->chunks, *chunk; (chunk = *link);) {
         size_t left = sweep_chunk(heap, chunk, &young_size);

@@ -30,10 +30,10 @@ struct heap {
     struct heap_class {
         struct heap_chunk *open; /* the chunks that may have room */
         size_t chunk_size;
-    } classes[HEAP_SIZE_CLASSES];
+    } classes[2 * HEAP_SIZE_CLASSES]; /* the second half for plain objects */
 
     /* Between heap_mark and heap_sweep. */
-    struct heap_chunk **by_address;
+    struct heap_span *by_address;
     uint64_t since;
 };
 
@@ -45,6 +45,9 @@ struct heap_root {
 
 /* Zeroed and aligned for any type, or NULL with `err` set. */
 void *heap_alloc(struct heap *heap, size_t size, struct error *err);
+
+/* The same for a *plain* object, which points to nothing and is not zeroed. */
+void *heap_alloc_plain(struct heap *heap, size_t size, struct error *err);
 
 /* Finds which of the objects born after the clock read `since` are in use. If this succeeds,
  * heap_sweep must follow before the next allocation. */

@@ -153,7 +153,10 @@ static bool is_command(const char *topic)
 
 bool help_print(const char *topic, struct error *err)
 {
+    /* In one write, so that a failure cannot leave a gap in the text. */
+    static char buffer[1 << 18];
     const struct function *function;
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
     if (!topic || is_command(topic))
         print_overview();
     else if (strcmp(topic, "options") == 0)

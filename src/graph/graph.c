@@ -193,18 +193,20 @@ struct node *graph_new_source(struct graph *g, struct source *source, const stru
 struct node *graph_new_elements(struct graph *g, enum dtype dtype, const struct shape *shape,
                                 int64_t count, void **elements)
 {
+    size_t size = (size_t)count * dtype_size(dtype);
     struct {
         struct node node;
         struct source source;
-        _Alignas(DTYPE_MAX_SIZE) char elements[];
-    } *all = arena_alloc(g->arena, 1, sizeof *all + (size_t)count * dtype_size(dtype), g->err);
-    if (!all)
+        _Alignas(DTYPE_MAX_SIZE) char few[DTYPE_MAX_SIZE];
+    } *all = arena_alloc(g->arena, 1, sizeof *all, g->err);
+    if (!all || !(*elements = size <= sizeof all->few ? all->few
+                                                      : arena_alloc_plain(g->arena, size, g->err)))
         return NULL;
     all->node.is_immediate = true;
     all->source.name = "memory";
     all->source.dtype = dtype;
     all->source.count = count;
-    all->source.memory = *elements = all->elements;
+    all->source.memory = *elements;
     return begin_source(g, &all->node, &all->source, shape);
 }
 

@@ -87,7 +87,7 @@ struct node {
     /* See graph/holds.h. */
     int holds, held_users, unsettled_holds;
     bool is_listed, is_unsettled;
-    bool is_immediate; /* its elements are part of it, so it needs no holding */
+    bool is_immediate; /* its elements are collected with it, so it needs no holding */
     struct node *next_changed, *next_unheld, *next_unsettled;
 
     /* What lies between it and computed elements, as of its making. See value/loop.h. */

@@ -275,13 +275,13 @@ bool assign_augmented(struct machine *m, const struct statement *statement)
         !evaluate(m, statement->steps))
         return false;
     if (!target->next &&
-        operate_in_place(m, &statement->infix, machine_top(m) - 1, machine_top(m))) {
+        operate_in_place(m, statement->infix, machine_top(m) - 1, machine_top(m))) {
         m->depth = depth;
         return variable_set(m, target, &m->stack[depth]);
     }
     struct value value = m->stack[m->depth - 2];
-    if (!augment(m, &statement->infix, &value, *machine_top(m)))
-        return machine_place(m, statement->infix.place);
+    if (!augment(m, statement->infix, &value, *machine_top(m)))
+        return machine_place(m, statement->infix->place);
     if (!machine_replace(m, m->depth - 2, &value) || !put(m, &place, false, value))
         return false;
     machine_unwind(m, depth);

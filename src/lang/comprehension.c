@@ -161,6 +161,17 @@ static bool make_record(struct machine *m, const struct list *pairs, struct valu
     return record != NULL;
 }
 
+/* Refuses at once a list that is sure to pass the limit. */
+static bool check_length(struct context *cx, const struct comprehension *c,
+                         const struct iterator *items)
+{
+    int64_t length =
+        items->source.kind == VALUE_LIST && c->clause_count == 1 && items->position == 0
+            ? items->source.list->count
+            : 0;
+    return length <= GRAPH_OPERATIONS_MAX || graph_spend(cx->graph, (size_t)length);
+}
+
 bool evaluate_comprehension(struct machine *m, const struct comprehension *c, struct value *value)
 {
     struct context *cx = m->cx;
@@ -183,7 +194,7 @@ bool evaluate_comprehension(struct machine *m, const struct comprehension *c, st
         return true;
     if (!machine_push(m, *value) ||
         (is_own && !try_at_once(m, generator, items.iterator, &all, &done)) ||
-        (!done && !iterator_drain(cx, *value, &all)))
+        (!done && !(check_length(cx, c, items.iterator) && iterator_drain(cx, *value, &all))))
         return false;
     *value = all;
     return c->kind == COMPREHENSION_LIST || make_record(m, all.list, items.iterator->source, value);

@@ -188,21 +188,17 @@ static const void *compute(struct runner *runner, struct node *node)
     if (!is_possible(node))
         return NULL;
     struct error ignored;
-    struct {
-        struct source source;
-        _Alignas(DTYPE_MAX_SIZE) char elements[];
-    } *room = arena_alloc(g->arena, 1, sizeof *room + (size_t)node_size(node), &ignored);
-    node->needs_plan = !room || !fill(runner, node, room->elements);
+    struct source *source = arena_alloc(g->arena, 1, sizeof *source, &ignored);
+    void *elements = source ? arena_alloc_plain(g->arena, (size_t)node_size(node), &ignored) : NULL;
+    node->needs_plan = !elements || !fill(runner, node, elements);
     if (node->needs_plan)
         return NULL;
-
     /* A file's node is known by its source, which must therefore stay. */
     if (node->kind != NODE_SOURCE) {
-        room->source =
-            (struct source){"memory", node->dtype, node->count, .memory = room->elements};
-        graph_keep(g, node, &room->source, NULL);
+        *source = (struct source){"memory", node->dtype, node->count, .memory = elements};
+        graph_keep(g, node, source, NULL);
     }
-    return room->elements;
+    return elements;
 }
 
 const void *direct_elements(struct runner *runner, struct node *node)

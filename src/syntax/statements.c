@@ -349,8 +349,11 @@ static bool parse_simple(struct parser *p, struct statement *statement)
     const struct operation *operation = augmenting(p->token);
     if (operation) {
         statement->kind = STATEMENT_AUGMENT;
-        statement->infix = (struct step){STEP_BINARY, p->token++->place, operation->function,
-                                         .operation = operation};
+        if (!(statement->infix =
+                  parser_append(p, &(struct chain){0},
+                                (struct step){STEP_BINARY, p->token++->place, operation->function,
+                                              .operation = operation})))
+            return false;
         return (syntax_is_place(statement->steps, NULL) ||
                 parser_refuse(p, statement->place,
                               "this operator needs one name on its left, with any subscripts",

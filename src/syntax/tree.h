@@ -173,7 +173,7 @@ struct statement {
     struct item *items;
     struct step *steps;
     const char *text;
-    struct step infix; /* of `+=` and its kin */
+    struct step *infix; /* of `+=` and its kin */
     struct statement *body, *otherwise;
     struct statement *next;
 };

@@ -17,8 +17,10 @@ enum {
     KEPT_TIMES = 3,          /* its own size, beyond that */
     SETTLED_DEPTH = 2,       /* of containers that are looked into */
 
-    GARBAGE_SIZE = 768 << 10, /* stays in the cache */
-    GARBAGE_SHARE = 16,       /* of the budget, if that is less */
+    GARBAGE_SIZE = 768 << 10,   /* stays in the cache */
+    GARBAGE_TIMES = 8,          /* the size of a small heap, */
+    GARBAGE_SIZE_MAX = 4 << 20, /* up to this */
+    GARBAGE_SHARE = 16,         /* of the budget, if that is less */
     GARBAGE_OPERATIONS = GRAPH_OPERATIONS_MAX / 8,
     GARBAGE_MEMORY = 64 << 20, /* of elements that only unreachable cycles hold */
     OPERATION_SIZE = 128       /* bytes that count as one operation or item that is alive */
@@ -62,12 +64,14 @@ bool loop_settle(struct context *cx, struct value value)
     return cx->rounds == 0 || settle(cx, value, SETTLED_DEPTH);
 }
 
-/* A collection costs as much as the whole heap, so it waits until that has doubled. */
+/* A collection costs as much as the whole heap, so it waits until that has at least doubled. */
 static void set_due(const struct context *cx, struct generation *generation)
 {
     const struct heap *heap = cx->arena->heap;
     const struct budget *budget = heap->budget;
-    size_t least = (size_t)size_min(GARBAGE_SIZE, (int64_t)(budget->limit / GARBAGE_SHARE));
+    int64_t wanted =
+        size_clamp(GARBAGE_TIMES * (int64_t)heap->size, GARBAGE_SIZE, GARBAGE_SIZE_MAX);
+    size_t least = (size_t)size_min(wanted, (int64_t)(budget->limit / GARBAGE_SHARE));
     generation->due_size = heap->scribbles ? heap->size + heap->size / GARBAGE_SHARE
                                            : heap->size + (heap->size > least ? heap->size : least);
     generation->due_operations = cx->graph->operations + GARBAGE_OPERATIONS;

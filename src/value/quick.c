@@ -175,7 +175,7 @@ static bool read_operand(struct context *cx, const struct value *x, const struct
         operand->element = f64_to_bits(f64_canonical(real));
         return true;
     }
-    return (x->kind == VALUE_INTEGER || x->kind == VALUE_REAL) && model->dtype != DTYPE_BOOL &&
+    return value_is_number(*x) && x->kind != VALUE_COMPLEX && model->dtype != DTYPE_BOOL &&
            number_keeps_value(*x, model->dtype) &&
            number_encode(cx, *x, model->dtype, &operand->element);
 }

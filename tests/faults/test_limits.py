@@ -76,14 +76,14 @@ LIMITS = {
         64,
     ),
     "a chain": (filled("7", "*1"), MEBIBYTE, PROGRAM, 7, "1 MiB", 512),
-    "a chain on a tensor": (filled("u8(7)", "|0"), MEBIBYTE, PROGRAM, 7, "1 MiB", 512),
+    "a chain on a tensor": (filled("u8(7)", "|0"), MEBIBYTE, PROGRAM, 7, "1 MiB", 768),
     "statements": (
         lambda size: filled("a=7", ";a=a")(size - 2) + b";a",
         MEBIBYTE,
         PROGRAM,
         7,
         "1 MiB",
-        256,
+        384,
     ),
     "brackets": (nested("(", "7", ")"), 256, PROGRAM, 7, "256", 64),
     "calls": (nested("abs(", "7", ")"), 256, PROGRAM, 7, "256", 64),
@@ -124,11 +124,11 @@ def test_endless_nesting_needs_no_stack(shell, command, opening, word):
 
 @pytest.mark.skipif(SANITIZED, reason="it is slow")
 def test_the_count_of_operations_is_met_and_then_passed(shell):
-    """Each row is 1000 items and no operation, and the program needs a few more itself."""
+    """Each row is 1000 items and no operation. What is alive is estimated generously."""
     program = "tensq 'r = [0 for i in arange(999)]; len([[0 for i in r] for j in arange({})])'"
     rows = OPERATIONS // 1000
     assert capped(shell, program.format(rows - 10), 512).stdout == f"{rows - 10}\n"
-    assert_refused(capped(shell, program.format(rows + 1), 512), "4,000,000")
+    assert_refused(capped(shell, program.format(3 * rows), 1024), "4,000,000")
 
 
 @pytest.mark.parametrize(

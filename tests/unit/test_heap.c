@@ -91,6 +91,15 @@ START_TEST(a_cycle_is_freed_and_its_room_comes_back_zeroed)
 }
 END_TEST
 
+START_TEST(a_plain_object_keeps_nothing)
+{
+    struct link *plain = heap_alloc_plain(&heap, sizeof *plain, &err);
+    size_t size = heap.size;
+    plain->next = chain(3);
+    ck_assert_uint_eq(collect(0, plain), size);
+}
+END_TEST
+
 START_TEST(the_budget_bounds_it)
 {
     budget.limit = 1 << 20;
@@ -109,6 +118,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, an_old_object_keeps_what_it_points_to);
     tcase_add_loop_test(cases, a_pointer_into_an_object_keeps_it, 0, 22);
     tcase_add_test(cases, a_cycle_is_freed_and_its_room_comes_back_zeroed);
+    tcase_add_test(cases, a_plain_object_keeps_nothing);
     tcase_add_test(cases, the_budget_bounds_it);
     suite_add_tcase(suite, cases);
     return suite;

@@ -223,7 +223,7 @@ START_TEST(a_long_loop_keeps_little)
 {
     graph.arena->heap->scribbles = false;
     value_of(loops[_i]);
-    ck_assert_uint_lt(graph.arena->heap->size, 1 << 20);
+    ck_assert_uint_lt(graph.arena->heap->size, 2 << 20);
     ck_assert_int_lt(stage_count, 100);
 }
 END_TEST

@@ -49,10 +49,8 @@ static bool bind_keyword(struct call *call, const struct argument *argument)
     call->says_dim |= strcmp(argument->keyword, "dim") == 0;
     for (int i = 0; i < entry->count - entry->collects_keywords; i++) {
         if (strcmp(keyword, entry->parameters[i]) != 0 ||
-            (entry->collects && i == entry->positional_count - 1 && entry->collects_keywords)) {
-            spelling_offer(&spelling, entry->parameters[i]);
+            (entry->collects && i == entry->positional_count - 1 && entry->collects_keywords))
             continue;
-        }
         if (call->given[i])
             return error_set(call->cx->err, "%s is given '%s' twice", call->entry->name.text,
                              keyword);
@@ -62,6 +60,8 @@ static bool bind_keyword(struct call *call, const struct argument *argument)
     if (entry->collects_keywords)
         return record_add(call->cx, (struct record *)call->arguments[entry->count - 1].record,
                           keyword, argument->value);
+    for (int i = 0; i < entry->count; i++)
+        spelling_offer(&spelling, entry->parameters[i]);
     error_set(call->cx->err, "%s has no parameter '%s'", call->entry->name.text, argument->keyword);
     show_usage(call);
     return spelling_hint(&spelling, call->cx->err);

@@ -265,19 +265,28 @@ bool call_quickly(struct context *cx, const struct entry *entry, const struct va
                        detail & SWAPS_OPERANDS ? a : b, result);
 }
 
-/* Python's min and max of two numbers, which are common in loops. */
-static bool pick_quickly(const struct entry *entry, const struct argument *arguments,
-                         struct value *result)
+/* Python's min and max of several scalars, which are common in loops. */
+static bool pick_quickly(struct context *cx, const struct entry *entry,
+                         const struct argument *arguments, size_t count, struct value *result)
 {
-    const struct value *a = &arguments[0].value, *b = &arguments[1].value;
-    if (!entry->collects || a->kind > VALUE_REAL || b->kind > VALUE_REAL || arguments[1].keyword)
+    bool is_max = entry->collects && strcmp(entry->key, "python.max") == 0;
+    if (!entry->collects || count < 2 || arguments[count - 1].keyword ||
+        !(is_max || strcmp(entry->key, "python.min") == 0))
         return false;
-    bool is_max = strcmp(entry->key, "python.max") == 0;
-    struct value is_better = *b;
-    if (!(is_max || strcmp(entry->key, "python.min") == 0) ||
-        !quick_numbers(OP_LESS, is_max, &is_better, a))
-        return false;
-    *result = is_better.integer ? *b : *a;
+    const struct value *best = &arguments->value;
+    for (size_t i = 1; i < count; i++) {
+        const struct value *rival = &arguments[i].value;
+        struct value is_better;
+        if (best->alias || rival->alias ||
+            !quick_apply(cx, OP_LESS, false, is_max ? best : rival, is_max ? rival : best,
+                         &is_better) ||
+            (is_better.kind == VALUE_TENSOR && is_better.node->shape->rank > 0))
+            return false;
+        if (is_better.kind == VALUE_TENSOR ? *(const bool *)quick_elements(is_better.node)
+                                           : is_better.integer)
+            best = rival;
+    }
+    *result = *best;
     return true;
 }
 
@@ -309,7 +318,7 @@ bool call_entry(struct context *cx, struct entry *entry, struct argument *argume
         !arguments[0].keyword &&
         call_quickly(cx, entry, &arguments[0].value, &arguments[count - 1].value, result))
         return true;
-    if (count == 2 && pick_quickly(entry, arguments, result))
+    if (pick_quickly(cx, entry, arguments, count, result))
         return true;
     if (!choose_entry(cx, arguments, count, &entry))
         return false;
