@@ -101,6 +101,7 @@ static void inherit_backlog(struct node *node)
         } else if (!input->source) {
             own->kept_size = size_max(own->kept_size, input->backlog.kept_size);
             own->writable_size = size_max(own->writable_size, input->backlog.writable_size);
+            own->stored_size = size_max(own->stored_size, input->backlog.stored_size);
             own->depth = (int)size_max(own->depth, input->backlog.depth);
             own->stores = (int)size_max(own->stores, input->backlog.stores);
         }

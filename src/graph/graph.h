@@ -94,6 +94,7 @@ struct node {
     struct backlog {
         int64_t kept_size;     /* about the bytes of the kept elements that it needs */
         int64_t writable_size; /* of the largest writable node among them */
+        int64_t stored_size;   /* of the largest formula in it that a loop has given a name */
         int depth;             /* the longest path of operations */
         int stores;            /* the most on one path that a loop has given a name */
     } backlog;

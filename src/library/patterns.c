@@ -78,6 +78,8 @@ static bool translate(struct context *cx, const char *at, struct value *translat
 static bool refuse(const struct compiled_pattern *m, const char *what, int code)
 {
     PCRE2_UCHAR message[MESSAGE_SIZE];
+    if (code == PCRE2_ERROR_NOMEMORY || code == PCRE2_ERROR_HEAP_FAILED)
+        return error_set(m->cx->err, "out of memory");
     m->calls->pcre2_get_error_message_8(code, message, sizeof message);
     return error_set(m->cx->err, "the pattern '%s' %s: %s", m->pattern, what,
                      (const char *)message);

@@ -1,6 +1,7 @@
 /* For the functions that are written in the language: the steps that no public function takes. */
 
 #include "array/bins.h"
+#include "array/select/pick.h"
 #include "library/call/arguments.h"
 #include "library/call/call.h"
 #include "scalar/threefry.h"
@@ -48,6 +49,13 @@ static bool call_strided(struct call *call, struct value *result)
     for (int axis = 0; axis < strides.rank; axis++)
         layout.access.stride[axis] = strides.extent[axis];
     return value_tensor(graph_view(call->g, argument_tensor(call, 0), &layout), result);
+}
+
+/* As `take`, without the pass that finds whether the positions are in range. */
+static bool call_pick(struct call *call, struct value *result)
+{
+    const struct value *x = call->arguments;
+    return value_tensor(pick_along(call->cx, x[0].node, (int)x[1].integer, x[2].node), result);
 }
 
 static bool call_bin_sums(struct call *call, struct value *result)
@@ -98,6 +106,7 @@ static const struct function rows[] = {
     {"_cast", "x, dtype", call_cast, .traits = TRAIT_ELEMENTWISE},
     {"_keeps_value", "number, dtype", call_keeps_value},
     {"_strided", "x, shape, strides", call_strided, .traits = TRAIT_VIEWS},
+    {"_pick", "x, axis, positions", call_pick},
     {"_bin_sums", "values, numbers, bins", call_bin_sums},
     {"_threefry", "counters, key", call_threefry},
     {"_results", "items, names=''", call_results, .traits = TRAIT_PASSES},

@@ -10,12 +10,13 @@
 #include "value/record.h"
 
 enum {
-    STORES_MAX = 64,         /* on one path through a formula */
-    HUGE_STORES_MAX = 4096,  /* the same, where its result would go to a scratch file */
-    HUGE_SHARE = 4,          /* of the budget, from which it might */
-    KEPT_SIZE_MIN = 4 << 20, /* bytes that a formula may keep in any case */
-    KEPT_TIMES = 3,          /* its own size, beyond that */
-    SETTLED_DEPTH = 2,       /* of containers that are looked into */
+    STORES_MAX = 64,           /* on one path through a formula */
+    HUGE_STORES_MAX = 4096,    /* the same, where its result would go to a scratch file */
+    HUGE_SHARE = 4,            /* of the budget, from which it might */
+    KEPT_SIZE_MIN = 512 << 10, /* bytes that a formula may keep in a short loop */
+    KEPT_TIMES = 3,            /* its own size, beyond that */
+    HISTORY_STORES = 3,        /* from which a step that is not computed yet counts as kept */
+    SETTLED_DEPTH = 2,         /* of containers that are looked into */
 
     GARBAGE_SIZE = 768 << 10,   /* stays in the cache */
     GARBAGE_TIMES = 8,          /* the size of a small heap, */
@@ -35,9 +36,14 @@ static bool settle_node(struct context *cx, struct node *node)
     node->is_stored = true;
     int64_t size = node_size(node);
     bool is_huge = (size_t)size > cx->arena->budget->limit / HUGE_SHARE;
+    backlog->stored_size = size_max(backlog->stored_size, size);
+    /* A history of small results would otherwise keep every step that they come from. */
+    int64_t needed =
+        size_max(backlog->kept_size, backlog->stores > HISTORY_STORES ? backlog->stored_size : 0);
+    int64_t allowed = loop_is_long(cx) ? DIRECT_SIZE_MAX : KEPT_SIZE_MIN;
     bool is_due = backlog->stores > (is_huge ? HUGE_STORES_MAX : STORES_MAX) ||
                   backlog->writable_size / 2 >= size ||
-                  (backlog->kept_size > KEPT_SIZE_MIN && backlog->kept_size / KEPT_TIMES > size);
+                  (needed > allowed && needed / KEPT_TIMES > size);
     return !is_due || vector_keep(cx, node);
 }
 

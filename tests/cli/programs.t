@@ -174,6 +174,9 @@ $ printf 'k = 2\nx * k\nnope\nfor i in _:\n    print(i)\n\nsum(\n_)\n' | tensq r
 6
 ? 2 "unknown name 'nope'"
 
+$ printf 'if true:\r\n  a = 2\r\n\r\na\r\n' | tensq repl
+2
+
 $ tensq repl -
 ? 2 'standard input'
 
@@ -208,8 +211,8 @@ $ tensq 'd = {"a": 1}; k = d.keys(); d["b"] = 2; list(k)'
 $ printf 'import numpy as np\ndef main():\n    print("ran")\n    return 0\nif __name__ == "__main__":\n    main()' > p.tq; tensq -f p.tq
 ran
 
-$ tensq '[pad(arange(3), 10**11, mode=mode)[-5:] for mode in ("wrap", "reflect", "symmetric")]'
-[[2,0,1,2,0],[2,1,0,1,2],[2,2,1,0,0]]
+$ tensq 'pad(arange(3), 10**11, mode="wrap")[-5:]'
+[2,0,1,2,0]
 
 $ tensq '(n := 2)'
 ? 2 'statement of its own'

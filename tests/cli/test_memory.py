@@ -115,6 +115,7 @@ def test_editing_a_checkpoint_stays_small(shell, checkpoint, program):
         "s = f32(0)\nfor i in range(500_000): s = sin(s) + 1\ns",
         "a = ones([999, 64])\nfor i in range(200_000): a[i % 999] = a[i % 7] / 2 + 1\nsum(a)",
         "u = ones([999, 999])\nfor i in range(200): u[1:-1] = (u[2:] + u[:-2]) / 3\nsum(u)",
+        "u, h = ones(300_000), []\nfor i in range(999): u = u * 0.9 + 1; h.append(mean(u))\nh",
         "u = ones(500_000)\nfor i in range(500): u = u / max(u) + 1\nsum(u)",
     ],
 )

@@ -39,9 +39,9 @@ class Prompt:
         self.press(keys + "\n")
         return self.wait("\n" + mark).partition("\n")[2].removesuffix(mark)
 
-    def resident_kb(self):
+    def peak_kb(self):
         status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(re.search(r"VmRSS:\s+(\d+)", status)[1])
+        return int(re.search(r"VmHWM:\s+(\d+)", status)[1])
 
 
 @pytest.fixture
@@ -130,13 +130,13 @@ def test_an_interrupt_drops_what_has_been_typed(prompt):
 @pytest.mark.skipif(SANITIZED, reason="ASan's own memory hides the program's")
 @pytest.mark.cpu_only("the double keeps the device's memory in the process")
 def test_memory_does_not_grow(prompt):
-    lines = ["a = a * 0.5 + {}", "sum(a) + x.head", "f = lambda v: v + {}", "f'{{f(1)}}'", "oops{}"]
+    lines = ["a = a * 0.5 + {}", "x.head + {}", "f = lambda v: v + {}", "f'{{f(1)}}'", "oops"]
 
-    def resident_after(count):
+    def peak_after(count):
         for i in range(count):
             prompt.enter(lines[i % len(lines)].format(i))
-        return prompt.resident_kb()
+        return prompt.peak_kb()
 
     prompt.enter("a = ones(20000)")
-    early = resident_after(2000)
-    assert resident_after(6000) < early + 2000
+    early = peak_after(8000)
+    assert peak_after(16000) < early + 1500

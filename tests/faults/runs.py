@@ -51,9 +51,7 @@ RUNS = {
     "heat map": replacing("x in/small.npy", "out.png"),
     "image": replacing("'reshape(x, [32, 32, 3])' in/a.npy", "out.png"),
     "program file": Run("-f in/program.tq in/small.npy --arg k=[2] --arg n=null"),
-    "loops": Run(
-        """$'for i in range(40): x[i % 3] += max(x[0]) / 9\\nprint(x[0], "a")\\nx' in/small.npy"""
-    ),
+    "loops": Run("'for i in range(40): x[i % 3] += max(x[0]) / 9\nprint(x[0], i)\nx' in/small.npy"),
     "patterns": Run("""'{re.sub("a", "c", k): v for k, v in x.items()}' 'in/stored.npz#[ab]'"""),
     # Where outputs go.
     "parts": replacing("'chunk(x, 4)' in/a.npy -o {}.npy --fsync", "0.npy", "2.npy", "3.npy"),

@@ -42,7 +42,8 @@ static bool read_program(struct session *s, struct program_text *program)
     do {
         if ((line = read_line(s, lines > 0))) {
             text_add(&text, lines++ > 0 ? "\n" : "");
-            text_add_bytes(&text, line, strcspn(line, "\n"));
+            size_t length = strcspn(line, "\n");
+            text_add_bytes(&text, line, length - (length > 0 && line[length - 1] == '\r'));
         }
     } while (line && !text.has_failed && text.size > 0 && text.size <= SYNTAX_SIZE_MAX &&
              syntax_is_unfinished(s->c->arena->budget, text.bytes, text.size));
@@ -141,7 +142,7 @@ bool repl_run(struct calculation *c, enum status *status)
     static atomic_bool never;
     /* Nobody watches a pipe, so there Ctrl-C ends the process as usual. */
     c->runner.interrupted = s.interrupted = is_typed ? signals_catch_interrupts() : &never;
-    c->runner.revisits = true;
+    c->runner.revisits = c->host.is_prompt = true;
     bool sound = run_lines(&s, status);
     c->runner.interrupted = NULL;
     free(s.line);
