@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from .shell import PATIENCE, SANITIZED
+from .shell import PATIENCE, ROOT, SANITIZED
 
 UP, LEFT, HOME, KILL, BACKSPACE = "\x1b[A", "\x1b[D", "\x01", "\x0b", "\x7f"
 INTERRUPT, END = "\x03", "\x04"
@@ -47,6 +47,8 @@ class Prompt:
 @pytest.fixture
 def prompt(terminal):
     terminal.shell.output("""tensq '{"h.0.attn": eye(2), "h.1.attn": 1, head: 7}' -o m.npz""")
+    leaks = ROOT / "tests" / "faults" / "foreign-leaks.txt"
+    terminal.shell.environment["LSAN_OPTIONS"] = f"suppressions='{leaks}':print_suppressions=0"
     # Opening the terminal makes it the session's own, so that Ctrl-C is a signal.
     script = "exec env --default-signal TERM=xterm tensq repl --to json m.npz <> $(tty)"
     with terminal.start(script) as process:
