@@ -1,6 +1,7 @@
 # make            build/tensq
 #                 with the GPU executor if nvcc is on PATH; NVCC= leaves it out, and CUDA_ARCHS=90
-#                 builds its kernels for one architecture only
+#                 builds its kernels for one architecture only; scripts/plugins.mk has the
+#                 options for the libraries of formats
 # make test       all tests; SANITIZE=1 builds and runs them under ASan and UBSan
 # make test-races the threaded paths under ThreadSanitizer
 # make bench      whole processes beside warm peers; BENCH_FLAGS goes to scripts/bench/bench.py
@@ -33,13 +34,13 @@ C_OPTIONS := -std=c11 $(COMMON) -Wstrict-prototypes -Wmissing-prototypes
 CXX_OPTIONS := -std=c++17 -fno-exceptions $(COMMON)
 # Loading a shared libstdc++ would double the start-up time.
 LINK = $(CXX) -pthread -static-libstdc++ -static-libgcc -Wl,--gc-sections $(CHECKS) $(LDFLAGS)
-LIBRARIES := -lcjson -ldeflate -lz -lpng -lm -ldl
+LIBRARIES = $(EXPORTS) -lcjson -ldeflate -lz -lpng -lm -ldl
 # These are loaded only when they are needed, by the names that linking them would have recorded.
 soname = $(shell readelf -d "$$($(CC) -print-file-name=$(1).so)" | grep -o '$(1)\.so[.0-9]*')
 LIBZIP_SONAME ?= $(call soname,libzip)
 PCRE2_SONAME ?= $(call soname,libpcre2-8)
 LIBEDIT_SONAME ?= $(call soname,libedit)
-%/npz/libzip.c.o tidy/src/io/npz/libzip.c: C_OPTIONS += -DLIBZIP_SONAME='"$(LIBZIP_SONAME)"'
+%/zip/libzip.c.o tidy/src/io/zip/libzip.c: C_OPTIONS += -DLIBZIP_SONAME='"$(LIBZIP_SONAME)"'
 %/library/patterns.c.o tidy/src/library/patterns.c: C_OPTIONS += -DPCRE2_SONAME='"$(PCRE2_SONAME)"'
 %/repl/editor.c.o tidy/src/cli/repl/editor.c: C_OPTIONS += -DLIBEDIT_SONAME='"$(LIBEDIT_SONAME)"'
 
@@ -51,8 +52,13 @@ ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
 ISA_avx2 := -mavx2 -mfma -mf16c
 ISA_avx512 := $(ISA_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl -mprefer-vector-width=512
 
+all: $(BUILD)/tensq
+
+include scripts/plugins.mk
+
 KERNELS := $(wildcard src/cpu/kernels/*.c)
-SOURCES := $(filter-out $(KERNELS) src/cli/main.c,$(shell find src -name '*.c' -o -name '*.cc' | sort))
+SOURCES := $(filter-out $(KERNELS) $(PLUGIN_SOURCES) src/cli/main.c, \
+             $(shell find src -name '*.c' -o -name '*.cc' | sort))
 OBJECTS := $(foreach isa,$(ISAS),$(KERNELS:src/cpu/kernels/%.c=$(BUILD)/objects/$(isa)/%.o)) \
            $(SOURCES:%=$(BUILD)/objects/%.o) $(BUILD)/objects/defined.o
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
@@ -61,14 +67,13 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/te
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/tensq
-
 $(BUILD)/tensq: $(BUILD)/objects/src/cli/main.c.o $(BUILD)/libtensq.a
 	$(LINK) $^ $(LIBRARIES) -o $@
 
-$(BUILD)/libtensq.a: $(OBJECTS)
+$(BUILD)/libtensq.a: $(OBJECTS) $(PLUGIN_FILES)
 	@rm -f $@
-	@$(AR) qcs $@ $^
+	@$(AR) qcs $@ $(OBJECTS)
+	@$(call write_exports,$@)
 
 $(BUILD)/objects/%.c.o: %.c
 	@mkdir -p $(@D)
@@ -136,7 +141,7 @@ bench: $(BUILD)/tensq $(BENCH_VENV)/ready
 	$(BENCH_VENV)/bin/python scripts/bench/bench.py --binary $< $(BENCH_FLAGS)
 
 C_FILES = $(shell find src cuda tests -name '*.[ch]' -o -name '*.cc' -o -name '*.cu*' | sort)
-lint: $(VENV)/ready $(patsubst %,tidy/%,$(filter %.c %.cc,$(C_FILES)))
+lint: $(VENV)/ready $(patsubst %,tidy/%,$(filter-out $(UNBUILT_SOURCES),$(filter %.c %.cc,$(C_FILES))))
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck .ci/run scripts/run scripts/test scripts/setup scripts/*-check completions/*.bash \
 	    tests/fuzz/run

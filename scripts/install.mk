@@ -5,6 +5,8 @@
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
+# The binary finds its plug-ins only here.
+INSTALLED_PLUGINS = $(BINDIR)/../lib/tensq
 MANDIR ?= $(PREFIX)/share/man
 BASH_COMPLETIONS ?= $(PREFIX)/share/bash-completion/completions
 ZSH_COMPLETIONS ?= $(PREFIX)/share/zsh/site-functions
@@ -25,9 +27,14 @@ remove_file = rm -f "$(DESTDIR)$(2)"
 
 install: $(BUILD)/tensq
 	$(call each_installed,install_file)
+	rm -rf "$(DESTDIR)$(INSTALLED_PLUGINS)"
+	for file in $(PLUGINS:%=%.so) $(if $(filter duckdb,$(PLUGINS)),$$(cd $(PLUGIN_FOLDER) && echo duckdb/*)); do \
+	    install -D -m 644 "$(PLUGIN_FOLDER)/$$file" "$(DESTDIR)$(INSTALLED_PLUGINS)/$$file" || exit; \
+	done
 
 uninstall:
 	$(call each_installed,remove_file)
+	rm -rf "$(DESTDIR)$(INSTALLED_PLUGINS)"
 
 # Git takes the times from the commit, and gzip -n stores none. Naming .git keeps git from finding
 # some repository around an unpacked archive.

@@ -2,7 +2,9 @@
 #include "base/arena.h"
 
 #include <stdalign.h>
+#include <stdarg.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { FIRST_CHUNK_SIZE = 16 << 10, LAST_CHUNK_SIZE = 1 << 20, FIRST_CAPACITY = 4 };
@@ -157,4 +159,18 @@ size_t arena_sweep(struct arena *arena)
         }
     }
     return heap_sweep(arena->heap);
+}
+
+char *arena_print(struct arena *arena, struct error *err, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = arena_alloc(arena, size, 1, err);
+    va_start(arguments, format);
+    if (text)
+        vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
 }

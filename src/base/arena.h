@@ -31,6 +31,10 @@ void *arena_alloc_plain(struct arena *arena, size_t size, struct error *err);
 /* A copy of `length` bytes with a NUL after them, or NULL with `err` set. */
 void *arena_copy(struct arena *arena, const void *bytes, size_t length, struct error *err);
 
+/* Text as printf writes it, or NULL with `err` set. */
+char *arena_print(struct arena *arena, struct error *err, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
 /* Makes room for item number `count` in an array that only this function has allocated, and
  * returns the array, which may have moved, or NULL with `err` set. */
 void *arena_grow(struct arena *arena, void *items, size_t count, size_t size, struct error *err);

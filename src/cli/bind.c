@@ -8,6 +8,7 @@
 #include "base/sizes.h"
 #include "syntax/names.h"
 #include "value/alias.h"
+#include "value/found.h"
 #include "value/list.h"
 #include "value/number.h"
 
@@ -37,7 +38,9 @@ static bool open_input(struct calculation *c, const char *text, bool list_wanted
     request.may_be_list = list_wanted;
     if (!calculation_read(c, c->inputs, &request, value))
         return false;
-    c->metadata = c->metadata ? c->metadata : value->origin->metadata;
+    const struct metadata *own = value->origin->metadata;
+    if (!c->metadata && own && (own->count > 0 || own->problem))
+        c->metadata = own;
     return true;
 }
 

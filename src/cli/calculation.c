@@ -4,6 +4,7 @@
 #include "cli/report.h"
 #include "cli/signals.h"
 #include "run/events.h"
+#include "value/found.h"
 
 bool calculation_set_up(struct calculation *c, struct arena *arena, const struct options *options,
                         struct error *err)
@@ -36,7 +37,8 @@ bool calculation_open_executors(struct calculation *c)
 
 bool calculation_renew_outputs(struct calculation *c)
 {
-    struct outputs *outputs = outputs_create(c->arena, c->options->fsync, c->cx.err);
+    struct outputs *outputs =
+        outputs_create(c->arena, c->options->fsync, c->options->threads, c->cx.err);
     if (!outputs)
         return false;
     if (c->outputs)

@@ -11,6 +11,7 @@
 #include "cli/parts.h"
 #include "cli/report.h"
 #include "cli/stacking.h"
+#include "io/compression/compression.h"
 #include "io/descriptors.h"
 #include "run/events.h"
 #include "show/formats.h"
@@ -36,12 +37,19 @@ static bool is_in_place(const char *path)
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
+static bool is_ordered(const char *path)
+{
+    return compression_by_path(path) || is_in_place(path);
+}
+
 bool deliver_choose_format(const struct options *options, const struct format **format,
                            struct error *err)
 {
     const char *path = options->output ? options->output : "-";
     if ((*format = options->to ? options->to : output_format_by_path(path)))
-        return true;
+        return (*format)->write || (*format)->begin ||
+               error_set(err, "the format %s is only read, not written", (*format)->name) ||
+               error_hint(err, "safetensors, .npz, .pt and HDF5 hold several tensors");
     if (!is_in_place(path)) {
         error_set(err, "%s: the extension names no format", path);
         return error_hint(err,
@@ -83,7 +91,7 @@ static bool begin_tensor(const struct delivery *d, int64_t index, struct root *r
         !(root->node = stacking_to_tensor(cx, d->format, value, path)))
         return false;
     if (cx->runner->explains) {
-        struct sink model = {.name = path, .ordered = is_in_place(path)};
+        struct sink model = {.name = path, .ordered = is_ordered(path)};
         return (root->sink = arena_copy(cx->arena, &model, sizeof model, cx->err)) != NULL;
     }
     return open_output(d, path, output) &&
@@ -150,9 +158,15 @@ static bool write_results(const struct delivery *d)
 {
     struct context *cx = &d->c->cx;
     struct value_producer producer;
-    struct writing writing = {cx->arena, &producer.producer, d->c->options->strict_json,
-                              terminal_columns(), .threads = d->c->options->threads};
-    bool at_once = d->format->bundles && !d->parts.is_split && !is_in_place(d->parts.path);
+    struct writing writing = {cx->arena,
+                              &producer.producer,
+                              d->c->options->strict_json,
+                              terminal_columns(),
+                              .threads = d->c->options->threads,
+                              .spell = metadata_whole_text,
+                              .drops_metadata = d->c->options->no_meta};
+    bool at_once = (d->format->bundles || d->format->keeps_lists) && !d->parts.is_split &&
+                   !is_ordered(d->parts.path);
     if (!metadata_for_output(d->c, d->format, &writing.metadata) ||
         !produce_prepare(&producer, cx, d->parts.value, at_once))
         return false;
@@ -190,7 +204,7 @@ bool deliver_uncommitted(struct calculation *c, const struct format *format, con
 static bool writes_each_item(const struct delivery *d)
 {
     return d->parts.is_split ||
-           !(d->format->begin || d->format->draws || strcmp(d->format->name, "table") == 0);
+           !(d->format->begin || d->format->stacks || strcmp(d->format->name, "table") == 0);
 }
 
 bool deliver(struct calculation *c, const struct format *format, struct value value)

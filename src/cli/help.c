@@ -5,6 +5,7 @@
 
 #include "base/sizes.h"
 #include "cli/options.h"
+#include "io/plugin.h"
 #include "library/call/function.h"
 #include "show/formats.h"
 #include "syntax/operators.h"
@@ -167,5 +168,21 @@ bool help_print(const char *topic, struct error *err)
         print_function(function);
     else
         return function_refuse_name(topic, err);
+    return true;
+}
+
+bool help_print_version(void)
+{
+    puts("tensq " TENSQ_VERSION);
+    int column = printf("Formats:");
+    for (size_t i = 0; format_at(i); i++)
+        column = print_words(format_at(i)->name, column, INDENT);
+    puts("\nPlug-ins:");
+    for (enum plugin_id id = 0; id < PLUGIN_COUNT; id++) {
+        const struct plugin *plugin = plugin_at(id);
+        bool loads = plugin_load(id, "", &(struct error){0}) != NULL;
+        printf("%*s%-*s%s%s\n", INDENT, "", (int)sizeof "WAV and FLAC ", plugin->purpose,
+               loads ? "available" : "missing: it needs ", loads ? "" : plugin->package);
+    }
     return true;
 }

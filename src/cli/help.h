@@ -7,4 +7,7 @@
 /* `topic` is a function, a dtype, "options" or "functions"; NULL gives the overview. */
 bool help_print(const char *topic, struct error *err);
 
+/* The version, and which of the plug-ins load. */
+bool help_print_version(void);
+
 #endif

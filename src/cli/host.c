@@ -46,7 +46,7 @@ static bool write_json(struct calculation *c, struct arena *arena, struct value 
     struct value_producer producer;
     struct result result;
     struct output *output;
-    struct outputs *outputs = outputs_create(arena, false, cx->err);
+    struct outputs *outputs = outputs_create(arena, false, 1, cx->err);
     struct writing writing = {arena, &producer.producer, c->options->strict_json,
                               .threads = c->options->threads, .is_inline = true};
     return outputs && produce_prepare(&producer, cx, value, false) &&

@@ -9,6 +9,8 @@
 #include "compare/selection.h"
 #include "io/folder.h"
 #include "tensor/dtypes.h"
+#include "value/convert.h"
+#include "value/found.h"
 #include "value/ragged.h"
 
 struct inspection {
@@ -31,7 +33,7 @@ static bool summarise(struct inspection *in, const struct data *data, struct sum
 {
     struct context *cx = &in->c->cx;
     struct value value;
-    if (!value_from_data(cx, data, &value))
+    if (!value_from_data(cx, data, &value) || !convert_to_array(cx, &value))
         return false;
     struct node *x = value.kind == VALUE_TENSOR ? value.node : value.ragged->values;
     struct node *present =
@@ -51,14 +53,24 @@ static bool describe(struct inspection *in, const struct data *data, struct list
         row->problem = data->kind == DATA_NULL ? "null" : data->reason;
         return true;
     }
+    static const struct shape scalar;
+    row->is_text = data->kind == DATA_STRING || data->dictionary;
+    row->dtype = "text";
+    row->shape = &scalar;
+    if (data->kind == DATA_STRING)
+        return true;
     const struct source *source = data->source;
     struct shape lists = {.rank = data->kind == DATA_RAGGED ? data->nesting->rank : 0};
     for (int axis = 0; axis < lists.rank; axis++)
         lists.extent[axis] = data->nesting->axes[axis].length;
     row->shape = lists.rank ? arena_copy(cx->arena, &lists, sizeof lists, cx->err) : data->shape;
+    if (row->is_text)
+        return row->shape != NULL;
     row->dtype = dtype_name(source->dtype);
-    row->bytes = source->count * (int64_t)dtype_size(source->dtype);
-    row->bytes /= data->is_packed ? 2 : 1;
+    row->stored_type = data->stored_type;
+    row->bytes = data->stored_type ? data->stored_size
+                                   : source->count * (int64_t)dtype_size(source->dtype) /
+                                         (data->is_packed ? 2 : 1);
     return row->shape && (!in->listing.with_stats || summarise(in, data, &row->summary));
 }
 
@@ -91,6 +103,25 @@ static bool visit(struct inspection *in, const char *file, const char *name,
     return true;
 }
 
+/* Gives each entry its text. */
+static bool show_metadata(struct inspection *in, const struct metadata *metadata,
+                          struct listing_row *row)
+{
+    struct context *cx = &in->c->cx;
+    if (!metadata || (metadata->count == 0 && !metadata->problem))
+        return true;
+    struct metadata shown = *metadata;
+    if (!(shown.entries = arena_alloc(cx->arena, shown.count, sizeof *shown.entries, cx->err)))
+        return false;
+    for (size_t i = 0; i < shown.count; i++) {
+        struct metadata_entry *entry = &shown.entries[i];
+        *entry = metadata->entries[i];
+        if (!(entry->text = metadata_text(cx->arena, entry, LISTING_ELEMENTS_MAX, cx->err)))
+            return false;
+    }
+    return (row->metadata = arena_copy(cx->arena, &shown, sizeof shown, cx->err)) != NULL;
+}
+
 static bool inspect_file(struct inspection *in, const struct input_request *request)
 {
     struct calculation *c = in->c;
@@ -103,8 +134,9 @@ static bool inspect_file(struct inspection *in, const struct input_request *requ
         !visit(in, request->path, data->is_selection || !request->member ? "" : request->member,
                data))
         note_failure(in);
-    if (listing->count > before)
-        listing->rows[before]->metadata = listing->with_stats ? NULL : data->metadata;
+    if (listing->count > before && !listing->with_stats &&
+        !show_metadata(in, data->metadata, listing->rows[before]))
+        note_failure(in);
     progress_pause(&c->monitor.progress);
     for (size_t i = before; c->options->json && !c->options->explain && i < listing->count; i++)
         if (!listing_print_json(listing, listing->rows[i], c->cx.err))

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/sizes.h"
+#include "cli/metadata.h"
 #include "cli/object.h"
 #include "cli/report.h"
 #include "cli/spell.h"
@@ -48,7 +49,7 @@ static const void *number_in(const struct listing_row *row, enum listing_column 
                                          &s->zeros};
     bool of_finite = column >= COLUMN_MIN && column <= COLUMN_STD;
     *dtype = !of_finite ? DTYPE_I64 : column <= COLUMN_MAX ? s->dtype : DTYPE_F64;
-    return row->problem || (of_finite && s->finite == 0) ? NULL : numbers[column];
+    return row->problem || row->is_text || (of_finite && s->finite == 0) ? NULL : numbers[column];
 }
 
 static enum listing_column end_of(const struct listing *listing)
@@ -60,14 +61,16 @@ static bool add_metadata(cJSON *object, const struct metadata *metadata)
 {
     if (metadata->problem)
         return object_add_text(object, "metadata_problem", metadata->problem);
-    cJSON *inner = cJSON_AddObjectToObject(object, "metadata");
-    bool complete = inner != NULL;
-    for (size_t i = 0; complete && i < metadata->count; i++) {
-        cJSON *key = object_create_text(metadata->entries[i].key);
-        complete = key && object_add_text(inner, key->valuestring, metadata->entries[i].text);
-        cJSON_Delete(key);
-    }
-    return complete;
+    struct error ignored;
+    cJSON *inner = cJSON_CreateObject();
+    for (const struct metadata_entry *entry = metadata->entries;
+         inner && entry < metadata->entries + metadata->count; entry++)
+        inner =
+            object_append(inner, entry->key, metadata_json(entry, LISTING_ELEMENTS_MAX, &ignored));
+    if (cJSON_AddItemToObject(object, "metadata", inner))
+        return true;
+    cJSON_Delete(inner);
+    return false;
 }
 
 bool listing_print_json(const struct listing *listing, const struct listing_row *row,
@@ -86,6 +89,8 @@ bool listing_print_json(const struct listing *listing, const struct listing_row 
         const void *number = number_in(row, column, &dtype);
         complete = object_add_element(object, titles[column], dtype, number);
     }
+    complete =
+        complete && (!row->stored_type || object_add_text(object, "stored", row->stored_type));
     complete = complete && (!row->metadata || add_metadata(object, row->metadata));
     return object_print_line(
         object, complete && (!row->problem || object_add_text(object, "problem", row->problem)),
@@ -122,6 +127,10 @@ static const char *cell(const struct listing_row *row, enum listing_column colum
         return titles[column];
     if (column <= COLUMN_NAME)
         return column == COLUMN_FILE ? row->file : row->name;
+    if (row->stored_type && column == COLUMN_DTYPE) {
+        snprintf(room->text, sizeof room->text, "%s (%s)", row->dtype, row->stored_type);
+        return room->text;
+    }
     if (row->problem || column == COLUMN_DTYPE)
         return row->problem ? "" : row->dtype;
     enum dtype dtype;

@@ -5,6 +5,9 @@
 #include "compare/summary.h"
 #include "tensor/metadata.h"
 
+/* Of a tensor in metadata, only the dtype and shape are shown if it has more elements. */
+enum { LISTING_ELEMENTS_MAX = 32 };
+
 struct listing_row {
     const char *file, *name;
     const char *problem; /* why it is no tensor; the rest is then unset */
@@ -13,6 +16,8 @@ struct listing_row {
     int64_t bytes;
     struct summary summary;
     const struct metadata *metadata; /* in the first row of a file that has any */
+    const char *stored_type;         /* as in struct data */
+    bool is_text;
 };
 
 struct listing {

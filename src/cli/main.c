@@ -180,7 +180,7 @@ static bool run_command(struct arena *arena, int count, char **arguments, bool *
     if (options.help || asks_help)
         return help_print(asks_help && options.word_count > 1 ? options.words[1] : NULL, err);
     if (options.version)
-        return puts("tensq " TENSQ_VERSION) >= 0;
+        return help_print_version();
     if (is_command(&options, "devices"))
         return devices_print(&options, err);
     struct calculation calculation;

@@ -8,12 +8,25 @@
 #include "base/utf8.h"
 #include "io/json/element.h"
 
-bool object_add_element(cJSON *object, const char *key, enum dtype dtype, const void *element)
+static bool add_item(cJSON *object, const char *key, cJSON *item)
+{
+    if (cJSON_AddItemToObject(object, key, item))
+        return true;
+    cJSON_Delete(item);
+    return false;
+}
+
+cJSON *object_create_element(enum dtype dtype, const void *element)
 {
     char text[3 * NUMERAL_ROOM] = "null";
     if (element)
         *json_element_write(text, dtype, element, true) = '\0';
-    return cJSON_AddRawToObject(object, key, text) != NULL;
+    return cJSON_CreateRaw(text);
+}
+
+bool object_add_element(cJSON *object, const char *key, enum dtype dtype, const void *element)
+{
+    return add_item(object, key, object_create_element(dtype, element));
 }
 
 cJSON *object_create_text(const char *text)
@@ -28,11 +41,20 @@ cJSON *object_create_text(const char *text)
 
 bool object_add_text(cJSON *object, const char *key, const char *text)
 {
-    cJSON *item = text ? object_create_text(text) : cJSON_CreateNull();
-    if (cJSON_AddItemToObject(object, key, item))
-        return true;
+    return add_item(object, key, text ? object_create_text(text) : cJSON_CreateNull());
+}
+
+cJSON *object_append(cJSON *parent, const char *key, cJSON *item)
+{
+    cJSON *name = key ? object_create_text(key) : NULL;
+    bool is_added = key ? name && cJSON_AddItemToObject(parent, name->valuestring, item)
+                        : cJSON_AddItemToArray(parent, item);
+    cJSON_Delete(name);
+    if (is_added)
+        return parent;
     cJSON_Delete(item);
-    return false;
+    cJSON_Delete(parent);
+    return NULL;
 }
 
 bool object_add_integers(cJSON *object, const char *key, const int64_t *integers, int count)

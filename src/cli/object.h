@@ -8,6 +8,7 @@
 #include "scalar/dtype.h"
 
 /* Exactly, as a result would be written under --strict-json. NULL gives null. */
+cJSON *object_create_element(enum dtype dtype, const void *element);
 bool object_add_element(cJSON *object, const char *key, enum dtype dtype, const void *element);
 
 /* Text that is not all UTF-8 comes with its stray bytes as \xNN. NULL if there is no memory. */
@@ -15,6 +16,10 @@ cJSON *object_create_text(const char *text);
 
 /* Adds such a text. NULL gives null. */
 bool object_add_text(cJSON *object, const char *key, const char *text);
+
+/* Adds an item to an object, or without a key to a list, and returns that. If either is NULL, or
+ * there is no memory, it deletes both and returns NULL. */
+cJSON *object_append(cJSON *parent, const char *key, cJSON *item);
 
 /* A list, with null for each negative number. NULL gives null. */
 bool object_add_integers(cJSON *object, const char *key, const int64_t *integers, int count);

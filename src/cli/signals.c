@@ -7,6 +7,10 @@
 #include "base/sizes.h"
 #include "cli/report.h"
 #include "cli/status.h"
+#include "io/plugin.h"
+
+/* For a crash that comes of a full stack. */
+enum { HANDLER_STACK_SIZE = 256 << 10 };
 
 static const struct inputs *_Atomic watched;
 static struct outputs *_Atomic guarded;
@@ -29,23 +33,55 @@ static void abandon(int number)
     raise(number);
 }
 
+static void end_with(struct error *err)
+{
+    static atomic_flag is_taken = ATOMIC_FLAG_INIT;
+    while (atomic_flag_test_and_set(&is_taken))
+        pause();
+    remove_temporaries();
+    if (watched)
+        inputs_blame(watched, err);
+    report_error(err);
+    if (reporter)
+        reporter(reporter_context, err);
+    _exit(STATUS_ERROR);
+}
+
 /* Reading a mapping past the new end of its file raises SIGBUS. That happens in a copy or a kernel,
  * which holds no lock of the C library, while the other threads are in their tasks or wait for it.
  * So this may allocate and print. */
 static void lose_mapping(int number)
 {
     (void)number;
-    static atomic_flag is_taken = ATOMIC_FLAG_INIT;
-    while (atomic_flag_test_and_set(&is_taken))
-        pause();
-    remove_temporaries();
-    struct error err = {.message = "a file that is mapped into memory cannot be read"};
-    if (watched)
-        inputs_blame(watched, &err);
-    if (reporter)
-        reporter(reporter_context, &err);
-    report_error(&err);
+    end_with(&(struct error){.message = "a file that is mapped into memory cannot be read"});
+}
+
+/* A library that has crashed may hold a lock that a report needs, so an alarm bounds the wait. */
+static void give_up(int number)
+{
+    (void)number;
     _exit(STATUS_ERROR);
+}
+
+static void blame_library(int number)
+{
+    enum { PATIENCE_SECONDS = 5 };
+    const char *name = plugin_reading();
+    struct error err;
+    sigset_t alarms;
+    if (!name) {
+        abandon(number);
+        return;
+    }
+    signal(SIGALRM, give_up);
+    signal(SIGABRT, give_up);
+    sigemptyset(&alarms);
+    sigaddset(&alarms, SIGALRM);
+    pthread_sigmask(SIG_UNBLOCK, &alarms, NULL);
+    alarm(PATIENCE_SECONDS);
+    error_set(&err, "%s: corrupt: the library that reads it %s", name,
+              number == SIGVTALRM ? "makes no progress" : "failed on it");
+    end_with(&err);
 }
 
 /* What nohup or a shell chose to ignore stays ignored, and a sanitizer keeps its handlers. */
@@ -58,9 +94,10 @@ static void take_over(int number, const struct sigaction *action)
 
 void signals_install(void)
 {
-    static const int endings[] = {SIGINT,  SIGTERM, SIGHUP,    SIGQUIT, SIGALRM,  SIGXCPU, SIGUSR1,
-                                  SIGUSR2, SIGABRT, SIGVTALRM, SIGPROF, SIGIO,    SIGPWR,  SIGSEGV,
-                                  SIGILL,  SIGFPE,  SIGSYS,    SIGTRAP, SIGSTKFLT};
+    static const int endings[] = {SIGINT,  SIGTERM, SIGHUP, SIGQUIT, SIGALRM, SIGXCPU, SIGUSR1,
+                                  SIGUSR2, SIGPROF, SIGIO,  SIGPWR,  SIGSYS,  SIGTRAP, SIGSTKFLT};
+    static const int crashes[] = {SIGSEGV, SIGABRT, SIGILL, SIGFPE, SIGVTALRM};
+    static char stack[HANDLER_STACK_SIZE];
     struct sigaction action = {.sa_handler = abandon};
     sigfillset(&action.sa_mask);
     for (size_t i = 0; i < COUNT_OF(endings); i++)
@@ -70,6 +107,11 @@ void signals_install(void)
     sigaction(SIGPIPE, &action, NULL);
     action.sa_handler = lose_mapping;
     sigaction(SIGBUS, &action, NULL);
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    action.sa_handler = blame_library;
+    action.sa_flags = SA_ONSTACK;
+    for (size_t i = 0; i < COUNT_OF(crashes); i++)
+        take_over(crashes[i], &action);
     /* Passing the file size limit is then a failed write, with a message. */
     signal(SIGXFSZ, SIG_IGN);
 }

@@ -31,17 +31,20 @@ static bool try_stacking(struct context *cx, struct value *value)
            !strstr(cx->err->message, "out of memory");
 }
 
+static bool stack_parts(struct context *cx, struct value *value);
+
 static bool stack_list(struct context *cx, struct value *value)
 {
-    return value->kind != VALUE_LIST || try_stacking(cx, value);
+    return value->kind == VALUE_RECORD ? stack_parts(cx, value)
+                                       : value->kind != VALUE_LIST || try_stacking(cx, value);
 }
 
-/* Stacks the lists in a record or list. */
+/* Stacks the lists in a list, or in a record and those within it. */
 static bool stack_parts(struct context *cx, struct value *value)
 {
     struct value whole = *value;
     if (whole.kind == VALUE_RECORD) {
-        struct record *record = record_create(cx, whole.record->count, value);
+        struct record *record = record_create_like(cx, whole.record, value);
         for (size_t i = 0; record && i < whole.record->count; i++) {
             struct field field = whole.record->fields[i];
             if (!stack_list(cx, &field.value) || !record_add(cx, record, field.key, field.value))
@@ -62,7 +65,7 @@ static bool stack_parts(struct context *cx, struct value *value)
 
 bool stacking_apply(struct context *cx, const struct format *format, struct value *value)
 {
-    if (format->draws && (value->kind == VALUE_LIST || value->kind == VALUE_RECORD))
+    if (format->stacks && (value->kind == VALUE_LIST || value->kind == VALUE_RECORD))
         return try_stacking(cx, value);
     return !format->bundles || stack_parts(cx, value);
 }

@@ -2,12 +2,15 @@
  * list meets the arr_N of an archive or the rows of a tensor, and a table meets a matrix. */
 #include "compare/match.h"
 
+#include <inttypes.h>
+
 #include "base/sizes.h"
 #include "compare/untyped.h"
 #include "tensor/item_key.h"
 #include "value/convert.h"
 #include "value/nested.h"
 #include "value/record.h"
+#include "value/text_tensor.h"
 
 static bool walk(struct matcher *m, struct key key, const struct value *const given[SIDES],
                  bool is_top);
@@ -190,9 +193,36 @@ static bool bridge(struct context *cx, struct value *value, struct value *other)
         *other = first->value;
     if (value->kind != VALUE_LIST)
         return true;
+    if (other->kind == VALUE_TEXT)
+        return text_tensor_expand(cx, other->text, other);
     if (other->kind == VALUE_RECORD && (value->list->count == 0 || first))
         return list_to_record(cx, value);
     return !is_array(*other) || meet_array(cx, value, other);
+}
+
+static bool compare_strings(struct context *cx, const char *a, const char *e,
+                            struct finding *finding)
+{
+    return strcmp(a, e) == 0 || finding_describe(cx, finding, OUTCOME_STRUCTURE,
+                                                 "it is '%.200s', expected '%.200s'", a, e);
+}
+
+/* No tolerance applies to text. */
+static bool compare_texts(struct matcher *m, struct value a, struct value e,
+                          struct finding *finding)
+{
+    struct array ranks[SIDES] = {[ACTUAL].value = a, [EXPECTED].value = e};
+    struct criteria exactly = {.all_figures = m->criteria.all_figures};
+    struct finding codes = {0};
+    if (!text_tensor_rank(m->cx, &ranks[ACTUAL].value, &ranks[EXPECTED].value) ||
+        !arrays_compare(m->cx, &exactly, ranks, &codes))
+        return false;
+    if (codes.outcome != OUTCOME_VALUES)
+        return codes.outcome == OUTCOME_EQUAL ||
+               finding_describe(m->cx, finding, codes.outcome, "%s", codes.problem);
+    return finding_describe(m->cx, finding, OUTCOME_STRUCTURE,
+                            "the text differs in %" PRId64 " of %" PRId64 " places",
+                            codes.figures.counts[COUNT_MISMATCHES], codes.size);
 }
 
 static bool compare_leaves(struct matcher *m, const struct key *key, const struct array *arrays,
@@ -200,8 +230,12 @@ static bool compare_leaves(struct matcher *m, const struct key *key, const struc
 {
     struct value a = arrays[ACTUAL].value, e = arrays[EXPECTED].value;
     for (enum side side = 0; side < SIDES; side++)
-        if (arrays[side].value.kind >= VALUE_STRING)
+        if (arrays[side].value.kind > VALUE_STRING && arrays[side].value.kind != VALUE_TEXT)
             return value_refuse(m->cx, arrays[side].value, "numbers to compare");
+    if (a.kind == VALUE_STRING && e.kind == VALUE_STRING)
+        return compare_strings(m->cx, a.string, e.string, finding);
+    if (a.kind == VALUE_TEXT && e.kind == VALUE_TEXT)
+        return compare_texts(m, a, e, finding);
     if (!is_array(a) || !is_array(e))
         return a.kind == e.kind ||
                finding_describe(m->cx, finding, OUTCOME_STRUCTURE, "it is %s, expected %s",

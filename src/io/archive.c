@@ -8,6 +8,20 @@ bool archive_begin(struct archive *archive, struct input *input, size_t count, s
     return archive->record.items != NULL;
 }
 
+bool archive_adopt(struct archive *archive, struct input *input, const struct data *record,
+                   struct error *err)
+{
+    *archive = (struct archive){input, .record = *record};
+    for (struct data *item = record->items; item < record->items + record->count; item++) {
+        if (archive_find(archive, item->key))
+            return error_set(err, "%s: corrupt: the name '%s' comes twice", input->name, item->key);
+        if (!table_add(&archive->keys, input->arena, table_hash(0, item->key, strlen(item->key)),
+                       item, err))
+            return false;
+    }
+    return true;
+}
+
 static bool has_key(const void *item, const void *key)
 {
     return strcmp(((const struct data *)item)->key, key) == 0;
@@ -29,26 +43,7 @@ struct data *archive_add(struct archive *archive, const char *key, struct error 
                : NULL;
 }
 
-bool archive_wants(const struct archive *archive, const char *key)
-{
-    return input_request_matches(&archive->input->request, key);
-}
-
 const char *archive_name(struct arena *arena, const char *name, const char *key, struct error *err)
 {
-    char *joined = arena_alloc(arena, strlen(name) + sizeof "#" + strlen(key), 1, err);
-    if (joined)
-        stpcpy(stpcpy(stpcpy(joined, name), "#"), key);
-    return joined;
-}
-
-bool archive_refuse(struct arena *arena, struct data *item, enum refusal refusal, struct error *err)
-{
-    *item = (struct data){DATA_UNUSABLE, item->key, .is_damaged = refusal == REFUSED_DAMAGE,
-                          .reason = arena_copy(arena, err->message, strlen(err->message), err)};
-    if (!item->reason ||
-        (*err->hint && !(item->hint = arena_copy(arena, err->hint, strlen(err->hint), err))))
-        return false;
-    *err->message = *err->hint = '\0';
-    return true;
+    return arena_print(arena, err, "%s#%s", name, key);
 }

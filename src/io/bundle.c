@@ -20,15 +20,29 @@ static const struct {
     [RESULT_NULL] = {"is null", "fill_none(x, 0) replaces it, and --to json keeps it"},
 };
 
+bool bundle_refuse(const char *name, const char *format, const struct result *part,
+                   struct error *err)
+{
+    error_set(err, "%s: the format %s holds dense tensors, and '%s' %s", name, format,
+              part->key ? part->key : "the result", refusals[part->kind].what);
+    return error_hint(err, "%s", refusals[part->kind].hint);
+}
+
+bool bundle_count(const struct output *output, const struct result *tensor, int64_t *size,
+                  struct error *err)
+{
+    if (dump_size(tensor) >= TOTAL_SIZE_MAX - *size)
+        return error_set(err, "%s: the tensors are too large for a file", output->name);
+    *size += dump_size(tensor);
+    return true;
+}
+
 static bool check_part(const char *name, const char *format, const struct result *part,
                        struct error *err)
 {
     const char *key = part->key;
-    if (part->kind != RESULT_TENSOR) {
-        error_set(err, "%s: the format %s holds dense tensors, and '%s' %s", name, format, key,
-                  refusals[part->kind].what);
-        return error_hint(err, "%s", refusals[part->kind].hint);
-    }
+    if (part->kind != RESULT_TENSOR)
+        return bundle_refuse(name, format, part, err);
     return utf8_is_valid(key) ||
            error_set(err, "%s: the format %s needs names in UTF-8, and '%s' is not", name, format,
                      key);
@@ -49,11 +63,9 @@ bool bundle_collect(const struct output *output, const struct result *result,
             return false;
         if (result->kind != RESULT_RECORD)
             part->key = item_key(arena, i, err);
-        if (!part->key || !check_part(output->name, format, part, err))
+        if (!part->key || !check_part(output->name, format, part, err) ||
+            !bundle_count(output, part, &bundle->size, err))
             return false;
-        if (dump_size(part) >= TOTAL_SIZE_MAX - bundle->size)
-            return error_set(err, "%s: the tensors are too large for a file", output->name);
-        bundle->size += dump_size(part);
     }
     return true;
 }

@@ -16,4 +16,12 @@ bool bundle_collect(const struct output *output, const struct result *result,
                     struct producer *producer, const char *format, struct arena *arena,
                     struct bundle *bundle, struct error *err);
 
+/* Sets the error that the format cannot hold a part, which is no dense tensor. */
+bool bundle_refuse(const char *name, const char *format, const struct result *part,
+                   struct error *err);
+
+/* Adds a tensor's bytes to a size, which must stay below 2^62. */
+bool bundle_count(const struct output *output, const struct result *tensor, int64_t *size,
+                  struct error *err);
+
 #endif

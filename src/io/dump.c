@@ -26,7 +26,7 @@ static bool write_anywhere(struct sink *sink, int64_t first, const void *bytes, 
 static bool open_dump(struct dump *dump, struct output *output, enum dtype dtype, int64_t size,
                       struct error *err)
 {
-    bool ordered = output_is_in_place(output);
+    bool ordered = output_is_ordered(output);
     *dump = (struct dump){
         .sink = {.name = output->name,
                  .ordered = ordered,

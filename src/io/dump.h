@@ -16,7 +16,7 @@ bool dump_tensor(struct output *output, const struct result *tensor, struct prod
 /* Whether a tensor of an archive is best left out at first, and poured with the others that are. */
 static inline bool dump_can_wait(const struct output *output, const struct result *tensor)
 {
-    return !tensor->elements && !output_is_in_place(output);
+    return !tensor->elements && !output_is_ordered(output);
 }
 
 /* Leaves room in the output for a tensor's elements, and gives their sink, which the arena owns. */

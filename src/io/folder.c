@@ -13,7 +13,8 @@
 bool folder_is(const char *path)
 {
     struct stat status;
-    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode) &&
+           !format_of_folder(path, &(struct folder_mark){0});
 }
 
 struct folder_walk {
@@ -90,6 +91,8 @@ static bool visit(const struct folder_walk *walk, const char *path, const struct
         return outer && errno == ENOENT ? add_file(walk, path, false) : fail(walk, path, errno);
     if (outer && !S_ISDIR(trail.status.st_mode))
         return add_file(walk, path, !S_ISREG(trail.status.st_mode));
+    if (outer && !folder_is(path))
+        return add_file(walk, path, false);
     for (; outer; outer = outer->outer)
         if (outer->status.st_dev == trail.status.st_dev &&
             outer->status.st_ino == trail.status.st_ino)

@@ -15,6 +15,7 @@ struct folder {
     size_t count;
 };
 
+/* One that is an input by itself, as a Zarr store is, counts as a file. */
 bool folder_is(const char *path);
 
 /* Those at any depth, following links, but not in .git. Under a name that begins with a dot, only

@@ -17,7 +17,14 @@ struct writing {
     int columns;                     /* of the terminal */
     int threads;                     /* for a writer that encodes by itself; 0 counts as 1 */
     const struct metadata *metadata; /* for a format that holds it, or NULL */
-    bool is_inline;                  /* JSON within a line of other text, which gets no line end */
+
+    /* An entry of metadata as text: a string as it is, anything else as JSON. NULL with `err` set.
+     */
+    const char *(*spell)(struct arena *arena, const struct metadata_entry *entry,
+                         struct error *err);
+
+    bool drops_metadata; /* that of the parts of the result is not written */
+    bool is_inline;      /* JSON within a line of other text, which gets no line end */
 };
 
 /* Bytes at a fixed place, by which a file is known. Bytes that do not come first could be a word of
@@ -32,14 +39,29 @@ struct magic {
         (offset), sizeof(literal) - 1, (literal) \
     }
 
+#define MAGICS(...)        \
+    (const struct magic[]) \
+    {                      \
+        __VA_ARGS__,       \
+        {                  \
+            0              \
+        }                  \
+    }
+
 struct format {
-    const char *name;      /* as in --to and --from */
-    const char *extension; /* with its dot, or NULL */
-    const char *other_extension;
-    struct magic magics[2]; /* those that it lacks have no bytes */
+    const char *name;           /* as in --to and --from */
+    const char *extensions;     /* with their dots, in lower case, separated by spaces; or NULL */
+    const struct magic *magics; /* up to one without bytes; or NULL */
+
+    /* For a format whose signature a later one has too: whether the input is its own. */
+    bool (*claims)(struct input *input, bool *is_own, struct error *err);
+
+    const char *marks; /* for a folder: the names of the files that make one, separated by spaces */
+
     bool binary;
-    bool draws;   /* it is given a list that can be one tensor as that tensor */
-    bool bundles; /* the same for each field or item of the result */
+    bool stacks;      /* it is given a list that can be one tensor as that tensor */
+    bool bundles;     /* the same for each field or item of the result, which it pours together */
+    bool keeps_lists; /* it pours them together, but takes lists as they are */
 
     bool holds_metadata;
 
@@ -48,7 +70,7 @@ struct format {
 
     /* A format that holds any result has `write`. One that holds exactly one tensor has `begin`
      * instead, which writes the header and gives the sink for the elements, so that several files
-     * can be filled in one pass. */
+     * can be filled in one pass. One that is only read has neither. */
     bool (*write)(struct output *output, const struct result *result, const struct writing *writing,
                   struct error *err);
     bool (*begin)(struct output *output, enum dtype dtype, const struct shape *shape,
@@ -61,10 +83,20 @@ const struct format *format_at(size_t index);
 /* NULL if there is none. */
 const struct format *format_by_name(const char *name);
 
-/* In any letter case. */
+/* Whether a path ends in one of these extensions, in any letter case, perhaps before .gz or .zst.
+ */
+bool format_path_ends_in(const char *path, const char *extensions);
 bool format_has_extension(const struct format *format, const char *path);
 
 /* By the extension. NULL if there is none. */
 const struct format *format_by_path(const char *path);
+
+/* If a folder is one input, as a Zarr store is, its format and the name of the file in it that says
+ * so. Otherwise NULL. */
+struct folder_mark {
+    char name[16];
+};
+
+const struct format *format_of_folder(const char *path, struct folder_mark *mark);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -58,7 +59,7 @@ bool input_status(const char *path, const char *name, struct stat *status, struc
     return !S_ISDIR(status->st_mode) || error_set(err, "%s: is a folder, not a file", name);
 }
 
-bool input_open(struct input *input, struct error *err)
+static bool open_file(struct input *input, struct error *err)
 {
     input->fd = inherited_descriptor(input->request.path);
     if (input->fd == DESCRIPTOR_NONE) {
@@ -67,8 +68,6 @@ bool input_open(struct input *input, struct error *err)
             return fail_open(input->name, err);
         input->owns_fd = true;
     }
-    if (!arena_defer(input->arena, release, input, err))
-        return false;
     if (fstat(input->fd, &input->status) != 0)
         return fail_open(input->name, err);
     /* The files of /proc claim to be empty, and must be read to find out. */
@@ -89,26 +88,39 @@ bool input_open(struct input *input, struct error *err)
     return true;
 }
 
-bool input_open_other(struct input *input, const char *path, struct input **other,
-                      struct error *err)
+bool input_open(struct input *input, struct error *err)
+{
+    return arena_defer(input->arena, release, input, err) && open_file(input, err);
+}
+
+struct input *input_create_other(struct input *input, const char *path, struct error *err)
 {
     struct input model = {.name = path,
                           .request = input->request,
                           .arena = input->arena,
                           .share = input->share,
                           .spill = input->spill,
+                          .chunk_cache = input->chunk_cache,
                           .threads = input->threads,
                           .held.budget = input->held.budget,
+                          .fd = DESCRIPTOR_NONE,
                           .next = input->next};
     model.request.path = path;
-    if (!input_status(path, path, &model.status, err))
+    struct input *other = arena_copy(input->arena, &model, sizeof model, err);
+    if (!other || !arena_defer(input->arena, release, other, err))
+        return NULL;
+    return input->next = other;
+}
+
+bool input_open_other(struct input *input, const char *path, struct input **other,
+                      struct error *err)
+{
+    struct stat status;
+    if (!input_status(path, path, &status, err))
         return false;
-    if (!S_ISREG(model.status.st_mode))
+    if (!S_ISREG(status.st_mode))
         return error_set(err, "%s: is not a regular file", path);
-    if (!(*other = arena_copy(input->arena, &model, sizeof model, err)))
-        return false;
-    input->next = *other;
-    return input_open(*other, err);
+    return (*other = input_create_other(input, path, err)) && open_file(*other, err);
 }
 
 /* Gives the file's descriptor, opening it again if need be. Pair it with end_use. */
@@ -158,6 +170,13 @@ bool input_read(struct input *input, int64_t offset, void *bytes, size_t size, s
     else
         return read_file(input, offset, bytes, size, err);
     return true;
+}
+
+bool input_read_some(struct input *input, int64_t offset, void *bytes, size_t size, size_t *got,
+                     struct error *err)
+{
+    return (input->backing == INPUT_PIPE ? pipe_read_some : input_peek)(input, offset, bytes, size,
+                                                                        got, err);
 }
 
 static bool become_memory(struct input *input, struct error *err)
@@ -264,6 +283,48 @@ const char *input_map(struct input *input)
             munmap(mapping, size);
     }
     return (const char *)input->mapping + input->start;
+}
+
+const char *input_bytes(struct input *input, struct error *err)
+{
+    const char *bytes = input->backing == INPUT_MEMORY ? input->held.bytes : input_map(input);
+    if (!bytes)
+        error_set(err, "%s: cannot be mapped into memory: %s", input->name, strerror(errno));
+    return bytes;
+}
+
+static bool copy_to_descriptor(struct input *input, int fd, struct error *err)
+{
+    char bytes[SMALL_FILE_SIZE];
+    size_t got = sizeof bytes;
+    for (int64_t at = 0; at < input->size; at += (int64_t)got)
+        if (!input_peek(input, at, bytes, sizeof bytes, &got, err) ||
+            !file_write(fd, input->name, at, bytes, got, err))
+            return false;
+    return true;
+}
+
+bool input_make_alias(struct input *input, struct input_alias *alias, struct error *err)
+{
+    bool is_whole_file = input->backing == INPUT_FILE && input->start == 0;
+    alias->owns_fd = !is_whole_file || input->fd == DESCRIPTOR_NONE;
+    alias->fd = !alias->owns_fd ? input->fd
+                : is_whole_file ? open(input->request.path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)
+                                : memfd_create("tensq", MFD_CLOEXEC);
+    if (alias->fd < 0)
+        return fail_open(input->name, err);
+    snprintf(alias->path, sizeof alias->path, "/proc/self/fd/%d", alias->fd);
+    if (!alias->owns_fd || (is_whole_file ? watch_check(input, alias->fd, err)
+                                          : copy_to_descriptor(input, alias->fd, err)))
+        return true;
+    input_drop_alias(alias);
+    return false;
+}
+
+void input_drop_alias(struct input_alias *alias)
+{
+    if (alias->owns_fd)
+        close(alias->fd);
 }
 
 bool input_verify(struct input *input, struct error *err)

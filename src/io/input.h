@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/scratch_file.h"
+#include "base/table.h"
 #include "io/buffer.h"
 #include "io/descriptors.h"
 #include "io/inputs.h"
@@ -35,6 +36,7 @@ struct input {
     struct arena *arena;
     struct descriptors *share;
     struct spill *spill;
+    struct chunk_cache **chunk_cache; /* of all inputs; made when it is first needed */
     int threads;
 
     enum input_backing backing;
@@ -53,13 +55,16 @@ struct input {
     /* INPUT_PIPE: the bytes taken from it, and what its reader expects of it. */
     int64_t position;
     struct promise promise;
-    struct scratch_file copy; /* open if it was a pipe, and is this file now */
+    struct unpacking *unpacking; /* gives its bytes in place of `fd`, or NULL */
+    bool was_read;               /* and not only peeked at */
+    struct scratch_file copy;    /* open if it was a pipe, and is this file now */
 
     /* Set by its reader, as in struct data. */
     const char *note;
     bool has_overflowed;
 
     struct member *members; /* that must be verified with it */
+    struct table others;    /* see io/beside.h */
     struct input *next;     /* while it is being opened, the files that it has led to */
 };
 
@@ -69,8 +74,11 @@ bool input_status(const char *path, const char *name, struct stat *status, struc
 /* The arena closes it. */
 bool input_open(struct input *input, struct error *err);
 
-/* Opens a regular file that `input` names, with the same request but for the path, which the arena
- * owns. It is verified together with `input`. */
+/* One that is not open yet, with the same request but for the path. It is verified together with
+ * `input`. NULL with `err` set. */
+struct input *input_create_other(struct input *input, const char *path, struct error *err);
+
+/* The same, opened. It must be a regular file. */
 bool input_open_other(struct input *input, const char *path, struct input **other,
                       struct error *err);
 
@@ -82,6 +90,10 @@ bool input_peek(struct input *input, int64_t offset, void *bytes, size_t size, s
 /* Copies exactly `size` bytes. Any thread may call it; on a pipe only one, going forward. */
 bool input_read(struct input *input, int64_t offset, void *bytes, size_t size, struct error *err);
 
+/* The same, but says how many there were before the end. */
+bool input_read_some(struct input *input, int64_t offset, void *bytes, size_t size, size_t *got,
+                     struct error *err);
+
 /* Brings everything into memory, with INPUT_PADDING after it. */
 bool input_load(struct input *input, struct error *err);
 
@@ -92,8 +104,22 @@ void input_unload(struct input *input);
  * into a scratch file. Fails if it breaks its promise. */
 bool input_spool(struct input *input, size_t memory_limit, struct error *err);
 
+/* All the bytes, in memory or mapped, of an input that is no pipe. NULL with `err` set. */
+const char *input_bytes(struct input *input, struct error *err);
+
 /* All the bytes as a read-only mapping, or NULL. Short reads use it from then on. */
 const char *input_map(struct input *input);
+
+/* The same bytes under a path, for a library that takes nothing else. It holds no pattern. */
+struct input_alias {
+    char path[sizeof "/proc/self/fd/2147483647"];
+    int fd;
+    bool owns_fd;
+};
+
+/* The input is no pipe. Any thread may call it. Pair it with input_drop_alias. */
+bool input_make_alias(struct input *input, struct input_alias *alias, struct error *err);
+void input_drop_alias(struct input_alias *alias);
 
 /* As inputs_verify, for one. */
 bool input_verify(struct input *input, struct error *err);

@@ -1,14 +1,13 @@
-/* The inputs of a run, and the parts of a request that mean the same in every format. */
+/* The inputs of a run. */
 #include "io/inputs.h"
 
-#include <inttypes.h>
-
 #include "base/sizes.h"
-#include "base/spelling.h"
 #include "base/table.h"
 #include "base/threads.h"
+#include "io/compression/unpack.h"
 #include "io/detect.h"
 #include "io/json/json.h"
+#include "io/pick.h"
 #include "io/watch.h"
 
 struct inputs {
@@ -16,6 +15,7 @@ struct inputs {
     int threads;
     struct descriptors share;
     struct spill spill;
+    struct chunk_cache *chunk_cache;
     struct table pipes; /* of struct input, by device and inode */
     struct input *first, **last;
 };
@@ -46,6 +46,7 @@ static struct input *new_input(struct inputs *inputs, const struct input_request
     input->arena = inputs->arena;
     input->share = &inputs->share;
     input->spill = &inputs->spill;
+    input->chunk_cache = &inputs->chunk_cache;
     input->threads = inputs->threads;
     input->held.budget = inputs->arena->budget;
     return input;
@@ -73,96 +74,23 @@ static bool claim_pipe(struct inputs *inputs, struct input *input, struct error 
     return table_add(&inputs->pipes, inputs->arena, hash, input, err);
 }
 
-static bool check_usable(const struct data *data, struct error *err)
+/* A folder is opened as the file that marks it, and a compressed file as a pipe of what it holds.
+ */
+static bool open_content(struct inputs *inputs, struct input **input, const struct format **format,
+                         struct error *err)
 {
-    if (data->kind != DATA_UNUSABLE)
-        return true;
-    error_set(err, "%s", data->reason);
-    return data->hint && error_hint(err, "%s", data->hint);
-}
-
-static const char *const kind_names[] = {
-    [DATA_DENSE] = "a tensor",  [DATA_RAGGED] = "a tensor with null or lists of unequal length",
-    [DATA_NULL] = "null",       [DATA_LIST] = "a list",
-    [DATA_RECORD] = "a record",
-};
-
-/* A table keeps its index. */
-static bool keep_matches(const struct input *input, struct data *data, struct error *err)
-{
-    size_t count = data->has_index;
-    for (size_t i = count; i < data->count; i++)
-        if (input_request_matches(&input->request, data->items[i].key))
-            data->items[count++] = data->items[i];
-    data->count = count;
-    data->is_selection = true;
-    return count > data->has_index ||
-           error_set(err, "%s: no member matches '%s'", input->name, input->request.member) ||
-           error_hint(err, "the program 'keys(x)' lists the members");
-}
-
-static bool pick_member(const struct input *input, struct data *data, struct error *err)
-{
-    const char *member = input->request.member;
-    if (data->kind != DATA_RECORD)
-        return error_set(err, "%s: cannot pick '#%s': the file holds %s, not a record", input->name,
-                         member, kind_names[data->kind]);
-    for (size_t i = 0; i < data->count; i++) {
-        if (strcmp(data->items[i].key, member) == 0) {
-            const struct metadata *metadata = data->metadata;
-            *data = data->items[i];
-            data->key = NULL;
-            data->metadata = metadata;
-            return check_usable(data, err);
-        }
-    }
-    if (input_request_has_pattern(&input->request))
-        return keep_matches(input, data, err);
-    struct spelling spelling = {.word = member};
-    for (size_t i = 0; i < data->count; i++)
-        spelling_offer(&spelling, data->items[i].key);
-    error_set(err, "%s: there is no member '%s'", input->name, member);
-    error_hint(err, "the program 'keys(x)' lists the members");
-    return spelling_hint(&spelling, err);
-}
-
-/* Fills in the extent of -1, if any. False unless the shape then has the source's size. */
-static bool fit_shape(struct shape *shape, const struct source *source)
-{
-    int64_t bytes, *unknown = NULL;
-    for (int axis = 0; axis < shape->rank; axis++) {
-        if (shape->extent[axis] == -1) {
-            unknown = &shape->extent[axis];
-            *unknown = 1;
-        }
-    }
-    if (!shape_bytes(shape, source->dtype, &bytes) || (unknown && bytes == 0))
+    struct input_request *request = &(*input)->request;
+    const struct compression *compression;
+    struct folder_mark mark;
+    *format = strcmp(request->path, "-") == 0 ? NULL : format_of_folder(request->path, &mark);
+    if (*format &&
+        !(request->path = arena_print(inputs->arena, err, "%s/%s", request->path, mark.name)))
         return false;
-    if (unknown)
-        *unknown = source->count / shape_count(shape);
-    return shape_count(shape) == source->count;
-}
-
-static bool apply_shape(const struct input *input, struct data *data, struct error *err)
-{
-    const struct shape *asked = &input->request.shape;
-    if (data->kind != DATA_DENSE)
-        return error_set(err, "%s: a shape is given, but the file holds %s, not one dense tensor",
-                         input->name, kind_names[data->kind]);
-    struct shape *shape = arena_copy(input->arena, asked, sizeof *asked, err);
-    if (!shape)
+    if (!claim_pipe(inputs, *input, err) || !input_open(*input, err))
         return false;
-    if (!fit_shape(shape, data->source))
-        return error_set(err, "%s: its %" PRId64 " elements, of shape %s, do not fit the shape %s",
-                         input->name, data->source->count, shape_text(data->shape).text,
-                         shape_text(asked).text);
-    if (data->fortran_order && !shape_equal(shape, data->shape)) {
-        error_set(err, "%s: the file states the shape %s in Fortran order, not %s", input->name,
-                  shape_text(data->shape).text, shape_text(shape).text);
-        return error_hint(err, "use reshape in the program");
-    }
-    data->shape = shape;
-    return true;
+    return *format || (detect_compression(*input, &compression, err) &&
+                       (!compression || (*input = unpack_open(*input, compression, err))) &&
+                       detect_format(*input, format, err));
 }
 
 bool inputs_open(struct inputs *inputs, const struct input_request *request, struct data *data,
@@ -176,13 +104,8 @@ bool inputs_open(struct inputs *inputs, const struct input_request *request, str
     while (*inputs->last)
         inputs->last = &(*inputs->last)->next;
     *inputs->last = input;
-    if (!claim_pipe(inputs, input, err) || !input_open(input, err) ||
-        !detect_format(input, &format, err) || !format->read(input, &found, err) ||
-        !check_usable(&found, err))
-        return false;
-    if (request->member && !pick_member(input, &found, err))
-        return false;
-    if (request->has_shape && !apply_shape(input, &found, err))
+    if (!open_content(inputs, &input, &format, err) || !format->read(input, &found, err) ||
+        !pick_requested(input, format->binary, &found, err))
         return false;
     *data = found;
     data->note = input->note;
@@ -214,7 +137,7 @@ bool inputs_parse_json(struct inputs *inputs, const char *name, const char *text
               buffer_append(&input->held, padding, sizeof padding, err);
     input->backing = INPUT_MEMORY;
     input->held.size = size;
-    ok = ok && json_read(input, &found, err) && check_usable(&found, err);
+    ok = ok && json_read(input, &found, err) && pick_requested(input, false, &found, err);
     input_unload(input);
     if (ok)
         *data = found;

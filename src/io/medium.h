@@ -10,7 +10,8 @@
 struct member {
     int64_t size;
 
-    /* As input_peek and input_read. Any thread may read anywhere. */
+    /* As input_peek, which only a member with a header needs, and input_read. Any thread may read
+     * anywhere. */
     bool (*peek)(struct member *member, int64_t offset, void *bytes, size_t size, size_t *got,
                  struct error *err);
     bool (*read)(struct member *member, int64_t offset, void *bytes, size_t size,
@@ -20,7 +21,7 @@ struct member {
      */
     bool (*unpack)(struct member *member, struct error *err);
 
-    /* If any of it has been read, checks all of it. */
+    /* If any of it has been read, checks all of it. For those in their input's `members`. */
     bool (*verify)(struct member *member, struct error *err);
     struct member *next; /* of its input */
 };

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "io/compression/compression.h"
 #include "io/permissions.h"
 
 enum { PENDING_SIZE = 64 << 10 };
@@ -43,11 +44,24 @@ bool output_write_at(struct output *output, int64_t offset, const void *bytes, s
            end_use(output, fd, file_write(fd, output->name, offset, bytes, size, err), err);
 }
 
-static bool write_through(struct output *output, const void *bytes, size_t size, struct error *err)
+bool output_emit(struct output *output, const void *bytes, size_t size, struct error *err)
 {
     int64_t offset = output_is_in_place(output) ? FILE_IN_ORDER : output->flushed;
     output->flushed += (int64_t)size;
     return size == 0 || output_write_at(output, offset, bytes, size, err);
+}
+
+/* Without bytes it ends the compressed data. */
+static bool compress(struct output *output, const void *bytes, size_t size, struct error *err)
+{
+    if (!output->compressor)
+        output->compressor = output->compression->open_compressor(output, err);
+    return output->compressor && output->compressor->write(output->compressor, bytes, size, err);
+}
+
+static bool write_through(struct output *output, const void *bytes, size_t size, struct error *err)
+{
+    return size == 0 || (output->compression ? compress : output_emit)(output, bytes, size, err);
 }
 
 static bool flush(struct output *output, struct error *err)
@@ -85,7 +99,7 @@ bool output_skip(struct output *output, int64_t size, int64_t *offset, struct er
 bool output_allocate(struct output *output, int64_t size, struct error *err)
 {
     int fd;
-    if (output_is_in_place(output))
+    if (output_is_ordered(output))
         return true;
     if (!begin_use(output, &fd, err))
         return false;
@@ -127,7 +141,8 @@ bool output_close(struct output *output, struct error *err)
 {
     if (output->closed)
         return true;
-    output->closed = flush(output, err) && finish(output, err) &&
+    output->closed = flush(output, err) && (!output->compression || compress(output, "", 0, err)) &&
+                     finish(output, err) &&
                      (close_descriptor(output) == 0 || output_fail(output, errno, err));
     output_discard(output);
     return output->closed;
@@ -135,6 +150,9 @@ bool output_close(struct output *output, struct error *err)
 
 void output_discard(struct output *output)
 {
+    if (output->compressor)
+        output->compressor->close(output->compressor);
+    output->compressor = NULL;
     close_descriptor(output);
     buffer_free(&output->pending);
 }

@@ -1,5 +1,5 @@
-/* One output as a writer sees it. A writer appends, through a buffer. Unless the output is written
- * in place, it may also skip bytes and write them at their offsets. */
+/* One output as a writer sees it. A writer appends, through a buffer. Unless the output is
+ * ordered, it may also skip bytes and write them at their offsets. */
 #ifndef TENSQ_IO_OUTPUT_H
 #define TENSQ_IO_OUTPUT_H
 
@@ -15,6 +15,10 @@ struct output {
     struct arena *arena;
     struct descriptors *share;
     bool fsync;
+    int threads;
+
+    const struct compression_calls *compression; /* or NULL */
+    struct compressor *compressor;               /* from its first bytes on */
 
     int fd; /* DESCRIPTOR_NONE if it is closed between writes */
     bool owns_fd, closed;
@@ -43,6 +47,11 @@ static inline bool output_is_in_place(const struct output *output)
     return !output->temporary;
 }
 
+static inline bool output_is_ordered(const struct output *output)
+{
+    return output_is_in_place(output) || output->compression;
+}
+
 #define OUTPUT_IN_PLACE_HINT "write into it, though not atomically, with --to FORMAT > FILE"
 
 /* Sets the error for an errno, and returns false. */
@@ -65,7 +74,7 @@ static inline void output_advance(struct output *output, size_t size)
 }
 
 /* Claims the disk space for the whole file, so that a lack of it shows before any work. Does
- * nothing for an output that is written in place. */
+ * nothing for an ordered output. */
 bool output_allocate(struct output *output, int64_t size, struct error *err);
 
 /* Leaves the next `size` bytes to output_write_at, and says where they are. */
@@ -74,6 +83,9 @@ bool output_skip(struct output *output, int64_t size, int64_t *offset, struct er
 /* Any thread may call it at any time. */
 bool output_write_at(struct output *output, int64_t offset, const void *bytes, size_t size,
                      struct error *err);
+
+/* For a compressor: appends to the file itself. */
+bool output_emit(struct output *output, const void *bytes, size_t size, struct error *err);
 
 /* Gives back the descriptor and the buffer, without flushing. */
 void output_discard(struct output *output);

@@ -12,6 +12,7 @@
 
 #include "base/table.h"
 #include "io/commit.h"
+#include "io/compression/compression.h"
 #include "io/output.h"
 
 enum { LINKS_MAX = 40, NEW_FILE_MODE = 0666, PRIVATE_MODE = 0600, PERMISSION_BITS = 07777 };
@@ -19,6 +20,7 @@ enum { LINKS_MAX = 40, NEW_FILE_MODE = 0666, PRIVATE_MODE = 0600, PERMISSION_BIT
 struct outputs {
     struct arena *arena;
     bool fsync;
+    int threads;
     struct descriptors share;
     struct table places; /* of struct output, by device, inode and base */
 
@@ -46,13 +48,14 @@ static void release(void *object)
     outputs_abandon(outputs);
 }
 
-struct outputs *outputs_create(struct arena *arena, bool fsync, struct error *err)
+struct outputs *outputs_create(struct arena *arena, bool fsync, int threads, struct error *err)
 {
     struct outputs *outputs = arena_alloc(arena, 1, sizeof *outputs, err);
     if (!outputs)
         return NULL;
     outputs->arena = arena;
     outputs->fsync = fsync;
+    outputs->threads = threads;
     outputs->last = &outputs->first;
     descriptors_init(&outputs->share);
     return arena_defer(arena, release, outputs, err) ? outputs : NULL;
@@ -226,6 +229,10 @@ bool outputs_open(struct outputs *outputs, const char *path, struct output **out
     opened->fd = DESCRIPTOR_NONE;
     opened->pending.budget = outputs->arena->budget;
     opened->base = "";
+    opened->threads = outputs->threads;
+    const struct compression *compression = compression_by_path(path);
+    if (compression && !(opened->compression = compression->load(path, err)))
+        return false;
     if (!opened->name || !(standard ? use_descriptor(outputs, opened, STDOUT_FILENO, err)
                                     : open_path(outputs, opened, err)))
         return false;

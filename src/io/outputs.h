@@ -9,9 +9,9 @@ struct outputs;
 struct output;
 
 /* The arena owns the set. Releasing it removes whatever was not committed. */
-struct outputs *outputs_create(struct arena *arena, bool fsync, struct error *err);
+struct outputs *outputs_create(struct arena *arena, bool fsync, int threads, struct error *err);
 
-/* "-" is standard output. */
+/* "-" is standard output. A path that ends in .gz or .zst is compressed. */
 bool outputs_open(struct outputs *outputs, const char *path, struct output **output,
                   struct error *err);
 

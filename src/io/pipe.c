@@ -36,7 +36,8 @@ static bool fail_long_pipe(const struct input *input, struct error *err)
 static bool take_from_pipe(struct input *input, void *bytes, size_t size, size_t *got,
                            struct error *err)
 {
-    if (!file_read(input->fd, input->name, FILE_IN_ORDER, bytes, size, got, err))
+    if (input->unpacking ? !input->unpacking->take(input->unpacking, bytes, size, got, err)
+                         : !file_read(input->fd, input->name, FILE_IN_ORDER, bytes, size, got, err))
         return false;
     input->position += (int64_t)*got;
     return true;
@@ -54,20 +55,29 @@ static bool skip_pipe_to(struct input *input, int64_t offset, struct error *err)
     return true;
 }
 
+bool pipe_read_some(struct input *input, int64_t offset, void *bytes, size_t size, size_t *got,
+                    struct error *err)
+{
+    size_t held = (size_t)size_clamp((int64_t)input->held.size - offset, 0, (int64_t)size);
+    input->was_read = true;
+    if (held > 0)
+        memcpy(bytes, input->held.bytes + offset, held);
+    *got = 0;
+    offset += (int64_t)held;
+    if (held < size && offset < input->position)
+        return error_set(err, "%s: a pipe cannot be read twice", input->name);
+    if (held < size && !(skip_pipe_to(input, offset, err) &&
+                         take_from_pipe(input, (char *)bytes + held, size - held, got, err)))
+        return false;
+    *got += held;
+    return true;
+}
+
 bool pipe_read(struct input *input, int64_t offset, void *bytes, size_t size, struct error *err)
 {
-    int64_t held = size_clamp((int64_t)input->held.size - offset, 0, (int64_t)size);
-    if (held > 0) {
-        memcpy(bytes, input->held.bytes + offset, (size_t)held);
-        return (size_t)held == size ||
-               pipe_read(input, offset + held, (char *)bytes + held, size - (size_t)held, err);
-    }
-    if (offset < input->position)
-        return error_set(err, "%s: a pipe cannot be read twice", input->name);
     size_t got;
-    if (!skip_pipe_to(input, offset, err) || !take_from_pipe(input, bytes, size, &got, err))
-        return false;
-    return got == size || fail_short_pipe(input, err);
+    return pipe_read_some(input, offset, bytes, size, &got, err) &&
+           (got == size || fail_short_pipe(input, err));
 }
 
 bool pipe_hold(struct input *input, size_t size, struct error *err)
@@ -117,6 +127,6 @@ bool pipe_copy(struct input *input, struct error *err)
 
 bool pipe_verify(struct input *input, struct error *err)
 {
-    return input->promise.size == 0 ||
+    return input->promise.size == 0 || (input->unpacking && !input->was_read) ||
            (skip_pipe_to(input, input->promise.size + 1, err) && check_promise(input, err));
 }

@@ -190,3 +190,19 @@ bool stored_tensor_at(const struct medium *medium, const struct layout *layout, 
     data->fortran_order = fortran_order && layout->shape.rank > 1;
     return true;
 }
+
+bool stored_size(const char *name, const struct shape *shape, int64_t element_size, int64_t *size,
+                 struct error *err)
+{
+    return (shape_bytes(shape, DTYPE_C128, size) &&
+            !__builtin_mul_overflow(shape_count(shape), element_size, size)) ||
+           error_set(err, "%s: the shape in the header is too large", name);
+}
+
+bool stored_add_axis(const char *name, struct shape *shape, uint64_t extent, struct error *err)
+{
+    if (shape->rank == RANK_MAX)
+        return error_set(err, "%s: the rank is over the limit of %d", name, RANK_MAX);
+    shape->extent[shape->rank++] = extent > INT64_MAX ? INT64_MAX : (int64_t)extent;
+    return stored_size(name, shape, 1, &(int64_t){0}, err);
+}

@@ -17,6 +17,14 @@ struct element_format {
     bool is_packed; /* two elements of four bits share a byte, the first in its low half */
 };
 
+/* The bytes of a shape that a file claims, with elements of that size. An error unless they, and
+ * the same elements in any dtype, fit in 63 bits. */
+bool stored_size(const char *name, const struct shape *shape, int64_t element_size, int64_t *size,
+                 struct error *err);
+
+/* Adds an axis that a file claims. */
+bool stored_add_axis(const char *name, struct shape *shape, uint64_t extent, struct error *err);
+
 /* A tensor, in the input's arena, whose elements follow one another from `offset` on. The caller
  * has checked that the medium holds them or, if it is a pipe, has set what it promises. */
 bool stored_tensor(const struct medium *medium, int64_t offset, struct element_format storage,

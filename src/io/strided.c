@@ -15,14 +15,6 @@ struct read_window {
     char bytes[WINDOW_SIZE];
 };
 
-static int64_t offset_of(const struct layout *layout, int64_t number)
-{
-    int64_t offset = layout->access.offset;
-    for (int axis = layout->shape.rank; axis-- > 0; number /= layout->shape.extent[axis])
-        offset += number % layout->shape.extent[axis] * layout->access.stride[axis];
-    return offset;
-}
-
 static inline void gather(char *to, const char *from, size_t size, int64_t stride, int64_t count)
 {
     for (int64_t i = 0; i < count; i++)
@@ -60,7 +52,7 @@ static int64_t window_end(const struct layout *layout, int64_t size, int64_t off
         span += (extent - 1) * stride;
     }
     last = size_min(last, first - first % block + block - 1);
-    return offset + size_min(offset_of(layout, last) + size - offset, WINDOW_SIZE);
+    return offset + size_min(layout_position(layout, last) + size - offset, WINDOW_SIZE);
 }
 
 /* Keeps the part of an element that the window ended in. */
@@ -100,7 +92,7 @@ bool strided_read(const struct medium *medium, const struct layout *layout, int6
     struct read_window window;
     window.start = window.end = 0;
     for (int64_t end = first + count, run; first < end; first += run, to += run * size) {
-        int64_t offset = offset_of(layout, first);
+        int64_t offset = layout_position(layout, first);
         run = size_min(end - first, extent - first % extent);
         if (bytes && !medium->member) {
             gather_any(to, bytes + offset, size, stride, run);

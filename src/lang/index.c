@@ -18,6 +18,7 @@
 #include "value/subscript_dense.h"
 #include "value/subscript_ragged.h"
 #include "value/text.h"
+#include "value/text_tensor.h"
 
 static bool index_list(struct context *cx, const struct list *list, struct value subscript,
                        struct value *result)
@@ -183,6 +184,9 @@ bool index_value(struct machine *m, struct value base, const struct subscripts *
     if (base.kind == VALUE_RECORD && (first.kind == VALUE_STRING || !base.record->is_table))
         return (first.kind != VALUE_INTEGER || text_of(cx, first, false, &first)) &&
                index_read_key(m, first, &key) && record_get(cx, base.record, key, result);
+    if (base.kind == VALUE_TEXT)
+        return index_value(m, base.text->codes, given, result) &&
+               text_tensor_wrap(cx, base.text, *result, result);
     if (base.kind == VALUE_STRING && !subscripts.is_tuple)
         return index_string(cx, base.string, first, result);
     if (base.kind == VALUE_LIST && subscripts_suit_list(&subscripts))

@@ -136,6 +136,9 @@ static bool find_string(const struct list *list, const char *string, bool *found
 static bool contains(struct context *cx, struct value item, struct value items, bool *found)
 {
     struct value truth;
+    if (items.kind == VALUE_TEXT)
+        return call_simply(cx, "equal", items, &item, &truth) &&
+               call_simply(cx, "any", truth, NULL, &truth) && read_condition(cx, truth, found);
     if (items.kind == VALUE_STRING && item.kind != VALUE_STRING)
         return value_refuse(cx, item, "a string to look for in a string");
     if (items.kind == VALUE_RECORD && item.kind == VALUE_INTEGER &&
@@ -291,5 +294,7 @@ bool operate_binary(struct machine *m, const struct step *step, const struct val
         return true;
     if (value_is_number(*a) && value_is_number(*b))
         return operate_on_numbers(m, step, *a, *b, result);
+    if (a->kind == VALUE_TEXT || b->kind == VALUE_TEXT)
+        return call_operator(m, step, *a, b, result);
     return operate_on_objects(m, step, *a, *b, result);
 }

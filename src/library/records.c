@@ -1,5 +1,6 @@
 /* Taking records apart. */
 #include "library/call/function.h"
+#include "value/found.h"
 #include "value/list.h"
 #include "value/record.h"
 #include "value/strict.h"
@@ -20,18 +21,18 @@ static bool call_show(struct call *call, struct value *result)
 static bool call_metadata(struct call *call, struct value *result)
 {
     static const struct metadata none;
-    struct value x = call->arguments[0];
-    const struct metadata *metadata = x.kind == VALUE_RECORD ? x.record->metadata
-                                      : x.origin             ? x.origin->metadata
-                                                             : NULL;
+    const struct metadata *metadata = value_metadata(call->arguments[0]);
     metadata = metadata ? metadata : &none;
     if (metadata->problem)
         return error_set(call->cx->err, "%s", metadata->problem);
     struct record *record = record_create(call->cx, metadata->count, result);
-    for (size_t i = 0; record && i < metadata->count; i++)
-        if (!record_add(call->cx, record, metadata->entries[i].key,
-                        (struct value){VALUE_STRING, .string = metadata->entries[i].text}))
+    for (size_t i = 0; record && i < metadata->count; i++) {
+        const struct metadata_entry *entry = &metadata->entries[i];
+        struct value value = value_string(entry->text);
+        if ((entry->value && !value_from_data(call->cx, entry->value, &value)) ||
+            !record_add(call->cx, record, entry->key, value))
             return false;
+    }
     return record != NULL;
 }
 
@@ -41,7 +42,7 @@ static const struct function rows[] = {
     {"values", "record", call_show, RECORD_VALUES, "The values of the fields, in order.",
      "values({a: 1, b: [2, 3]})", "[1,[2,3]]"},
     {"metadata", "x", call_metadata, 0,
-     "The metadata of the file that x comes from, such as a safetensors file's, as a record.",
+     "The metadata or attributes of the file, group or member that x comes from, as a record.",
      "metadata({a: 1})", "{}"},
     {"items", "record", call_show, RECORD_ITEMS,
      "A pair of the name and the value for each field, in order.", "items({a: 1, b: 2})",

@@ -3,6 +3,7 @@
 #include "library/call/arguments.h"
 #include "value/record.h"
 #include "value/text.h"
+#include "value/text_tensor.h"
 
 static bool call_reshape(struct call *call, struct value *result)
 {
@@ -160,6 +161,8 @@ static bool call_query(struct call *call, struct value *result)
     struct ragged r;
     enum query query = (enum query)call->function->detail;
     enum dtype named = DTYPE_BOOL;
+    if (query != DTYPE && call->arguments->kind == VALUE_TEXT)
+        *call->arguments = call->arguments->text->codes;
     if (query == DTYPE &&
         (call->arguments->kind == VALUE_DTYPE || call->arguments->kind == VALUE_STRING)) {
         bool is_known = argument_dtype(call, 0, &named);
@@ -203,6 +206,7 @@ static bool call_len(struct call *call, struct value *result)
 {
     struct value x = call->arguments[0];
     const struct list *list = NULL;
+    x = x.kind == VALUE_TEXT ? x.text->codes : x;
     if (x.kind == VALUE_RECORD || x.kind == VALUE_STRING ||
         (x.kind == VALUE_TENSOR && x.node->shape->rank > 0)) {
         *result = value_integer(x.kind == VALUE_STRING   ? text_length(x.string)

@@ -7,8 +7,8 @@
 
 static const struct format formats[] = {
     {.name = "table", .write = terminal_write_table},
-    {.name = "plot", .draws = true, .write = plot_write_text},
-    {.name = "png", .extension = ".png", .binary = true, .draws = true, .write = plot_write_png},
+    {.name = "plot", .stacks = true, .write = plot_write_text},
+    {.name = "png", .extensions = ".png", .binary = true, .stacks = true, .write = plot_write_png},
 };
 
 const struct format *output_format_at(size_t index)
@@ -31,8 +31,8 @@ const struct format *output_format_by_name(const char *name)
 
 const struct format *output_format_by_path(const char *path)
 {
-    size_t i = 0;
-    while (output_format_at(i) && !format_has_extension(output_format_at(i), path))
-        i++;
-    return output_format_at(i);
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (format_has_extension(&formats[i], path))
+            return &formats[i];
+    return format_by_path(path);
 }

@@ -131,3 +131,19 @@ bool layout_compose(const struct shape *shape, const struct access *outer,
         *result = composed;
     return inside;
 }
+
+int64_t layout_position(const struct layout *layout, int64_t number)
+{
+    int64_t offset = layout->access.offset;
+    for (int axis = layout->shape.rank; axis-- > 0; number /= layout->shape.extent[axis])
+        offset += number % layout->shape.extent[axis] * layout->access.stride[axis];
+    return offset;
+}
+
+struct layout layout_of_bytes(const struct shape *shape, int64_t offset, int64_t element_size)
+{
+    struct layout layout = {*shape, {offset}};
+    for (int axis = shape->rank; axis-- > 0; element_size *= shape->extent[axis])
+        layout.access.stride[axis] = element_size;
+    return layout;
+}

@@ -18,6 +18,12 @@ struct layout {
 /* C order from position 0. */
 struct layout layout_contiguous(const struct shape *shape);
 
+/* The same in bytes, from an offset on. */
+struct layout layout_of_bytes(const struct shape *shape, int64_t offset, int64_t element_size);
+
+/* Of the point that has this number in C order. */
+int64_t layout_position(const struct layout *layout, int64_t number);
+
 /* Whether the points, in C order, are at consecutive positions. */
 bool layout_is_run(const struct layout *layout);
 

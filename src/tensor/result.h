@@ -2,6 +2,7 @@
 #ifndef TENSQ_TENSOR_RESULT_H
 #define TENSQ_TENSOR_RESULT_H
 
+#include "tensor/metadata.h"
 #include "tensor/nesting.h"
 #include "tensor/sink.h"
 
@@ -19,17 +20,20 @@ enum { RESULT_DEPTH_MAX = 256 };
 
 struct result {
     enum result_kind kind;
-    const char *key; /* its name in the record that holds it */
+    const char *key;                 /* its name in the record that holds it */
+    const struct metadata *metadata; /* of a record or an unchanged tensor from a file, or NULL */
 
     /* RESULT_TENSOR. `elements`, in C order, is set if they are already in memory. */
     enum dtype dtype;
     struct shape shape;
     const void *elements;
+    bool is_number; /* as in struct data */
 
     /* RESULT_RAGGED. `dtype` and `elements`, which is always set, give the flat values. */
     const struct nesting *nesting;
 
     int64_t count;    /* RESULT_LIST and RESULT_RECORD */
+    bool is_tuple;    /* RESULT_LIST */
     bool has_index;   /* RESULT_RECORD: as in struct data */
     const char *text; /* RESULT_STRING */
 

@@ -64,3 +64,11 @@ struct shape_text shape_text(const struct shape *shape)
     stpcpy(at, shape->rank == 1 ? ",)" : ")");
     return result;
 }
+
+struct shape shape_reversed(const struct shape *shape)
+{
+    struct shape reversed = {.rank = shape->rank};
+    for (int axis = 0; axis < shape->rank; axis++)
+        reversed.extent[axis] = shape->extent[shape->rank - 1 - axis];
+    return reversed;
+}

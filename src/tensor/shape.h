@@ -26,6 +26,8 @@ int64_t shape_count(const struct shape *shape);
 /* The product of the extents of the axes from `first` up to, but without, `end`. */
 int64_t shape_count_between(const struct shape *shape, int first, int end);
 
+struct shape shape_reversed(const struct shape *shape);
+
 bool shape_equal(const struct shape *a, const struct shape *b);
 
 /* NumPy's rule. False if the shapes do not fit. `result` may be either operand. */

@@ -9,6 +9,7 @@
 #include "value/iterator.h"
 #include "value/list.h"
 #include "value/record.h"
+#include "value/text_tensor.h"
 
 struct holding {
     struct graph *g;
@@ -58,6 +59,9 @@ static void hold(struct holding *h, const struct value *value, const struct fram
         break;
     case VALUE_SELECTIONS:
         hold_ragged(h, value->selections->lists.ragged, change);
+        break;
+    case VALUE_TEXT:
+        hold(h, &value->text->codes, NULL, change);
         break;
     case VALUE_LIST:
         count_hold(h, &value->list->holder, change);

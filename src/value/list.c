@@ -10,6 +10,7 @@
 #include "value/ragged.h"
 #include "value/record.h"
 #include "value/text.h"
+#include "value/text_tensor.h"
 
 struct list *list_create(struct context *cx, size_t capacity, struct value *value)
 {
@@ -282,6 +283,7 @@ bool list_from(struct context *cx, struct value value, const struct list **list)
         if (!list_of_pieces(cx, &rows, value.node->shape->extent[0], &value))
             return false;
     } else if (value.kind == VALUE_STRING     ? !list_of_characters(cx, value.string, &value)
+               : value.kind == VALUE_TEXT     ? !text_tensor_expand(cx, value.text, &value)
                : value.kind == VALUE_ITERATOR ? !iterator_drain(cx, value, &value)
                : value.kind == VALUE_RAGGED
                    ? !list_of_rows(cx, value.ragged, &value)

@@ -7,6 +7,7 @@
 #include "value/number.h"
 #include "value/pieces.h"
 #include "value/record.h"
+#include "value/text_tensor.h"
 
 /* Tensors are computed into memory while they come to no more than this. */
 enum { SMALL_RESULTS_SIZE = 4 << 20 };
@@ -155,9 +156,10 @@ static bool describe_ragged(struct context *cx, const struct ragged *r, struct r
     return result->elements != NULL;
 }
 
-bool produce_result(struct value_producer *producer, struct value value, struct result *result)
+static bool describe_value(struct context *cx, struct value value, struct result *result)
 {
-    struct context *cx = producer->cx;
+    if (value.kind == VALUE_TEXT && !text_tensor_expand(cx, value.text, &value))
+        return false;
     if (value.kind == VALUE_LIST && value.list->is_plain && ragged_is_needed(value.list) &&
         ragged_is_literal(value.list) && !convert_to_array(cx, &value))
         return false;
@@ -165,14 +167,16 @@ bool produce_result(struct value_producer *producer, struct value value, struct 
         return describe_ragged(cx, value.ragged, result);
     if (value_is_number(value)) {
         void *element = arena_alloc(cx->arena, 1, DTYPE_MAX_SIZE, cx->err);
-        *result = (struct result){.dtype = number_dtype(value), .elements = element};
+        *result =
+            (struct result){.dtype = number_dtype(value), .elements = element, .is_number = true};
         return element && number_encode(cx, value, result->dtype, element);
     }
     if (value.kind == VALUE_TENSOR ||
         (value.kind == VALUE_LIST && value.list->is_plain && convert_is_rectangular(value.list)))
         return describe_tensor(convert_to_tensor(cx, value), result);
     if (value.kind == VALUE_LIST)
-        *result = (struct result){RESULT_LIST, .count = value.list->count, .handle = value.list};
+        *result = (struct result){RESULT_LIST, .count = value.list->count,
+                                  .is_tuple = value.list->is_tuple, .handle = value.list};
     else if (value.kind == VALUE_RECORD)
         *result = (struct result){RESULT_RECORD, .count = (int64_t)value.record->count,
                                   .has_index = value.record->has_index, .handle = value.record};
@@ -182,6 +186,14 @@ bool produce_result(struct value_producer *producer, struct value value, struct 
         *result = (struct result){RESULT_STRING, .text = value.kind == VALUE_DTYPE
                                                              ? dtype_name(value.dtype)
                                                              : value.string};
+    return true;
+}
+
+bool produce_result(struct value_producer *producer, struct value value, struct result *result)
+{
+    if (!describe_value(producer->cx, value, result))
+        return false;
+    result->metadata = value_metadata(value);
     return true;
 }
 

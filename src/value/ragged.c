@@ -36,6 +36,9 @@ bool ragged_of_data(struct context *cx, const struct data *data, struct value *v
             !wrap_array(g, DTYPE_BOOL, from->count, from->present, &level->present))
             return false;
     }
+    if (data->present && !(ragged_last(&r)->present = graph_source(
+                               g, data->present, &(struct shape){1, {data->present->count}})))
+        return false;
     r.values = graph_source(g, data->source, &(struct shape){1, {data->source->count}});
     return ragged_value(cx, &r, value);
 }

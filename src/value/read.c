@@ -78,6 +78,7 @@ bool read_condition(struct context *cx, struct value value, bool *truth)
     case VALUE_TENSOR:
     case VALUE_RAGGED:
     case VALUE_SELECTIONS:
+    case VALUE_TEXT:
     case VALUE_UNUSABLE:
         return refuse_condition(cx, value);
     default:

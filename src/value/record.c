@@ -6,6 +6,7 @@
 #include "value/hold.h"
 #include "value/list.h"
 #include "value/ragged.h"
+#include "value/text_tensor.h"
 
 uint64_t field_hash(const char *key)
 {
@@ -52,6 +53,7 @@ static void note_column(struct record *table, struct value value)
 {
     if (value.kind == VALUE_UNUSABLE)
         return;
+    value = value.kind == VALUE_TEXT ? value.text->codes : value;
     int64_t rows = value.kind == VALUE_TENSOR && value.node->shape->rank == 1 ? value.node->count
                    : value.kind == VALUE_RAGGED && value.ragged->rank == 1
                        ? value.ragged->values->count

@@ -73,6 +73,14 @@ static inline bool value_is_table(struct value value)
     return value.kind == VALUE_RECORD && value.record->is_table;
 }
 
+/* Of the part of an input that a value comes from, or NULL. */
+static inline const struct metadata *value_metadata(struct value value)
+{
+    return value.kind == VALUE_RECORD ? value.record->metadata
+           : value.origin             ? value.origin->metadata
+                                      : NULL;
+}
+
 /* The fields that hold values. An index is none of them. */
 static inline size_t record_field_count(const struct record *record)
 {

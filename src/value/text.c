@@ -201,6 +201,7 @@ void text_add_value(struct text_builder *text, struct value value, bool is_quote
         add_tensor(text, value.node);
         break;
     case VALUE_RAGGED:
+    case VALUE_TEXT:
     case VALUE_LIST:
         add_items(text, value);
         break;

@@ -28,6 +28,7 @@ enum value_kind {
     VALUE_ITERATOR,
     VALUE_UNSET,      /* in the slot of a name that is not bound */
     VALUE_SELECTIONS, /* only while a comprehension takes many pieces at once; see value/each.h */
+    VALUE_TEXT,       /* a tensor of strings; see value/text_tensor.h */
     VALUE_UNUSABLE    /* a part of an input that is an error to use */
 };
 
@@ -52,6 +53,7 @@ struct value {
         struct iterator *iterator;
         const struct value *slice; /* start, stop and step */
         const struct selections *selections;
+        const struct text_tensor *text;
         const struct data *unusable;
     };
     const struct data *origin;    /* the part of an input that it stands for, or NULL */
@@ -130,8 +132,5 @@ static inline bool value_refuse(struct context *cx, struct value value, const ch
     value_write_refusal(cx, value, wanted);
     return false;
 }
-
-/* What a reader found, as a value. */
-bool value_from_data(struct context *cx, const struct data *data, struct value *value);
 
 #endif

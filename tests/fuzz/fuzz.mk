@@ -26,7 +26,7 @@ $(FUZZ_BUILD)/seeds/ready: tests/fuzz/seeds.py $(BUILD)/tensq $(wildcard docs/*.
 
 # Optimising the kernels under the sanitizers would take longer than all the runs.
 fuzzers:
-	$(MAKE) BUILD=$(FUZZ_BUILD) CC='$(FUZZ_CC)' CXX='$(FUZZ_CXX)' NVCC= ISAS=baseline CXXFLAGS=-O1 \
+	$(MAKE) BUILD=$(FUZZ_BUILD) CC='$(FUZZ_CC)' CXX='$(FUZZ_CXX)' NVCC= PLUGINS= ISAS=baseline CXXFLAGS=-O1 \
 	    CFLAGS='-O1 -fsanitize-coverage=$(FUZZ_COVERAGE)' \
 	    KERNEL_LEVEL='-O0 -fno-sanitize-coverage=$(FUZZ_COVERAGE)' \
 	    CHECKS='$(FUZZ_CHECKS)' $(FUZZ_TARGETS:%=$(FUZZ_BUILD)/fuzz-%)

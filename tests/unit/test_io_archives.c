@@ -1,6 +1,6 @@
 /* Reading .npz, safetensors and structured .npy that are cut short, corrupt or lying. The samples
  * in tests/files were written by NumPy and the safetensors package. */
-#include "io/npz/records.h"
+#include "io/zip/records.h"
 #include "io_harness.h"
 
 #define TWO_TENSORS "{\"a\":[0,1,2],\"b\":[[0.5]]}"
@@ -208,7 +208,7 @@ END_TEST
 START_TEST(writes_a_directory_above_4_gib)
 {
     const int64_t start = INT64_C(1) << 34;
-    struct record_member member = {"a", INT64_C(1) << 33, (INT64_C(1) << 32) + 5, 0x01020304};
+    struct record_member member = {"a.npy", INT64_C(1) << 33, (INT64_C(1) << 32) + 5, 0x01020304};
     char *bytes = allocate(RECORD_ROOM), *hex = allocate(RECORD_ROOM);
     size_t size = record_central(bytes, &member);
     size += record_end(bytes + size, 1, start, start + (int64_t)size);

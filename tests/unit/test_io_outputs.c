@@ -10,7 +10,7 @@ enum { FILE_LIMIT = 40, MANY_FILES = 300, SIZE_LIMIT = 1 << 20 };
 
 static struct outputs *create(bool fsync)
 {
-    struct outputs *outputs = outputs_create(&arena, fsync, &err);
+    struct outputs *outputs = outputs_create(&arena, fsync, 1, &err);
     ASSERT_OK(outputs != NULL);
     return outputs;
 }

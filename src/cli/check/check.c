@@ -43,7 +43,7 @@ bool check_begin(struct check *check, struct calculation *c, bool is_diff)
         return false;
     c->golden = check->golden.path;
     check->golden.is_compared = check->golden.is_checked = true;
-    if (!is_diff && output_format_by_path(c->golden))
+    if (!is_diff && format_by_path(c->golden))
         check->golden.format = NULL;
     const char *outputs[] = {options->output, own->junit, own->plot};
     return check_options_agree(own, err) && golden_report_is_apart(c, own->junit) &&

@@ -2,13 +2,14 @@
 #include "cli/check/folders.h"
 
 #include "io/folder.h"
-#include "show/formats.h"
+#include "io/format.h"
 
 /* Whether --only could pick a key within the file. */
 static bool may_have_members(const char *name)
 {
-    const struct format *format = output_format_by_path(name);
-    return format && format->read && !format->begin;
+    const struct format *format = format_by_path(name);
+    return format && format->read && !format->stacks &&
+           (!format->begin || format_path_ends_in(name, ".onnx"));
 }
 
 /* One of the files may be NULL. */

@@ -7,7 +7,7 @@
 #include "cli/metadata.h"
 #include "cli/report.h"
 #include "compare/untyped.h"
-#include "io/safetensors/safetensors.h"
+#include "io/shards.h"
 #include "show/formats.h"
 #include "value/list.h"
 #include "value/record.h"
@@ -15,7 +15,7 @@
 static const struct format *format_of(const struct check *check)
 {
     const struct options *options = check->c->options;
-    const struct format *format = output_format_by_path(check->golden.path);
+    const struct format *format = format_by_path(check->golden.path);
     if (options->to && !options->output)
         return options->to;
     return format || !check->golden.has_dtype ? format : output_format_by_name("raw");
@@ -31,9 +31,9 @@ bool update_is_possible(const struct check *check)
         return error_set(err, "--update writes the whole golden, not the member '%s' of %s",
                          check->golden.member, path);
     if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) ||
-        safetensors_names_index(path))
+        shards_names_index(path))
         return error_set(err, "%s: --update writes one file, not a folder, a pipe or shards", path);
-    if (format && format->read)
+    if (format && format->read && (format->write || format->begin))
         return metadata_check_format(check->c->options, format, err);
     error_set(err, "%s: --update finds no format in which a golden reads back", path);
     return error_hint(err, "end the path in .npy, .npz, .safetensors, .json or .csv");
@@ -68,9 +68,8 @@ static bool read_back(struct check *check, const struct format *format, struct v
     struct value written;
     request.path = outputs_temporary(c->outputs);
     /* Later runs will know the format by the name, not by --to. */
-    request.format = output_format_by_path(check->golden.path)
-                         ? output_format_by_path(check->golden.path)
-                         : format;
+    request.format =
+        format_by_path(check->golden.path) ? format_by_path(check->golden.path) : format;
     struct matcher exact = {matcher->cx, .criteria = matcher->criteria};
     exact.criteria.tolerance = (struct tolerance){0};
     if (!inputs || !request.path)

@@ -67,8 +67,8 @@ static bool show(struct session *s, struct value value)
     struct calculation *c = s->c;
     struct arena arena = {.budget = c->arena->budget};
     struct outputs *usual = c->outputs;
-    bool shown = (c->outputs = outputs_create(&arena, false, c->cx.err)) && fflush(stdout) == 0 &&
-                 deliver(c, s->format, value);
+    bool shown = (c->outputs = outputs_create(&arena, false, 1, c->cx.err)) &&
+                 fflush(stdout) == 0 && deliver(c, s->format, value);
     c->outputs = usual;
     arena_release(&arena);
     return shown;

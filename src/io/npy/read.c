@@ -41,7 +41,7 @@ static bool make_record(const struct medium *medium, const struct descr *descr,
             return false;
         place.access.offset += shape_count(&layout->shape) > 0 ? field->offset : 0;
         if (!make_part(&part, field, place, fortran_order, item, err) &&
-            !archive_refuse(arena, item, REFUSED_TYPE, err))
+            !tree_refuse(arena, item, REFUSED_TYPE, err))
             return false;
     }
     archive.record.key = data->key;
@@ -165,7 +165,7 @@ static bool read_member(const struct medium *medium, struct arena *scratch, stru
     if (!npy_header_read(medium, 0, scratch, &header, err))
         return false;
     if (!check_type(medium, &header.descr, err))
-        return archive_refuse(medium->input->arena, data, REFUSED_TYPE, err);
+        return tree_refuse(medium->input->arena, data, REFUSED_TYPE, err);
     int64_t end = header.offset + header.size;
     return end < medium_size(medium) ? npy_fail_trailing(medium, end, err)
                                      : make_array(medium, &header, data, err);

@@ -4,9 +4,6 @@
 
 #include "io/format.h"
 
-#define NPZ_MAGIC "PK\3\4"
-#define NPZ_EMPTY_MAGIC "PK\5\6"
-
 /* What follows a key in the name of its member. */
 #define NPZ_SUFFIX ".npy"
 

@@ -1,19 +1,9 @@
 /* Reading .npz: a record with a field for each member, of which only the header is read. */
-#include "base/sizes.h"
 #include "io/archive.h"
 #include "io/npy/npy.h"
-#include "io/npz/directory.h"
 #include "io/npz/npz.h"
 #include "io/stored.h"
-
-/* Other files that are zip archives, by how the name of one of their members ends. */
-static const struct {
-    const char *ending, *what, *hint;
-} lookalikes[] = {
-    {"/data.pkl", "a PyTorch checkpoint, which is a pickle, and pickles are never loaded",
-     "convert it in Python, with safetensors.torch.save_file or np.savez"},
-    {"xl/workbook.xml", "an Excel workbook, not an .npz archive", "save the sheet as CSV"},
-};
+#include "io/zip/directory.h"
 
 /* The length of the name without the ending; all of it if it has another. */
 static size_t length_before(const char *name, const char *ending)
@@ -22,15 +12,11 @@ static size_t length_before(const char *name, const char *ending)
     return length >= rest && strcmp(name + length - rest, ending) == 0 ? length - rest : length;
 }
 
-static bool check_no_lookalike(const struct input *input, const char *name, struct error *err)
+static bool check_no_workbook(const struct input *input, const char *name, struct error *err)
 {
-    for (size_t i = 0; i < COUNT_OF(lookalikes); i++) {
-        if (name[length_before(name, lookalikes[i].ending)]) {
-            error_set(err, "%s: the file is %s", input->name, lookalikes[i].what);
-            return error_hint(err, "%s", lookalikes[i].hint);
-        }
-    }
-    return true;
+    return !name[length_before(name, "xl/workbook.xml")] ||
+           error_set(err, "%s: the file is an Excel workbook, not an .npz archive", input->name) ||
+           error_hint(err, "save the sheet as CSV");
 }
 
 static bool add_member(struct archive *archive, struct directory *directory, size_t index,
@@ -38,7 +24,7 @@ static bool add_member(struct archive *archive, struct directory *directory, siz
 {
     struct input *input = archive->input;
     const char *name = directory_name(directory, index, err);
-    if (!name || !check_no_lookalike(input, name, err))
+    if (!name || !check_no_workbook(input, name, err))
         return false;
     if (directory_is_folder(directory, index, name))
         return true;
@@ -48,18 +34,18 @@ static bool add_member(struct archive *archive, struct directory *directory, siz
     struct data *item = archive_find(archive, key);
     if (item) {
         error_set(err, "%s: several members have the name '%s'", input->name, key);
-        return archive_refuse(input->arena, item, REFUSED_DAMAGE, err);
+        return tree_refuse(input->arena, item, REFUSED_DAMAGE, err);
     }
     if (!(item = archive_add(archive, key, err)))
         return false;
-    if (!archive_wants(archive, key))
+    if (!tree_wants(archive->input, key))
         return true;
     /* As in NumPy, a member without the suffix may be an array, but need not be. */
     enum refusal refusal = name[strlen(key)] ? REFUSED_DAMAGE : REFUSED_TYPE;
     struct medium medium = {archive_name(input->arena, input->name, key, err), .input = input};
     return medium.name && ((directory_open_member(directory, index, &medium, err) &&
                             npy_read_member(&medium, item, err)) ||
-                           archive_refuse(input->arena, item, refusal, err));
+                           tree_refuse(input->arena, item, refusal, err));
 }
 
 static bool read_members(struct input *input, struct arena *scratch, struct data *data,

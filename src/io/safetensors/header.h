@@ -2,9 +2,8 @@
 #ifndef TENSQ_IO_SAFETENSORS_HEADER_H
 #define TENSQ_IO_SAFETENSORS_HEADER_H
 
-#include <cjson/cJSON.h>
-
 #include "io/archive.h"
+#include "io/json/document.h"
 #include "io/stored.h"
 
 enum { HEADER_START = sizeof(uint64_t), HEADER_SIZE_MAX = 100000000 };
@@ -18,18 +17,9 @@ const char *header_dtype_name(enum dtype dtype);
 /* False if the name is that of no type that can be read. */
 bool header_storage(const char *name, struct element_format *storage);
 
-/* Parses a JSON object, which lies at `offset` in the file `name` and has a NUL after it. The tree
- * is counted by the budget, and lasts as long as `scratch`. NULL with `err` set. */
-const cJSON *header_parse(const char *name, int64_t offset, const char *text, size_t size,
-                          struct arena *scratch, struct error *err);
-
 /* The metadata in a header's tree, whose text is `text`, copied into the input's arena; or NULL if
  * it has none. */
 bool header_read_metadata(struct input *input, const cJSON *header, const char *text,
                           const struct metadata **metadata, struct error *err);
-
-/* The tensors of one file, and of the shards of an index. */
-bool header_read_file(struct input *input, struct archive *archive, struct error *err);
-bool header_read_index(struct input *input, struct archive *archive, struct error *err);
 
 #endif

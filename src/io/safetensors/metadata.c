@@ -1,4 +1,5 @@
-/* Reading __metadata__, an object of strings. What is wrong with it blocks no tensor. */
+/* Reading __metadata__, an object of strings. Some writers put numbers or objects there, which are
+ * kept as their JSON. What is wrong with it blocks no tensor. */
 #include <string.h>
 
 #include "base/table.h"
@@ -15,19 +16,6 @@ static bool has_escaped_nul(const char *text)
         if (strncmp(text, "\\u0000", strlen("\\u0000")) == 0)
             return true;
     return false;
-}
-
-/* Some writers put numbers or objects there, which are kept as their JSON. */
-static const char *copy_text(struct arena *arena, const cJSON *item, struct error *err)
-{
-    char *printed = cJSON_IsString(item) ? NULL : cJSON_PrintUnformatted(item);
-    const char *text = printed ? printed : cJSON_GetStringValue(item);
-    if (text)
-        text = arena_copy(arena, text, strlen(text), err);
-    else
-        error_set(err, "out of memory");
-    cJSON_free(printed);
-    return text;
 }
 
 static bool refuse(struct input *input, struct metadata *metadata, const char *problem,
@@ -54,7 +42,7 @@ static bool read_entries(struct input *input, const cJSON *object, struct metada
         struct metadata_entry *entry = &metadata->entries[metadata->count++];
         if (!table_add(&keys, scratch, hash, item->string, err) ||
             !(entry->key = arena_copy(input->arena, item->string, length, err)) ||
-            !(entry->text = copy_text(input->arena, item, err)))
+            !(entry->text = document_text(input->arena, item, err)))
             return false;
     }
     return metadata->entries != NULL;

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "io/request.h"
 #include "io/safetensors/header.h"
 #include "io/safetensors/safetensors.h"
 
@@ -74,7 +73,8 @@ static bool read_header(struct reader *reader, const cJSON **header, struct erro
         return fail_in_header(input, err);
     char *text = arena_alloc(&reader->scratch, size + 1, 1, err);
     return text && input_peek(input, HEADER_START, text, size, &got, err) &&
-           (*header = header_parse(input->name, HEADER_START, text, size, &reader->scratch, err)) &&
+           (*header =
+                document_parse(input->name, HEADER_START, text, size, &reader->scratch, err)) &&
            header_read_metadata(input, *header, text, &reader->metadata, err);
 }
 
@@ -186,14 +186,6 @@ static bool take_shape(const char *name, const cJSON *extents, struct shape *sha
     return true;
 }
 
-static bool take_type(const struct input_request *request, const char *name, const char *type,
-                      struct element_format *storage, struct error *err)
-{
-    if (!header_storage(type, storage))
-        return error_set(err, "%s: the dtype '%.40s' is not one that can be read", name, type);
-    return request_check_type(request, name, storage->dtype, err);
-}
-
 static bool make_tensor(const struct reader *reader, const struct listed *tensor, const char *name,
                         struct data *item, struct error *err)
 {
@@ -203,8 +195,10 @@ static bool make_tensor(const struct reader *reader, const struct listed *tensor
     int64_t size;
     if (!type)
         return error_set(err, "%s: bad safetensors header: it needs one dtype", name);
-    if (!take_type(&reader->input->request, name, type, &storage, err))
-        return archive_refuse(reader->input->arena, item, REFUSED_TYPE, err);
+    if (!header_storage(type, &storage)) {
+        error_set(err, "%s: the dtype '%.40s' is not one that can be read", name, type);
+        return tree_refuse(reader->input->arena, item, REFUSED_TYPE, err);
+    }
     if (!take_shape(name, only_field(tensor->entry, "shape"), &shape, err))
         return false;
     if (!shape_bytes(&shape, storage.dtype, &size))
@@ -230,39 +224,26 @@ static bool add_tensor(const struct reader *reader, const struct listed *tensor,
     if (archive_find(archive, key))
         return error_set(err, "%s: bad safetensors header: duplicate key '%s'", input->name, key);
     struct data *item = archive_add(archive, key, err);
-    if (!item || !archive_wants(archive, key))
+    if (!item || !tree_wants(archive->input, key))
         return item != NULL;
     const char *name = archive_name(input->arena, input->name, key, err);
     return name && (make_tensor(reader, tensor, name, item, err) ||
-                    archive_refuse(input->arena, item, REFUSED_DAMAGE, err));
-}
-
-bool header_read_file(struct input *input, struct archive *archive, struct error *err)
-{
-    struct reader reader = {.input = input, .scratch.budget = input->arena->budget};
-    const cJSON *header;
-    int64_t size;
-    bool read = read_header(&reader, &header, err) && list_tensors(&reader, header, err) &&
-                check_tiling(&reader, &size, err) && check_length(&reader, size, err) &&
-                archive_begin(archive, input, reader.count, err);
-    for (size_t i = 0; read && i < reader.count; i++)
-        read = add_tensor(&reader, &reader.tensors[i], archive, err);
-    archive->record.metadata = reader.metadata;
-    arena_release(&reader.scratch);
-    return read;
+                    tree_refuse(input->arena, item, REFUSED_DAMAGE, err));
 }
 
 bool safetensors_read(struct input *input, struct data *data, struct error *err)
 {
-    char head[HEADER_START];
-    size_t got;
-    if (!input_peek(input, 0, head, sizeof head, &got, err))
-        return false;
-    /* The length of a header has NUL bytes, and an index has none. */
-    bool is_index = got == sizeof head && !memchr(head, '\0', got) && memchr(head, '{', got);
-    struct archive archive;
-    if (!(is_index ? header_read_index : header_read_file)(input, &archive, err))
-        return false;
+    struct reader reader = {.input = input, .scratch.budget = input->arena->budget};
+    struct archive archive = {0};
+    const cJSON *header;
+    int64_t size;
+    bool read = read_header(&reader, &header, err) && list_tensors(&reader, header, err) &&
+                check_tiling(&reader, &size, err) && check_length(&reader, size, err) &&
+                archive_begin(&archive, input, reader.count, err);
+    for (size_t i = 0; read && i < reader.count; i++)
+        read = add_tensor(&reader, &reader.tensors[i], &archive, err);
     *data = archive.record;
-    return true;
+    data->metadata = reader.metadata;
+    arena_release(&reader.scratch);
+    return read;
 }

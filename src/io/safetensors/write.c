@@ -16,7 +16,7 @@ enum {
     ENTRY_ROOM = 1024 /* for all of an entry but its key */
 };
 
-static int64_t stored_size(const struct result *tensor)
+static int64_t size_in_file(const struct result *tensor)
 {
     return dump_size(tensor) / (tensor->dtype == DTYPE_E2M1 ? 2 : 1);
 }
@@ -58,11 +58,14 @@ static bool append_string(struct buffer *header, const char *name, const char *b
     return true;
 }
 
-static bool append_metadata(struct buffer *header, const char *name,
-                            const struct metadata *metadata, struct error *err)
+static bool append_metadata(struct buffer *header, const char *name, const struct writing *writing,
+                            struct error *err)
 {
+    const struct metadata *metadata = writing->metadata;
     for (size_t i = 0; i < metadata->count; i++) {
         struct metadata_entry entry = metadata->entries[i];
+        if (entry.value && !(entry.text = writing->spell(writing->arena, &entry, err)))
+            return false;
         if (!utf8_is_valid(entry.key) || !utf8_is_valid(entry.text))
             return error_set(err, "%s: the metadata '%s' is not UTF-8", name, entry.key) ||
                    error_hint(err, "--no-meta leaves out that of the inputs");
@@ -85,13 +88,13 @@ static bool append_entry(struct buffer *header, const char *name, const struct r
     for (int axis = 0; axis < tensor->shape.rank; axis++)
         at += sprintf(at, "%s%" PRId64, axis ? "," : "", tensor->shape.extent[axis]);
     at += sprintf(at, "],\"data_offsets\":[%" PRId64 ",%" PRId64 "]}", start,
-                  start + stored_size(tensor));
+                  start + size_in_file(tensor));
     header->size = (size_t)(at - header->bytes);
     return true;
 }
 
 static bool make_header(struct buffer *header, const char *name, const struct bundle *bundle,
-                        const struct metadata *metadata, struct error *err)
+                        const struct writing *writing, struct error *err)
 {
     int64_t next[WIDEST + 1] = {0}; /* where the next tensor of each element size starts */
     for (size_t i = 0; i < bundle->count; i++) {
@@ -102,14 +105,14 @@ static bool make_header(struct buffer *header, const char *name, const struct bu
             next[narrower] += dump_size(tensor);
     }
     if (!buffer_append(header, "{", 1, err) ||
-        (metadata && !append_metadata(header, name, metadata, err)))
+        (writing->metadata && !append_metadata(header, name, writing, err)))
         return false;
     for (size_t i = 0; i < bundle->count; i++) {
         const struct result *tensor = &bundle->tensors[i];
         int64_t *start = &next[dtype_size(tensor->dtype)];
         if (!append_entry(header, name, tensor, *start, err))
             return false;
-        *start += stored_size(tensor);
+        *start += size_in_file(tensor);
     }
     return buffer_append(header, "}       ", WIDEST - header->size % WIDEST, err) &&
            (header->size <= HEADER_SIZE_MAX || fail_long_header(name, err));
@@ -122,7 +125,7 @@ static bool write_file(struct output *output, const struct buffer *header,
     uint64_t length = htole64(header->size);
     int64_t total = HEADER_START + (int64_t)header->size;
     for (size_t i = 0; i < bundle->count; i++)
-        total += stored_size(&bundle->tensors[i]);
+        total += size_in_file(&bundle->tensors[i]);
     if (!output_allocate(output, total, err) ||
         !output_write(output, &length, sizeof length, err) ||
         !output_write(output, header->bytes, header->size, err))
@@ -150,7 +153,7 @@ bool safetensors_write(struct output *output, const struct result *result,
     struct bundle bundle;
     bool written =
         bundle_collect(output, result, writing->producer, "safetensors", &scratch, &bundle, err) &&
-        make_header(&header, output->name, &bundle, writing->metadata, err) &&
+        make_header(&header, output->name, &bundle, writing, err) &&
         write_file(output, &header, &bundle, writing->producer, &scratch, err);
     buffer_free(&header);
     arena_release(&scratch);

@@ -65,8 +65,7 @@ static bool block_twins(struct table_body *body, const struct sheet_cell *cell, 
                "pick the other columns by name, or take all by position with --skip %" PRId64
                " --no-header",
                sheet_line(body->sheet, cell->start));
-    if (first->kind != DATA_UNUSABLE &&
-        !archive_refuse(body->input->arena, first, REFUSED_TYPE, &why))
+    if (first->kind != DATA_UNUSABLE && !tree_refuse(body->input->arena, first, REFUSED_TYPE, &why))
         return error_set(err, "%s", why.message);
     *second = *first;
     return true;

@@ -25,6 +25,7 @@
 #include "value/record.h"
 #include "value/strict.h"
 #include "value/tables.h"
+#include "value/text_tensor.h"
 
 static bool is_truth(struct value value)
 {
@@ -162,10 +163,20 @@ static bool convert_tables(struct call *call)
     return true;
 }
 
+static bool rank_compared_text(struct call *call)
+{
+    struct value *x = call->arguments;
+    int op = call->function->detail & ~SWAPS_OPERANDS;
+    return !(call->entry->traits & TRAIT_OPERATION) || op < OP_EQUAL || op > OP_LESS_EQUAL ||
+           (x[0].kind != VALUE_TEXT && x[1].kind != VALUE_TEXT) ||
+           text_tensor_rank(call->cx, &x[0], &x[1]);
+}
+
 static bool call_elementwise(struct call *call, struct value *result)
 {
     bool weak = true, ragged = false;
-    if (!tables_align(call->cx, call->arguments, (size_t)call->count) || !convert_tables(call))
+    if (!tables_align(call->cx, call->arguments, (size_t)call->count) || !convert_tables(call) ||
+        !rank_compared_text(call))
         return false;
     for (int i = 0; i < call->count; i++) {
         struct value argument = call->arguments[i];

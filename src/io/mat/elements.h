@@ -1,0 +1,33 @@
+/* The *elements* of a file of version 5, one for each variable. libmatio notices neither a file
+ * that is cut short nor a checksum that fails, and does not say where a variable's numbers are. */
+#ifndef TENSQ_IO_MAT_ELEMENTS_H
+#define TENSQ_IO_MAT_ELEMENTS_H
+
+#include "io/input.h"
+
+enum { MAT_HEADER_SIZE = 128 };
+
+struct mat_element {
+    int64_t start, size; /* after its tag */
+    bool is_compressed;
+
+    /* If it is not: the part after its name, which of a plain array is the numbers. */
+    uint64_t part_type;
+    int64_t part_start, part_size;
+};
+
+struct mat_file {
+    struct input *input;
+    bool big_endian;
+    struct mat_element *elements;
+    size_t count; /* without the last, if that is the private data of MATLAB's objects */
+};
+
+/* The first two fields are set. */
+bool mat_list_elements(struct mat_file *file, struct error *err);
+
+/* Any thread may call it. */
+bool mat_check_element(const struct mat_file *file, const struct mat_element *element,
+                       const char *name, struct error *err);
+
+#endif

@@ -1,0 +1,21 @@
+/* One column as data. */
+#ifndef TENSQ_IO_PARQUET_LIBDUCKDB_COLUMN_H
+#define TENSQ_IO_PARQUET_LIBDUCKDB_COLUMN_H
+
+#include "io/parquet/libduckdb/query.h"
+
+struct parquet_column {
+    struct input *input;
+    const char *name;
+    size_t number; /* from 1, as SQL counts */
+    int64_t rows;
+    int depth;        /* of the lists that hold its values */
+    enum dtype dtype; /* of those, unless they are text */
+    bool is_text;
+    int64_t nulls; /* as the file states them, or -1 if it does not */
+};
+
+/* The column lasts as long as its input. One of lists is read now, for their lengths. */
+bool column_data(struct parquet_column *column, struct data *data, struct error *err);
+
+#endif

@@ -1,0 +1,18 @@
+/* The words of a tensor of text. Its elements are int32 *codes*, which number the words in byte
+ * order, so that comparing codes is comparing text. */
+#ifndef TENSQ_TENSOR_DICTIONARY_H
+#define TENSQ_TENSOR_DICTIONARY_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+/* An implementation embeds this as its first member. */
+struct dictionary {
+    /* Sets the rest. Any thread may call it, again too. */
+    bool (*load)(struct dictionary *dictionary, struct error *err);
+    const char **words;
+    int64_t count;
+};
+
+#endif

@@ -1,0 +1,112 @@
+/* Between codes and strings. */
+#include "value/text_tensor.h"
+
+#include "array/vector.h"
+#include "value/list.h"
+#include "value/number.h"
+#include "value/ragged.h"
+
+bool text_tensor_wrap(struct context *cx, const struct text_tensor *model, struct value codes,
+                      struct value *value)
+{
+    struct text_tensor text = {model->name, model->dictionary, codes};
+    text.codes.alias = NULL;
+    *value = codes;
+    if (codes.kind == VALUE_NONE)
+        return true;
+    if (codes.kind == VALUE_RAGGED || codes.node->shape->rank > 0) {
+        *value =
+            (struct value){VALUE_TEXT, .text = arena_copy(cx->arena, &text, sizeof text, cx->err)};
+        return value->text != NULL;
+    }
+    if (!text.dictionary->load(text.dictionary, cx->err) || !number_force(cx, codes.node, &codes))
+        return false;
+    *value = value_string(text.dictionary->words[codes.integer]);
+    return true;
+}
+
+/* A text's structure, with its codes and what is missing in memory. */
+struct expansion {
+    struct context *cx;
+    const char **words;
+    struct ragged r;
+    const int32_t *codes;
+    const bool *present[RANK_MAX];
+};
+
+static bool expand_list(const struct expansion *e, int axis, int64_t number, struct value *value)
+{
+    const struct level *level = &e->r.levels[axis];
+    int64_t count = level_list_length(level, number);
+    int64_t first = level->offsets ? offsets_array(level->offsets)[number] : number * count;
+    struct list *list = list_create(e->cx, (size_t)count, value);
+    for (int64_t i = first; list && i < first + count; i++) {
+        struct value item = {VALUE_NONE};
+        bool is_present = !e->present[axis] || e->present[axis][i];
+        if (is_present && axis + 1 == e->r.rank)
+            item = value_string(e->words[e->codes[i]]);
+        else if (is_present && !expand_list(e, axis + 1, i, &item))
+            return false;
+        if (!list_append(e->cx, list, item))
+            return false;
+    }
+    return list != NULL;
+}
+
+bool text_tensor_expand(struct context *cx, const struct text_tensor *text, struct value *list)
+{
+    struct expansion e = {.cx = cx};
+    if (!text->dictionary->load(text->dictionary, cx->err) || !ragged_of(cx, text->codes, &e.r))
+        return false;
+    e.words = text->dictionary->words;
+    for (int axis = 0; axis < e.r.rank; axis++)
+        if (e.r.levels[axis].present &&
+            !(e.present[axis] = vector_force(cx, e.r.levels[axis].present)))
+            return false;
+    return (e.codes = vector_force(cx, e.r.values)) && expand_list(&e, 0, 0, list);
+}
+
+/* Twice the word's code, or the odd number between those of its neighbours. */
+static int64_t rank_of(const struct dictionary *dictionary, const char *word)
+{
+    int64_t low = 0, high = dictionary->count;
+    while (low < high) {
+        int64_t middle = low + (high - low) / 2;
+        int order = strcmp(dictionary->words[middle], word);
+        if (order == 0)
+            return 2 * middle;
+        *(order < 0 ? &low : &high) = middle + (order < 0);
+    }
+    return 2 * low - 1;
+}
+
+static bool rank_among(struct context *cx, const struct dictionary *model, struct value *value)
+{
+    struct graph *g = cx->graph;
+    if (value->kind == VALUE_STRING) {
+        *value = value_integer(rank_of(model, value->string));
+        return true;
+    }
+    if (value->kind != VALUE_TEXT)
+        return value_refuse(cx, *value, "a string or text, to compare with text");
+    struct dictionary *own = value->text->dictionary;
+    struct ragged r;
+    if (!own->load(own, cx->err) || !ragged_of(cx, value->text->codes, &r))
+        return false;
+    r.values = graph_cast(g, r.values, DTYPE_I64);
+    if (own == model || own->count == 0) {
+        r.values = graph_binary(g, OP_ADD, r.values, r.values);
+        return ragged_value(cx, &r, value);
+    }
+    int64_t *ranks = arena_alloc(cx->arena, (size_t)own->count, sizeof *ranks, cx->err);
+    for (int64_t i = 0; ranks && i < own->count; i++)
+        ranks[i] = rank_of(model, own->words[i]);
+    r.values = vector_gather(g, vector_in_memory(g, DTYPE_I64, own->count, ranks), r.values);
+    return ragged_value(cx, &r, value);
+}
+
+bool text_tensor_rank(struct context *cx, struct value *a, struct value *b)
+{
+    struct dictionary *model = (a->kind == VALUE_TEXT ? a : b)->text->dictionary;
+    return model->load(model, cx->err) && rank_among(cx, model, a) && rank_among(cx, model, b);
+}
