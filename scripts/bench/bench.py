@@ -22,6 +22,7 @@ import awkward as ak
 import numpy as np
 from bench_cliffs import cliff_jobs
 from bench_commands import floor_command, our_command, peer_command
+from bench_formats import WRITERS, format_jobs
 from bench_jobs import FINDINGS, FOUND, INPUTS, REPORT, REPORTED, Job, main_jobs
 from bench_models import DOWNLOADS, model_jobs, random_weights
 from bench_programs import program_jobs
@@ -80,28 +81,35 @@ def make_input(path: Path, scale: int) -> None:
     if path.name in DOWNLOADS:
         path.symlink_to(hf_hub_download(DOWNLOADS[path.name], "model.safetensors"))
         return
+    partial = path.with_name("partial" + path.suffix)
+    if path.name in WRITERS:
+        WRITERS[path.name](partial, scale)
+    else:
+        write_formula(path.name, partial, scale)
+    partial.rename(path)
+    subprocess.run(["sync", str(path)], check=True)
+
+
+def write_formula(name: str, path: Path, scale: int) -> None:
     rows = ROWS * scale
-    rng = np.random.default_rng(zlib.crc32(path.name.encode()))
+    rng = np.random.default_rng(zlib.crc32(name.encode()))
     names = {"np": np, "rng": rng, "rows": rows, "columns": COLUMNS, "short": rows * COLUMNS // 3}
     # Values and their offsets are separate inputs, so the lengths have a seed of their own.
     names |= {"ak": ak, "lengths": lambda: np.random.default_rng(0).integers(0, 10, LISTS * scale)}
     names |= {"scale": scale, "random_weights": random_weights}
-    array = eval(INPUTS[path.name], names)
-    partial = path.with_name("partial" + path.suffix)
+    array = eval(INPUTS[name], names)
     if path.suffix == ".json":
-        partial.write_text(json.dumps(array.tolist()))
+        path.write_text(json.dumps(array.tolist()))
     elif path.suffix == ".csv":
-        np.savetxt(partial, array, delimiter=",")
+        np.savetxt(path, array, delimiter=",")
     elif path.suffix == ".safetensors":
-        save_file(array, partial)
+        save_file(array, path)
     elif path.suffix == ".npy":
-        np.save(partial, array)
+        np.save(path, array)
     else:
-        empty(partial)
+        empty(path)
         for i, row in enumerate(array):
-            np.save(partial / f"{i:05}.npy", row)
-    partial.rename(path)
-    subprocess.run(["sync", str(path)], check=True)
+            np.save(path / f"{i:05}.npy", row)
 
 
 def empty(folder: Path) -> Path:
@@ -232,7 +240,7 @@ def is_held_to_floor(job: Job, data: Path) -> bool:
 
 def grows(job: Job) -> bool:
     """Whether --scale changes it."""
-    formulas = (INPUTS.get(file, "") for file in job.inputs.values())
+    formulas = (INPUTS.get(file, "scale" * (file in WRITERS)) for file in job.inputs.values())
     return any(re.search(r"rows|short|scale|lengths\(\)\.", formula) for formula in formulas)
 
 
@@ -262,7 +270,7 @@ def main() -> None:
 
     print_row(HEADER)
     print_row(["---", *["---:"] * (len(HEADER) - 1)])
-    jobs = [*model_jobs(), *program_jobs(), *main_jobs(), *cliff_jobs()]
+    jobs = [*model_jobs(), *program_jobs(), *main_jobs(), *cliff_jobs(), *format_jobs()]
     jobs = [job for job in jobs if re.search(options.k, job.name)]
     jobs = [job for job in jobs if options.scale == 1 or grows(job)]
     # The error of a peer's float32 sum or product grows with its length.
@@ -278,7 +286,8 @@ def main() -> None:
             print(f"{job.name}: {error}", file=sys.stderr)
         wanted = {file for later in jobs[i + 1 :] for file in later.inputs.values()}
         for file in set(job.inputs.values()) - wanted if options.scale > 1 else ():
-            (data / file).unlink()
+            shutil.rmtree(data / file, ignore_errors=True)
+            (data / file).unlink(missing_ok=True)
     empty(data / "ours")
     if len(rows) < len(jobs):
         sys.exit(f"{len(jobs) - len(rows)} of {len(jobs)} jobs could not be measured")

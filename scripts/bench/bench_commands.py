@@ -26,7 +26,8 @@ for folder in sys.stdin:
 def files_of(name: str, data: Path) -> list[str]:
     """An input's file, or those in its folder, as seen from a folder beside it."""
     if (data / name).is_dir():
-        return sorted(f"../{name}/{path.name}" for path in (data / name).iterdir())
+        paths = (path for path in (data / name).rglob("*") if path.is_file())
+        return sorted(f"../{path.relative_to(data)}" for path in paths)
     return [f"../{name}"]
 
 
@@ -44,6 +45,10 @@ def peer_load(job: Job, file: str, work: str) -> str:
         ".json": from_json,
         ".npy": "np.load({}, mmap_mode='r', max_header_size=1 << 20)",
         ".safetensors": "safetensors.torch.load_file({})",
+        ".pt": "torch.load({}, mmap=True)",
+        ".gguf": "gguf.GGUFReader({})",
+        ".h5": "h5py.File({})",
+        ".zarr": "zarr.open({}, mode='r')",
         ".csv": "np.loadtxt({}, delimiter=',')",
         "": "[np.load(path) for path in sorted(glob.glob({} + '/*'))]",
     }
@@ -79,6 +84,7 @@ def peer_command(job: Job, peer: str) -> list[str]:
     text = "\n".join([*steps, work, peer_save(job.output)])
     modules = {"ne.": "numexpr as ne", "ak.": "awkward as ak", "torch.": "torch"}
     modules["safetensors.torch."] = "safetensors.torch"
+    modules |= {"gguf.": "gguf", "h5py.": "h5py", "zarr.": "zarr"}
     imports = "".join(f", {module}" for word, module in modules.items() if word in text)
     return [sys.executable, "-c", PEER.format(imports=imports, job=text)]
 
@@ -90,7 +96,7 @@ def our_command(job: Job, binary: Path, data: Path) -> list[str]:
     inputs = [
         path if name == "inputs" else f"{name}={'-' if job.piped else path}"
         for name, file in job.inputs.items()
-        for path in files_of(file, data)
+        for path in (files_of(file, data) if name == "inputs" else [f"../{file}"])
     ]
     return fed(job, [str(binary), job.program, *inputs, "-o", job.output])
 

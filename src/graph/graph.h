@@ -8,6 +8,7 @@
 #include "base/table.h"
 #include "bytecode/core.h"
 #include "scalar/signature.h"
+#include "tensor/expanded.h"
 #include "tensor/layout.h"
 #include "tensor/source.h"
 
@@ -121,6 +122,14 @@ static inline int64_t node_size(const struct node *node)
 static inline bool node_is_in_memory(const struct node *node)
 {
     return node->source && node->source->memory;
+}
+
+/* Whether it is a view of an input that tensor/expanded.h can read. */
+static inline bool node_can_expand(const struct node *node)
+{
+    const struct node *whole = node->kind == NODE_VIEW && !node->source ? node->inputs[0] : NULL;
+    return whole && whole->kind == NODE_SOURCE && !whole->kept && whole->input_count == 0 &&
+           expanded_suits(whole->source, node->view);
 }
 
 /* Whether an input is one of the two between which an EVENTS_OF_CHOSEN chooses. */

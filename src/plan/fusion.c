@@ -215,6 +215,22 @@ static bool must_cut(const struct walk *walk, const struct node *node)
     return !walk->context->options->fuse && node->kind != NODE_VIEW && !is_target(walk, node);
 }
 
+/* A view that the access cannot be led through is computed whole, unless it is large and can be
+ * read as a source, as the parts of a quantised tensor can. */
+static struct term *load_view(struct walk *walk, struct node *view, const struct access *access)
+{
+    struct arena *arena = walk->context->plan_arena;
+    struct node *whole = view->inputs[0], **twin = &view->usage->expanded;
+    if (node_size(view) <= walk->context->options->cache_size || !node_can_expand(view))
+        return find_or_add(walk, view, access, true);
+    struct node model = {NODE_SOURCE, view->dtype, view->shape, view->count, .id = view->id};
+    if (!*twin && (!(model.source = expanded_source(arena, whole->source, view->view, walk->err)) ||
+                   !(model.usage = arena_alloc(arena, 1, sizeof *model.usage, walk->err)) ||
+                   !(*twin = arena_copy(arena, &model, sizeof model, walk->err))))
+        return NULL;
+    return find_or_add(walk, *twin, access, false);
+}
+
 /* The term for a node under an access, looking through views. NULL on an error, and when the
  * domain has changed. */
 static struct term *resolve(struct walk *walk, struct node *node, const struct access *access)
@@ -226,7 +242,7 @@ static struct term *resolve(struct walk *walk, struct node *node, const struct a
         if (!inner)
             return NULL;
         if (!layout_compose(&walk->shape, access, node->view, inner, &split))
-            return split_axis(walk, split) ? NULL : find_or_add(walk, node, access, true);
+            return split_axis(walk, split) ? NULL : load_view(walk, node, access);
         uint32_t repeating = repeating_axes(walk, inner);
         bool broadcast = repeating != repeating_axes(walk, access);
         node = node->inputs[0];

@@ -60,7 +60,8 @@ struct fusion {
 
 /* What fusion needs to know of the plan so far, besides the usage of each node. */
 struct fusion_context {
-    struct arena *arena; /* for the terms */
+    struct arena *arena;      /* for the terms */
+    struct arena *plan_arena; /* for what the stages refer to */
     const struct plan_options *options;
     bool is_last;
     unsigned walks;

@@ -39,7 +39,7 @@ bool plan_build(struct arena *arena, const struct plan_options *options, const s
 {
     struct planner planner = {.arena = arena, .scratch.budget = arena->budget, .err = err};
     struct usage_survey survey = {0};
-    planner.context = (struct fusion_context){&planner.scratch, options, .is_last = is_last};
+    planner.context = (struct fusion_context){&planner.scratch, arena, options, .is_last = is_last};
     bool planned = usage_survey(&survey, arena, options, roots, count, is_last, err);
     for (size_t i = 0; i < count && planned; i++)
         planned = planner_add_root(&planner, &roots[i]);

@@ -29,6 +29,8 @@ struct usage {
         bool is_expanded;
         bool has_shared_user, has_live_user; /* which this stage computes without storing it */
     } met;
+
+    struct node *expanded; /* a view as a source, as in tensor/expanded.h; or NULL */
 };
 
 /* Starts zeroed. */

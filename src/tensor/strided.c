@@ -16,6 +16,8 @@ static void copy_line(char *to, int64_t to_stride, const char *from, int64_t fro
 {
     if (to_stride == 1 && from_stride == 1)
         memcpy(to, from, (size_t)(count * size));
+    else if (to_stride == 1 && from_stride == 0 && size == 1)
+        memset(to, *from, (size_t)count);
     else if (size == sizeof(float))
         copy_each(to, to_stride, from, from_stride, sizeof(float), count);
     else if (size == sizeof(double))

@@ -1,7 +1,7 @@
 /* The command's surroundings: its folder, environment and standard streams. */
 #include "command.h"
 
-#include <dirent.h>
+#include <ftw.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
@@ -39,15 +39,17 @@ static void require(bool holds, const char *promise)
         command_fail(promise);
 }
 
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status;
+    (void)kind;
+    (void)place;
+    return remove(path);
+}
+
 static void remove_scratch(void)
 {
-    DIR *listing = fdopendir(folder);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));)
-        unlinkat(folder, entry->d_name, 0);
-    unlinkat(folder, "../work", AT_REMOVEDIR);
-    rmdir(scratch);
-    if (listing)
-        closedir(listing);
+    nftw(scratch, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
 }
 
 /* The command works one level down, so that even ".." is ours. */

@@ -19,7 +19,8 @@ fuzz: $(FUZZ_TARGETS:%=fuzz/%)
 fuzz/%: fuzzers $(FUZZ_BUILD)/seeds/ready
 	tests/fuzz/run $(FUZZ_BUILD) $* $(FUZZ_SECONDS)
 
-$(FUZZ_BUILD)/seeds/ready: tests/fuzz/seeds.py $(BUILD)/tensq $(wildcard docs/*.md tests/cli/*.t)
+$(FUZZ_BUILD)/seeds/ready: tests/fuzz/seeds.py tests/fuzz/format_seeds.py $(BUILD)/tensq \
+                           $(wildcard docs/*.md tests/cli/*.t)
 	rm -rf $(@D)
 	python3 $< $(BUILD)/tensq $(@D)
 	@touch $@

@@ -78,7 +78,8 @@ void reader_check(const struct reading *reading, unsigned choice)
 {
     char argument[PATH_MAX];
     snprintf(argument, sizeof argument, "%s%s", reading->file, reading->suffix);
-    command_put(reading->file, reading->content);
+    if (reading->content.start)
+        command_put(reading->file, reading->content);
     switch ((enum check)(choice % (1 << READER_CHECK_BITS))) {
     case PIPE:
         check_pipe(reading, argument);
@@ -87,7 +88,7 @@ void reader_check(const struct reading *reading, unsigned choice)
         check_round_trip(reading, argument, reading->format);
         break;
     case TYPED_ROUND_TRIP:
-        check_round_trip(reading, argument, "typed-json");
+        check_round_trip(reading, argument, reading->has_strings ? "npz" : "typed-json");
         break;
     case DIFF:
         check_diff(reading, argument);

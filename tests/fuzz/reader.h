@@ -8,12 +8,13 @@
 enum { READER_CHECK_BITS = 3 };
 
 struct reading {
-    struct bytes content;
-    const char *file;   /* the name to give it */
-    const char *suffix; /* [#MEMBER][:DTYPE[:SHAPE]], without a '/' */
-    const char *option; /* one more argument, or NULL */
-    const char *piped;  /* the --from option under which a pipe must give the same, or NULL */
-    const char *format; /* in which to write it back */
+    struct bytes content; /* without a start, the file is there already */
+    const char *file;     /* the name to give it */
+    const char *suffix;   /* [#MEMBER][:DTYPE[:SHAPE]], without a '/' */
+    const char *option;   /* one more argument, or NULL */
+    const char *piped;    /* the --from option under which a pipe must give the same, or NULL */
+    const char *format;   /* in which to write it back */
+    bool has_strings;     /* which JSON does not read back */
 };
 
 /* Reads every element, and checks one promise about the result. */

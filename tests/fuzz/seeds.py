@@ -13,10 +13,12 @@ import subprocess
 import zipfile
 from pathlib import Path
 
+import format_seeds
+
 ROOT = Path(__file__).resolve().parents[2]
 CHECKS = 8  # 1 << READER_CHECK_BITS
 INDEX_VARIANT = 4  # READER_MENDINGS, which makes the safetensors target read an index
-SEED_SIZE_MAX = 2000
+SEED_SIZE_MAX = 3500
 
 DTYPES = "bool i8 i16 i32 i64 u8 u16 u32 u64 f16 bf16 f32 f64 c64 c128"
 LONG_DTYPES = "int8 uint16 int32 uint64 float16 bfloat16 float32 float64 complex64"
@@ -38,6 +40,7 @@ WORDS = {
         "F8_E8M0" "F8_E4M3FNUZ" "-" ".." "a.bin" \u0000""",
     "raw": ": # #a x -1 x-1 = :float8_e4m3fn :float8_e5m2 GGUF " + " :".join(["", *DTYPES.split()]),
 }
+WORDS |= format_seeds.WORDS
 BINARY_WORDS = [b"\xef\xbb\xbf", b"\r\n", b"\t", b"\xff" * 4, b"\x93NUMPY", b"PK\6\6", b"PK\6\7"]
 VALUES = [
     *(f"astype(reshape(arange(6), [2, 3]), {dtype})" for dtype in DTYPES.split()),
@@ -133,6 +136,11 @@ def all_seeds(binary, functions):
         "safetensors": chosen(shards)
         + chosen([index + b"\0" + shard for shard in shards], first=INDEX_VARIANT * CHECKS),
         "raw": chosen(raw, 2 * CHECKS),
+        "pt": chosen([*written(binary, "pt"), *stored("*.pt*")], first=INDEX_VARIANT * CHECKS),
+        "gguf": chosen(format_seeds.gguf_files()),
+        "onnx": chosen([*format_seeds.onnx_files(), *written(binary, "onnx")]),
+        "zarr": chosen(format_seeds.zarr_3_stores())
+        + chosen(format_seeds.zarr_2_stores(), first=CHECKS),
     }
 
 

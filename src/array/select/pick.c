@@ -136,7 +136,13 @@ static struct pick_route choose_route(struct graph *g, struct node *x,
     if (x->kind != NODE_VIEW || x->source)
         return route_through(x, &own, request->picking);
     struct pick_route route = route_through(x->inputs[0], x->view, request->picking);
-    if (route.base->kind == NODE_IOTA || is_worth_reading(&route, request->count))
+    if (node_can_expand(route.base)) {
+        struct node *view = route.base;
+        struct source *source =
+            expanded_source(g->arena, view->inputs[0]->source, view->view, g->err);
+        route.base = source ? graph_source(g, source, view->shape) : NULL;
+    }
+    if (!route.base || route.base->kind == NODE_IOTA || is_worth_reading(&route, request->count))
         return route;
     struct span span = layout_span(x->view);
     if (span.length > x->count)

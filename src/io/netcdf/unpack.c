@@ -49,14 +49,24 @@ static double number_at(const struct source *source, int64_t index, enum dtype d
                                     : (double)bits;
 }
 
+static enum dtype unpacked_dtype(const struct packing *p)
+{
+    enum dtype scale = p->scale && p->scale->dtype == DTYPE_F32 ? DTYPE_F32 : DTYPE_F64;
+    bool is_long = dtype_is_integer(p->dtype) && dtype_size(p->dtype) == sizeof(int32_t);
+    if (p->offset)
+        return p->scale && p->offset->dtype == scale && !is_long ? scale : DTYPE_F64;
+    return p->scale ? scale : dtype_promote(p->dtype, DTYPE_F32);
+}
+
 /* A _FillValue has the bits of the variable, whatever _Unsigned makes of those. */
 static bool collect_fills(struct packing *p, const char *key, const char *name)
 {
     const struct source *source = numbers_of(p, key);
     int before = p->fill_count;
     for (int64_t i = 0; source && i < source->count; i++) {
-        double fill = number_at(
-            source, i, *key == '_' && source->dtype == p->stored ? p->dtype : source->dtype);
+        bool is_recast = *key == '_' && source->dtype == p->stored && p->dtype != p->stored;
+        double fill = is_recast ? float_round(unpacked_dtype(p), number_at(source, i, p->dtype))
+                                : number_at(source, i, source->dtype);
         if (p->fill_count == FILLS_MAX)
             return error_set(p->r.err, "%s: its missing values are over the limit of %d", name,
                              FILLS_MAX);
@@ -65,15 +75,6 @@ static bool collect_fills(struct packing *p, const char *key, const char *name)
     }
     p->has_fill_attribute |= source && (p->fill_count > before || dtype_is_float(p->dtype));
     return true;
-}
-
-static enum dtype unpacked_dtype(const struct packing *p)
-{
-    enum dtype scale = p->scale && p->scale->dtype == DTYPE_F32 ? DTYPE_F32 : DTYPE_F64;
-    bool is_long = dtype_is_integer(p->dtype) && dtype_size(p->dtype) == sizeof(int32_t);
-    if (p->offset)
-        return p->scale && p->offset->dtype == scale && !is_long ? scale : DTYPE_F64;
-    return p->scale ? scale : dtype_promote(p->dtype, DTYPE_F32);
 }
 
 static void cast(struct packing *p, enum dtype dtype)

@@ -2,13 +2,10 @@
 #ifndef TENSQ_IO_ZIP_CRC_H
 #define TENSQ_IO_ZIP_CRC_H
 
-#include <libdeflate.h>
-#include <zlib.h>
+#include <stddef.h>
+#include <stdint.h>
 
 /* The share of a run that `following` more bytes come after. */
-static inline uint32_t crc_share(const void *bytes, size_t size, int64_t following)
-{
-    return (uint32_t)crc32_combine(libdeflate_crc32(0, bytes, size), 0, following);
-}
+uint32_t crc_share(const void *bytes, size_t size, int64_t following);
 
 #endif

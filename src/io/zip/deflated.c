@@ -1,10 +1,10 @@
 /* A deflated member. Reads that go forward share one pass of the inflater. Going back starts a new
  * pass, and after a few of those the member is unpacked for good, so the work stays linear. */
 #include <inttypes.h>
+#include <libdeflate.h>
 
 #include "base/sizes.h"
 #include "io/compression/zlib_memory.h"
-#include "io/zip/crc.h"
 #include "io/zip/entry.h"
 
 enum {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "io/hdf5/libhdf5/versions.h"
 
 #if H5_VERSION_GE(1, 13, 2)
 #include <H5FDdevelop.h>
@@ -18,6 +19,7 @@ struct h5_driven {
     H5FD_t file;
     struct h5_bytes *bytes;
     haddr_t end;
+    struct h5_overlay overlay;
 };
 
 /* The library is entered by one thread at a time. */
@@ -37,6 +39,7 @@ static H5FD_t *open_file(const char *name, unsigned flags, hid_t access, haddr_t
 
 static herr_t close_file(H5FD_t *file)
 {
+    buffer_free(&((struct h5_driven *)file)->overlay.bytes);
     free(file);
     return 0;
 }
@@ -44,7 +47,7 @@ static herr_t close_file(H5FD_t *file)
 static herr_t query(const H5FD_t *file, unsigned long *flags)
 {
     (void)file;
-    *flags = H5FD_FEAT_AGGREGATE_METADATA | H5FD_FEAT_ACCUMULATE_METADATA;
+    *flags = H5FD_FEAT_AGGREGATE_METADATA;
     return 0;
 }
 
@@ -75,7 +78,6 @@ static herr_t read_bytes(H5FD_t *file, H5FD_mem_t type, hid_t transfer, haddr_t 
 {
     struct h5_bytes *bytes = ((struct h5_driven *)file)->bytes;
     size_t got;
-    (void)type;
     (void)transfer;
     if (at > INT64_MAX ||
         !(bytes->input ? input_peek(bytes->input, (int64_t)at, to, size, &got, &bytes->cause)
@@ -83,7 +85,11 @@ static herr_t read_bytes(H5FD_t *file, H5FD_mem_t type, hid_t transfer, haddr_t 
                                    &bytes->cause)))
         return -1;
     memset((char *)to + got, 0, size - got);
-    return 0;
+    return type != H5FD_MEM_OHDR || !bytes->input ||
+                   h5_lower_versions(bytes->input, &((struct h5_driven *)file)->overlay,
+                                     (int64_t)at, to, size, &bytes->cause)
+               ? 0
+               : -1;
 }
 
 static herr_t write_bytes(H5FD_t *file, H5FD_mem_t type, hid_t transfer, haddr_t at, size_t size,
@@ -173,6 +179,11 @@ bool h5_fail(struct h5_bytes *bytes, const char *name, struct error *err)
     else
         error_set(err, "%s: %s: %s", name,
                   bytes->input ? "truncated, corrupt or not HDF5" : "cannot write", cause.message);
+    if (strstr(cause.message, "version"))
+        error_hint(err,
+                   "if it is sound, it needs a newer libhdf5 than %d.%d; h5repack of a newer one "
+                   "can write it for older ones",
+                   H5_VERS_MAJOR, H5_VERS_MINOR);
     *bytes->cause.message = '\0';
     return false;
 }

@@ -66,6 +66,9 @@ static bool put_tensor_attribute(struct h5_writer *w, hid_t owner, const char *k
 /* What could not be read, such as the references of NetCDF, is left out. */
 static bool put_metadata(struct h5_writer *w, hid_t owner, const struct metadata *metadata)
 {
+    if (metadata && metadata->problem)
+        return error_set(w->err, "%s", metadata->problem) ||
+               error_hint(w->err, "--no-meta leaves them out of the output");
     for (size_t i = 0; metadata && i < metadata->count; i++) {
         const struct metadata_entry *entry = &metadata->entries[i];
         const char *text = entry->text;

@@ -97,10 +97,15 @@ static bool read_attributes(struct h5_object *object)
         return true;
     object->data->metadata = object->metadata =
         arena_alloc(walk->input->arena, 1, sizeof *object->metadata, walk->err);
-    return object->metadata &&
-           (H5Aiterate2(object->id, order_of(object, H5Pget_attr_creation_order), H5_ITER_INC, NULL,
-                        visit_attribute, object) >= 0 ||
-            fail(object));
+    if (!object->metadata || H5Aiterate2(object->id, order_of(object, H5Pget_attr_creation_order),
+                                         H5_ITER_INC, NULL, visit_attribute, object) >= 0)
+        return object->metadata != NULL;
+    /* What is wrong with them blocks no tensor. */
+    fail(object);
+    *object->metadata =
+        (struct metadata){.problem = arena_print(walk->input->arena, walk->err,
+                                                 "%s, in its attributes", walk->err->message)};
+    return object->metadata->problem != NULL;
 }
 
 /* Takes over the id, which is negative if opening has failed. */
