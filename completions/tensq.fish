@@ -48,8 +48,8 @@ set -g __tensq_valued \
 set -g __tensq_short \
     -o -f -e -h -q
 complete -c tensq -l output -o o -r -F -d 'Write there, in the format of its extension'
-complete -c tensq -l to -x -a 'json typed-json jsonl npy npz safetensors raw csv tsv table plot png' -d 'The output format'
-complete -c tensq -l from -x -a 'json typed-json jsonl npy npz safetensors raw csv tsv' -d 'The format of the inputs, where their names do not tell'
+complete -c tensq -l to -x -a 'json typed-json jsonl csv tsv raw npy pt npz gguf safetensors onnx mat netcdf hdf5 zarr parquet image audio table plot png' -d 'The output format'
+complete -c tensq -l from -x -a 'json typed-json jsonl csv tsv raw npy pt npz gguf safetensors onnx mat netcdf hdf5 zarr parquet image audio' -d 'The format of the inputs, where their names do not tell'
 complete -c tensq -l file -o f -r -F -d 'Read the program from FILE'
 complete -c tensq -l arg -x -d 'Bind a value'
 complete -c tensq -l exit-status -o e -d 'Print no result; exit 1 unless every element is true, and say where it is false'

@@ -48,8 +48,8 @@ local -a tensq_functions=(
 local -a tensq_options=(
     '*-o[Write there, in the format of its extension]:PATH:_files'
     '*--output=[Write there, in the format of its extension]:PATH:_files'
-    '*--to=[The output format]:FORMAT:(json typed-json jsonl npy npz safetensors raw csv tsv table plot png)'
-    '*--from=[The format of the inputs, where their names do not tell]:FORMAT:(json typed-json jsonl npy npz safetensors raw csv tsv)'
+    '*--to=[The output format]:FORMAT:(json typed-json jsonl csv tsv raw npy pt npz gguf safetensors onnx mat netcdf hdf5 zarr parquet image audio table plot png)'
+    '*--from=[The format of the inputs, where their names do not tell]:FORMAT:(json typed-json jsonl csv tsv raw npy pt npz gguf safetensors onnx mat netcdf hdf5 zarr parquet image audio)'
     '*-f[Read the program from FILE]:FILE:_files'
     '*--file=[Read the program from FILE]:FILE:_files'
     '*--arg=[Bind a value]:NAME=JSON: '

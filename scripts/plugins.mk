@@ -50,7 +50,8 @@ $(foreach name,$(PLUGINS),$(eval $(call PLUGIN_RULE,$(name))))
 # Links to the library, and to those that it finds in its own folder.
 $(PLUGIN_FOLDER)/duckdb.so: $(BUNDLED)/libduckdb.so
 $(BUNDLED)/libduckdb.so: $(DUCKDB_LIBRARY)
-	@rm -rf $(@D) && mkdir -p $(@D)
+	@rm -rf $(@D)
+	@mkdir -p $(@D)
 	ln -s "$(abspath $<)" $(@D)
 	ldd "$(abspath $<)" | sed -n 's|.* => \($(abspath $(<D))/.*\) (.*|\1|p' | xargs -r -d '\n' ln -s -t $(@D)
 

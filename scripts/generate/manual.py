@@ -59,7 +59,7 @@ def manual(binary: Path) -> str:
         flags=re.DOTALL | re.MULTILINE,
     )
     generated = {
-        "VERSION": ask(binary, "--version").strip(),
+        "VERSION": ask(binary, "--version").splitlines()[0],
         "OPTIONS": "\n".join(options(binary)),
         "FUNCTIONS": "\n".join(functions(binary)),
     }

@@ -84,6 +84,19 @@ static struct recognition recognise(const char *head, size_t size)
     return (struct recognition){0};
 }
 
+/* A pipe is not kept waiting for more than it takes to know it. */
+static bool peek_head(struct input *input, char *head, size_t *size, struct error *err)
+{
+    if (!input_peek(input, 0, head, HEAD_SIZE, size, err))
+        return false;
+    const struct format *known = *size == HEAD_SIZE ? recognise(head, *size).format : NULL;
+    bool is_enough =
+        *size < HEAD_SIZE || (known ? !input->request.format || input->request.format == known
+                                    : input->backing == INPUT_PIPE &&
+                                          (input->request.has_dtype || !memchr(head, '\0', *size)));
+    return is_enough || input_peek(input, 0, head, SIGNATURES_END, size, err);
+}
+
 /* Of the formats whose signature it has, the one that is asked for, or the first that claims it. */
 static bool choose_among_signed(struct input *input, const char *head, size_t size,
                                 const struct format **format, struct error *err)
@@ -108,7 +121,7 @@ bool detect_signature(struct input *input, const struct format **format, struct 
     char head[SIGNATURES_END];
     size_t size;
     *format = NULL;
-    return input_peek(input, 0, head, sizeof head, &size, err) &&
+    return peek_head(input, head, &size, err) &&
            (size == 0 || choose_among_signed(input, head, size, format, err));
 }
 
@@ -186,9 +199,7 @@ static bool refuse(const struct input *input, const struct unreadable *content, 
 {
     error_set(err, "%s: %s", input->name, content->problem);
     return error_hint(err, "%s%s", content->hint,
-                      input->request.has_dtype
-                          ? "; only if it has no header, and is all elements, add --from raw"
-                          : "");
+                      input->request.has_dtype ? "; " DETECT_RAW_HINT : "");
 }
 
 /* The length of a safetensors header has NUL bytes, as a checkpoint has, and an index has none. */
@@ -203,7 +214,7 @@ bool detect_format(struct input *input, const struct format **format, struct err
     static const struct format index = {.name = "index", .binary = true, .read = shards_read};
     char head[SIGNATURES_END];
     size_t size;
-    if (!input_peek(input, 0, head, sizeof head, &size, err))
+    if (!peek_head(input, head, &size, err))
         return false;
     if (size == 0)
         return error_set(err, "%s: the input is empty", input->name);
@@ -212,6 +223,9 @@ bool detect_format(struct input *input, const struct format **format, struct err
     const struct format *named = format_by_path(input->request.path);
     struct recognition known = recognise(head, size);
     bool is_index = false;
+    /* People also give a matrix in text or raw bytes that extension. */
+    if (named == format_by_name("mat") && (input->request.has_dtype || !memchr(head, '\0', size)))
+        named = NULL;
     if (asked && !asked->read)
         return error_set(err, "%s: the %s format is only written", input->name, asked->name);
     if (is_raw(&input->request, head, size, known, named))

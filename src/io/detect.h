@@ -5,6 +5,8 @@
 #include "io/compression/compression.h"
 #include "io/input.h"
 
+#define DETECT_RAW_HINT "only if it has no header, and is all elements, add --from raw"
+
 /* Goes by a binary format's signature, then --from, then the extension, then how the text opens.
  * Fails, naming what it found, if the input is empty or of a kind that cannot be read. */
 bool detect_format(struct input *input, const struct format **format, struct error *err);

@@ -59,6 +59,8 @@ struct format {
     const char *marks; /* for a folder: the names of the files that make one, separated by spaces */
 
     bool binary;
+    bool takes_dtype; /* though binary, its reader sees to :DTYPE, which may name raw or void bytes
+                       */
     bool stacks;      /* it is given a list that can be one tensor as that tensor */
     bool bundles;     /* the same for each field or item of the result, which it pours together */
     bool keeps_lists; /* it pours them together, but takes lists as they are */

@@ -104,8 +104,13 @@ bool inputs_open(struct inputs *inputs, const struct input_request *request, str
     while (*inputs->last)
         inputs->last = &(*inputs->last)->next;
     *inputs->last = input;
-    if (!open_content(inputs, &input, &format, err) || !format->read(input, &found, err) ||
-        !pick_requested(input, format->binary, &found, err))
+    if (!open_content(inputs, &input, &format, err))
+        return false;
+    bool states_types = format->binary && !format->takes_dtype;
+    if (!format->read(input, &found, err))
+        return states_types && request->has_dtype && !*err->hint &&
+               error_hint(err, DETECT_RAW_HINT);
+    if (!pick_requested(input, states_types, &found, err))
         return false;
     *data = found;
     data->note = input->note;

@@ -10,7 +10,7 @@
 #include "io/stored.h"
 #include "io/tree.h"
 
-struct word {
+struct distinct_word {
     size_t size;
     int32_t first_code;
     const char *text;
@@ -26,14 +26,14 @@ struct words {
     atomic_bool is_ready;
     struct arena arena; /* its own, as any thread may fill it */
     struct table index;
-    struct word **distinct;
+    struct distinct_word **distinct;
     int32_t *codes;
     int64_t added;
 };
 
 static bool is_same_word(const void *item, const void *key)
 {
-    const struct word *a = item, *b = key;
+    const struct distinct_word *a = item, *b = key;
     return a->size == b->size && memcmp(a->text, b->text, a->size) == 0;
 }
 
@@ -47,9 +47,9 @@ bool words_add(struct words *words, const char *bytes, size_t size, struct error
 {
     struct arena *arena = &words->arena;
     size_t count = words->index.count;
-    struct word key = {size, (int32_t)count, size ? bytes : ""};
+    struct distinct_word key = {size, (int32_t)count, size ? bytes : ""};
     uint64_t hash = table_hash(0, key.text, size);
-    struct word *word = table_find(&words->index, hash, is_same_word, &key);
+    struct distinct_word *word = table_find(&words->index, hash, is_same_word, &key);
     if (words->added == words->source.count)
         return fail_count(words, err);
     if (!word) {
@@ -71,7 +71,8 @@ bool words_add(struct words *words, const char *bytes, size_t size, struct error
 
 static int compare_words(const void *a, const void *b)
 {
-    return strcmp((*(struct word *const *)a)->text, (*(struct word *const *)b)->text);
+    return strcmp((*(struct distinct_word *const *)a)->text,
+                  (*(struct distinct_word *const *)b)->text);
 }
 
 static bool sort_words(struct words *words, struct error *err)

@@ -35,7 +35,7 @@ $ tensq 'sum(x.a)' "$FILES/deflated.npz" --explain
 
 # Other files are named.
 $ printf '\x80\x02\x8a\x0al\xfc\x9cF\xf9 j\xa8P\x19.' > model.bin; tensq x model.bin
-? 2 model.bin PyTorch pickle
+? 2 model.bin truncated pickle
 
 $ printf '\x80\x04\x95\x02\0\0\0\0\0\0\0}.' | tensq x
 ? 2 pickle
@@ -88,7 +88,7 @@ $ printf '{"\xe9": 1}' | tensq x --to npz
 ? 2 UTF-8
 
 $ printf '{"%065532d": 1}' 0 | tensq x --to npz
-? 2 65531
+? 2 65535
 
 $ tensq '{a: zeros(2**59), b: zeros(2**59)}' -o m.npz
 ? 2 m.npz 'too large'

@@ -1,11 +1,18 @@
 """The files that the runs read, made by NumPy and Python."""
 
 import functools
+import gzip
 import io
+import itertools
 import json
+from pathlib import Path
 
 import numpy as np
 import safetensors.numpy
+from fuzz import format_seeds
+from PIL import Image
+
+FILES = Path(__file__).parents[1] / "files"
 
 
 def saved(save, *arrays, **named) -> bytes:
@@ -29,6 +36,7 @@ def inputs() -> dict[str, bytes]:
     fields = np.zeros(800, dtype=[("id", ">i4"), ("at", "<f4", (2,))])
     fields["id"] = np.arange(800)
     shards = {"weight_map": {"a": "1.safetensors", "b": "2.safetensors"}}
+    store, _, chunk = list(format_seeds.zarr_2_stores())[-1].partition(b"\0")
     return {
         "old": b"old",
         "a.npy": saved(np.save, a),
@@ -48,6 +56,14 @@ def inputs() -> dict[str, bytes]:
         "other.npz": saved(np.savez, a=b, b=small),
         "deflated.npz": saved(np.savez_compressed, a=a, b=small),
         "large.npz": saved(np.savez_compressed, a=np.arange(60_000.0)),
+        "long.npy.gz": gzip.compress(saved(np.save, np.arange(30_000)), mtime=0),
+        "checkpoint.pt": (FILES / "checkpoint.pt").read_bytes(),
+        "legacy.pth": (FILES / "legacy.pth").read_bytes(),
+        "a.gguf": next(itertools.islice(format_seeds.gguf_files(), 8, None)),
+        "a.onnx": list(format_seeds.onnx_files())[3],
+        "a.zarr/.zarray": store,
+        "a.zarr/0.0": chunk,
+        "a.png": saved(lambda file, x: Image.fromarray(x).save(file, "PNG"), np.uint8(small)),
         "model.safetensors": safetensors.numpy.save({"a": a, "b": small}, {"by": "NumPy"}),
         "shards/m.index.json": json.dumps(shards).encode(),
         "shards/1.safetensors": safetensors.numpy.save({"a": a}),

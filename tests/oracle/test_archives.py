@@ -155,11 +155,6 @@ def test_one_bad_member_leaves_the_others(tensq):
         assert cause in message and "x.npy" in message and name in message
 
 
-def test_names_a_pytorch_checkpoint(tensq):
-    tensq.bind_files({"x": zipped([("model/data.pkl", b"\x80\x02}."), ("model/data/0", b"1234")])})
-    assert "PyTorch" in tensq.error("keys(x)")
-
-
 def test_reads_shards(tensq):
     arrays = {f"layer.{i}": values(F32, (3000,), i) for i in range(6)}
     places = {key: f"part-{i % 3}.safetensors" for i, key in enumerate(arrays)}

@@ -68,6 +68,8 @@ def outcome(tensq, name, content):
     done = tensq.run("stats", name)
     lines = done.stderr.decode(errors="replace").splitlines()
     assert done.returncode in (0, 2), lines
+    # The C library says when another has spoilt its heap, as DuckDB 1.5 does on some files.
+    lines = lines[-1:] if lines and "the library that reads it" in lines[-1] else lines
     assert all(line.startswith(("tensq: error: ", "hint: ")) for line in lines), lines
     assert done.returncode == 0 or name in lines[0] or "memory" in lines[0], lines
     return done.returncode

@@ -1,11 +1,14 @@
 """The programs of docs/examples, against NumPy."""
 
 import io
+import json
 from pathlib import Path
 
+import gguf
 import numpy as np
 
 from .command import decode_npy
+from .test_gguf import save as save_gguf
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 
@@ -104,3 +107,18 @@ def test_stencil(tensq):
     tensq.bind(u=u)
     settled = decode_npy(run(tensq, "stencil.tq", "--arg=steps=50", "--to=npy"))
     assert settled.tobytes() == in_python("stencil.tq", "u", u=u, steps=50).tobytes()
+
+
+def test_quantisation(tensq):
+    w, kind = (
+        np.random.default_rng(0).normal(size=(9, 64)).astype("f4"),
+        gguf.GGMLQuantizationType.Q4_0,
+    )
+    blocks = gguf.quants.quantize(w, kind)
+    save_gguf(tensq.folder / "a.gguf", {"w": w, "norm": w[0]})
+    save_gguf(tensq.folder / "b.gguf", {"norm": w[0], "w": (blocks, kind)})
+    errors = json.loads(run(tensq, "quantisation.tq", "source=a.gguf", "quantised=b.gguf"))
+    gap = gguf.quants.dequantize(blocks, kind) - w
+    assert errors["norm"] == {"relative": 0, "largest": 0}
+    expected = [np.linalg.norm(gap) / np.linalg.norm(w), abs(gap).max()]
+    np.testing.assert_allclose(list(errors["w"].values()), expected, 1e-6)

@@ -20,7 +20,7 @@ def test_the_example_builds_and_runs(shell):
     (shell.folder / "rule.mk").write_text(RULE)
     shell.output(
         f"""make -s -C "$ROOT" -f Makefile -f "$PWD/rule.mk" "$PWD/extended" BUILD="$PWD" \
-            DEFINITIONS="$(echo "$PWD"/*.tq)" BUILT='{BINARY.parent}' NVCC= WERROR=1 \
+            DEFINITIONS="$(echo "$PWD"/*.tq)" BUILT='{BINARY.parent}' NVCC= EXPORTS= WERROR=1 \
             SANITIZE={"1" if SANITIZED else ""}
         ln -sf "$PWD/extended" ../bin/tensq"""
     )

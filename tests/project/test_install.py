@@ -12,6 +12,10 @@ INSTALLED = {
     "share/zsh/site-functions/_tensq": (ROOT / "completions/tensq.zsh", 0o644),
     "share/fish/vendor_completions.d/tensq.fish": (ROOT / "completions/tensq.fish", 0o644),
 }
+PLUGINS = BINARY.parent / "lib/tensq"
+INSTALLED |= {
+    f"lib/tensq/{path.relative_to(PLUGINS)}": (path, 0o644) for path in PLUGINS.rglob("*.so*")
+}
 
 # Takes built/tensq as it is, and leaves the real build folder alone.
 MAKE = 'make -s -C "$ROOT" NVCC= BUILD="$PWD/built" -o "$PWD/built/tensq"'
@@ -25,12 +29,16 @@ def files_under(folder):
 def test_install_and_uninstall(shell):
     places = 'DESTDIR="$PWD/a stage" PREFIX="/opt/a prefix"'
     prefix = shell.folder / "a stage/opt/a prefix"
-    shell.output(f'mkdir built; cp "$(type -P tensq)" built; umask 077; {MAKE} install {places}')
+    shell.output(
+        f'mkdir built; cp -r "{PLUGINS.parent}" built; cp "{BINARY}" built/tensq\n'
+        f"umask 077; {MAKE} install {places}"
+    )
     assert {
         name: (path.read_bytes(), stat.S_IMODE(path.stat().st_mode))
         for name, path in files_under(prefix).items()
     } == {name: (source.read_bytes(), mode) for name, (source, mode) in INSTALLED.items()}
     assert shell.output(f"rm -r built; '{prefix}/bin/tensq' 'sum(arange(5))'") == "10\n"
+    assert shell.output(f"'{prefix}/bin/tensq' --version") == shell.output("tensq --version")
 
     (prefix / "bin/other").touch()
     shell.output(f"{MAKE} uninstall {places}")
@@ -38,7 +46,7 @@ def test_install_and_uninstall(shell):
 
 
 def test_building_and_installing_run_neither_python_nor_tensq(shell):
-    script = 'make -n -s -C "$ROOT" NVCC= CC=cc CXX=c++ AR=ar BUILD="$PWD/built" install'
+    script = 'make -n -s -C "$ROOT" NVCC= DUCKDB= CC=cc CXX=c++ AR=ar BUILD="$PWD/built" install'
     commands = shell.output(script).replace("\\\n", "").splitlines()
     assert {line.split()[0] for line in commands} == {
         "mkdir",
@@ -48,6 +56,7 @@ def test_building_and_installing_run_neither_python_nor_tensq(shell):
         "rm",
         "ar",
         "install",
+        *("for", "{", "nm"),
     }
 
 
@@ -61,7 +70,7 @@ def test_the_archive_depends_only_on_the_commit(shell):
         touch untracked; echo changed >> README.md; touch -d 2001-01-01 Makefile
         TZ=Asia/Tokyo make -s dist NVCC= BUILD=build"""
     )
-    name = shell.output("tensq --version").strip().replace(" ", "-")
+    name = shell.output("tensq --version").splitlines()[0].replace(" ", "-")
     one, two = (shell.folder / tree / "build" / f"{name}.tar.gz" for tree in ("one", "two"))
     assert one.read_bytes() == two.read_bytes()
     assert one.read_bytes()[4:8] == bytes(4), "gzip's time stamp"
@@ -73,3 +82,15 @@ def test_the_archive_depends_only_on_the_commit(shell):
 
     inside_another = shell.run(f"cd two; tar -xf {one}; make -s -C {name} dist NVCC=")
     assert inside_another.status == 2 and "not a git repository" in inside_another.stderr
+
+
+def test_a_missing_plug_in_names_its_package(shell):
+    shell.output(
+        'tensq "arange(3)" -o a.h5; mkdir -p alone/bin; cp "$(type -P tensq)" alone/bin/tensq'
+    )
+    assert "HDF5          missing: it needs libhdf5-dev" in shell.output(
+        "alone/bin/tensq --version"
+    )
+    for arguments, package in (("x a.h5", "libhdf5-dev"), ("1 -o a.npy.zst", "libzstd-dev")):
+        done = shell.run(f"alone/bin/tensq {arguments}")
+        assert done.status == 2 and package in done.stderr

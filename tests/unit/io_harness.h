@@ -251,7 +251,7 @@ static inline const char *written_with(const struct data *data, const char *name
     const struct format *format = output_format_by_name(name);
     struct producer producer = {produce_item, pour, produce_edges, false};
     struct result result = result_of(data);
-    struct outputs *outputs = outputs_create(&arena, false, &err);
+    struct outputs *outputs = outputs_create(&arena, false, 1, &err);
     struct output *output = NULL;
     struct sink *sink = NULL;
     options.arena = &arena;

@@ -8,7 +8,7 @@
 #define ZSTD_MAGIC "\x28\xb5\x2f\xfd"
 
 /* Bytes on their way through a decompressor, which moves both ends along. */
-struct flow {
+struct byte_flow {
     const char *from;
     size_t from_size;
     char *to;
@@ -18,7 +18,7 @@ struct flow {
 
 /* An implementation embeds one of these as its first member. `close` frees all of it. */
 struct decompressor {
-    bool (*step)(struct decompressor *decompressor, struct flow *flow, struct error *err);
+    bool (*step)(struct decompressor *decompressor, struct byte_flow *flow, struct error *err);
     void (*close)(struct decompressor *decompressor);
 };
 

@@ -25,7 +25,7 @@ struct gunzip {
     z_stream stream;
 };
 
-static bool step(struct decompressor *decompressor, struct flow *flow, struct error *err)
+static bool step(struct decompressor *decompressor, struct byte_flow *flow, struct error *err)
 {
     struct gunzip *gunzip = (struct gunzip *)decompressor;
     z_stream *stream = &gunzip->stream;
@@ -41,9 +41,9 @@ static bool step(struct decompressor *decompressor, struct flow *flow, struct er
     stream->next_out = (Bytef *)flow->to;
     stream->avail_out = flow->to_size < STEP_MAX ? (uInt)flow->to_size : STEP_MAX;
     int status = inflate(stream, Z_NO_FLUSH);
-    *flow = (struct flow){(const char *)stream->next_in, stream->avail_in, (char *)stream->next_out,
-                          flow->to_size - (size_t)((char *)stream->next_out - flow->to),
-                          status == Z_STREAM_END};
+    *flow = (struct byte_flow){
+        (const char *)stream->next_in, stream->avail_in, (char *)stream->next_out,
+        flow->to_size - (size_t)((char *)stream->next_out - flow->to), status == Z_STREAM_END};
     if (status == Z_MEM_ERROR)
         return zlib_fail_memory(gunzip->name, err);
     return status == Z_OK || status == Z_STREAM_END || status == Z_BUF_ERROR ||

@@ -13,7 +13,7 @@ struct unpacker {
     struct decompressor *decompressor; /* NULL at the end */
     int64_t taken;
     char *bytes;
-    struct flow flow;
+    struct byte_flow flow;
 };
 
 static void finish(void *object)
@@ -30,7 +30,7 @@ static bool take(struct unpacking *unpacking, void *bytes, size_t size, size_t *
                  struct error *err)
 {
     struct unpacker *unpacker = (struct unpacker *)unpacking;
-    struct flow *flow = &unpacker->flow;
+    struct byte_flow *flow = &unpacker->flow;
     flow->to = bytes;
     flow->to_size = size;
     while (flow->to_size > 0 && unpacker->decompressor) {

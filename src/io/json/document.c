@@ -8,7 +8,7 @@
 /* What cJSON allocates for a value, with its key, besides their text. */
 enum { VALUE_COST = sizeof(cJSON) + 48 };
 
-struct document {
+struct parsed_document {
     cJSON *root;
     struct budget *budget;
     size_t cost;
@@ -16,7 +16,7 @@ struct document {
 
 static void release(void *object)
 {
-    struct document *tree = object;
+    struct parsed_document *tree = object;
     cJSON_Delete(tree->root);
     budget_refund(tree->budget, tree->cost);
 }
@@ -54,13 +54,13 @@ const cJSON *document_parse(const char *name, int64_t offset, const char *text, 
                   offset + (stop - text));
         return NULL;
     }
-    struct document *tree = arena_alloc(scratch, 1, sizeof *tree, err);
+    struct parsed_document *tree = arena_alloc(scratch, 1, sizeof *tree, err);
     if (!tree || !budget_charge(scratch->budget, cost, err))
         return NULL;
     stop = text;
     errno = 0;
-    *tree = (struct document){cJSON_ParseWithLengthOpts(text, size + 1, &stop, true),
-                              scratch->budget, cost};
+    *tree = (struct parsed_document){cJSON_ParseWithLengthOpts(text, size + 1, &stop, true),
+                                     scratch->budget, cost};
     bool has_room = tree->root || errno != ENOMEM || error_set(err, "%s: out of memory", name);
     if (!arena_defer(scratch, release, tree, err) || !has_room)
         return NULL;

@@ -19,7 +19,7 @@ struct ragged_encoder {
 };
 
 /* An entry of `axis`, and on each axis before it the entry that holds it. */
-struct cursor {
+struct ragged_cursor {
     int axis;
     int64_t entry[RANK_MAX], end[RANK_MAX]; /* `end` is that of the entry's list */
 };
@@ -35,7 +35,7 @@ static int64_t steps_for(const struct nesting *nesting, int axis, int64_t count)
     return steps;
 }
 
-static void seek(struct cursor *cursor, const struct nesting *nesting, int64_t step)
+static void seek(struct ragged_cursor *cursor, const struct nesting *nesting, int64_t step)
 {
     int64_t low = 0, high = nesting->axes[0].count;
     for (int axis = 0;; axis++) {
@@ -58,7 +58,7 @@ static void seek(struct cursor *cursor, const struct nesting *nesting, int64_t s
 }
 
 /* Moves past an entry that is written whole, and closes the lists that end with it. */
-static char *leave_entry(char *at, struct cursor *cursor, bool lines)
+static char *leave_entry(char *at, struct ragged_cursor *cursor, bool lines)
 {
     int axis = cursor->axis;
     for (; ++cursor->entry[axis] == cursor->end[axis] && axis > 0; axis--)
@@ -71,7 +71,8 @@ static char *leave_entry(char *at, struct cursor *cursor, bool lines)
     return at;
 }
 
-static char *encode_step(char *at, const struct ragged_encoder *encoder, struct cursor *cursor)
+static char *encode_step(char *at, const struct ragged_encoder *encoder,
+                         struct ragged_cursor *cursor)
 {
     int axis = cursor->axis;
     const struct nesting_axis *here = &encoder->nesting->axes[axis];
@@ -98,7 +99,7 @@ static size_t encode_block(const void *context, int64_t number, char *bytes)
 {
     const struct ragged_encoder encoder = *(const struct ragged_encoder *)context;
     int64_t first = number * BLOCK_STEPS;
-    struct cursor cursor = {0};
+    struct ragged_cursor cursor = {0};
     seek(&cursor, encoder.nesting, first);
     char *at = bytes;
     for (int64_t left = size_min(BLOCK_STEPS, encoder.steps - first); left > 0; left--)

@@ -11,7 +11,7 @@
 
 enum { FILLS_MAX = 16 };
 
-struct packing {
+struct cf_packing {
     struct recipes r;
     const struct metadata *metadata;
     const struct source *scale, *offset;
@@ -24,7 +24,7 @@ struct packing {
 };
 
 /* NULL unless it is there, and is numbers. */
-static const struct source *numbers_of(const struct packing *p, const char *key)
+static const struct source *numbers_of(const struct cf_packing *p, const char *key)
 {
     const struct metadata_entry *entry = tree_find_note(p->metadata, key);
     const struct data *value = entry ? entry->value : NULL;
@@ -33,7 +33,7 @@ static const struct source *numbers_of(const struct packing *p, const char *key)
                : NULL;
 }
 
-static bool says(const struct packing *p, const char *key, const char *word)
+static bool says(const struct cf_packing *p, const char *key, const char *word)
 {
     const struct metadata_entry *entry = tree_find_note(p->metadata, key);
     return entry && entry->text && strcmp(entry->text, word) == 0;
@@ -49,7 +49,7 @@ static double number_at(const struct source *source, int64_t index, enum dtype d
                                     : (double)bits;
 }
 
-static enum dtype unpacked_dtype(const struct packing *p)
+static enum dtype unpacked_dtype(const struct cf_packing *p)
 {
     enum dtype scale = p->scale && p->scale->dtype == DTYPE_F32 ? DTYPE_F32 : DTYPE_F64;
     bool is_long = dtype_is_integer(p->dtype) && dtype_size(p->dtype) == sizeof(int32_t);
@@ -59,7 +59,7 @@ static enum dtype unpacked_dtype(const struct packing *p)
 }
 
 /* A _FillValue has the bits of the variable, whatever _Unsigned makes of those. */
-static bool collect_fills(struct packing *p, const char *key, const char *name)
+static bool collect_fills(struct cf_packing *p, const char *key, const char *name)
 {
     const struct source *source = numbers_of(p, key);
     int before = p->fill_count;
@@ -77,18 +77,18 @@ static bool collect_fills(struct packing *p, const char *key, const char *name)
     return true;
 }
 
-static void cast(struct packing *p, enum dtype dtype)
+static void cast(struct cf_packing *p, enum dtype dtype)
 {
     p->x = dtype == p->dtype ? p->x : recipe_cast(&p->r, p->x, dtype);
     p->dtype = dtype;
 }
 
-static const struct recipe *constant(struct packing *p, double value)
+static const struct recipe *constant(struct cf_packing *p, double value)
 {
     return recipe_constant(&p->r, p->dtype, &(uint64_t){float_encode(p->dtype, value)});
 }
 
-static void mask(struct packing *p)
+static void mask(struct cf_packing *p)
 {
     const struct recipe *values = p->x;
     for (int i = 0; i < p->fill_count; i++)
@@ -99,7 +99,7 @@ static void mask(struct packing *p)
 }
 
 /* As NumPy's `x *= number`, which works in the wider dtype and rounds back. */
-static void apply(struct packing *p, enum op op, const struct source *number)
+static void apply(struct cf_packing *p, enum op op, const struct source *number)
 {
     enum dtype dtype = p->dtype;
     if (!number)
@@ -109,7 +109,7 @@ static void apply(struct packing *p, enum op op, const struct source *number)
     cast(p, dtype);
 }
 
-static bool drop_attributes(struct packing *p, struct data *data)
+static bool drop_attributes(struct cf_packing *p, struct data *data)
 {
     struct metadata *kept = arena_alloc(p->r.arena, 1, sizeof *kept, p->r.err);
     if (!kept || !(kept->entries = arena_alloc(p->r.arena, p->metadata->count,
@@ -123,14 +123,14 @@ static bool drop_attributes(struct packing *p, struct data *data)
     return true;
 }
 
-static bool check_number(const struct packing *p, const char *key, const char *name)
+static bool check_number(const struct cf_packing *p, const char *key, const char *name)
 {
     const struct source *source = numbers_of(p, key);
     return !tree_find_note(p->metadata, key) || (source && source->count == 1) ||
            error_set(p->r.err, "%s: its %s is not one number", name, key);
 }
 
-static bool unpack_variable(struct packing *p, struct data *data)
+static bool unpack_variable(struct cf_packing *p, struct data *data)
 {
     const char *name = data->source->name;
     const struct recipe *stored = p->x = recipe_of(&p->r, data);
@@ -167,7 +167,7 @@ bool netcdf_unpack(struct arena *arena, struct data *data, struct error *err)
     if (data->kind != DATA_DENSE || data->dictionary || !data->metadata ||
         dtype_is_complex(data->source->dtype))
         return true;
-    struct packing p = {
+    struct cf_packing p = {
         {arena, err}, data->metadata, .stored = data->source->dtype, .dtype = data->source->dtype};
     return unpack_variable(&p, data);
 }

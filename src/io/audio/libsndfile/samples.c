@@ -58,8 +58,18 @@ static void release(void *object)
         sf_close(audio->handle);
 }
 
+static bool refuse_encoding(const struct input *input, struct error *err)
+{
+    return error_set(err,
+                     "%s: its samples are compressed or too wide: WAV is read as floats, or as PCM "
+                     "of up to 32 bits",
+                     input->name);
+}
+
 static bool fail(const struct audio *audio, struct error *err)
 {
+    if (!audio->handle && strstr(sf_strerror(NULL), "unimplemented"))
+        return refuse_encoding(audio->stream.input, err);
     return stream_fail(&audio->stream,
                        !audio->handle || sf_error(audio->handle)
                            ? sf_strerror(audio->handle)
@@ -152,9 +162,7 @@ static bool describe(struct audio *audio, struct data *data, struct error *err)
     struct medium medium = {input->name, .input = input};
     int64_t size;
     if (storage.dtype == DTYPE_COUNT)
-        return error_set(
-            err, "%s: its samples are compressed, and only PCM and floats are read from WAV",
-            input->name);
+        return refuse_encoding(input, err);
     if (info->frames == SF_COUNT_MAX)
         return error_set(
             err, "%s: it does not state its length, as happens when FLAC is written to a pipe",

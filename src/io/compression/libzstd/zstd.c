@@ -31,14 +31,14 @@ struct unzstd {
     ZSTD_DCtx *context;
 };
 
-static bool step(struct decompressor *decompressor, struct flow *flow, struct error *err)
+static bool step(struct decompressor *decompressor, struct byte_flow *flow, struct error *err)
 {
     struct unzstd *unzstd = (struct unzstd *)decompressor;
     ZSTD_inBuffer in = {flow->from, flow->from_size, 0};
     ZSTD_outBuffer out = {flow->to, flow->to_size, 0};
     size_t status = ZSTD_decompressStream(unzstd->context, &out, &in);
-    *flow = (struct flow){flow->from + in.pos, in.size - in.pos, flow->to + out.pos,
-                          out.size - out.pos, status == 0};
+    *flow = (struct byte_flow){flow->from + in.pos, in.size - in.pos, flow->to + out.pos,
+                               out.size - out.pos, status == 0};
     return check(unzstd->name, status, err);
 }
 

@@ -161,7 +161,10 @@ static bool widen(const matvar_t *array, const char *bytes, size_t count, uint32
 {
     size_t unit = array->data_type == MAT_T_UTF8 ? 0 : Mat_SizeOf(array->data_type), at = 0;
     for (size_t i = 0; i < count; i++) {
-        characters[i] = 0;
+        /* MATLAB has saved blank text without its characters. */
+        characters[i] = array->nbytes == 0 ? ' ' : 0;
+        if (array->nbytes == 0)
+            continue;
         if (unit > sizeof *characters || at + (unit ? unit : 1) > array->nbytes)
             return false;
         size_t size = unit ? unit : (size_t)size_max(utf8_decode(bytes + at, &characters[i]), 0);
@@ -180,10 +183,11 @@ static bool copy_text(const struct mat_part *part, const matvar_t *array, void *
     size_t count = (size_t)shape_count(&part->shape);
     uint32_t *characters = arena_alloc(&scratch, count, sizeof *characters, err);
     const char *bytes = array->data ? arena_copy(&scratch, array->data, array->nbytes, err) : "";
-    bool is_copied = characters && bytes &&
-                     check((count == 0 || array->data) && widen(array, bytes, count, characters),
-                           part->name, err) &&
-                     mat_add_rows(part->name, scratch.budget, characters, &part->shape, words, err);
+    bool is_copied =
+        characters && bytes &&
+        check((array->nbytes == 0 || array->data) && widen(array, bytes, count, characters),
+              part->name, err) &&
+        mat_add_rows(part->name, scratch.budget, characters, &part->shape, words, err);
     arena_release(&scratch);
     return is_copied;
 }
@@ -218,16 +222,12 @@ static bool describe_numbers(struct mat_part *part, struct data *data, struct er
     const struct mat_element *element = &variable->file->elements[variable->number];
     struct element_format storage = {.dtype = part->dtype};
     int64_t count = shape_count(&part->shape);
-    bool is_in_file = !part->outer && !element->is_compressed && count > 0, is_made;
-    if (is_in_file &&
-        (element->part_size == 0 ||
-         element->part_size != count * (int64_t)Mat_SizeOf((enum matio_types)element->part_type)))
-        return error_set(err, "%s: corrupt: its numbers do not fit the shape %s", part->name,
-                         shape_text(&part->shape).text);
-    if (is_in_file && element->part_type == types[part->dtype]) {
+    bool is_made;
+    if (!part->outer && element->numbers_start > 0 && element->numbers_type == types[part->dtype] &&
+        count * (int64_t)dtype_size(part->dtype) <= input->size - element->numbers_start) {
         storage.big_endian = variable->file->big_endian;
-        is_made = stored_tensor(&(struct medium){part->name, .input = input}, element->part_start,
-                                storage, &part->shape, data, err);
+        is_made = stored_tensor(&(struct medium){part->name, .input = input},
+                                element->numbers_start, storage, &part->shape, data, err);
     } else {
         variable->parts_left += count > 0;
         is_made = deferred_tensor(input, part->name, storage, &part->shape, decode_numbers, part,
