@@ -98,3 +98,12 @@ def test_what_an_image_cannot_hold(tensq):
     assert_refuses(tensq, "x.npy", "uint8", options=("-o", "a.png", "--to", "image"))
     assert_refuses(tensq, "x.npy", "(6,)", program="ravel(x)", options=("-o", "a.tif"))
     assert_refuses(tensq, "x.npy", "JPEG", program="u8(abs(x))", options=("-o", "a.jpg"))
+
+
+def test_tiff_samples_of_twelve_bits(tensq):
+    path = tensq.folder / "a.tif"
+    tifffile.imwrite(path, np.uint8([[0x12, 0x3A, 0xBC, 0xFF, 0xF0]] * 2), metadata=None)
+    with tifffile.TiffFile(path, mode="r+b") as f:
+        f.pages[0].tags["BitsPerSample"].overwrite(12)
+        f.pages[0].tags["ImageWidth"].overwrite(3)
+    assert_reads(tensq, "a.tif", np.uint16([[0x123, 0xABC, 0xFFF]] * 2))

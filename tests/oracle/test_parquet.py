@@ -78,7 +78,7 @@ def test_what_is_not_read_blocks_nothing_else(tensq):
     others = {
         "day": [datetime.date(2020, 1, 2)],
         "price": [decimal.Decimal("1.10")],
-        "s": [{"a": 1, "b": 2}],
+        "map": pa.array([[(1, 2)]], pa.map_(pa.int8(), pa.int8())),
     }
     pq.write_table(
         pa.table(others | {"n": pa.array([None], pa.int8())}), tensq.folder / "a.parquet"
@@ -90,3 +90,19 @@ def test_what_is_not_read_blocks_nothing_else(tensq):
     )
     for key in others:
         assert_refuses(tensq, "a.parquet", f"a.parquet#{key}", program=f"x.{key} + 1")
+
+
+@needs("Parquet")
+def test_structures_are_records_of_columns(tensq):
+    pairs = pa.map_(pa.int8(), pa.int8())
+    kind = pa.struct([("map", pairs), ("half", pa.float16()), ("float", pa.float32())])
+    point = {"map": [], "half": np.float16(0.5), "float": 0.1}
+    jets = [[{"pt": 5, "tag": {"name": "b"}}, None], None, [{"pt": None, "tag": None}]]
+    table = pa.table({"at": pa.array([point, None, point], kind), "jets": jets})
+    pq.write_table(table, tensq.folder / "a.parquet")
+    assert printed(tensq, "a.parquet#jets") == {
+        "pt": [[5, None], None, [None]],
+        "tag": {"name": [["b", None], None, [None]]},
+    }
+    program = "[x.at.half.dtype, x.at.float.dtype, x.at.float]"
+    assert printed(tensq, "a.parquet", program) == ["float16", "float32", [0.1, None, 0.1]]

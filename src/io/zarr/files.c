@@ -21,12 +21,15 @@ bool zarr_file_open(struct input *store, const char *path, struct zarr_file *fil
         /* It stands for a chunk that has not been fetched, not for one that was never written. */
         return lstat(path, &status) != 0 || error_set(err, "%s: the link leads nowhere", path);
     }
-    if (fstat(file->fd, &status) == 0 && S_ISREG(status.st_mode)) {
+    bool is_regular =
+        fstat(file->fd, &status) == 0
+            ? S_ISREG(status.st_mode) || error_set(err, "%s: is not a regular file", path)
+            : error_set(err, "%s: cannot open: %s", path, strerror(errno));
+    if (is_regular)
         file->size = status.st_size;
-        return true;
-    }
-    zarr_file_close(file);
-    return error_set(err, "%s: is not a regular file", path);
+    else
+        zarr_file_close(file);
+    return is_regular;
 }
 
 void zarr_file_close(struct zarr_file *file)

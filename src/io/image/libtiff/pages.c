@@ -100,19 +100,28 @@ static struct tiff_page take_page(TIFF *handle)
     return page;
 }
 
-/* Samples of under a byte, whose rows are padded, or numbers in a palette. In place, from the end.
- */
+/* Of up to 16 bits, the highest first. */
+static unsigned take_bits(const uint8_t *row, int64_t first, int bits)
+{
+    unsigned window = 0;
+    int64_t end = first + bits;
+    for (int64_t at = first / CHAR_BIT; at * CHAR_BIT < end; at++)
+        window = window << CHAR_BIT | row[at];
+    return window >> (-end & (CHAR_BIT - 1)) & ((1U << bits) - 1);
+}
+
+/* Samples that fill no whole bytes, whose rows are padded, or numbers in a palette. In place, from
+ * the end. */
 static void expand(const struct tiff *tiff, uint8_t *bytes, int64_t rows, int64_t samples,
                    uint16_t *const *palette)
 {
     int bits = tiff->page.bits;
+    size_t size = (size_t)tiff->chunks.element_size;
     for (int64_t row = rows, stride = size_divide_up(samples * bits, CHAR_BIT); row-- > 0;) {
         for (int64_t i = samples; i-- > 0;) {
-            int value = bytes[row * stride + i * bits / CHAR_BIT] >>
-                            (CHAR_BIT - bits - i * bits % CHAR_BIT) &
-                        ((1 << bits) - 1);
+            unsigned value = take_bits(bytes + row * stride, i * bits, bits);
             if (!palette)
-                bytes[row * samples + i] = (uint8_t)value;
+                memcpy(bytes + (size_t)(row * samples + i) * size, &value, size);
             for (int channel = 0; palette && channel < PALETTE_CHANNELS; channel++)
                 bytes[(row * samples + i) * PALETTE_CHANNELS + channel] =
                     (uint8_t)(palette[channel][value] >> CHAR_BIT);
@@ -146,7 +155,7 @@ static bool read_chunk(struct tiff *tiff, const int64_t *index, char *bytes, str
         (has_palette &&
          !TIFFGetField(handle, TIFFTAG_COLORMAP, &palette[0], &palette[1], &palette[2])))
         return fail(tiff, err);
-    if (has_palette || page->bits < CHAR_BIT)
+    if (has_palette || page->bits % CHAR_BIT != 0)
         expand(tiff, (uint8_t *)bytes, rows, samples, has_palette ? palette : NULL);
     return true;
 }
@@ -182,6 +191,14 @@ static bool note_texts(struct tiff *tiff, struct metadata *metadata, struct erro
     return true;
 }
 
+static bool ends_within_file(const struct tiff *tiff, const struct tiff_page *page)
+{
+    uint32_t last = (page->is_tiled ? TIFFNumberOfTiles : TIFFNumberOfStrips)(tiff->handle) - 1;
+    uint64_t start = TIFFGetStrileOffset(tiff->handle, last),
+             size = (uint64_t)tiff->stream.input->size;
+    return start <= size && TIFFGetStrileByteCount(tiff->handle, last) <= size - start;
+}
+
 /* Thumbnails and the smaller levels of a pyramid are no pages. */
 static bool list_pages(struct tiff *tiff, struct error *err)
 {
@@ -191,6 +208,8 @@ static bool list_pages(struct tiff *tiff, struct error *err)
         struct tiff_page page = take_page(tiff->handle);
         TIFFGetField(tiff->handle, TIFFTAG_SUBFILETYPE, &kind);
         if (!(kind & FILETYPE_REDUCEDIMAGE)) {
+            if (!ends_within_file(tiff, &page))
+                return stream_fail(&tiff->stream, "its pixels do not lie within it", err);
             if (tiff->count > 0 && memcmp(&page, &tiff->page, sizeof page) != 0)
                 return error_set(
                     err, "%s: its pages differ in size, type or tiling, and so do not stack",
@@ -228,7 +247,7 @@ static enum dtype dtype_of(const struct tiff_page *page)
 {
     bool is_unsigned =
         page->sample_format == SAMPLEFORMAT_UINT || page->sample_format == SAMPLEFORMAT_VOID;
-    bool fits_byte = is_unsigned && page->bits > 0 && CHAR_BIT % page->bits == 0;
+    bool fits_byte = is_unsigned && page->bits > 0 && page->bits <= CHAR_BIT;
     if (page->photometric == PHOTOMETRIC_YCBCR ||
         (page->photometric == PHOTOMETRIC_PALETTE && (!fits_byte || page->channels != 1)))
         return DTYPE_COUNT;
@@ -240,7 +259,9 @@ static enum dtype dtype_of(const struct tiff_page *page)
                                            : dtype_is_float(dtype) ? SAMPLEFORMAT_IEEEFP
                                                                    : SAMPLEFORMAT_COMPLEXIEEEFP)))
             return dtype;
-    return fits_byte ? DTYPE_U8 : DTYPE_COUNT;
+    return fits_byte                                   ? DTYPE_U8
+           : is_unsigned && page->bits / CHAR_BIT == 1 ? DTYPE_U16
+                                                       : DTYPE_COUNT;
 }
 
 static bool describe(struct tiff *tiff, struct data *data, struct error *err)

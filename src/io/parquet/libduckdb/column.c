@@ -66,10 +66,25 @@ static bool add_values(struct column_scan *scan, duckdb_vector vector, idx_t fir
     return !scan->values || add_numbers(scan, vector, first, count, err);
 }
 
+/* Those that lie between the lists of this axis and the next. Where one is null, so are its fields.
+ */
+static duckdb_vector enter_structures(const struct parquet_column *column, duckdb_vector vector,
+                                      int axis)
+{
+    for (int i = 0; i < column->step_count && axis >= 0; i++) {
+        if (column->steps[i] < 0)
+            axis--;
+        else if (axis == 0)
+            vector = duckdb_struct_vector_get_child(vector, (idx_t)column->steps[i]);
+    }
+    return vector;
+}
+
 static bool visit(struct column_scan *scan, duckdb_vector vector, int axis, idx_t first,
                   idx_t count, struct error *err)
 {
     struct column_axis *own = &scan->axes[axis];
+    vector = enter_structures(scan->column, vector, axis);
     bool is_last = axis == scan->column->depth;
     own->count += (int64_t)count;
     for (idx_t i = first; (scan->measures || !is_last) && i < first + count; i++) {

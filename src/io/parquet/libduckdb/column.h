@@ -4,6 +4,9 @@
 
 #include "io/parquet/libduckdb/query.h"
 
+enum { COLUMN_STEPS_MAX = 32 };
+
+/* The values of a column, or of one field of its structures. */
 struct parquet_column {
     struct input *input;
     const char *name;
@@ -13,6 +16,10 @@ struct parquet_column {
     enum dtype dtype; /* of those, unless they are text */
     bool is_text;
     int64_t nulls; /* as the file states them, or -1 if it does not */
+
+    /* The way to its values: the number of a field at each structure, and -1 at each list. */
+    int steps[COLUMN_STEPS_MAX];
+    int step_count;
 };
 
 /* The column lasts as long as its input. One of lists is read now, for their lengths. */

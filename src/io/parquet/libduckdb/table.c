@@ -1,29 +1,26 @@
-/* What the footer of a file says: its columns, their types and nulls, and its metadata. */
+/* Going down through the type of each column to its values. */
 #include "base/sizes.h"
 #include "io/archive.h"
 #include "io/parquet/libduckdb/calls.h"
 #include "io/parquet/libduckdb/column.h"
+#include "io/parquet/libduckdb/footer.h"
 #include "io/plugin.h"
 
-struct parquet_field {
-    struct parquet_column column;
-    const char *key, *refusal;
-    bool is_half; /* DuckDB gives float16 as FLOAT */
-    bool is_required;
-    int64_t leaf; /* the number of its first column of values, by which statistics go */
-};
-
 struct parquet_table {
-    struct input *input;
-    struct parquet_field *fields;
-    size_t count, named;
-    int64_t rows, leaves;
-    int64_t
-        open_nodes; /* of the schema that still belong to the last field named; -1 at the root */
-    struct metadata *metadata;
+    struct parquet_footer footer;
+    struct error *err;
+    duckdb_logical_type *types; /* of the columns */
+    size_t type_count, next_leaf;
 };
 
-static void take_type(struct parquet_field *field, duckdb_logical_type type)
+static bool fail_schema(const struct parquet_table *table)
+{
+    return error_set(table->err, "%s: corrupt: its schema does not match its columns",
+                     table->footer.input->name);
+}
+
+/* That of text is the dtype of its codes. DTYPE_COUNT if it is not read. */
+static enum dtype dtype_of(duckdb_type id)
 {
     static const struct {
         duckdb_type id;
@@ -34,171 +31,145 @@ static void take_type(struct parquet_field *field, duckdb_logical_type type)
                  {DUCKDB_TYPE_USMALLINT, DTYPE_U16}, {DUCKDB_TYPE_UINTEGER, DTYPE_U32},
                  {DUCKDB_TYPE_UBIGINT, DTYPE_U64},   {DUCKDB_TYPE_FLOAT, DTYPE_F32},
                  {DUCKDB_TYPE_DOUBLE, DTYPE_F64},    {DUCKDB_TYPE_VARCHAR, DTYPE_I32}};
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (types[i].id == id)
+            return types[i].dtype;
+    return DTYPE_COUNT;
+}
+
+static const char *what_is(duckdb_type id)
+{
+    return id == DUCKDB_TYPE_DECIMAL ? "a column of decimals"
+           : id == DUCKDB_TYPE_BLOB  ? "a column of bytes"
+           : id == DUCKDB_TYPE_MAP   ? "a column of maps"
+           : id == DUCKDB_TYPE_LIST || id == DUCKDB_TYPE_STRUCT
+               ? "a column that nests too deeply"
+               : "a column of dates, times or another type that is no number and no text";
+}
+
+/* Nulls further up count for a field of a structure too, so its own statistics do not tell. */
+static bool describe_values(struct parquet_table *table, struct parquet_column model,
+                            duckdb_type id, const struct tree_place *place, struct data *data)
+{
+    struct input *input = model.input;
+    if (table->next_leaf >= table->footer.leaf_count)
+        return fail_schema(table);
+    const struct parquet_leaf *leaf = &table->footer.leaves[table->next_leaf++];
+    model.name = place->name;
+    model.is_text = id == DUCKDB_TYPE_VARCHAR;
+    model.dtype = id == DUCKDB_TYPE_FLOAT && leaf->is_half ? DTYPE_F16 : dtype_of(id);
+    model.nulls = model.step_count > 0 ? -1 : leaf->nulls;
+    if (!tree_wants(input, place->path))
+        return true;
+    if (model.dtype == DTYPE_COUNT)
+        return tree_refuse_type(input->arena, place->name, what_is(id), data, table->err);
+    struct parquet_column *column = arena_copy(input->arena, &model, sizeof model, table->err);
+    return column && (column_data(column, data, table->err) ||
+                      tree_refuse(input->arena, data, REFUSED_DAMAGE, table->err));
+}
+
+static bool describe(struct parquet_table *table, struct parquet_column model,
+                     duckdb_logical_type type, const struct tree_place *place, struct data *data);
+
+/* Takes over the type. */
+static bool describe_below(struct parquet_table *table, struct parquet_column model, int step,
+                           duckdb_logical_type type, const struct tree_place *place,
+                           struct data *data)
+{
+    model.steps[model.step_count++] = step;
+    model.depth += step < 0;
+    bool is_described = describe(table, model, type, place, data);
+    duckdb_destroy_logical_type(&type);
+    return is_described;
+}
+
+static bool describe_fields(struct parquet_table *table, const struct parquet_column *model,
+                            duckdb_logical_type type, const struct tree_place *place,
+                            struct data *record)
+{
+    struct arena *arena = model->input->arena;
+    record->kind = DATA_RECORD;
+    for (idx_t i = 0; i < duckdb_struct_type_child_count(type); i++) {
+        char *key = duckdb_struct_type_child_name(type, i);
+        struct data *item = tree_add(arena, record, key ? key : "", table->err);
+        struct tree_place below;
+        duckdb_free(key);
+        if (!item || !tree_descend(arena, place, item->key, &below, table->err) ||
+            !describe_below(table, *model, (int)i, duckdb_struct_type_child_type(type, i), &below,
+                            item))
+            return false;
+    }
+    return true;
+}
+
+/* Takes over the type. */
+static size_t count_leaves(duckdb_logical_type type)
+{
     duckdb_type id = duckdb_get_type_id(type);
-    field->refusal = id == DUCKDB_TYPE_DECIMAL ? "a column of decimals"
-                     : id == DUCKDB_TYPE_BLOB  ? "a column of bytes"
-                     : id == DUCKDB_TYPE_STRUCT || id == DUCKDB_TYPE_MAP
-                         ? "a column of structures or maps"
-                         : "a column of dates, times or another type that is no number and no text";
-    field->column.is_text = id == DUCKDB_TYPE_VARCHAR;
-    for (size_t i = 0; i < COUNT_OF(types); i++) {
-        field->column.dtype = types[i].id == id ? types[i].dtype : field->column.dtype;
-        field->refusal = types[i].id == id ? NULL : field->refusal;
-    }
-    if (id == DUCKDB_TYPE_LIST && ++field->column.depth < RANK_MAX) {
-        take_type(field, type = duckdb_list_type_child_type(type));
-        duckdb_destroy_logical_type(&type);
-    }
+    size_t count = id == DUCKDB_TYPE_MAP ? count_leaves(duckdb_map_type_key_type(type)) +
+                                               count_leaves(duckdb_map_type_value_type(type))
+                   : id == DUCKDB_TYPE_LIST ? count_leaves(duckdb_list_type_child_type(type))
+                                            : id != DUCKDB_TYPE_STRUCT;
+    for (idx_t i = 0; id == DUCKDB_TYPE_STRUCT && i < duckdb_struct_type_child_count(type); i++)
+        count += count_leaves(duckdb_struct_type_child_type(type, i));
+    duckdb_destroy_logical_type(&type);
+    return count;
+}
+
+static bool describe(struct parquet_table *table, struct parquet_column model,
+                     duckdb_logical_type type, const struct tree_place *place, struct data *data)
+{
+    duckdb_type id = duckdb_get_type_id(type);
+    bool may_descend = model.step_count < COLUMN_STEPS_MAX && model.depth + 1 < RANK_MAX;
+    if (id == DUCKDB_TYPE_LIST && may_descend)
+        return describe_below(table, model, -1, duckdb_list_type_child_type(type), place, data);
+    if (id == DUCKDB_TYPE_STRUCT && may_descend)
+        return describe_fields(table, &model, type, place, data);
+    size_t first = table->next_leaf;
+    bool is_described = describe_values(table, model, id, place, data);
+    table->next_leaf = first + count_leaves(duckdb_create_list_type(type));
+    return is_described;
 }
 
 static bool take_types(void *context, duckdb_result *result, struct error *err)
 {
     struct parquet_table *table = context;
-    table->count = duckdb_column_count(result);
-    table->fields = arena_alloc(table->input->arena, table->count, sizeof *table->fields, err);
-    for (size_t i = 0; table->fields && i < table->count; i++) {
-        duckdb_logical_type type = duckdb_column_logical_type(result, i);
-        table->fields[i].column = (struct parquet_column){table->input, .number = i + 1};
-        take_type(&table->fields[i], type);
-        duckdb_destroy_logical_type(&type);
-    }
-    return table->fields != NULL;
+    size_t count = duckdb_column_count(result);
+    table->types = arena_alloc(table->footer.input->arena, count, sizeof *table->types, err);
+    for (; table->types && table->type_count < count; table->type_count++)
+        table->types[table->type_count] = duckdb_column_logical_type(result, table->type_count);
+    return table->types != NULL;
 }
 
-static bool fail_schema(const struct parquet_table *table, struct error *err)
+static bool describe_columns(struct parquet_table *table, struct data *data)
 {
-    return error_set(err, "%s: corrupt: its schema does not match its columns", table->input->name);
-}
-
-/* The schema is a tree, depth first. DuckDB renames columns that differ only in letter case. */
-#define SCHEMA                                                                     \
-    "SELECT name, num_children::BIGINT, (type = 'FIXED_LEN_BYTE_ARRAY')::BIGINT, " \
-    "(repetition_type = 'REQUIRED')::BIGINT FROM parquet_schema($1)"
-enum { NODE_NAME, NODE_CHILDREN, NODE_IS_BYTES, NODE_IS_REQUIRED };
-
-static bool take_schema(void *context, duckdb_data_chunk rows, struct error *err)
-{
-    struct parquet_table *table = context;
-    for (idx_t row = 0; row < duckdb_data_chunk_get_size(rows); row++) {
-        int64_t children = size_clamp(query_integer(rows, NODE_CHILDREN, row, 0), 0, INT32_MAX);
-        if (table->open_nodes < 0) {
-            table->open_nodes = 0;
-            continue;
-        }
-        if (table->open_nodes == 0) {
-            size_t size;
-            const char *key = query_text(duckdb_data_chunk_get_vector(rows, NODE_NAME), row, &size);
-            if (table->named == table->count)
-                return fail_schema(table, err);
-            struct parquet_field *field = &table->fields[table->named++];
-            field->leaf = table->leaves;
-            field->is_required = query_integer(rows, NODE_IS_REQUIRED, row, 0);
-            table->open_nodes = 1;
-            if (!(field->key = arena_copy(table->input->arena, key, size, err)))
-                return false;
-        }
-        table->open_nodes += children - 1;
-        table->leaves += children == 0;
-        table->fields[table->named - 1].is_half |= query_integer(rows, NODE_IS_BYTES, row, 0) != 0;
-    }
-    return true;
-}
-
-#define NULLS                                                                      \
-    "SELECT column_id::BIGINT, CASE WHEN count(stats_null_count) = count(*) THEN " \
-    "max(stats_null_count)::BIGINT END FROM parquet_metadata($1) GROUP BY 1"
-
-static bool take_nulls(void *context, duckdb_data_chunk rows, struct error *err)
-{
-    struct parquet_table *table = context;
-    (void)err;
-    for (idx_t row = 0; row < duckdb_data_chunk_get_size(rows); row++) {
-        int64_t leaf = query_integer(rows, 0, row, -1);
-        for (struct parquet_field *field = table->fields; field < table->fields + table->count;
-             field++)
-            if (field->leaf == leaf && !field->is_required)
-                field->column.nulls = query_integer(rows, 1, row, -1);
-    }
-    return true;
-}
-
-#define ROW_COUNT "SELECT sum(num_rows)::BIGINT FROM parquet_file_metadata($1)"
-
-static bool take_row_count(void *context, duckdb_data_chunk rows, struct error *err)
-{
-    struct parquet_table *table = context;
-    table->rows = query_integer(rows, 0, 0, -1);
-    return table->rows >= 0 || fail_schema(table, err);
-}
-
-#define KEYS "SELECT key, value FROM parquet_kv_metadata($1)"
-
-/* The schema of Arrow is a second copy, in base 64, which would be false of any output. */
-static bool take_keys(void *context, duckdb_data_chunk rows, struct error *err)
-{
-    struct parquet_table *table = context;
-    struct arena *arena = table->input->arena;
-    for (idx_t row = 0; row < duckdb_data_chunk_get_size(rows); row++) {
-        size_t key_size, size;
-        struct data value = {0};
-        const char *key = query_text(duckdb_data_chunk_get_vector(rows, 0), row, &key_size);
-        const char *text = query_text(duckdb_data_chunk_get_vector(rows, 1), row, &size);
-        if (!(key = arena_copy(arena, key, key_size, err)) ||
-            (strcmp(key, "ARROW:schema") != 0 && !tree_find_note(table->metadata, key) &&
-             !(tree_string(arena, table->input->name, text, size, &value, err) &&
-               tree_note(arena, table->metadata, key, &value, err))))
+    const struct parquet_footer *footer = &table->footer;
+    struct input *input = footer->input;
+    struct tree_place top = tree_top(input), place;
+    *data = (struct data){DATA_RECORD, .metadata = footer->metadata, .is_table = true};
+    if (table->type_count != footer->count)
+        return fail_schema(table);
+    for (size_t i = 0; i < footer->count; i++) {
+        struct data *item = tree_add(input->arena, data, footer->fields[i].key, table->err);
+        table->next_leaf = footer->fields[i].first_leaf;
+        if (!item || !tree_descend(input->arena, &top, item->key, &place, table->err) ||
+            !describe(table, (struct parquet_column){input, .number = i + 1, footer->rows},
+                      table->types[i], &place, item))
             return false;
     }
-    return true;
-}
-
-static bool read_footer(struct parquet_table *table, struct error *err)
-{
-    static const struct {
-        const char *sql;
-        struct query_reader reader;
-    } queries[] = {{"SELECT * FROM " PARQUET_ROWS " LIMIT 0", {.begin = take_types}},
-                   {SCHEMA, {.take = take_schema}},
-                   {NULLS, {.take = take_nulls}},
-                   {ROW_COUNT, {.take = take_row_count}},
-                   {KEYS, {.take = take_keys}}};
-    for (size_t i = 0; i < COUNT_OF(queries); i++) {
-        struct query_reader reader = queries[i].reader;
-        reader.context = table;
-        if (!query_run(table->input, table->input->name, queries[i].sql, reader, err))
-            return false;
-    }
-    return table->named == table->count || fail_schema(table, err);
-}
-
-static bool add_field(const struct parquet_table *table, struct parquet_field *field,
-                      struct data *record, struct error *err)
-{
-    struct input *input = table->input;
-    struct parquet_column *column = &field->column;
-    struct data *item = tree_add(input->arena, record, field->key, err);
-    if (!item || !(column->name = archive_name(input->arena, input->name, field->key, err)))
-        return false;
-    column->rows = table->rows;
-    column->dtype = column->dtype == DTYPE_F32 && field->is_half ? DTYPE_F16 : column->dtype;
-    return !tree_wants(input, field->key) ||
-           (field->refusal ? tree_refuse_type(input->arena, column->name, field->refusal, item, err)
-                           : column_data(column, item, err) ||
-                                 tree_refuse(input->arena, item, REFUSED_DAMAGE, err));
+    return archive_check_keys(input, data, table->err);
 }
 
 static bool read_file(struct input *input, struct data *data, struct error *err)
 {
-    struct parquet_table table = {input, .open_nodes = -1,
-                                  .metadata =
-                                      arena_alloc(input->arena, 1, sizeof *table.metadata, err)};
-    if (!table.metadata || !query_prepare(input, err) || !read_footer(&table, err))
-        return false;
-    *data = (struct data){DATA_RECORD, .metadata = table.metadata, .is_table = true};
-    for (size_t i = 0; i < table.count; i++)
-        if (!add_field(&table, &table.fields[i], data, err))
-            return false;
-    return archive_check_keys(input, data, err);
+    struct parquet_table table = {{.input = input}, .err = err};
+    bool is_read = query_prepare(input, err) && footer_read(&table.footer, err) &&
+                   query_run(input, input->name, "SELECT * FROM " PARQUET_ROWS " LIMIT 0",
+                             (struct query_reader){take_types, NULL, &table}, err) &&
+                   describe_columns(&table, data);
+    for (size_t i = 0; i < table.type_count; i++)
+        duckdb_destroy_logical_type(&table.types[i]);
+    return is_read;
 }
 
 static const struct duckdb_calls calls = {read_file};
