@@ -1,8 +1,9 @@
 /* The command's surroundings: its folder, environment and standard streams. */
 #include "command.h"
 
-#include <ftw.h>
+#include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -87,6 +88,11 @@ void command_put(const char *name, struct bytes content)
     require(fd >= 0 && write(fd, content.start, content.size) == (ssize_t)content.size,
             "an input file can be written");
     close(fd);
+}
+
+void command_make_folder(const char *name)
+{
+    require(mkdirat(folder, name, S_IRWXU) == 0 || errno == EEXIST, "an input folder can be made");
 }
 
 static void feed(struct bytes piped)

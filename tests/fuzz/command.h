@@ -30,6 +30,7 @@ void command_prepare(void);
 
 /* Replaces a file of the scratch folder. */
 void command_put(const char *name, struct bytes content);
+void command_make_folder(const char *name);
 
 /* Runs tensq with `piped` on standard input, and arguments that end in NULL. Aborts if the run
  * breaks a rule that holds for all input, such as by leaving a descriptor open. */

@@ -74,6 +74,14 @@ static void check_diff(const struct reading *reading, const char *argument)
     outcome_free(outcome);
 }
 
+/* Typed JSON would take the strings for an error, and .npz does not say which float8 it has. */
+static const char *typed_format(const struct reading *reading)
+{
+    if (!reading->has_strings)
+        return "typed-json";
+    return strcmp(reading->format, "pt") == 0 ? "safetensors" : "npz";
+}
+
 void reader_check(const struct reading *reading, unsigned choice)
 {
     char argument[PATH_MAX];
@@ -88,7 +96,7 @@ void reader_check(const struct reading *reading, unsigned choice)
         check_round_trip(reading, argument, reading->format);
         break;
     case TYPED_ROUND_TRIP:
-        check_round_trip(reading, argument, reading->has_strings ? "npz" : "typed-json");
+        check_round_trip(reading, argument, typed_format(reading));
         break;
     case DIFF:
         check_diff(reading, argument);

@@ -14,6 +14,7 @@ struct bit_plane {
     int start, bits, run;
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that rows read best. */
 struct gguf_type {
     const char *name;
     int block, size;  /* in elements, and in bytes */

@@ -159,8 +159,9 @@ bool classic_locate(struct input *input, struct layout **layouts, size_t *count,
     uint64_t listed;
     if (!cursor_take(&c.cursor, magic, sizeof magic, err))
         return false;
+    static const char versions[] = {1, 2, VERSION_WIDE};
     if (memcmp(magic, "CDF", strlen("CDF")) != 0 ||
-        !memchr("\1\2\5", magic[WORD - 1], strlen("\1\2\5")))
+        !memchr(versions, magic[WORD - 1], sizeof versions))
         return error_set(err, "%s: not a NetCDF file: it has no signature of one", input->name);
     c.count_size = magic[WORD - 1] == VERSION_WIDE ? LONG_WORD : WORD;
     c.offset_size = magic[WORD - 1] >= VERSION_WIDE_OFFSETS ? LONG_WORD : WORD;

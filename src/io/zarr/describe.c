@@ -179,7 +179,7 @@ static const char *name_of(const cJSON *extension)
 
 static bool is_named(const cJSON *extension, const char *name)
 {
-    return name_of(extension) && strcmp(name_of(extension), name) == 0;
+    return extension && name_of(extension) && strcmp(name_of(extension), name) == 0;
 }
 
 static const cJSON *option_of(const cJSON *extension, const char *key)

@@ -3,7 +3,6 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "../reader.h"
 
@@ -25,7 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
            start = length + (length < input.size);
     struct bytes document = {input.start, length},
                  chunk = {(const char *)input.start + start, input.size - start};
-    mkdir(store, S_IRWXU);
+    command_make_folder(store);
     put(store, is_old ? ".zarray" : "zarr.json", document);
     put(store, "0.0", chunk);
     if (is_old)

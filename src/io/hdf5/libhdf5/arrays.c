@@ -148,7 +148,7 @@ static bool describe(const struct h5_describer *d, const struct h5_part *part, s
 bool h5_take_shape(struct h5_array *array, bool *is_null, struct error *err)
 {
     hid_t space = array->attribute ? H5Aget_space(array->id) : H5Dget_space(array->id);
-    hsize_t extents[H5S_MAX_RANK];
+    hsize_t extents[H5S_MAX_RANK] = {0};
     int rank = H5Sget_simple_extent_ndims(space);
     bool is_taken = (rank >= 0 && rank <= H5S_MAX_RANK &&
                      H5Sget_simple_extent_dims(space, extents, NULL) == rank) ||

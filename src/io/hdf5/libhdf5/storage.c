@@ -78,7 +78,7 @@ static void close_type(void *type)
 static void find_origin(const struct shape *chunk, const int64_t *index, hsize_t *start)
 {
     for (int axis = 0; axis < chunk->rank; axis++)
-        start[axis] = (hsize_t)(index[axis] * chunk->extent[axis]);
+        start[axis] = (hsize_t)index[axis] * (hsize_t)chunk->extent[axis];
 }
 
 /* Reads what lies within the dataset of a box at `start`, into room for the whole box. */

@@ -61,7 +61,7 @@ static uint8_t *lower_type(uint8_t *type, const uint8_t *end, int depth)
     static const uint8_t property_sizes[] = {
         [H5T_INTEGER] = 4, [H5T_FLOAT] = 12, [H5T_TIME] = 2, [H5T_BITFIELD] = 4};
     uint8_t *at = depth < NESTING_MAX ? skip(type, end, TYPE_PREFIX) : NULL, *base = at;
-    if (!at)
+    if (!type || !at)
         return NULL;
     int class = *type % (1 << CLASS_BITS), version = *type >> CLASS_BITS;
     uint64_t members = little(type + 1, sizeof(uint16_t)),

@@ -249,9 +249,9 @@ static bool describe_fields(const struct mat_part *part, matvar_t *array, size_t
     record->kind = DATA_RECORD;
     for (size_t i = 0, index = number * count; i < count; i++, index++) {
         struct tree_place below;
-        struct data *item =
-            check(keys && keys[i], place->name, err) ? tree_add(arena, record, keys[i], err) : NULL;
-        if (!item || !tree_descend(arena, place, keys[i], &below, err) ||
+        const char *key = keys ? keys[i] : NULL;
+        struct data *item = check(key, place->name, err) ? tree_add(arena, record, key, err) : NULL;
+        if (!item || !tree_descend(arena, place, key, &below, err) ||
             !describe((struct mat_part){part->variable, part, .index = index},
                       child_of(array, index), &below, item, err))
             return false;
