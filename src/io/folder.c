@@ -91,7 +91,7 @@ static bool visit(const struct folder_walk *walk, const char *path, const struct
         return outer && errno == ENOENT ? add_file(walk, path, false) : fail(walk, path, errno);
     if (outer && !S_ISDIR(trail.status.st_mode))
         return add_file(walk, path, !S_ISREG(trail.status.st_mode));
-    if (outer && !folder_is(path))
+    if (outer && format_of_folder(path, &(struct folder_mark){0}))
         return add_file(walk, path, false);
     for (; outer; outer = outer->outer)
         if (outer->status.st_dev == trail.status.st_dev &&

@@ -21,6 +21,9 @@ from .formats import (
 
 pytestmark = only_reads
 
+# Once netCDF4 is imported, h5py would find its filters, which are for another libhdf5.
+hdf5plugin.register(force=True)
+
 STORAGES = {
     "contiguous": {},
     "chunks": {"chunks": (3, 7, 2)},
