@@ -9,41 +9,48 @@ declare -ga _tensq_topics=(
     functions options
 )
 declare -ga _tensq_functions=(
-    abs absolute acos acosh add all allclose amax amin angle any append arange arccos arccosh arcsin
-    arcsinh arctan arctan2 arctanh argmax argmin argpartition argsort argwhere around array
-    array_equal array_split asarray ascontiguousarray asin asinh astype atan atan2 atanh atleast_1d
-    atleast_2d average bf16 bincount bitwise_and bitwise_invert bitwise_left_shift bitwise_not
-    bitwise_or bitwise_right_shift bitwise_xor blackman bmm bool broadcast_arrays broadcast_shapes
-    broadcast_to c128 c64 can_cast cat cbrt cdist ceil chunk clamp clip clone column_stack complex
-    concat concatenate conj conjugate contiguous copy copysign corrcoef cos cosh count count_nonzero
-    cov cross cumprod cumsum cumulative_prod cumulative_sum deg2rad degrees delete dense diag
-    diagonal dict diff digitize divide divmod dot drop_none dstack dtype einsum empty empty_like
-    endswith enumerate equal erf exp exp2 expand expand_dims expm1 eye f16 f32 f64 fabs
-    fill_diagonal fill_none filter finfo fix flatnonzero flatten flip fliplr flipud float
-    float4_e2m1fn float8_e4m3fn float8_e4m3fnuz float8_e5m2 float8_e5m2fnuz float8_e8m0fnu
-    float_bits floor floor_divide fmax fmin fmod fnmatch format frexp from_offsets full full_like
-    gather gcd gelu geomspace get gradient greater greater_equal hamming hanning heaviside histogram
-    histogram2d hsplit hstack hypot i16 i32 i64 i8 identity iinfo imag index index_select indices
-    inner insert int interp intersect1d invert is_floating_point is_none isclose isdtype isfinite
-    isin isinf isinstance isnan isscalar issubdtype item items iter ix_ join keys kron lcm ldexp
-    left_shift len less less_equal lexsort linspace list load_like load_tile load_tile_like log
-    log10 log1p log2 log_softmax logaddexp logcumsumexp logical_and logical_not logical_or
-    logical_xor logspace logsumexp lower map masked_fill matmul matrix_transpose max maximum mean
-    median meshgrid metadata min minimum mod moveaxis multiply nan_to_num nanargmax nanargmin
-    nancumprod nancumsum nanmax nanmean nanmedian nanmin nanpercentile nanprod nanquantile nanstd
-    nansum nanvar narrow ndim negative next nextafter nonzero norm not_equal num num_tiles numel
-    offsets one_hot ones ones_like outer packbits pad pad_none partition percentile permutation
-    permute permute_dims polyval positive pow power print prod ptp put_along_axis quantile rad2deg
-    radians ragged rand randint randn range ravel ravel_multi_index real reciprocal relu remainder
-    removeprefix removesuffix repeat repeat_interleave replace repr reshape result_type reversed
-    right_shift rint roll rot90 round rsqrt scatter scatter_add searchsorted select setdiff1d shape
-    sigmoid sign signbit silu sin sinc sinh size slice sliding_window_view softmax sort sorted split
-    sqrt square squeeze stack startswith std store_tile str strip subtract sum swapaxes take
-    take_along_axis tan tanh tensordot tile tiles to tolist topk trace transpose trapezoid tri tril
-    tril_indices triu triu_indices true_divide trunc tuple u16 u32 u64 u8 unbind unflatten union1d
-    unique unique_all unique_counts unique_inverse unique_values unpackbits unravel_index unsqueeze
-    unstack untile unwrap upper values var vdot vecdot vector_norm view vsplit vstack where zeros
-    zeros_like zip
+    abs absolute acos acosh adaptive_avg_pool2d add all allclose amax amin angle any append arange
+    arccos arccosh arcsin arcsinh arctan arctan2 arctanh argmax argmin argpartition argsort argwhere
+    around array array_equal array_split asarray ascontiguousarray asin asinh astype atan atan2
+    atanh atleast_1d atleast_2d average avg_pool1d avg_pool2d batch_norm bf16
+    binary_cross_entropy_with_logits bincount bitwise_and bitwise_invert bitwise_left_shift
+    bitwise_not bitwise_or bitwise_right_shift bitwise_xor blackman bmm bool broadcast_arrays
+    broadcast_shapes broadcast_to c128 c64 can_cast cat cbrt cdist ceil cholesky chunk clamp clip
+    clone column_stack complex concat concatenate cond conj conjugate contiguous conv1d conv2d
+    conv3d conv_transpose1d conv_transpose2d convolve copy copysign corrcoef correlate cos cosh
+    cosine_similarity count count_nonzero cov cross cross_entropy cumprod cumsum cumulative_prod
+    cumulative_sum deg2rad degrees delete dense det diag diagonal dict diff digitize divide divmod
+    dot drop_none dstack dtype eig eigh eigvals eigvalsh einsum elu embedding empty empty_like
+    endswith enumerate equal erf exp exp2 expand expand_dims expm1 eye f16 f32 f64 fabs fft fft2
+    fftfreq fftn fftshift fill_diagonal fill_none filter finfo fix flatnonzero flatten flip fliplr
+    flipud float float4_e2m1fn float8_e4m3fn float8_e4m3fnuz float8_e5m2 float8_e5m2fnuz
+    float8_e8m0fnu float_bits floor floor_divide fmax fmin fmod fnmatch format frexp from_offsets
+    full full_like gather gcd gelu geomspace get glu gradient greater greater_equal group_norm
+    hamming hanning hardswish heaviside hfft histogram histogram2d hsplit hstack hypot i16 i32 i64
+    i8 identity ifft ifft2 ifftn ifftshift ihfft iinfo imag index index_select indices inner insert
+    int interp interpolate intersect1d inv invert irfft irfft2 irfftn is_floating_point is_none
+    isclose isdtype isfinite isin isinf isinstance isnan isscalar issubdtype item items iter ix_
+    join keys kl_div kron l1_loss layer_norm lcm ldexp leaky_relu left_shift len less less_equal
+    lexsort linear linspace list load_like load_tile load_tile_like log log10 log1p log2 log_softmax
+    logaddexp logcumsumexp logical_and logical_not logical_or logical_xor logspace logsumexp lower
+    lstsq map masked_fill matmul matrix_norm matrix_power matrix_rank matrix_transpose max
+    max_pool1d max_pool2d maximum mean median meshgrid metadata min minimum mish mod moveaxis
+    mse_loss multiply nan_to_num nanargmax nanargmin nancumprod nancumsum nanmax nanmean nanmedian
+    nanmin nanpercentile nanprod nanquantile nanstd nansum nanvar narrow ndim negative next
+    nextafter nll_loss nonzero norm normalize not_equal num num_tiles numel offsets one_hot ones
+    ones_like outer packbits pad pad_none partition percentile permutation permute permute_dims pinv
+    pixel_shuffle polyfit polyval positive pow power print prod ptp put_along_axis qr quantile
+    rad2deg radians ragged rand randint randn range ravel ravel_multi_index real reciprocal relu
+    remainder removeprefix removesuffix repeat repeat_interleave replace repr reshape result_type
+    reversed rfft rfft2 rfftfreq rfftn right_shift rint rms_norm roll rot90 round rsqrt
+    scaled_dot_product_attention scatter scatter_add searchsorted select setdiff1d shape sigmoid
+    sign signbit silu sin sinc sinh size slice sliding_window_view slogdet softmax softplus solve
+    sort sorted split sqrt square squeeze stack startswith std store_tile str strip subtract sum svd
+    svdvals swapaxes take take_along_axis tan tanh tensordot tile tiles to tolist topk trace
+    transpose trapezoid tri tril tril_indices triu triu_indices true_divide trunc tuple u16 u32 u64
+    u8 unbind unflatten unfold union1d unique unique_all unique_counts unique_inverse unique_values
+    unpackbits unravel_index unsqueeze unstack untile unwrap upper values var vdot vecdot
+    vector_norm view vsplit vstack where zeros zeros_like zip
 )
 declare -ga _tensq_options=(
     -o --output --to --from -f --file --arg -e --exit-status --expect --device --threads --warnings

@@ -1,10 +1,12 @@
 /* The interpreter: each block runs a launch's steps on its own tile. Blocks share nothing but the
  * word of flags. */
 #include "apply.cuh"
+#include "factorise.cuh"
 #include "fold.cuh"
 #include "map.cuh"
 #include "move.cuh"
 #include "multiply.cuh"
+#include "transform.cuh"
 
 INLINE unsigned smaller(unsigned a, unsigned b)
 {

@@ -25,6 +25,7 @@ from bench_commands import floor_command, our_command, peer_command
 from bench_formats import WRITERS, format_jobs
 from bench_jobs import FINDINGS, FOUND, INPUTS, REPORT, REPORTED, Job, main_jobs
 from bench_models import DOWNLOADS, model_jobs, random_weights
+from bench_numerics import NUMERIC_INPUTS, numeric_jobs
 from bench_programs import program_jobs
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
@@ -97,7 +98,7 @@ def write_formula(name: str, path: Path, scale: int) -> None:
     # Values and their offsets are separate inputs, so the lengths have a seed of their own.
     names |= {"ak": ak, "lengths": lambda: np.random.default_rng(0).integers(0, 10, LISTS * scale)}
     names |= {"scale": scale, "random_weights": random_weights}
-    array = eval(INPUTS[name], names)
+    array = eval((INPUTS | NUMERIC_INPUTS)[name], names)
     if path.suffix == ".json":
         path.write_text(json.dumps(array.tolist()))
     elif path.suffix == ".csv":
@@ -271,6 +272,7 @@ def main() -> None:
     print_row(HEADER)
     print_row(["---", *["---:"] * (len(HEADER) - 1)])
     jobs = [*model_jobs(), *program_jobs(), *main_jobs(), *cliff_jobs(), *format_jobs()]
+    jobs += numeric_jobs()
     jobs = [job for job in jobs if re.search(options.k, job.name)]
     jobs = [job for job in jobs if options.scale == 1 or grows(job)]
     # The error of a peer's float32 sum or product grows with its length.

@@ -85,6 +85,7 @@ def peer_command(job: Job, peer: str) -> list[str]:
     modules = {"ne.": "numexpr as ne", "ak.": "awkward as ak", "torch.": "torch"}
     modules["safetensors.torch."] = "safetensors.torch"
     modules |= {"gguf.": "gguf", "h5py.": "h5py", "zarr.": "zarr"}
+    modules["scipy."] = "scipy.fft, scipy.signal"
     imports = "".join(f", {module}" for word, module in modules.items() if word in text)
     return [sys.executable, "-c", PEER.format(imports=imports, job=text)]
 

@@ -74,6 +74,11 @@ in_docstring || (name != "" && FNR == header + 1 && /^    """/) {
     text = $0
     header = FNR
     place = FILENAME ":" FNR
+    if (name in places) {
+        print place ": " name " is defined at " places[name] " too" > "/dev/stderr"
+        failed = 1
+    }
+    places[name] = place
     decorators = summary = example = output = others = ""
     next
 }

@@ -16,6 +16,7 @@ from child import Ending, run_process
 from sweep_case import Case, Size
 from sweep_data import INPUT_NAME, make_input
 from sweep_lists import list_cases
+from sweep_numerics import numeric_cases
 from sweep_order import order_cases
 from sweep_products import product_cases
 from sweep_report import describe_arrays, describe_bytes, shortened, stage_that_stores
@@ -39,7 +40,7 @@ class Verdict:
 def all_cases(size: Size) -> list[Case]:
     """The slowest come first."""
     large = [*shape_cases(size), *list_cases(size), *selection_cases(size), *order_cases(size)]
-    large += stage_cases(size)
+    large += [*stage_cases(size), *numeric_cases(size)]
     return [*large, *product_cases(size), *value_cases(), silent_case(), *warning_cases(size)]
 
 

@@ -7,7 +7,7 @@
 enum { THREADS_MAX = 1024 };
 
 /* Threads that wait between runs, so that a short run need not pay for starting them. They start
- * when first needed. Only the thread that made the pool may run on it. */
+ * when first needed. Only one thread at a time may run on it. */
 struct thread_pool;
 
 /* The arena owns it. NULL with `err` set. */

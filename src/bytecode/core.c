@@ -31,6 +31,20 @@ static enum dtype of_answer(const struct core *core)
     return core->answer == SEARCH_FOUND ? DTYPE_BOOL : DTYPE_I64;
 }
 
+static enum dtype complex128(const struct core *core)
+{
+    (void)core;
+    return DTYPE_C128;
+}
+
+static enum dtype of_transform(const struct core *core)
+{
+    bool is_single = core->dtype == DTYPE_F32 || core->dtype == DTYPE_C64;
+    if ((core->options & CORE_REAL) && (core->options & CORE_INVERSE))
+        return is_single ? DTYPE_F32 : DTYPE_F64;
+    return is_single ? DTYPE_C64 : DTYPE_C128;
+}
+
 /* For each column of a batch, the state of its run so far and that of the runs before. */
 static size_t column_states(const struct batch_load *load)
 {
@@ -76,6 +90,16 @@ const struct core_descriptor *core_descriptor_of(enum core_kind kind)
                           .carried_size = bin_sums},
         [CORE_PARTITION] = {"partition", SHARES(ONE, ONE, WHOLE), of_values, .has_bins = true,
                             .carried_size = bin_counts},
+        /* The CPU has a signal in each lane of its vectors. */
+        [CORE_TRANSFORM] = {"transform", SHARES(LENGTH, NONE, WIDTH), of_transform, .together = 16},
+        [CORE_SOLVE] = {"solve", SHARES(LENGTH, WIDTH, WIDTH), .result = of_values},
+        [CORE_INVERT] = {"invert", SHARES(LENGTH, NONE, WIDTH), .result = of_values},
+        [CORE_PIVOTS] = {"pivots", SHARES(LENGTH, NONE, WIDTH), .result = of_values},
+        [CORE_CHOLESKY] = {"cholesky", SHARES(LENGTH, NONE, WIDTH), .result = of_values},
+        [CORE_QR] = {"qr", SHARES(LENGTH, NONE, WIDTH), .result = of_values},
+        [CORE_EIGH] = {"eigh", SHARES(LENGTH, NONE, WIDTH), .result = of_values},
+        [CORE_SVD] = {"svd", SHARES(LENGTH, NONE, WIDTH), .result = of_values},
+        [CORE_EIG] = {"eig", SHARES(LENGTH, NONE, WIDTH), .result = complex128},
         [CORE_SORT] = {"sort", SHARES(LIST, NONE, LIST), of_values, .has_lists = true,
                        .sorts = true},
         [CORE_ARGSORT] = {"argsort", SHARES(LIST, NONE, LIST), int64, .has_lists = true,

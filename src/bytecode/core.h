@@ -10,6 +10,7 @@
 
 #include "scalar/reducers.h"
 
+struct error;
 struct state;
 
 enum core_kind {
@@ -30,6 +31,20 @@ enum core_kind {
     CORE_SCATTER,   /* the sum of each bin's values, as of a list; see scalar/scatter.h */
     CORE_PARTITION, /* the values by bin, each bin's in their order, from its offset on */
 
+    /* Signals of `columns` points, at most 2^15; see fourier/plan.h. */
+    CORE_TRANSFORM,
+
+    /* Matrices of `rows` by `columns`, of float64 or complex128; see matrix/matrix.h. The results
+     * of each follow one another. A triangle that is read is the lower one. */
+    CORE_SOLVE, /* the picks are the right-hand sides */
+    CORE_INVERT,
+    CORE_PIVOTS,   /* the diagonal of U, whose product is the determinant */
+    CORE_CHOLESKY, /* L */
+    CORE_QR,       /* R, and Q */
+    CORE_EIGH,     /* the values, and the vectors as columns */
+    CORE_SVD,      /* the values, and U and V^H */
+    CORE_EIG,      /* as for CORE_EIGH, but always complex */
+
     /* These follow the stable order of scalar/order.h. */
     CORE_SORT,    /* each list in order */
     CORE_ARGSORT, /* the positions in its list that would sort it */
@@ -43,6 +58,14 @@ enum search_answer { SEARCH_LEFT, SEARCH_RIGHT, SEARCH_FOUND };
 
 enum { FILTER_RUN = 256 };
 
+enum core_option {
+    CORE_VECTORS = 1 << 0, /* also the results after the first */
+    CORE_FULL = 1 << 1,    /* Q, U and V are square */
+    CORE_SINGLE = 1 << 2,  /* the vectors will be rounded to single precision */
+    CORE_INVERSE = 1 << 3,
+    CORE_REAL = 1 << 4 /* the signal is, of an even length; its spectrum ends at half of that */
+};
+
 /* Equal cores have equal bytes, so there is no padding. */
 struct core {
     enum core_kind kind;
@@ -53,6 +76,9 @@ struct core {
         enum search_answer answer;
     };
     int64_t width, length;
+    int64_t rows, columns;
+    uint64_t options;
+    double scale; /* of a transform's results */
 };
 
 enum batch_array { BATCH_VALUES, BATCH_PICKS, BATCH_RESULT, BATCH_ARRAYS };
@@ -87,6 +113,7 @@ struct core_descriptor {
     bool has_bins;  /* the offsets of those are its last input */
     bool sorts;     /* and so costs several times what the others do */
     enum core_cutting cutting;
+    int64_t together; /* if set, a batch has a multiple of that many units */
 
     /* Set if the batches take turns with some state, which starts as zeros. Gives its bytes on the
      * CPU. A whole result is then shared by the lanes; otherwise each has its own, and they are
@@ -135,6 +162,11 @@ struct batch_load {
     struct batch_extent largest;
     bool on_device[BATCH_ARRAYS]; /* in memory that the executor holds */
     int threads;                  /* that each lane may use */
+    int64_t units;                /* of all batches */
+
+    /* Fails once the user has interrupted the run. A long batch asks from time to time. */
+    bool (*may_go_on)(const void *runner, struct error *err);
+    const void *runner;
 };
 
 SCALAR_INLINE size_t batch_element_size(const struct core *core, enum batch_array array)
@@ -147,6 +179,19 @@ SCALAR_INLINE size_t batch_element_size(const struct core *core, enum batch_arra
 SCALAR_INLINE bool core_scans(enum core_kind kind)
 {
     return kind == CORE_SCAN || kind == CORE_SCAN_DOWN;
+}
+
+SCALAR_INLINE bool core_factorises(enum core_kind kind)
+{
+    return kind >= CORE_SOLVE && kind <= CORE_EIG;
+}
+
+/* The number of vectors of that length that a factorisation gives. */
+SCALAR_INLINE int64_t core_inner_extent(const struct core *core, int64_t length)
+{
+    return core->options & CORE_FULL    ? length
+           : core->rows < core->columns ? core->rows
+                                        : core->columns;
 }
 
 SCALAR_INLINE bool core_orders(enum core_kind kind)

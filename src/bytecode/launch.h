@@ -16,9 +16,12 @@
 #include "scalar/ops.h"
 #include "scalar/reducers.h"
 
-/* Calls X(name, the struct that it takes). */
-#define EACH_GPU_KERNEL(X) \
-    X(tensq_interpret, launch) X(tensq_apply, batch_launch) X(tensq_multiply, product_launch)
+/* Calls X(name, the struct that it takes). The last two are in gpu/numeric_launch.h. */
+#define EACH_GPU_KERNEL(X)            \
+    X(tensq_interpret, launch)        \
+    X(tensq_apply, batch_launch)      \
+    X(tensq_multiply, product_launch) \
+    X(tensq_factorise, matrix_launch) X(tensq_transform, transform_launch)
 
 enum {
     PACK_SIZE = 16,            /* bytes of the widest access; values start at multiples of it */

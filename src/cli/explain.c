@@ -92,6 +92,10 @@ static void explain_core(FILE *stream, const struct section *section)
     }
     if (core->kind == CORE_GATHER && core->width > 1)
         fprintf(stream, " in runs of %" PRId64, core->width);
+    if (core->kind == CORE_TRANSFORM)
+        fprintf(stream, " in signals of %" PRId64, core->columns);
+    if (core_factorises(core->kind))
+        fprintf(stream, " in matrices of %" PRId64 " by %" PRId64, core->rows, core->columns);
     if (core->kind == CORE_SCAN_DOWN)
         fprintf(stream, " down %" PRId64 " rows of %" PRId64, core->length, core->width);
     if (core->kind == CORE_SCATTER || core->kind == CORE_PARTITION)

@@ -8,6 +8,7 @@
 #include "cpu/scan_down.h"
 #include "cpu/search.h"
 #include "cpu/sort.h"
+#include "cpu/transform.h"
 
 static const struct cpu_core {
     core_kernel *run;
@@ -26,6 +27,7 @@ static const struct cpu_core {
              [CORE_COUNT] = {.run = search_and_count},
              [CORE_SCATTER] = {scatter_values, .finish = scatter_finish},
              [CORE_PARTITION] = {partition_values, .room = partition_room},
+             [CORE_TRANSFORM] = {transform_batch, .room = transform_room},
              [CORE_SORT] = {sort_lists, .room = sort_room},
              [CORE_ARGSORT] = {sort_lists, .room = sort_room},
              [CORE_TOP] = {sort_lists, .room = sort_room},
@@ -47,6 +49,7 @@ static bool run_batch(struct lane *lane, const struct task *task, unsigned *flag
     core_kernel *kernel = task->kind == TASK_FINISH ? core->finish : core->run;
     call->batch = task->batch;
     *flags |= kernel ? kernel(call) : 0;
+    call->has_begun = true;
     return true;
 }
 

@@ -13,7 +13,8 @@ struct core_call {
     const struct batch_load *load;
     const struct core *core;
     const struct batch *batch;
-    void *room; /* of the size that the core asked for */
+    void *room;     /* of the size that the core asked for */
+    bool has_begun; /* an earlier batch has had that room */
 };
 
 /* Returns the flags that were raised. */

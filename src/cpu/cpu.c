@@ -7,12 +7,15 @@
 
 #include "cpu/batch.h"
 #include "cpu/lane.h"
+#include "cpu/matrix_lane.h"
+#include "cpu/numeric_kernels.h"
 #include "cpu/order_kernels.h"
 
 #define EXECUTOR(isa, ISA)                                                                  \
     ((struct cpu_executor){{"cpu (" #isa ")", .open = open_lane},                           \
                            {&map_kernels_##isa, &fold_table_##isa, &quick_fold_table_##isa, \
-                            &copy_kernels_##isa, &sort_kernels_##isa, &scan_table_##isa},   \
+                            &copy_kernels_##isa, &sort_kernels_##isa, &scan_table_##isa,    \
+                            &numeric_kernels_##isa},                                        \
                            {.kernels = &product_kernels_##isa},                             \
                            ISA})
 
@@ -26,6 +29,8 @@ static bool open_lane(struct executor *executor, const struct workload *workload
                       struct budget *budget, struct lane **lane, struct error *err)
 {
     struct cpu_executor *cpu = (struct cpu_executor *)executor;
+    if (workload->batches && core_factorises(workload->batches->core->kind))
+        return cpu_matrix_lane_open(cpu->kernels.numerics, workload->batches, budget, lane, err);
     if (workload->batches)
         return cpu_batch_lane_open(&cpu->kernels, workload->batches, budget, lane, err);
     return workload->product

@@ -66,6 +66,7 @@ struct kernels {
     const struct copy_kernels *copies;
     const struct sort_kernels *sorts; /* see cpu/order_kernels.h */
     const struct scan_table *scans;
+    const struct numeric_kernels *numerics; /* see cpu/numeric_kernels.h */
 };
 
 #define DECLARE_KERNELS(isa)                                     \

@@ -4,7 +4,7 @@
 #include "base/sizes.h"
 #include "gpu/batch_run.h"
 
-enum { STAGING_SIZE_MAX = 2 << 20 };
+enum { STAGING_SIZE_MIN = 16 << 10, STAGING_SIZE_MAX = 2 << 20 };
 
 bool batch_lane_send(struct gpu_batch_lane *lane, char *to, const void *from, size_t size,
                      struct error *err)
@@ -46,6 +46,7 @@ static void close_lane(struct lane *base)
         pool_give(lane->pool, blocks[i]);
     budget_free(lane->budget, lane->runs);
     budget_free(lane->budget, lane->firsts);
+    budget_free(lane->budget, lane->fourier_tables);
     budget_free(lane->budget, lane);
 }
 
@@ -66,7 +67,8 @@ static bool equip(struct gpu_batch_lane *lane, const struct batch_load *load, st
         if (!batch_lane_take(lane, &lane->arrays[array], count, size, err))
             return false;
     }
-    lane->staging_size = (size_t)size_min(staged + largest->longest, STAGING_SIZE_MAX);
+    lane->staging_size =
+        (size_t)size_clamp(staged + largest->longest, STAGING_SIZE_MIN, STAGING_SIZE_MAX);
     return gpu_batch_equip(lane, largest, err) &&
            batch_lane_take(lane, &lane->flags, 1, sizeof(unsigned), err) &&
            (lane->staging = pool_take(lane->pool, POOL_PINNED, lane->staging_size, err)) &&
@@ -81,7 +83,7 @@ bool gpu_batch_lane_open(struct pool *pool, const struct batch_load *load, struc
     if (!lane)
         return false;
     *lane = (struct gpu_batch_lane){
-        {gpu_batch_run, .close = close_lane}, pool, budget, .core = load->core};
+        {gpu_batch_run, .close = close_lane}, pool, budget, load, .core = load->core};
     if (!equip(lane, load, err)) {
         close_lane(&lane->lane);
         return false;

@@ -10,6 +10,7 @@ struct gpu_batch_lane {
     struct lane lane;
     struct pool *pool;
     struct budget *budget;
+    const struct batch_load *load;
     const struct core *core;
     driver_stream stream;
     char *staging; /* pinned; a list may be of any length, so copies go through it in pieces */
@@ -19,12 +20,13 @@ struct gpu_batch_lane {
 
     /* On the device. */
     char *arrays[BATCH_ARRAYS]; /* NULL for those that are there already */
-    char *tables[2];            /* of offsets */
-    char *work[2];              /* states, hunts, or the items of a sort */
+    char *tables[2];            /* of offsets, or of a transform */
+    char *work[2];              /* states, hunts, the items of a sort, lines or matrices */
     char *carried;              /* from batch to batch */
     char *flags;
 
     int64_t *runs, *firsts; /* room to cut lists into runs */
+    char *fourier_tables;
 };
 
 bool gpu_batch_lane_open(struct pool *pool, const struct batch_load *load, struct budget *budget,

@@ -2,6 +2,7 @@
 #include "gpu/batch_run.h"
 
 #include "gpu/list_jobs.h"
+#include "gpu/numeric_jobs.h"
 #include "gpu/order_jobs.h"
 
 static bool equip_lists(struct gpu_batch_lane *lane, const struct batch_extent *largest,
@@ -40,6 +41,15 @@ static const struct gpu_core {
              [CORE_SCATTER] = {order_jobs_equip_bins, order_jobs_scatter,
                                .finish = order_jobs_finish_scatter},
              [CORE_PARTITION] = {order_jobs_equip_bins, .run = order_jobs_partition},
+             [CORE_TRANSFORM] = {numeric_jobs_equip_transform, .run = numeric_jobs_transform},
+             [CORE_SOLVE] = {numeric_jobs_equip_matrices, .run = numeric_jobs_factorise},
+             [CORE_INVERT] = {numeric_jobs_equip_matrices, .run = numeric_jobs_factorise},
+             [CORE_PIVOTS] = {numeric_jobs_equip_matrices, .run = numeric_jobs_factorise},
+             [CORE_CHOLESKY] = {numeric_jobs_equip_matrices, .run = numeric_jobs_factorise},
+             [CORE_QR] = {numeric_jobs_equip_matrices, .run = numeric_jobs_factorise},
+             [CORE_EIGH] = {numeric_jobs_equip_matrices, .run = numeric_jobs_factorise},
+             [CORE_SVD] = {numeric_jobs_equip_matrices, .run = numeric_jobs_factorise},
+             [CORE_EIG] = {numeric_jobs_equip_matrices, .run = numeric_jobs_factorise},
              [CORE_SORT] = {order_jobs_equip, .run = order_jobs_sort},
              [CORE_ARGSORT] = {order_jobs_equip, .run = order_jobs_sort},
              [CORE_TOP] = {order_jobs_equip, .run = order_jobs_sort},

@@ -1,6 +1,7 @@
 /* Finding, opening and closing a device. */
 #include "gpu/device.h"
 
+#include "base/sizes.h"
 #include "gpu/image.h"
 
 bool device_count(struct driver *driver, int *count, struct error *err)
@@ -47,14 +48,18 @@ static bool load_kernels(struct device *device, struct error *err)
     const struct driver *driver = &device->driver;
     driver_module module;
     driver_result result = driver->load_module(&module, gpu_image);
-    if (result == DRIVER_SUCCESS) {
+    if (result == DRIVER_SUCCESS)
         device->module = module;
-        result = driver->function(&device->interpreter, module, "tensq_interpret");
-    }
-    if (result == DRIVER_SUCCESS)
-        result = driver->function(&device->applier, module, "tensq_apply");
-    if (result == DRIVER_SUCCESS)
-        result = driver->function(&device->multiplier, module, "tensq_multiply");
+    const struct {
+        driver_function *function;
+        const char *name;
+    } kernels[] = {{&device->interpreter, "tensq_interpret"},
+                   {&device->applier, "tensq_apply"},
+                   {&device->multiplier, "tensq_multiply"},
+                   {&device->factoriser, "tensq_factorise"},
+                   {&device->transformer, "tensq_transform"}};
+    for (size_t i = 0; result == DRIVER_SUCCESS && i < COUNT_OF(kernels); i++)
+        result = driver->function(kernels[i].function, module, kernels[i].name);
     if (driver_check(driver, result, "load tensq's kernels", err))
         return true;
     const struct device_facts *facts = &device->facts;

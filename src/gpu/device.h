@@ -20,7 +20,7 @@ struct device {
     int handle;
     driver_context context;
     driver_module module;
-    driver_function interpreter, applier, multiplier;
+    driver_function interpreter, applier, multiplier, factoriser, transformer;
 };
 
 /* Opens the driver. It is an error if this build has no kernels, or there is no device. */

@@ -1,6 +1,7 @@
 /* Three prices for an element of an instruction. They are rough, and on the low side. */
 #include "plan/cost.h"
 
+#include "base/sizes.h"
 #include "bytecode/product.h"
 
 /* Nanoseconds for each four bytes of the first operand. */
@@ -50,6 +51,13 @@ double cost_stage_bytes(const struct stage *stage, bool are_written, bool with_t
     return bytes;
 }
 
+static double core_price(const struct core *core)
+{
+    if (core_factorises(core->kind))
+        return long_price + term_price * (double)size_min(core->rows, core->columns);
+    return core_descriptor_of(core->kind)->sorts ? sort_price : long_price;
+}
+
 static double nanoseconds(const struct section *section)
 {
     const struct program *program = &section->program;
@@ -60,7 +68,7 @@ static double nanoseconds(const struct section *section)
         return all * term_price * (double)dtype_size(product->arithmetic) / sizeof(float);
     if (section->core)
         return (kept + (double)(section->counts[BATCH_VALUES] + section->counts[BATCH_PICKS])) *
-               (core_descriptor_of(section->core->kind)->sorts ? sort_price : long_price);
+               core_price(section->core);
     for (int i = 0; i < program->instruction_count; i++) {
         const struct instruction *instruction = &program->instructions[i];
         bool wide = instruction->phase % 2 == 1 || instruction->kind == INSTRUCTION_REDUCE;

@@ -100,6 +100,9 @@ static struct cut next_cut(const struct section *section, struct cut first, int6
         else
             high = middle - 1;
     }
+    if (descriptor->together)
+        low = size_min(section->unit_count,
+                       size_divide_up(low, descriptor->together) * descriptor->together);
     return (struct cut){low, 0};
 }
 

@@ -62,10 +62,11 @@ bool batches_open(struct batches *batches, struct arena *arena, const struct sec
                   const struct executor *executor, struct error *err)
 {
     const struct core_descriptor *descriptor = core_descriptor_of(section->core->kind);
-    *batches = (struct batches){section,
-                                {section->core, .largest = section->cuts.largest},
-                                {.batches = &batches->load},
-                                .has_device = executor_has_device(executor)};
+    *batches =
+        (struct batches){section,
+                         {section->core, section->cuts.largest, .units = section->unit_count},
+                         {.batches = &batches->load},
+                         .has_device = executor_has_device(executor)};
     if ((carries(batches) || descriptor->cutting != CUT_NOWHERE) &&
         !(batches->track = handover_open(arena, section->cuts.count, err)))
         return false;

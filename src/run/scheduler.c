@@ -238,12 +238,20 @@ static bool open_worker(struct scheduler *s, struct worker *worker, struct arena
                         s->tasks_per_job * box_count(&main->workload.largest, true), 2, err);
 }
 
+static bool may_go_on(const void *runner, struct error *err)
+{
+    return run_check_interrupt(runner, err);
+}
+
 /* A tight budget means fewer workers, not a failure. Returns their number, or 0. */
 static int open_workers(struct scheduler *s, struct arena *arena)
 {
     int64_t wanted = size_min(s->threads, s->job_count);
     if (s->shared.main->core)
         wanted = size_min(wanted, batches_workers(&s->shared.batches));
+    s->shared.batches.load.threads = s->runner->threads / (int)size_max(wanted, 1);
+    s->shared.batches.load.may_go_on = may_go_on;
+    s->shared.batches.load.runner = s->runner;
     s->workers = arena_alloc(arena, (size_t)wanted, sizeof *s->workers, s->err);
     if (!s->workers || !open_worker(s, s->workers, arena, s->err))
         return 0;
@@ -272,7 +280,6 @@ static bool run_in(struct scheduler *s, struct arena *arena, int *threads)
     int count = *threads = open_workers(s, arena);
     if (count == 0)
         return false;
-    s->shared.batches.load.threads = s->runner->threads / count;
     thread_pool_run(s->runner->pool, count, work, s);
     bool ran = !s->failed && finish(s, count);
     for (int i = 0; i < count; i++)

@@ -120,8 +120,8 @@ $ printf 's = "ab"\nwhile true: s = s + s' > p.tq; tensq -f p.tq
 $ printf 'a = []\nwhile true: a.append(1)' > p.tq; TENSQ_MEMORY=32M tensq -f p.tq
 ? 2 'out of memory'
 
-$ tensq 'svd(eye(2))' 2> err || cat err >&2; ! grep mean err
-? 0 "unknown function 'svd'"
+$ tensq 'svm(eye(2))' 2> err || cat err >&2; ! grep mean err
+? 0 "unknown function 'svm'"
 
 $ tensq 'ones(4).unfold(0, 2, 1)'
 ? 2 sliding_window_view

@@ -63,6 +63,11 @@ THREADED = {
     "one long sort": Run("'sort(ravel(x))' in/tall.npy -o new.npy"),
     "one long argsort": Run("'argsort(ravel(x))' in/tall.npy -o new.npy"),
     "many sorts": Run("'[sort(x), topk(x, 3)[0], median(x, 1)]' in/tall.npy -o new.npz"),
+    "shared steps": Run(
+        "'{q: qr(x[:300])[0], e: eigh(x[:200, :200])[1], i: inv(x[:400])}' in/tall.npy -o new.npz"
+    ),
+    "many transforms": Run("'rfft(x)' in/tall.npy -o new.npy"),
+    "many matrices": Run("'det(reshape(x, [-1, 5, 5]))' in/tall.npy -o new.npy"),
     "handover": Run("'cumsum(x)' in/tall.npy --to npy"),
     "handover of a pipe": Run("'cumsum(x)' -o new.npy", stdin="tall.npy"),
     "handover of columns": Run("'cumsum(x, 0)' in/tall.npy -o new.npy"),

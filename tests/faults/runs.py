@@ -93,6 +93,8 @@ RUNS = {
     ),
     "each piece": Run("'[r[argmax(r)] + sum(r[r > 0]) for r in x]' in/a.npy"),
     "product": replacing("'x @ y.T' in/a.npy in/b.npy", "out.npy"),
+    "transform": replacing("'abs(rfft(x))' in/a.npy", "out.npy"),
+    "factorisation": replacing("'svd(x)[0]' in/a.npy", "out.npy"),
     "einsum": Run("""'einsum("ij,kj,k->i", x, x, x[:, 0])' in/small.npy"""),
     "indices": replacing("'ravel(x)[y]' in/a.npy in/indices.npy", "out.npy"),
     "mask": replacing("'x[y]' in/long.npy in/mask.npy", "out.npy"),

@@ -15,4 +15,6 @@ JOBS = {
     "sorted_rows": "cumsum(sort(x), axis=1)",
     "tiles": "sum(tiles(x * 2, [7, 9]), axis=(2, 3))",
     "matmul": "x[:, :20].T @ x",
+    "transform": "rfft(x[:2], 300)",
+    "solver": "solve(x[:5, :5], x[:5, :40])",
 }

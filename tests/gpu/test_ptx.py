@@ -37,6 +37,7 @@ EXCUSES = [
         "scalar/division.h calls fma, on the CPU too",
     ),
     ("tensq_multiply", {"fma.rn.f32", "fma.rn.f64"}, "scalar/product.h calls fma, on the CPU too"),
+    (r"(real|complex)_steps\w+", {"fma.rn.f64"}, "matrix/steps/number.h calls fma, on the CPU too"),
 ]
 
 STATEMENT = re.compile(r"(?:^|[;{:])\s*(?:@!?%?\w+\s+)?([a-z]\w*(?:\.\w+)+)(?=\s)", re.MULTILINE)

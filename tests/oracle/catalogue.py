@@ -51,3 +51,26 @@ def list_calls(dtype):
         calls += [f"flatten({name}(r))" for name in ("sort", "argsort", "softmax")]
         calls += ["flatten(argsort(r, descending=true))"]
     return calls
+
+
+def numeric_calls(dtype, size=23):
+    """Transforms of the rows of a matrix `x` of at least 17,000 elements, and factorisations of its
+    corners."""
+    square, small, wide = (
+        f"x[:{size}, :{size}]",
+        "ravel(x)[:9 * 41].reshape(-1, 3, 3)",
+        f"x[:{size // 2}, :{size}]",
+    )
+    calls = [
+        f"{name}({a})" for name in ("inv", "det", "eigvalsh", "svdvals") for a in (square, small)
+    ]
+    calls += [f"{name}({square})[{i}]" for name in ("qr", "eigh", "eig") for i in (0, 1)]
+    calls += [f"svd({a})[{i}]" for a in (square, wide, f"{wide}.T") for i in (0, 2)]
+    calls += [
+        f"solve({square}, x[:{size}, -5:])",
+        f"cholesky({wide} @ conj({wide}).T)",
+        f"pinv({wide})",
+    ]
+    names = ["fft", "ifft", "irfft"] + ["rfft"] * (dtype not in COMPLEXES)
+    calls += [f"{name}(x[:19], {n})" for name in names for n in (240, 7 * 11, 422)]
+    return [*calls, "fft(ravel(x)[:16500])", "ifft(ravel(x)[:16411])", "convolve(x[0], x[1])"]

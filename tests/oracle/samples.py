@@ -72,3 +72,10 @@ def pairs(rng, first, second, count):
     a, b = (x.ravel() for x in np.meshgrid(edges(first), edges(second)))
     more = [rng.choice(varied(rng, dtype, count), 2 * count + 1) for dtype in (first, second)]
     return np.concatenate([a, more[0]]), np.concatenate([b, more[1]])
+
+
+def splitmix64(stream, count):
+    z = (np.arange(count, dtype=np.uint64) + (stream << 32)) * 0x9E3779B97F4A7C15
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9
+    z = (z ^ z >> 27) * 0x94D049BB133111EB
+    return z ^ z >> 31

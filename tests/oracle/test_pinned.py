@@ -9,21 +9,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from .catalogue import binary_calls, list_calls, reduction_calls, unary_calls
-from .dtypes import BF16, COMPLEXES, F16, F32, F64, I32, I64, INTEGERS, U8, U64, limits, part_of
+from . import layers
+from .catalogue import binary_calls, list_calls, numeric_calls, reduction_calls, unary_calls
+from .dtypes import BF16, COMPLEXES, F16, F32, F64, I32, I64, INTEGERS, U8, limits, part_of
+from .samples import splitmix64
 
 PINNED = Path(__file__).with_name("pinned.txt")
 DTYPES = (U8, I32, I64, F16, BF16, F32, F64, *COMPLEXES)
 COUNT = 4099
 MATRIX = (67, 261)
 LENGTHS = (0, *range(40), 0, 255, 256, 257, 1025, 4097, 0)
-
-
-def splitmix64(stream, count):
-    z = (np.arange(count, dtype=U64) + (stream << 32)) * 0x9E3779B97F4A7C15
-    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9
-    z = (z ^ z >> 27) * 0x94D049BB133111EB
-    return z ^ z >> 31
 
 
 def numbers(stream, dtype, count, binades=None):
@@ -53,16 +48,28 @@ def hashes(tensq, dtype):
     files += tensq.files(reduction_calls(dtype))
     tensq.bind(x=numbers(40, dtype, sum(LENGTHS), 2), counts=np.array(LENGTHS))
     files += tensq.files(list_calls(dtype), "r = unflatten(x, counts); ")
+    return digests(dtype, texts + reduction_calls(dtype) + list_calls(dtype), files)
+
+
+def digests(dtype, texts, files):
     return {
         f"{dtype.name} {text}": hashlib.sha256(data).hexdigest()
-        for text, data in zip(
-            texts + reduction_calls(dtype) + list_calls(dtype), files, strict=True
-        )
+        for text, data in zip(texts, files, strict=True)
     }
+
+
+def numeric_hashes(tensq):
+    found = {}
+    for dtype in (F32, F64, *COMPLEXES):
+        tensq.bind(x=numbers(50, dtype, MATRIX[0] * MATRIX[1], 2).reshape(MATRIX))
+        found |= digests(dtype, numeric_calls(dtype), tensq.files(numeric_calls(dtype)))
+    tensq.bind(**layers.layer_inputs(F32))
+    return found | digests(F32, layers.CALLS, tensq.files(layers.CALLS))
 
 
 def test_pinned_hashes(tensq):
     actual = {key: digest for dtype in DTYPES for key, digest in hashes(tensq, dtype).items()}
+    actual |= numeric_hashes(tensq)
     if os.environ.get("TENSQ_ORACLE_REPIN"):
         PINNED.write_text("".join(f"{digest} {key}\n" for key, digest in actual.items()))
         pytest.fail(f"{PINNED.name} was rewritten: review the difference, then run again")

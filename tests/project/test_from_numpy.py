@@ -39,7 +39,7 @@ def plain(value):
 
 def in_numpy(example):
     names = vars(np) | {short: getattr(np, name) for short, name in SHORT_NAMES.items()}
-    names |= {"norm": np.linalg.norm, "m": eval(MATRIX, dict(vars(np)))}
+    names |= {"np": np, "norm": np.linalg.norm, "m": eval(MATRIX, dict(vars(np)))}
     with warnings.catch_warnings(action="ignore"):
         try:
             value = eval(example, names)

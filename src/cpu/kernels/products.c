@@ -2,28 +2,12 @@
  * and where those do not lie side by side, several scalar chains overlap. */
 #include "cpu/product/kernels.h"
 
-/* A tile takes two vectors for each row, and as many rows as leave a few registers free. */
-#if defined(__AVX512F__)
-#include <immintrin.h>
-enum { VECTOR_SIZE = 64, TILE_ROWS = 12 };
-#define FUSE_f32(a, b, sum) (sum) = _mm512_fmadd_ps(_mm512_set1_ps(a), b, sum)
-#define FUSE_f64(a, b, sum) (sum) = _mm512_fmadd_pd(_mm512_set1_pd(a), b, sum)
-#elif defined(__FMA__)
-#include <immintrin.h>
-enum { VECTOR_SIZE = 32, TILE_ROWS = 6 };
-#define FUSE_f32(a, b, sum) (sum) = _mm256_fmadd_ps(_mm256_set1_ps(a), b, sum)
-#define FUSE_f64(a, b, sum) (sum) = _mm256_fmadd_pd(_mm256_set1_pd(a), b, sum)
-#else
-enum { VECTOR_SIZE = 16, TILE_ROWS = 6 };
-#define FUSE_SLOTS(T, a, b, sum)                \
-    for (int slot = 0; slot < SLOTS(T); slot++) \
-    (sum)[slot] = product_step_##T((sum)[slot], a, (b)[slot])
-#define FUSE_f32(a, b, sum) FUSE_SLOTS(f32, a, b, sum)
-#define FUSE_f64(a, b, sum) FUSE_SLOTS(f64, a, b, sum)
-#endif
+#include "cpu/kernels/fused.h"
 
+/* A tile takes two vectors for each row, and as many rows as leave a few registers free. */
 enum {
     TILE_VECTORS = 2,
+    TILE_ROWS = VECTOR_REGISTERS * 3 / 8,
     CACHE_LINE = 64,
     FETCH_TERMS = CACHE_LINE / FETCHED_PER_TERM,
     AHEAD = 1024,      /* bytes of the right factors that are asked for early */
@@ -33,7 +17,6 @@ enum {
     EXACT_RUN = 64
 };
 
-#define SLOTS(T) (VECTOR_SIZE / (int)sizeof(scalar_##T))
 #define TILE_COLUMNS(T) (TILE_VECTORS * SLOTS(T))
 
 SCALAR_INLINE int64_t least(int64_t a, int64_t b)

@@ -22,7 +22,7 @@ static const struct {
     {"r_ c_ mgrid ogrid", "write concat, column_stack or meshgrid, with arange or linspace"},
     {"testing", "write assert allclose(a, b), or assert array_equal(a, b)"},
     {"exit quit", "end with raise or assert; at the prompt, press Ctrl-D"},
-    {"addr array_equiv atleast_3d dist dsplit elu erfc ge glu gt histogramdd isnat le logaddexp2 "
+    {"addr array_equiv atleast_3d dist dsplit erfc ge gt histogramdd isnat le logaddexp2 "
      "mode "
      "modf msort ndenumerate pdist prelu relu6 type vars vmap",
      "tensq does not have it; `tensq help` lists the functions"}};

@@ -18,7 +18,7 @@ const struct function_group *function_group_at(size_t index)
         &shape_functions,      &join_functions,      &piece_functions,      &selection_functions,
         &list_functions,       &missing_functions,   &creation_functions,   &dtype_functions,
         &record_functions,     &iterator_functions,  &conversion_functions, &string_functions,
-        &pattern_functions,    &primitive_functions, &reading_functions};
+        &pattern_functions,    &primitive_functions, &numeric_functions,    &reading_functions};
     if (index < COUNT_OF(groups))
         return groups[index];
     const struct function_group *group = defined_functions;

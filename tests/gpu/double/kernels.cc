@@ -1,6 +1,7 @@
 /* The table of tensq's kernels, which the double runs in place of the fatbin's. */
 #include "bytecode/launch.h"
 #include "device.h"
+#include "gpu/numeric_launch.h"
 
 #define DECLARE_KERNEL(name, type) extern "C" void name(struct type);
 EACH_GPU_KERNEL(DECLARE_KERNEL)
