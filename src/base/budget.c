@@ -140,9 +140,9 @@ void *budget_resize(struct budget *budget, void *block, size_t size, struct erro
 
 void budget_free(struct budget *budget, void *block)
 {
-    struct spares *spares = budget->spares;
     if (!block)
         return;
+    struct spares *spares = budget->spares;
     if (!spares || *header_of(block) < SPARE_SIZE_MIN) {
         release(budget, block);
         return;

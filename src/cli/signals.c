@@ -107,7 +107,10 @@ void signals_install(void)
     sigaction(SIGPIPE, &action, NULL);
     action.sa_handler = lose_mapping;
     sigaction(SIGBUS, &action, NULL);
-    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    /* A sanitizer has set one of its own, and will free whichever is there. */
+    stack_t present;
+    if (sigaltstack(NULL, &present) == 0 && (present.ss_flags & SS_DISABLE))
+        sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
     action.sa_handler = blame_library;
     action.sa_flags = SA_ONSTACK;
     for (size_t i = 0; i < COUNT_OF(crashes); i++)
