@@ -30,7 +30,7 @@ typedef double real, lanes;
 template <class WAVE> ROUTINE void transform_signals(const transform_launch &work)
 {
     const fourier_plan *plan = &work.plan;
-    const int given = fourier_reals(plan, false) / 2, made = fourier_reals(plan, true) / 2;
+    const int given = plan->given / 2, made = plan->made / 2;
     WAVE *line =
         work.rooms ? reinterpret_cast<WAVE *>(work.rooms) + (int64_t)blockIdx.x * fourier_room(plan)
                    : value_at<WAVE>(0);
@@ -38,10 +38,9 @@ template <class WAVE> ROUTINE void transform_signals(const transform_launch &wor
         FOR_TEAM (k, 0, given)
             line[k] = reinterpret_cast<const WAVE *>(work.signals)[signal * given + k];
         team_sync();
-        transform_line(plan, work.tables, line);
+        const WAVE *result = run_line(plan, work.tables, line, work.response);
         FOR_TEAM (k, 0, made)
-            reinterpret_cast<WAVE *>(work.results)[signal * made + k] =
-                line[fourier_line_room(plan) + k];
+            reinterpret_cast<WAVE *>(work.results)[signal * made + k] = result[k];
     }
 }
 

@@ -50,14 +50,14 @@ void budget_trim(struct budget *budget, size_t size)
     pthread_mutex_unlock(&spares->lock);
 }
 
-/* The newest that fits is the likeliest to be in the cache. NULL if there is none. */
-static void *take_spare(struct spares *spares, size_t size)
+/* The newest within the sizes is the likeliest to be in the cache. NULL if there is none. */
+static void *take_spare(struct spares *spares, size_t least, size_t slack)
 {
     void *block = NULL;
     pthread_mutex_lock(&spares->lock);
     for (int i = spares->count; !block && i-- > 0;) {
         size_t room = *header_of(spares->blocks[i]);
-        if (room >= size && room - size <= size / SPARE_SLACK)
+        if (room >= least && room - least <= slack)
             block = remove_spare(spares, i);
     }
     pthread_mutex_unlock(&spares->lock);
@@ -113,11 +113,21 @@ void *budget_alloc_fresh(struct budget *budget, size_t size, struct error *err)
     return finish(budget, header, size, size, err);
 }
 
+/* Where sizes rise step by step, a block that has been outgrown would never be used again. So it
+ * grows if it is mapped, and otherwise goes back to the C library. */
 void *budget_alloc(struct budget *budget, size_t size, struct error *err)
 {
-    void *spare =
-        budget->spares && size >= SPARE_SIZE_MIN ? take_spare(budget->spares, size) : NULL;
-    return spare ? spare : budget_alloc_fresh(budget, size, err);
+    if (!budget->spares || size < SPARE_SIZE_MIN)
+        return budget_alloc_fresh(budget, size, err);
+    void *block = take_spare(budget->spares, size, size / SPARE_SLACK);
+    if (block)
+        return block;
+    void *outgrown = take_spare(budget->spares, size - size / SPARE_SLACK, size / SPARE_SLACK);
+    if (outgrown && *header_of(outgrown) >= BUDGET_MAPPED_SIZE)
+        block = budget_resize(budget, outgrown, size, &(struct error){0});
+    if (outgrown && !block)
+        release(budget, outgrown);
+    return block ? block : budget_alloc_fresh(budget, size, err);
 }
 
 void *budget_resize(struct budget *budget, void *block, size_t size, struct error *err)

@@ -92,6 +92,7 @@ const struct core_descriptor *core_descriptor_of(enum core_kind kind)
                             .carried_size = bin_counts},
         /* The CPU has a signal in each lane of its vectors. */
         [CORE_TRANSFORM] = {"transform", SHARES(LENGTH, NONE, WIDTH), of_transform, .together = 16},
+        [CORE_CONVOLVE] = {"convolve", SHARES(LENGTH, WHOLE, WIDTH), of_values, .together = 16},
         [CORE_SOLVE] = {"solve", SHARES(LENGTH, WIDTH, WIDTH), .result = of_values},
         [CORE_INVERT] = {"invert", SHARES(LENGTH, NONE, WIDTH), .result = of_values},
         [CORE_PIVOTS] = {"pivots", SHARES(LENGTH, NONE, WIDTH), .result = of_values},

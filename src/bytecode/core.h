@@ -33,6 +33,7 @@ enum core_kind {
 
     /* Signals of `columns` points, at most 2^15; see fourier/plan.h. */
     CORE_TRANSFORM,
+    CORE_CONVOLVE, /* the last `width` points of the inverse of the transform times the picks */
 
     /* Matrices of `rows` by `columns`, of float64 or complex128; see matrix/matrix.h. The results
      * of each follow one another. A triangle that is read is the lower one. */

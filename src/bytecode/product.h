@@ -23,7 +23,8 @@ struct product {
     enum dtype stored[PRODUCT_SIDES]; /* each has a direct cast to that */
     enum dtype result;                /* any real float for floats, and otherwise the same */
     int chain;                        /* terms in one: PRODUCT_CHAIN, or 1 to add up chains */
-    bool has_one_right; /* every task has the whole of the right load, which is one matrix */
+    bool has_one_right;   /* every task has the whole of the right load, which is one matrix */
+    bool uses_right_once; /* each part of that load meets all its rows in one task and matrix */
     int64_t counts[PRODUCT_SIDES]; /* the most elements that a task has of each load */
 };
 

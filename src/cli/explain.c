@@ -92,7 +92,7 @@ static void explain_core(FILE *stream, const struct section *section)
     }
     if (core->kind == CORE_GATHER && core->width > 1)
         fprintf(stream, " in runs of %" PRId64, core->width);
-    if (core->kind == CORE_TRANSFORM)
+    if (core->kind == CORE_TRANSFORM || core->kind == CORE_CONVOLVE)
         fprintf(stream, " in signals of %" PRId64, core->columns);
     if (core_factorises(core->kind))
         fprintf(stream, " in matrices of %" PRId64 " by %" PRId64, core->rows, core->columns);

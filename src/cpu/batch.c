@@ -28,6 +28,7 @@ static const struct cpu_core {
              [CORE_SCATTER] = {scatter_values, .finish = scatter_finish},
              [CORE_PARTITION] = {partition_values, .room = partition_room},
              [CORE_TRANSFORM] = {transform_batch, .room = transform_room},
+             [CORE_CONVOLVE] = {transform_batch, .room = transform_room},
              [CORE_SORT] = {sort_lists, .room = sort_room},
              [CORE_ARGSORT] = {sort_lists, .room = sort_room},
              [CORE_TOP] = {sort_lists, .room = sort_room},

@@ -51,10 +51,16 @@ struct copy_axis {
     int64_t extent, to, from;
 };
 
+enum { PAIR_BAND = 8 };
+
 /* Indexed by the base-2 logarithm of the element size, which is at most 8. */
 struct copy_kernels {
     /* `inner` has the smaller stride in the destination. */
     void (*matrix[4])(void *to, const void *from, struct copy_axis outer, struct copy_axis inner);
+    /* Transposes complex numbers, whose parts are neighbours on one side at least. Both axes are
+     * PAIR_BAND long or more. */
+    void (*pairs[4])(void *to, const void *from, struct copy_axis outer, struct copy_axis inner,
+                     struct copy_axis parts);
     void (*fill[4])(void *to, const void *element, size_t count);
     void (*count_from)(int64_t *to, int64_t first, int64_t step, size_t count);
 };

@@ -21,8 +21,8 @@ struct transform_job {
     const struct fourier_plan *plan;
     const char *tables;
     const struct copy_kernels *copies;
-    void *room; /* two of the widest vectors for each of fourier_room */
-    const void *signals;
+    void *room;                     /* two of the widest vectors for each of fourier_room */
+    const void *signals, *response; /* the latter may be NULL */
     void *results;
     int64_t count;
 };

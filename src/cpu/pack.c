@@ -90,7 +90,8 @@ static int outer_axis(const struct packing *rest, struct copy_axis inner)
 {
     enum { TINY_MATRIX = 48, LONGER = 4 };
     int best = tightest_axis(rest, true);
-    if (rest->rank < 2 || inner.extent * rest->axes[best].extent >= TINY_MATRIX)
+    bool weaves_pairs = inner.extent == 2 && rest->axes[best].extent >= PAIR_BAND;
+    if (rest->rank < 2 || weaves_pairs || inner.extent * rest->axes[best].extent >= TINY_MATRIX)
         return best;
     for (int axis = rest->rank; axis-- > 0;)
         if (rest->axes[axis].extent > LONGER * rest->axes[best].extent)
@@ -127,6 +128,24 @@ static void copy_box(const struct copy_kernels *kernels, struct packing rest, in
     while (advance(rest.axes, rest.rank, index, &to_offset, &from_offset));
 }
 
+/* For a packing of parts, which are its last axis. False if it is no transpose. */
+static bool turn_complex(const struct copy_kernels *kernels, struct packing rest, int size_index,
+                         char *to, const char *from)
+{
+    struct copy_axis parts = take_axis(&rest, rest.rank - 1);
+    struct copy_axis inner = take_axis(&rest, tightest_axis(&rest, false));
+    struct copy_axis outer = take_axis(&rest, tightest_axis(&rest, true));
+    if (parts.extent != 2 || size_min(inner.extent, outer.extent) < PAIR_BAND || outer.from == 0 ||
+        llabs(outer.from) > 2 || llabs(inner.from) <= PAIR_BAND)
+        return false;
+    int64_t index[BOX_RANK_MAX + 1] = {0}, to_offset = 0, from_offset = 0, size = 1 << size_index;
+    do
+        kernels->pairs[size_index](to + to_offset * size, from + from_offset * size, outer, inner,
+                                   parts);
+    while (advance(rest.axes, rest.rank, index, &to_offset, &from_offset));
+    return true;
+}
+
 /* The packing in elements of the planes, in which the parts of a complex number are one more axis.
  */
 static struct packing with_parts(const struct packing *packing, enum dtype dtype,
@@ -145,8 +164,10 @@ static struct packing with_parts(const struct packing *packing, enum dtype dtype
 void packing_gather(const struct copy_kernels *kernels, const struct packing *packing,
                     enum dtype dtype, struct planes packed, const void *operand)
 {
-    copy_box(kernels, with_parts(packing, dtype, packed), plane_size_index(dtype), packed.re,
-             operand);
+    struct packing parts = with_parts(packing, dtype, packed);
+    if (!dtype_is_complex(dtype) ||
+        !turn_complex(kernels, parts, plane_size_index(dtype), packed.re, operand))
+        copy_box(kernels, parts, plane_size_index(dtype), packed.re, operand);
 }
 
 void packing_scatter(const struct copy_kernels *kernels, const struct packing *packing,
@@ -155,7 +176,9 @@ void packing_scatter(const struct copy_kernels *kernels, const struct packing *p
     struct packing back = with_parts(packing, dtype, packed);
     for (struct copy_axis *axis = back.axes; axis < back.axes + back.rank; axis++)
         *axis = (struct copy_axis){axis->extent, axis->from, axis->to};
-    copy_box(kernels, back, plane_size_index(dtype), operand, packed.re);
+    if (!dtype_is_complex(dtype) ||
+        !turn_complex(kernels, back, plane_size_index(dtype), operand, packed.re))
+        copy_box(kernels, back, plane_size_index(dtype), operand, packed.re);
 }
 
 void packing_gather_whole(const struct copy_kernels *kernels, const struct packing *packing,
@@ -173,6 +196,8 @@ void packing_gather_whole(const struct copy_kernels *kernels, const struct packi
             word.extent *= words.axes[--words.rank].extent;
         words.axes[words.rank++] = word;
         size = sizeof(uint64_t);
+        if (turn_complex(kernels, words, __builtin_ctzll(size), packed, operand))
+            return;
     }
     copy_box(kernels, words, __builtin_ctzll(size), packed, operand);
 }

@@ -23,6 +23,7 @@ unsigned transform_batch(const struct core_call *call)
     const struct batch *batch = call->batch;
     call->kernels->numerics->transforms[plan.is_single](&(struct transform_job){
         &plan, tables, call->kernels->copies, call->room, batch->arrays[BATCH_VALUES],
+        call->core->kind == CORE_CONVOLVE ? batch->arrays[BATCH_PICKS] : NULL,
         batch->arrays[BATCH_RESULT], batch->extent.counts[BATCH_VALUES] / call->core->length});
     return 0;
 }

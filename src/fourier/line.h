@@ -82,25 +82,41 @@ TEAM_INLINE void unfold_spectrum(const struct fourier_plan *plan, const char *ta
     }
 }
 
-/* The signal is in the first line of the room, and the result goes to the second. The team has met
- * before, and meets after. */
-TEAM_INLINE void transform_line(const struct fourier_plan *plan, const char *tables, wave *line)
+/* From the first line of the room to the second. */
+TEAM_INLINE void transform_line(const struct fourier_plan *plan, const char *tables, wave *line,
+                                bool is_inverse)
 {
     wave *result = line + fourier_line_room(plan);
-    if (plan->is_real && plan->is_inverse)
+    if (plan->is_real && is_inverse)
         fold_spectrum(plan, table_at(tables, plan->turns), line);
     if (plan->padded == plan->length)
         run_passes(plan, table_at(tables, plan->roots), line, false);
     else
         convolve_with_chirp(plan, tables, line);
-    if (plan->is_real && !plan->is_inverse) {
+    if (plan->is_real && !is_inverse) {
         unfold_spectrum(plan, tables, line, result);
     } else {
         const real scale = (real)plan->scale;
         FOR_TEAM (k, 0, plan->length)
             result[k] = finished(
-                frequency_at(plan, tables, line, plan->is_inverse && k > 0 ? plan->length - k : k),
+                frequency_at(plan, tables, line, is_inverse && k > 0 ? plan->length - k : k),
                 scale);
     }
     team_sync();
+}
+
+/* The signal is at the start of the room. With a `response` it is filtered, not transformed.
+ * Returns where the result begins. The team has met before, and meets after. */
+TEAM_INLINE const wave *run_line(const struct fourier_plan *plan, const char *tables, wave *line,
+                                 const void *response)
+{
+    const wave *result = line + fourier_line_room(plan);
+    for (bool is_inverse = plan->is_inverse;; is_inverse = true) {
+        transform_line(plan, tables, line, is_inverse);
+        if (!response || is_inverse)
+            return response ? result + plan->length - plan->made / 2 : result;
+        FOR_TEAM (k, 0, plan->length + plan->is_real)
+            line[k] = wave_times(result[k], ((const phasor *)response)[k]);
+        team_sync();
+    }
 }

@@ -51,6 +51,8 @@ struct fourier_plan fourier_plan_of(const struct core *core)
                                 .is_single = core->dtype == DTYPE_F32 || core->dtype == DTYPE_C64,
                                 .scale = core->scale};
     plan.length = plan.padded = (int32_t)(core->columns / (1 + plan.is_real));
+    plan.given = (int32_t)core->length * (1 + dtype_is_complex(core->dtype));
+    plan.made = (int32_t)core->width * (1 + dtype_is_complex(core->result));
     if (!choose_radices(&plan)) {
         plan.padded = convolution_length(2 * plan.length - 1);
         choose_radices(&plan);

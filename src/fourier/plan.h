@@ -18,6 +18,7 @@ struct fourier_plan {
     int32_t pass_count, radices[FOURIER_PASSES_MAX];
     bool is_inverse, is_real, is_single;
     double scale;
+    int32_t given, made; /* the real numbers in a signal, and in its result */
 
     /* Byte offsets in the tables. All but the first have complex numbers of the line's precision.
      */
@@ -44,12 +45,6 @@ SCALAR_INLINE int32_t fourier_line_room(const struct fourier_plan *plan)
 SCALAR_INLINE int32_t fourier_room(const struct fourier_plan *plan)
 {
     return fourier_line_room(plan) + plan->length + 1;
-}
-
-/* The real numbers in a signal, and in its transform. */
-SCALAR_INLINE int32_t fourier_reals(const struct fourier_plan *plan, bool of_result)
-{
-    return 2 * (plan->length + (plan->is_real && plan->is_inverse != of_result));
 }
 
 #endif

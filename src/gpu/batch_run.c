@@ -42,6 +42,7 @@ static const struct gpu_core {
                                .finish = order_jobs_finish_scatter},
              [CORE_PARTITION] = {order_jobs_equip_bins, .run = order_jobs_partition},
              [CORE_TRANSFORM] = {numeric_jobs_equip_transform, .run = numeric_jobs_transform},
+             [CORE_CONVOLVE] = {numeric_jobs_equip_transform, .run = numeric_jobs_transform},
              [CORE_SOLVE] = {numeric_jobs_equip_matrices, .run = numeric_jobs_factorise},
              [CORE_INVERT] = {numeric_jobs_equip_matrices, .run = numeric_jobs_factorise},
              [CORE_PIVOTS] = {numeric_jobs_equip_matrices, .run = numeric_jobs_factorise},

@@ -41,6 +41,7 @@ bool numeric_jobs_transform(struct launcher *l)
         fourier_plan_of(lane->core),
         lane->tables[0],
         launcher_array(l, BATCH_VALUES),
+        lane->core->kind == CORE_CONVOLVE ? launcher_array(l, BATCH_PICKS) : NULL,
         launcher_array(l, BATCH_RESULT),
         lane->work[0],
         count,

@@ -14,7 +14,7 @@ struct matrix_launch {
 /* A block takes every so many signals, one at a time. */
 struct transform_launch {
     struct fourier_plan plan;
-    const char *tables, *signals;
+    const char *tables, *signals, *response; /* the last may be NULL */
     char *results;
     char *rooms; /* one for each block; NULL if that is its shared memory */
     int64_t count;

@@ -1,10 +1,12 @@
 /* For the functions that are written in the language: the cores of transforms and factorisations.
  * Their operands are not empty, and have the dtypes and shapes that bytecode/core.h asks for. */
 #include "base/sizes.h"
+
 #include "graph/formula.h"
 #include "library/call/arguments.h"
 #include "library/call/call.h"
 #include "value/convert.h"
+#include <inttypes.h>
 
 static int64_t extent_from_end(const struct node *x, int count)
 {
@@ -38,7 +40,21 @@ static bool call_transform(struct call *call, struct value *result)
         1, NULL, result);
 }
 
-/* Saturates, so that the graph refuses a size that is too large. */
+/* An even number of points is kept. */
+static bool call_circulate(struct call *call, struct value *result)
+{
+    const struct value *x = call->arguments;
+    int64_t length = extent_from_end(x->node, 1);
+    struct core core = {CORE_CONVOLVE,
+                        .width = (int64_t)x[2].integer,
+                        .length = length,
+                        .columns = length,
+                        .options = dtype_is_complex(x->node->dtype) ? 0 : CORE_REAL,
+                        .scale = 1};
+    return run_core(call, core, 1, x[1].node, result);
+}
+
+/* Saturates. */
 static int64_t count_results(const struct core *core)
 {
     int64_t rows = core->rows, columns = core->columns, left = core_inner_extent(core, rows),
@@ -55,6 +71,25 @@ static int64_t count_results(const struct core *core)
                : size_min(rows, columns) + vectors;
 }
 
+/* Before anything is computed for it. The size is the least that any method needs. */
+static bool check_fit(const struct call *call, const struct core *core)
+{
+    const double mebibyte = 1 << 20, limit = (double)call->g->arena->budget->limit;
+    double needed = ((double)core->length + (double)core->width) *
+                    (double)dtype_size(call->arguments[0].node->dtype);
+    if (needed <= limit)
+        return true;
+    error_set(call->cx->err,
+              "out of memory: a matrix of %" PRId64 " by %" PRId64
+              " and its results need at least %.0f MiB, and the budget is %.6g MiB",
+              core->rows, core->columns, ceil(needed / mebibyte), limit / mebibyte);
+    return error_hint(call->cx->err, "%s",
+                      core->kind == CORE_SVD && (core->options & CORE_FULL) &&
+                              core->rows != core->columns
+                          ? "full_matrices=false gives only the vectors that have a value"
+                          : "the budget is the memory available, or $TENSQ_MEMORY if set");
+}
+
 static bool call_factorise(struct call *call, struct value *result)
 {
     const struct value *x = call->arguments;
@@ -63,17 +98,18 @@ static bool call_factorise(struct call *call, struct value *result)
     core.length = core.rows * core.columns;
     if (core.kind == CORE_SOLVE) {
         core.width = core.rows * extent_from_end(x[1].node, 1);
-        return run_core(call, core, 2, x[1].node, result);
+        return check_fit(call, &core) && run_core(call, core, 2, x[1].node, result);
     }
     static const enum core_option options[] = {CORE_VECTORS, CORE_SINGLE, CORE_FULL};
     for (int i = 1; i < call->count; i++)
         core.options |= x[i].integer ? options[i - 1] : 0;
     core.width = count_results(&core);
-    return run_core(call, core, 2, NULL, result);
+    return check_fit(call, &core) && run_core(call, core, 2, NULL, result);
 }
 
 static const struct function rows[] = {
     {"_transform", "x, length, is_inverse, is_real, scale", call_transform},
+    {"_circulate", "x, response, kept", call_circulate},
     {"_solve", "x, right", call_factorise, CORE_SOLVE},
     {"_invert", "x", call_factorise, CORE_INVERT},
     {"_pivots", "x", call_factorise, CORE_PIVOTS},

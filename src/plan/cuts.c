@@ -6,6 +6,7 @@
 
 enum {
     BUFFERS = 2,
+    BUFFERS_TOGETHER = 16, /* at most, for units that are better taken together */
     LEAST_ELEMENT_SIZE = 4 /* as which narrower ones count, because lanes widen them */
 };
 
@@ -100,9 +101,14 @@ static struct cut next_cut(const struct section *section, struct cut first, int6
         else
             high = middle - 1;
     }
-    if (descriptor->together)
-        low = size_min(section->unit_count,
-                       size_divide_up(low, descriptor->together) * descriptor->together);
+    for (int64_t together = descriptor->together; together > 1; together /= 2) {
+        struct cut end = {
+            size_min(section->unit_count,
+                     first.unit + size_divide_up(low - first.unit, together) * together),
+            0};
+        if (weight_between(section, first, end) <= BUFFERS_TOGETHER * (double)buffer_size)
+            return end;
+    }
     return (struct cut){low, 0};
 }
 

@@ -2,6 +2,8 @@
  * until none straddles two of the core's. */
 #include "plan/link.h"
 
+#include <stdlib.h>
+
 #include "base/sizes.h"
 #include "plan/tiling.h"
 #include "plan/window.h"
@@ -166,7 +168,7 @@ static bool suits_ports(const struct planner *planner, const struct group *group
 {
     for (const struct term *term = group->fusion.terms; term; term = term->next) {
         int number = term->kind == TERM_LOAD ? group_load_of(group, term) : link->port;
-        if (number != link->port &&
+        if (number != link->port && !link->expands &&
             !has_long_runs(planner, &program->loads[number], &link->task,
                            is_in_memory(planner, term->node) ? MEMORY_FRACTION : READ_FRACTION))
             return false;
@@ -191,6 +193,26 @@ static bool has_short_batches(const struct planner *planner, const struct sectio
                BATCH_BUFFERS * planner->context.options->buffer_size;
 }
 
+/* Whether the program is one load of windows that overlap, and at most a cast. Making those again
+ * for each task that wants them costs less than storing them, however short their runs are. */
+static bool only_expands(const struct section *program)
+{
+    const struct box *domain = &program->domain;
+    const struct port *load = program->loads;
+    if (program->program.load_count != 1 || program->program.instruction_count > 1 ||
+        program->may_raise)
+        return false;
+    int axes[RANK_MAX], moving = access_order(&load->access, domain->rank, axes);
+    int64_t span = 1;
+    for (int i = 0; i < moving; i++) {
+        int64_t stride = llabs(load->access.stride[axes[i]]);
+        if (domain->extent[axes[i]] > 1 && stride < span)
+            return true;
+        span += (domain->extent[axes[i]] - 1) * stride;
+    }
+    return false;
+}
+
 bool link_sections(struct planner *planner, const struct group *group, struct section *program,
                    int port, struct section *core, int core_port)
 {
@@ -199,10 +221,14 @@ bool link_sections(struct planner *planner, const struct group *group, struct se
     struct parent parent = parent_of(core, core_port);
     struct link link = {.port = port};
     int64_t count = box_count(&program->domain, false) * box_count(&program->domain, true);
+    link.expands = !is_store && only_expands(program);
+    if (link.expands && !visits_once(&parent, is_store))
+        parent.is_in_order = false;
     if ((core->core && !has_short_batches(planner, core, core_port)) ||
         !counts_all(&program->domain, &own->access, count) ||
-        !counts_all(&parent.whole, parent.access, count) || !visits_once(&parent, is_store) ||
-        !align(program, &parent, &link) || !suits_reductions(program, &parent, &link) ||
+        !counts_all(&parent.whole, parent.access, count) ||
+        !(link.expands || visits_once(&parent, is_store)) || !align(program, &parent, &link) ||
+        !suits_reductions(program, &parent, &link) ||
         !suits_order(planner, program, &parent, &link) ||
         !suits_ports(planner, group, program, &link))
         return true;

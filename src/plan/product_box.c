@@ -16,7 +16,8 @@ enum {
     BAND_ROWS = 144,     /* on the CPU, enough to pay for a pass over the panel */
     SQUARE_SIDE = 1024,  /* rows and columns, where the terms are too many for one panel */
     PANEL_COLUMNS = 512, /* a panel that would be narrower has its terms cut instead */
-    CACHED_UNITS = 2
+    CACHED_UNITS = 2,
+    MANY_MATRICES = 8
 };
 
 /* The most bytes of the left load, the right load and the totals, in units. */
@@ -24,6 +25,8 @@ static const int64_t thin_units[PORTS] = {CACHED_UNITS, CACHED_UNITS, CACHED_UNI
 static const int64_t device_units[PORTS] = {8, 16, 8};
 static const int64_t panel_units[PORTS] = {32, 64, 32};
 static const int64_t one_band_units[PORTS] = {32, 8, 32};
+/* Many matrices are tasks enough, and whole ones are written in long runs. */
+static const int64_t batched_units[PORTS] = {32, 32, 32};
 
 struct box_cutter {
     const struct section *section;
@@ -113,6 +116,13 @@ static void cut_down(struct box_cutter *cutter, int axis, int64_t most)
         halve(cutter, axis);
 }
 
+static int64_t count_matrices(const struct section *section)
+{
+    struct box batch = section->domain;
+    batch.rank -= PRODUCT_AXES;
+    return box_count(&batch, false);
+}
+
 /* Returns the units that the box may take. */
 static const int64_t *cut_broad(struct box_cutter *cutter)
 {
@@ -134,7 +144,9 @@ static const int64_t *cut_broad(struct box_cutter *cutter)
         cut_down(cutter, PRODUCT_TERMS, panel / SQUARE_SIDE / 2);
     } else if (!cutter->on_device) {
         int64_t cached = CACHED_UNITS * cutter->unit / size / (terms + columns);
-        units = product_extent(box, PRODUCT_ROWS) <= BAND_ROWS ? one_band_units : units;
+        if (product_extent(box, PRODUCT_ROWS) <= BAND_ROWS)
+            units =
+                count_matrices(cutter->section) < MANY_MATRICES ? one_band_units : batched_units;
         cut_down(cutter, PRODUCT_ROWS, size_max(BAND_ROWS, cached));
     }
     for (int port = 0; port < PORTS; port++) {
@@ -164,10 +176,15 @@ void product_choose_box(struct section *section, struct product *product, int64_
         product->counts[side] = count_of(&cutter, side);
     struct access right = access_of(section, PRODUCT_RIGHT);
     product->has_one_right = true;
-    for (int axis = 0; axis < box->rank; axis++)
+    product->uses_right_once =
+        product_extent(box, PRODUCT_ROWS) == product_extent(&section->domain, PRODUCT_ROWS);
+    for (int axis = 0; axis < box->rank; axis++) {
+        bool is_batch = axis < box->rank - PRODUCT_AXES;
         if (right.stride[axis] != 0 &&
-            (axis < box->rank - PRODUCT_AXES || box->extent[axis] < section->domain.extent[axis]))
+            (is_batch || box->extent[axis] < section->domain.extent[axis]))
             product->has_one_right = false;
+        product->uses_right_once &= !is_batch || right.stride[axis] != 0;
+    }
     section->workload = (struct workload){.program = &section->program,
                                           .largest = *box,
                                           .splits = product_extent(box, PRODUCT_TERMS) <

@@ -65,6 +65,7 @@ struct link {
     } axes[RANK_MAX]; /* by group, and in each from the outermost on */
     struct box task;  /* no part of the domain that goes with one task exceeds this */
     bool is_in_order; /* the tasks take the domain in C order */
+    bool expands;     /* it loads windows that overlap, and so each element many times */
     bool folds;       /* all of it is one reduction, which spans the tasks */
 };
 

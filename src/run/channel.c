@@ -102,6 +102,7 @@ static void open_load(struct channel *load, const struct section *section, bool 
     if (!(load->memory = load->port->storage->source->memory))
         load->memory = channel_reach(load->port->storage, cost_of_reading(section, load),
                                      is_scattered(section, load) ||
+                                         (section->link && section->link->expands) ||
                                          (!has_device && is_packed_in_place(section, load)));
 }
 

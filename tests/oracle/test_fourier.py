@@ -128,13 +128,13 @@ def test_convolutions(tensq):
         np.testing.assert_allclose(ours, expected, 0, 1e-12, err_msg=text, strict=True)
 
 
-@pytest.mark.cpu_only("too slow on the double")
 @pytest.mark.parametrize("dtype", [np.dtype("f4"), np.dtype("c16")], ids=str)
-def test_a_long_kernel_goes_by_transforms(tensq, dtype):
-    a, v = (gaussian(RANDOM, n, dtype).astype(dtype) for n in (400_003, 6000))
+@pytest.mark.parametrize("lengths", [(700_003, 3100), (700_000, 3101), (100_001, 40_000)], ids=str)
+def test_a_long_kernel_goes_by_transforms(tensq, dtype, lengths):
+    a, v = (gaussian(RANDOM, n, dtype).astype(dtype) for n in lengths)
     tensq.bind(a=a, v=v)
     assert b"transform" in tensq.output("convolve(a, v)", "--explain", "-o", "y.npy")
-    for mode in ("full", "same", "valid"):
+    for mode in ("same",) if tensq.variables else ("full", "same", "valid"):
         expected = scipy.signal.fftconvolve(
             a.astype(np.result_type(dtype, "f8")), v.astype(np.result_type(dtype, "f8")), mode
         )

@@ -3,6 +3,7 @@ them to results that have passed here."""
 
 import numpy as np
 import pytest
+import scipy.signal
 
 from .layers import ATTENTION, CALLS, layer_inputs
 
@@ -44,6 +45,28 @@ def test_attention_in_blocks(tensq, option):
     expected = weights @ k.repeat(4, 1) / weights.sum(-1, keepdims=True)
     ours = tensq.tensor(f"{ATTENTION}(q, k, k, {option}, scale=1, enable_gqa=true)")
     np.testing.assert_allclose(ours, expected, atol=1e-12)
+
+
+@pytest.mark.cpu_only("the budget is the host's")
+@pytest.mark.parametrize(
+    ("image", "weight"),
+    [
+        ((1, 1, 190, 190), (1, 1, 130, 130)),
+        ((9, 64, 60, 60), (150, 64, 5, 5)),
+        ((9, 8, 300, 300), (8, 1, 5, 5)),
+    ],
+    ids=["a huge kernel", "many filters", "by channel"],
+)
+def test_a_convolution_does_not_store_its_windows(tensq, image, weight):
+    random = np.random.default_rng(0)
+    x, w = (random.integers(-2, 3, shape).astype("f4") for shape in (image, weight))
+    tensq.bind(x=x, w=w)
+    tensq.variables |= {"TENSQ_MEMORY": "64M", "TMPDIR": "nowhere"}
+    y = tensq.tensors([f"conv2d(x, w, padding=1, groups={image[1] // weight[1]})"], threads=2)[0]
+    padded = np.pad(x[-1, -weight[1] :], ((0, 0), (1, 1), (1, 1)))
+    np.testing.assert_array_equal(
+        y[-1, -1], scipy.signal.correlate(padded, w[-1], "valid")[0].round()
+    )
 
 
 REFUSALS = {

@@ -85,7 +85,8 @@ REFUSALS = {
     "lstsq(eye(2), [1, 2, 3])": "as many rows",
     "polyfit([1, 1, 1], [1, 2, 3], 1)": "only 1 of the 2",
     "matrix_power([[3]], 64)": "overflow",
-    "svd(zeros([5000000000, 1]))": "large",
+    "svd(zeros([5000000000, 1]))": "full_matrices=false",
+    "inv(eye(10000000))": "10000000 by 10000000",
 }
 
 

@@ -9,7 +9,8 @@
 enum {
     LEAD_LINES = 4, /* of each row of a band: the least that a transpose looks ahead */
     FEW = 4,        /* axes up to this long get loops with a constant length, which vectorise */
-    LINE = 64       /* bytes in a line of the cache */
+    LINE = 64,      /* bytes in a line of the cache */
+    SHORT_RUN = 8 * LINE
 };
 
 SCALAR_INLINE void move(size_t size, char *to, int64_t i, const char *from, int64_t j)
@@ -143,10 +144,21 @@ SCALAR_INLINE void copy_ends(size_t piece, char *to, const char *from, struct co
     }
 }
 
-/* Runs of 2 to LINE bytes, for which a call costs more than the copy. Strides count bytes. */
+static void copy_lines(char *to, const char *from, struct copy_axis runs, size_t length)
+{
+    for (int64_t i = 0; i < runs.extent; i++, to += runs.to, from += runs.from) {
+        UNROLLED for (size_t at = 0; at < SHORT_RUN - LINE; at += LINE) if (at + LINE < length)
+            memcpy(to + at, from + at, LINE);
+        memcpy(to + length - LINE, from + length - LINE, LINE);
+    }
+}
+
+/* Runs of 2 to SHORT_RUN bytes, for which a call costs as much as the copy. Strides count bytes. */
 static void copy_short_runs(char *to, const char *from, struct copy_axis runs, size_t length)
 {
-    if (length > 32)
+    if (length > LINE)
+        copy_lines(to, from, runs, length);
+    else if (length > 32)
         copy_ends(32, to, from, runs, length);
     else if (length > 16)
         copy_ends(16, to, from, runs, length);
@@ -171,7 +183,7 @@ SCALAR_INLINE void copy_matrix(size_t size, char *to, const char *from, struct c
                size_min(inner.extent, outer.extent) * bytes >= LANE_SIZE) {
         transpose(size, to, from, outer, inner);
     } else if (inner.to == 1 && inner.from == 1 && inner.extent > 1 &&
-               inner.extent * bytes <= LINE) {
+               inner.extent * bytes <= SHORT_RUN) {
         struct copy_axis runs = {outer.extent, outer.to * bytes, outer.from * bytes};
         copy_short_runs(to, from, runs, (size_t)inner.extent * size);
     } else {
@@ -180,6 +192,73 @@ SCALAR_INLINE void copy_matrix(size_t size, char *to, const char *from, struct c
         for (int64_t i = 0; i < across.extent; i++)
             copy_run(size, to + i * across.to * bytes, from + i * across.from * bytes, along);
     }
+}
+
+SCALAR_INLINE void move_pair(size_t size, char *to, int64_t i, const char *from, int64_t j,
+                             struct copy_axis parts)
+{
+    move(size, to, i, from, j);
+    move(size, to, i + parts.to, from, j + parts.from);
+}
+
+/* Bands of the source's rows go side by side, and the processor is told of a later one. */
+SCALAR_INLINE void gather_pairs(size_t size, char *to, const char *from, struct copy_axis outer,
+                                struct copy_axis inner, struct copy_axis parts)
+{
+    const int64_t bytes = (int64_t)size, in_line = LINE / (2 * bytes);
+    for (int64_t column = 0; column < inner.extent; column += PAIR_BAND) {
+        int64_t first = size_min(column, inner.extent - PAIR_BAND);
+        int64_t ahead = size_min(first + LEAD_LINES * PAIR_BAND, inner.extent - PAIR_BAND);
+        for (int64_t i = 0; i < outer.extent; i++) {
+            for (int64_t j = 0; (i % in_line == 0 || i == outer.extent - 1) && j < PAIR_BAND; j++)
+                __builtin_prefetch(from + (i * outer.from + (ahead + j) * inner.from) * bytes, 0,
+                                   2);
+            UNROLLED for (int64_t j = first; j < first + PAIR_BAND; j++)
+                move_pair(size, to, i * outer.to + j * inner.to, from,
+                          i * outer.from + j * inner.from, parts);
+        }
+    }
+}
+
+/* The same for the destination's rows. */
+SCALAR_INLINE void scatter_pairs(size_t size, char *to, const char *from, struct copy_axis outer,
+                                 struct copy_axis inner, struct copy_axis parts)
+{
+    const int64_t bytes = (int64_t)size, in_line = LINE / (2 * bytes);
+    for (int64_t row = 0; row < outer.extent; row += PAIR_BAND) {
+        int64_t first = size_min(row, outer.extent - PAIR_BAND);
+        int64_t ahead = size_min(first + 2 * PAIR_BAND, outer.extent - PAIR_BAND);
+        for (int64_t j = 0; j < inner.extent; j++) {
+            for (int64_t i = 0; (j % in_line == 0 || j == inner.extent - 1) && i < PAIR_BAND; i++)
+                __builtin_prefetch(to + ((ahead + i) * outer.to + j * inner.to) * bytes, 1, 2);
+            UNROLLED for (int64_t i = first; i < first + PAIR_BAND; i++)
+                move_pair(size, to, i * outer.to + j * inner.to, from,
+                          i * outer.from + j * inner.from, parts);
+        }
+    }
+}
+
+SCALAR_INLINE void turn_pairs(size_t size, char *to, const char *from, struct copy_axis outer,
+                              struct copy_axis inner, struct copy_axis parts)
+{
+    if (parts.from != 1)
+        scatter_pairs(size, to, from, outer, inner, parts);
+    else if (parts.to == 1)
+        gather_pairs(size, to, from, outer, inner, (struct copy_axis){2, 1, 1});
+    else
+        gather_pairs(size, to, from, outer, inner, parts);
+}
+
+static void pairs_4(void *to, const void *from, struct copy_axis outer, struct copy_axis inner,
+                    struct copy_axis parts)
+{
+    turn_pairs(sizeof(float), to, from, outer, inner, parts);
+}
+
+static void pairs_8(void *to, const void *from, struct copy_axis outer, struct copy_axis inner,
+                    struct copy_axis parts)
+{
+    turn_pairs(sizeof(double), to, from, outer, inner, parts);
 }
 
 static void count_from(int64_t *to, int64_t first, int64_t step, size_t count)
@@ -207,6 +286,7 @@ DEFINE_COPIES(8)
 const struct copy_kernels KERNEL_TABLE(copy_kernels) = {
     .matrix = {matrix_1, matrix_2, matrix_4, matrix_8},
     .fill = {fill_1, fill_2, fill_4, fill_8},
+    .pairs = {[2] = pairs_4, [3] = pairs_8},
     .count_from = count_from,
 };
 /* clang-format on */

@@ -28,16 +28,17 @@ SCALAR_INLINE int64_t least(int64_t a, int64_t b)
 #define DEFINE_TILE(_, T)                                                            \
     typedef scalar_##T vector_##T __attribute__((vector_size(VECTOR_SIZE)));         \
     SCALAR_INLINE void fuse_##T(vector_##T chains[][TILE_VECTORS], const scalar_##T *a, \
-                                const vector_##T *b) {                               \
+                                int64_t pitch, const vector_##T *b) {                \
         vector_##T near = b[0], far = b[1];                                          \
         for (int at = 0; at < TILE_VECTORS * VECTOR_SIZE; at += CACHE_LINE)          \
             __builtin_prefetch((const char *)b + AHEAD + at);                        \
         UNROLLED for (int i = 0; i < TILE_ROWS; i++) {                               \
-            FUSE_##T(a[i * LEFT_PITCH], near, chains[i][0]);                         \
-            FUSE_##T(a[i * LEFT_PITCH], far, chains[i][1]);                          \
+            FUSE_##T(a[i * pitch], near, chains[i][0]);                              \
+            FUSE_##T(a[i * pitch], far, chains[i][1]);                               \
         }                                                                            \
     }                                                                                \
-    static void tile_##T(double *totals, const struct tile_factors *factors, bool first) { \
+    typedef union { vector_##T vectors[TILE_VECTORS]; scalar_##T at[TILE_COLUMNS(T)]; } row_##T; \
+    SCALAR_INLINE void chain_##T(row_##T *rows, const struct tile_factors *factors, int64_t pitch) { \
         const scalar_##T *a = (const scalar_##T *)factors->left;                     \
         const vector_##T *b = (const vector_##T *)factors->right;                    \
         vector_##T chains[TILE_ROWS][TILE_VECTORS];                                  \
@@ -48,21 +49,38 @@ SCALAR_INLINE int64_t least(int64_t a, int64_t b)
             for (int side = 0; side < 2; side++)                                     \
                 __builtin_prefetch(factors->upcoming[side] + k * FETCHED_PER_TERM, 0, 2); \
             UNROLLED for (int j = 0; j < FETCH_TERMS; j++)                           \
-                fuse_##T(chains, a + k + j, b + (k + j) * TILE_VECTORS);             \
+                fuse_##T(chains, a + k + j, pitch, b + (k + j) * TILE_VECTORS);      \
         }                                                                            \
         for (; k < factors->terms; k++)                                              \
-            fuse_##T(chains, a + k, b + k * TILE_VECTORS);                           \
-        union { vector_##T vectors[TILE_VECTORS]; scalar_##T at[TILE_COLUMNS(T)]; } rows[TILE_ROWS]; \
+            fuse_##T(chains, a + k, pitch, b + k * TILE_VECTORS);                    \
         UNROLLED for (int i = 0; i < TILE_ROWS; i++) {                               \
             rows[i].vectors[0] = chains[i][0];                                       \
             rows[i].vectors[1] = chains[i][1];                                       \
         }                                                                            \
+    }                                                                                \
+    SCALAR_INLINE void total_##T(double *totals, const struct tile_factors *factors, \
+                                 int64_t pitch, bool first) {                        \
+        row_##T rows[TILE_ROWS];                                                     \
+        chain_##T(rows, factors, pitch);                                             \
         for (int i = 0; i < TILE_ROWS; i++, totals += TOTALS_PITCH) {                \
             if (first)                                                               \
                 memset(totals, 0, TILE_COLUMNS(T) * sizeof *totals);                 \
             _Pragma("GCC unroll 4") for (int j = 0; j < TILE_COLUMNS(T); j++)        \
                 totals[j] += rows[i].at[j];                                          \
         }                                                                            \
+    }                                                                                \
+    static void tile_##T(double *totals, const struct tile_factors *factors, bool first) { \
+        total_##T(totals, factors, LEFT_PITCH, first);                               \
+    }                                                                                \
+    static void tile_in_place_##T(double *totals, const struct tile_factors *factors, bool first) { \
+        total_##T(totals, factors, factors->left_pitch, first);                      \
+    }                                                                                \
+    static void short_tile_##T(void *results, int64_t pitch, const struct tile_factors *factors) { \
+        row_##T rows[TILE_ROWS];                                                     \
+        chain_##T(rows, factors, LEFT_PITCH);                                        \
+        for (int i = 0; i < TILE_ROWS; i++)                                          \
+            _Pragma("GCC unroll 2") for (int j = 0; j < TILE_COLUMNS(T); j++)        \
+                ((scalar_##T *)results)[i * pitch + j] = T##_canonical(rows[i].at[j] + 0); \
     }
 
 #define FACTOR(T, side, i, k) ((const scalar_##T *)(side).data)[(i) * (side).step + (k) * (side).term_step]
@@ -170,8 +188,10 @@ static double largest_magnitude(const double *finite, size_t count)
 }
 
 const struct product_kernels KERNEL_TABLE(product_kernels) = {
-    .tiles = {[DTYPE_F32] = {tile_f32, TILE_ROWS, TILE_COLUMNS(f32)},
-              [DTYPE_F64] = {tile_f64, TILE_ROWS, TILE_COLUMNS(f64)}},
+    .tiles = {[DTYPE_F32] = {tile_f32, tile_in_place_f32, short_tile_f32, TILE_ROWS,
+                             TILE_COLUMNS(f32)},
+              [DTYPE_F64] = {tile_f64, tile_in_place_f64, short_tile_f64, TILE_ROWS,
+                             TILE_COLUMNS(f64)}},
     .lines = {[DTYPE_I64] = line_i64,
               [DTYPE_U64] = line_u64,
               [DTYPE_F32] = line_f32,

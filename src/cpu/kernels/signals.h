@@ -22,7 +22,7 @@ TEAM_INLINE lanes lanes_canonical(lanes x)
 static void transform_signals(const struct transform_job *job)
 {
     const struct fourier_plan plan = *job->plan;
-    const int64_t given = fourier_reals(&plan, false), made = fourier_reals(&plan, true);
+    const int64_t given = plan.given, made = plan.made;
     const int size_index = __builtin_ctz(sizeof(real));
     wave *line = job->room;
     for (int64_t first = 0; first < job->count; first += LANES) {
@@ -32,9 +32,9 @@ static void transform_signals(const struct transform_job *job)
         job->copies->matrix[size_index](line, (const real *)job->signals + first * given,
                                         (struct copy_axis){given, LANES, 1},
                                         (struct copy_axis){count, 1, given});
-        transform_line(&plan, job->tables, line);
-        job->copies->matrix[size_index](
-            (real *)job->results + first * made, line + fourier_line_room(&plan),
-            (struct copy_axis){count, made, 1}, (struct copy_axis){made, 1, LANES});
+        const wave *result = run_line(&plan, job->tables, line, job->response);
+        job->copies->matrix[size_index]((real *)job->results + first * made, result,
+                                        (struct copy_axis){count, made, 1},
+                                        (struct copy_axis){made, 1, LANES});
     }
 }

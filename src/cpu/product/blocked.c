@@ -10,8 +10,10 @@
 
 enum {
     BAND_ROWS = 144,
-    PACKED_TOGETHER = 16, /* rows of the right matrix, each of which is then read in order */
-    SLACK = 4096          /* bytes past the end of a room that a tile may ask for early */
+    PACKED_TOGETHER = 16,   /* rows of the right matrix, each of which is then read in order */
+    SLICE_SIZE = 384 << 10, /* bytes of a slice of the panel, which stays in the second cache */
+    SLICE_COLUMNS_MIN = 128,
+    SLACK = 4096 /* bytes past the end of a room that a tile may ask for early */
 };
 
 static int64_t tile_rows(const struct blocked *blocked)
@@ -47,12 +49,26 @@ static int64_t band_rows(const struct blocked *blocked, int64_t rows)
     return round_up(size_divide_up(rows, size_divide_up(rows, BAND_ROWS)), tile_rows(blocked));
 }
 
+static int64_t slice_columns(const struct blocked *blocked, int64_t terms)
+{
+    int64_t columns = SLICE_SIZE / (int64_t)dtype_size(blocked->dtype) / terms;
+    return size_min(columns - columns % tile_columns(blocked), BLOCK_COLUMNS);
+}
+
+bool blocked_can_slice(const struct blocked *blocked, struct matrix_sizes largest)
+{
+    int64_t columns = slice_columns(blocked, largest.terms);
+    return largest.rows <= BAND_ROWS && columns >= SLICE_COLUMNS_MIN &&
+           largest.columns > 2 * columns;
+}
+
 struct blocked_rooms blocked_room_sizes(const struct blocked *blocked, struct matrix_sizes largest)
 {
     int64_t rows = round_up(size_min(largest.rows, BAND_ROWS), tile_rows(blocked));
     int64_t chains = size_divide_up(largest.terms, PRODUCT_CHAIN);
     int64_t panel = round_up(largest.columns, tile_columns(blocked)) * largest.terms;
     size_t size = dtype_size(blocked->dtype);
+    panel = blocked->slices ? SLICE_SIZE / (int64_t)size : panel;
     return (struct blocked_rooms){(size_t)(chains * rows * LEFT_PITCH) * size + SLACK,
                                   (size_t)panel * size + SLACK,
                                   (size_t)(rows * TOTALS_PITCH) * sizeof(double)};
@@ -185,17 +201,32 @@ static void add_chain(const struct blocked *blocked, const struct matrix_job *jo
     for (int64_t i = 0; i < block.rows; i += tile_rows(blocked)) {
         for (int64_t j = 0; j < block.columns; j += tile_columns(blocked)) {
             struct tile_factors factors = {
-                left.next + i * LEFT_PITCH * size,
-                right.next + j * terms * size,
-                terms,
-                {stream_take(&next_left, terms), stream_take(&next_right, terms)}};
+                left.next + i * LEFT_PITCH * size, right.next + j * terms * size, terms,
+                .upcoming = {stream_take(&next_left, terms), stream_take(&next_right, terms)}};
             add(blocked->totals + i * TOTALS_PITCH + j, &factors, first == 0 && !job->resumes);
         }
     }
 }
 
+/* A few rows that are not packed, by all the columns. */
+static void add_in_place(const struct blocked *blocked, const struct matrix_job *job,
+                         struct result_block block, int64_t first)
+{
+    struct stream left, right;
+    find_chain(blocked, job, block, first, &left, &right);
+    int64_t size = (int64_t)dtype_size(blocked->dtype), terms = chain_terms(job, first);
+    const char *rows = (const char *)job->left.data + (block.row * job->left.step + first) * size;
+    for (int64_t j = 0; j < block.columns; j += tile_columns(blocked)) {
+        const char *columns = right.next + j * terms * size;
+        struct tile_factors factors = {rows, columns, terms, job->left.step,
+                                       .upcoming = {columns, columns}};
+        blocked->products->tiles[blocked->dtype].add_in_place(blocked->totals + j, &factors,
+                                                              first == 0 && !job->resumes);
+    }
+}
+
 static void multiply_block(const struct blocked *blocked, const struct matrix_job *job,
-                           struct result_block block)
+                           struct result_block block, bool is_packed)
 {
     int64_t size = (int64_t)dtype_size(job->result_dtype), pitch = job->pitch * size;
     char *result = job->result + block.row * pitch + block.column * size;
@@ -203,21 +234,92 @@ static void multiply_block(const struct blocked *blocked, const struct matrix_jo
         memcpy(blocked->totals + i * TOTALS_PITCH, result + i * pitch,
                (size_t)block.columns * sizeof(double));
     for (int64_t k = 0; k < job->sizes.terms; k += PRODUCT_CHAIN)
-        add_chain(blocked, job, block, k);
+        (is_packed ? add_chain : add_in_place)(blocked, job, block, k);
     map_kernel *narrow = blocked->kernels->maps->casts[job->result_dtype][DTYPE_F64];
     for (int64_t i = 0; i < block.rows; i++)
         narrow((struct planes){.re = result + i * pitch},
                &(struct planes){.re = blocked->totals + i * TOTALS_PITCH}, (size_t)block.columns);
 }
 
+/* The total of one chain is that chain. A tile that overhangs goes by way of the totals' room. */
+static void write_block(const struct blocked *blocked, const struct matrix_job *job,
+                        struct result_block block)
+{
+    struct stream left, right;
+    find_chain(blocked, job, block, 0, &left, &right);
+    short_tile_kernel *write = blocked->products->tiles[blocked->dtype].write;
+    int64_t size = (int64_t)dtype_size(blocked->dtype), terms = job->sizes.terms,
+            width = tile_columns(blocked);
+    for (int64_t i = 0; i < block.rows; i += tile_rows(blocked)) {
+        for (int64_t j = 0; j < block.columns; j += width) {
+            const char *columns = right.next + j * terms * size;
+            struct tile_factors factors = {left.next + i * LEFT_PITCH * size, columns, terms,
+                                           .upcoming = {columns, columns}};
+            int64_t place = (block.row + i) * job->pitch + block.column + j;
+            struct copy_axis down = {size_min(tile_rows(blocked), block.rows - i), job->pitch,
+                                     width};
+            struct copy_axis along = {size_min(width, block.columns - j), 1, 1};
+            if (down.extent == tile_rows(blocked) && along.extent == width) {
+                write(job->result + place * size, job->pitch, &factors);
+            } else {
+                write(blocked->totals, width, &factors);
+                copy(blocked, job->result, place, blocked->totals, 0, down, along);
+            }
+        }
+    }
+}
+
+/* Packing the left rows costs as much as multiplying them by a few tiles. */
+static bool is_narrow(const struct blocked *blocked, const struct matrix_job *job)
+{
+    enum { FEW_TILES = 4, CACHED_PANEL_SIZE = 640 << 10 };
+    return job->left.term_step == 1 && job->sizes.terms > PRODUCT_CHAIN &&
+           job->sizes.columns <= FEW_TILES * tile_columns(blocked) &&
+           job->sizes.columns * job->sizes.terms * (int64_t)dtype_size(blocked->dtype) <=
+               CACHED_PANEL_SIZE;
+}
+
+static void finish_block(const struct blocked *blocked, const struct matrix_job *job,
+                         struct result_block block, bool is_packed)
+{
+    if (job->sizes.terms <= PRODUCT_CHAIN && job->result_dtype == blocked->dtype && !job->resumes)
+        write_block(blocked, job, block);
+    else
+        multiply_block(blocked, job, block, is_packed);
+}
+
+static void multiply_by_slices(const struct blocked *blocked, const struct matrix_job *job)
+{
+    struct result_block band = {.rows = job->sizes.rows};
+    int64_t width = slice_columns(blocked, job->sizes.terms);
+    pack_band(blocked, job, band);
+    for (int64_t column = 0; column < job->sizes.columns; column += width) {
+        struct matrix_job slice = *job;
+        slice.sizes.columns = size_min(width, job->sizes.columns - column);
+        slice.right.data = (const char *)job->right.data +
+                           column * job->right.step * (int64_t)dtype_size(blocked->dtype);
+        slice.result += column * (int64_t)dtype_size(job->result_dtype);
+        for (int64_t k = 0; k < job->sizes.terms; k += PRODUCT_CHAIN)
+            pack_chain(blocked, &slice, k, chain_terms(job, k));
+        finish_block(blocked, &slice, block_at(&slice, band, 0), true);
+    }
+}
+
 void blocked_multiply(struct blocked *blocked, const struct matrix_job *job)
 {
+    if (blocked->slices) {
+        multiply_by_slices(blocked, job);
+        return;
+    }
     pack_panel(blocked, job);
-    int64_t band = band_rows(blocked, job->sizes.rows);
+    bool stays = is_narrow(blocked, job);
+    int64_t band = stays ? tile_rows(blocked) : band_rows(blocked, job->sizes.rows);
     for (struct result_block block = {0}; block.row < job->sizes.rows; block.row += band) {
         block.rows = size_min(band, job->sizes.rows - block.row);
-        pack_band(blocked, job, block);
+        bool is_packed = !stays || block.rows < band;
+        if (is_packed)
+            pack_band(blocked, job, block);
         for (int64_t column = 0; column < job->sizes.columns; column += BLOCK_COLUMNS)
-            multiply_block(blocked, job, block_at(job, block, column));
+            finish_block(blocked, job, block_at(job, block, column), is_packed);
     }
 }

@@ -29,6 +29,7 @@ struct blocked {
     const struct kernels *kernels;
     const struct product_kernels *products;
     enum dtype dtype;
+    bool slices; /* the right matrix is packed a few columns at a time; see blocked_can_slice */
 
     char *left;
     struct panel *panel;
@@ -58,6 +59,9 @@ struct blocked_rooms {
 
 /* Whether packing pays for matrices of these sizes. */
 bool blocked_is_faster(const struct blocked *blocked, struct matrix_sizes sizes);
+
+/* Whether one band has all the rows, and so needs no whole panel unless a later job can use it. */
+bool blocked_can_slice(const struct blocked *blocked, struct matrix_sizes largest);
 
 struct blocked_rooms blocked_room_sizes(const struct blocked *blocked, struct matrix_sizes largest);
 

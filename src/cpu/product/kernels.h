@@ -13,6 +13,7 @@ enum { BLOCK_COLUMNS = 256, TOTALS_PITCH = BLOCK_COLUMNS + 8, LEFT_PITCH = PRODU
 struct tile_factors {
     const char *left, *right;
     int64_t terms;
+    int64_t left_pitch; /* in place of LEFT_PITCH, for the kernel that takes them where they lie */
     const char *upcoming[2]; /* FETCHED_PER_TERM bytes of each, for each term, go to the cache */
 };
 
@@ -20,6 +21,9 @@ enum { FETCHED_PER_TERM = 16 };
 
 /* Adds one chain to each total of a tile, or with `first` to zero. */
 typedef void tile_kernel(double *totals, const struct tile_factors *factors, bool first);
+
+/* Writes the results of a tile whose sums are one chain each, in its own dtype. */
+typedef void short_tile_kernel(void *results, int64_t pitch, const struct tile_factors *factors);
 
 /* Factor j of sum i is element i * step + j * term_step. */
 struct factors {
@@ -39,7 +43,8 @@ typedef unsigned line_kernel(const struct sum_line *line);
 
 struct product_kernels {
     struct {
-        tile_kernel *add;
+        tile_kernel *add, *add_in_place;
+        short_tile_kernel *write;
         int rows, columns;
     } tiles[DTYPE_COUNT];
     line_kernel *lines[DTYPE_COUNT];

@@ -184,6 +184,8 @@ static bool equip_blocks(struct product_lane *lane, const struct box *largest, s
 {
     struct blocked *blocked = &lane->blocked;
     struct panel *panel = blocked->panel;
+    blocked->slices =
+        lane->product->uses_right_once && blocked_can_slice(blocked, sizes_of(largest));
     struct blocked_rooms rooms = blocked_room_sizes(blocked, sizes_of(largest));
     if (!(blocked->left = arena_block(&lane->arena, rooms.left, err)) ||
         !(panel->bytes || (panel->bytes = budget_alloc(lane->arena.budget, rooms.panel, err))) ||

@@ -182,7 +182,8 @@ static bool call_elementwise(struct call *call, struct value *result)
         struct value argument = call->arguments[i];
         if (argument.kind == VALUE_RECORD)
             return map_over_records(call, argument.record, result);
-        weak &= value_is_number(argument) || argument.kind == VALUE_NONE;
+        weak &= value_is_number(argument) || argument.kind == VALUE_NONE ||
+                (call->function->definition && argument.kind == VALUE_STRING);
         ragged |= argument.kind == VALUE_RAGGED ||
                   (argument.kind == VALUE_LIST && ragged_is_needed(argument.list));
     }
