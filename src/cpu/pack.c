@@ -85,13 +85,16 @@ static int tightest_axis(const struct packing *packing, bool in_source)
 }
 
 /* The axis that makes a matrix with `inner`. The source's tightest suits the cache, but in a tiny
- * matrix the call costs more than the elements. */
+ * matrix the call costs more than the elements, and runs that overlap are in the cache anyway. */
 static int outer_axis(const struct packing *rest, struct copy_axis inner)
 {
     enum { TINY_MATRIX = 48, LONGER = 4 };
     int best = tightest_axis(rest, true);
-    bool weaves_pairs = inner.extent == 2 && rest->axes[best].extent >= PAIR_BAND;
-    if (rest->rank < 2 || weaves_pairs || inner.extent * rest->axes[best].extent >= TINY_MATRIX)
+    int64_t extent = rest->axes[best].extent;
+    bool weaves_pairs = inner.extent == 2 && extent >= PAIR_BAND;
+    bool overlaps =
+        inner.from == 1 && rest->axes[best].from > 0 && rest->axes[best].from < inner.extent;
+    if (rest->rank < 2 || weaves_pairs || (inner.extent * extent >= TINY_MATRIX && !overlaps))
         return best;
     for (int axis = rest->rank; axis-- > 0;)
         if (rest->axes[axis].extent > LONGER * rest->axes[best].extent)

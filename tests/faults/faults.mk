@@ -31,3 +31,7 @@ test-races: $(WIDE_KERNELS) $(VENV)/ready
 	$(MAKE) BUILD=$(RACES) CHECKS='-fsanitize=thread -g1' CFLAGS=-O1 KERNEL_LEVEL=-O1 WERROR= \
 	    ISAS=baseline LDFLAGS='$(WIDE_KERNELS)' NVCC= all fault-test-tools
 	TENSQ=$(abspath $(RACES)/tensq) $(FIXED_ADDRESSES) $(PYTHON) -m pytest -q tests/faults/races.py
+
+ifdef SANITIZE
+$(BUILD)/tensq $(BUILD)/tensq-stand-in: $(BUILD)/objects/tests/faults/asan_options.c.o
+endif
