@@ -85,9 +85,11 @@ TEAM_INLINE number chosen(bool condition, number a, number b)
 /* sum + a * b */
 TEAM_INLINE number add_product(number sum, number a, number b)
 {
-    double re = fma(re_of(a), re_of(b), re_of(sum)), im = fma(re_of(a), im_of(b), im_of(sum));
-    return NUMBER_IS_COMPLEX ? number_of(fma(im_of(a), -im_of(b), re), fma(im_of(a), re_of(b), im))
-                             : real_number(re);
+    double re = fma(re_of(a), re_of(b), re_of(sum));
+    if (!NUMBER_IS_COMPLEX)
+        return real_number(re);
+    double im = fma(re_of(a), im_of(b), im_of(sum));
+    return number_of(fma(im_of(a), -im_of(b), re), fma(im_of(a), re_of(b), im));
 }
 
 TEAM_INLINE number times(number a, number b)

@@ -39,8 +39,8 @@ TEAM_ROUTINE void order_values(const struct matrix_step *s, struct matrix_part p
         int64_t place = 0;
         for (int64_t j = 0; j < s->from.columns; j++) {
             number other = sort_key_of(s, part.matrix, j);
-            bool wins_tie = (im_of(other) < im_of(own)) | ((im_of(other) == im_of(own)) & (j < i));
-            place += (re_of(other) < re_of(own)) | ((re_of(other) == re_of(own)) & wins_tie);
+            int wins_tie = im_of(other) == im_of(own) ? j < i : im_of(other) < im_of(own);
+            place += re_of(other) == re_of(own) ? wins_tie : re_of(other) < re_of(own);
         }
         number value = s->options & MATRIX_SINGULAR ? negated(own) : own;
         set_element(&s->to, part.matrix, 0, place, as_result(shrunk(value, scale)));
