@@ -39,9 +39,11 @@ LIBRARIES = $(EXPORTS) -lcjson -ldeflate -lz -lpng -lm -ldl
 soname = $(shell readelf -d "$$($(CC) -print-file-name=$(1).so)" | grep -o '$(1)\.so[.0-9]*')
 LIBZIP_SONAME ?= $(call soname,libzip)
 PCRE2_SONAME ?= $(call soname,libpcre2-8)
+LIBCRYPTO_SONAME ?= $(call soname,libcrypto)
 LIBEDIT_SONAME ?= $(call soname,libedit)
 %/zip/libzip.c.o tidy/src/io/zip/libzip.c: C_OPTIONS += -DLIBZIP_SONAME='"$(LIBZIP_SONAME)"'
 %/library/patterns.c.o tidy/src/library/patterns.c: C_OPTIONS += -DPCRE2_SONAME='"$(PCRE2_SONAME)"'
+%/cli/digest.c.o tidy/src/cli/digest.c: C_OPTIONS += -DLIBCRYPTO_SONAME='"$(LIBCRYPTO_SONAME)"'
 %/repl/editor.c.o tidy/src/cli/repl/editor.c: C_OPTIONS += -DLIBEDIT_SONAME='"$(LIBEDIT_SONAME)"'
 
 # gcc 12 fuses complex multiplies when it vectorises straight-line code, whatever it is told.

@@ -26,11 +26,11 @@ declare -ga _tensq_functions=(
     flipud float float4_e2m1fn float8_e4m3fn float8_e4m3fnuz float8_e5m2 float8_e5m2fnuz
     float8_e8m0fnu float_bits floor floor_divide fmax fmin fmod fnmatch format frexp from_offsets
     full full_like gather gcd gelu geomspace get glu gradient greater greater_equal group_norm
-    hamming hanning hardswish heaviside hfft histogram histogram2d hsplit hstack hypot i16 i32 i64
-    i8 identity ifft ifft2 ifftn ifftshift ihfft iinfo imag index index_select indices inner insert
-    int interp interpolate intersect1d inv invert irfft irfft2 irfftn is_floating_point is_none
-    isclose isdtype isfinite isin isinf isinstance isnan isscalar issubdtype item items iter ix_
-    join keys kl_div kron l1_loss layer_norm lcm ldexp leaky_relu left_shift len less less_equal
+    groupby hamming hanning hardswish heaviside hfft histogram histogram2d hsplit hstack hypot i16
+    i32 i64 i8 identity ifft ifft2 ifftn ifftshift ihfft iinfo imag index index_select indices inner
+    insert int interp interpolate intersect1d inv invert irfft irfft2 irfftn is_floating_point
+    is_none isclose isdtype isfinite isin isinf isinstance isnan isscalar issubdtype item items iter
+    ix_ join keys kl_div kron l1_loss layer_norm lcm ldexp leaky_relu left_shift len less less_equal
     lexsort linear linspace list load_like load_tile load_tile_like log log10 log1p log2 log_softmax
     logaddexp logcumsumexp logical_and logical_not logical_or logical_xor logspace logsumexp lower
     lstsq map masked_fill matmul matrix_norm matrix_power matrix_rank matrix_transpose max
@@ -45,19 +45,19 @@ declare -ga _tensq_functions=(
     reversed rfft rfft2 rfftfreq rfftn right_shift rint rms_norm roll rot90 round rsqrt
     scaled_dot_product_attention scatter scatter_add searchsorted select setdiff1d shape sigmoid
     sign signbit silu sin sinc sinh size slice sliding_window_view slogdet softmax softplus solve
-    sort sorted split sqrt square squeeze stack startswith std store_tile str strip subtract sum svd
-    svdvals swapaxes take take_along_axis tan tanh tensordot tile tiles to tolist topk trace
-    transpose trapezoid tri tril tril_indices triu triu_indices true_divide trunc tuple u16 u32 u64
-    u8 unbind unflatten unfold union1d unique unique_all unique_counts unique_inverse unique_values
-    unpackbits unravel_index unsqueeze unstack untile unwrap upper values var vdot vecdot
-    vector_norm view vsplit vstack where zeros zeros_like zip
+    sort sort_values sorted split sqrt square squeeze stack startswith std store_tile str strip
+    subtract sum svd svdvals swapaxes take take_along_axis tan tanh tensordot tile tiles to tolist
+    topk trace transpose trapezoid tri tril tril_indices triu triu_indices true_divide trunc tuple
+    u16 u32 u64 u8 unbind unflatten unfold union1d unique unique_all unique_counts unique_inverse
+    unique_values unpackbits unravel_index unsqueeze unstack untile unwrap upper values var vdot
+    vecdot vector_norm view vsplit vstack where zeros zeros_like zip
 )
 declare -ga _tensq_options=(
-    -o --output --to --from -f --file --arg -e --exit-status --expect --device --threads --warnings
-    --meta --no-meta --strict-json --json --explain --time --fsync -h --help --version --header
-    --no-header --sep --decimal --skip --empty-rows --rtol --atol --ulp --close --rel-l2
-    --max-mismatch --tol --bits --no-nan --ignore-dtype --only --exclude --strip-prefix --update
-    --junit --plot -q --quiet
+    -o --output --to --from -f --file --arg -e --exit-status --expect --each --stream --x --digest
+    --device --threads --warnings --meta --no-meta --strict-json --json --explain --time --fsync -h
+    --help --version --header --no-header --sep --decimal --skip --empty-rows --rtol --atol --ulp
+    --close --rel-l2 --max-mismatch --tol --bits --no-nan --ignore-dtype --only --exclude --order
+    --strip-prefix --update --junit --plot -q --quiet
 )
 declare -gA _tensq_values=(
     [-o]='FILE'
@@ -68,6 +68,7 @@ declare -gA _tensq_values=(
     [--file]='FILE'
     [--arg]=''
     [--expect]='FILE'
+    [--x]=''
     [--device]='cpu gpu auto'
     [--threads]=''
     [--warnings]='error warn ignore'
@@ -84,6 +85,7 @@ declare -gA _tensq_values=(
     [--tol]=''
     [--only]=''
     [--exclude]=''
+    [--order]='worst file'
     [--strip-prefix]=''
     [--junit]='FILE'
     [--plot]='FILE'

@@ -23,36 +23,36 @@ set -g __tensq_functions \
     flipud float float4_e2m1fn float8_e4m3fn float8_e4m3fnuz float8_e5m2 float8_e5m2fnuz \
     float8_e8m0fnu float_bits floor floor_divide fmax fmin fmod fnmatch format frexp from_offsets \
     full full_like gather gcd gelu geomspace get glu gradient greater greater_equal group_norm \
-    hamming hanning hardswish heaviside hfft histogram histogram2d hsplit hstack hypot i16 i32 i64 \
-    i8 identity ifft ifft2 ifftn ifftshift ihfft iinfo imag index index_select indices inner \
-    insert int interp interpolate intersect1d inv invert irfft irfft2 irfftn is_floating_point \
-    is_none isclose isdtype isfinite isin isinf isinstance isnan isscalar issubdtype item items \
-    iter ix_ join keys kl_div kron l1_loss layer_norm lcm ldexp leaky_relu left_shift len less \
-    less_equal lexsort linear linspace list load_like load_tile load_tile_like log log10 log1p \
-    log2 log_softmax logaddexp logcumsumexp logical_and logical_not logical_or logical_xor \
-    logspace logsumexp lower lstsq map masked_fill matmul matrix_norm matrix_power matrix_rank \
-    matrix_transpose max max_pool1d max_pool2d maximum mean median meshgrid metadata min minimum \
-    mish mod moveaxis mse_loss multiply nan_to_num nanargmax nanargmin nancumprod nancumsum nanmax \
-    nanmean nanmedian nanmin nanpercentile nanprod nanquantile nanstd nansum nanvar narrow ndim \
-    negative next nextafter nll_loss nonzero norm normalize not_equal num num_tiles numel offsets \
-    one_hot ones ones_like outer packbits pad pad_none partition percentile permutation permute \
-    permute_dims pinv pixel_shuffle polyfit polyval positive pow power print prod ptp \
-    put_along_axis qr quantile rad2deg radians ragged rand randint randn range ravel \
-    ravel_multi_index real reciprocal relu remainder removeprefix removesuffix repeat \
+    groupby hamming hanning hardswish heaviside hfft histogram histogram2d hsplit hstack hypot i16 \
+    i32 i64 i8 identity ifft ifft2 ifftn ifftshift ihfft iinfo imag index index_select indices \
+    inner insert int interp interpolate intersect1d inv invert irfft irfft2 irfftn \
+    is_floating_point is_none isclose isdtype isfinite isin isinf isinstance isnan isscalar \
+    issubdtype item items iter ix_ join keys kl_div kron l1_loss layer_norm lcm ldexp leaky_relu \
+    left_shift len less less_equal lexsort linear linspace list load_like load_tile load_tile_like \
+    log log10 log1p log2 log_softmax logaddexp logcumsumexp logical_and logical_not logical_or \
+    logical_xor logspace logsumexp lower lstsq map masked_fill matmul matrix_norm matrix_power \
+    matrix_rank matrix_transpose max max_pool1d max_pool2d maximum mean median meshgrid metadata \
+    min minimum mish mod moveaxis mse_loss multiply nan_to_num nanargmax nanargmin nancumprod \
+    nancumsum nanmax nanmean nanmedian nanmin nanpercentile nanprod nanquantile nanstd nansum \
+    nanvar narrow ndim negative next nextafter nll_loss nonzero norm normalize not_equal num \
+    num_tiles numel offsets one_hot ones ones_like outer packbits pad pad_none partition \
+    percentile permutation permute permute_dims pinv pixel_shuffle polyfit polyval positive pow \
+    power print prod ptp put_along_axis qr quantile rad2deg radians ragged rand randint randn \
+    range ravel ravel_multi_index real reciprocal relu remainder removeprefix removesuffix repeat \
     repeat_interleave replace repr reshape result_type reversed rfft rfft2 rfftfreq rfftn \
     right_shift rint rms_norm roll rot90 round rsqrt scaled_dot_product_attention scatter \
     scatter_add searchsorted select setdiff1d shape sigmoid sign signbit silu sin sinc sinh size \
-    slice sliding_window_view slogdet softmax softplus solve sort sorted split sqrt square squeeze \
-    stack startswith std store_tile str strip subtract sum svd svdvals swapaxes take \
-    take_along_axis tan tanh tensordot tile tiles to tolist topk trace transpose trapezoid tri \
-    tril tril_indices triu triu_indices true_divide trunc tuple u16 u32 u64 u8 unbind unflatten \
-    unfold union1d unique unique_all unique_counts unique_inverse unique_values unpackbits \
-    unravel_index unsqueeze unstack untile unwrap upper values var vdot vecdot vector_norm view \
-    vsplit vstack where zeros zeros_like zip
+    slice sliding_window_view slogdet softmax softplus solve sort sort_values sorted split sqrt \
+    square squeeze stack startswith std store_tile str strip subtract sum svd svdvals swapaxes \
+    take take_along_axis tan tanh tensordot tile tiles to tolist topk trace transpose trapezoid \
+    tri tril tril_indices triu triu_indices true_divide trunc tuple u16 u32 u64 u8 unbind \
+    unflatten unfold union1d unique unique_all unique_counts unique_inverse unique_values \
+    unpackbits unravel_index unsqueeze unstack untile unwrap upper values var vdot vecdot \
+    vector_norm view vsplit vstack where zeros zeros_like zip
 set -g __tensq_valued \
-    -o --output --to --from -f --file --arg --expect --device --threads --warnings --meta --sep \
-    --decimal --skip --empty-rows --rtol --atol --ulp --rel-l2 --max-mismatch --tol --only \
-    --exclude --strip-prefix --junit --plot
+    -o --output --to --from -f --file --arg --expect --x --device --threads --warnings --meta \
+    --sep --decimal --skip --empty-rows --rtol --atol --ulp --rel-l2 --max-mismatch --tol --only \
+    --exclude --order --strip-prefix --junit --plot
 set -g __tensq_short \
     -o -f -e -h -q
 complete -c tensq -l output -o o -r -F -d 'Write there, in the format of its extension'
@@ -62,6 +62,10 @@ complete -c tensq -l file -o f -r -F -d 'Read the program from FILE'
 complete -c tensq -l arg -x -d 'Bind a value'
 complete -c tensq -l exit-status -o e -d 'Print no result; exit 1 unless every element is true, and say where it is false'
 complete -c tensq -l expect -r -F -d 'Compare the result with GOLDEN instead of printing it'
+complete -c tensq -l each -d 'Run the program for each unnamed input, as x, with its path in `file`'
+complete -c tensq -l stream -d 'Run the program for each JSON value or table row of standard input, as it arrives'
+complete -c tensq -l x -x -d 'Plot the other columns of a table against this one'
+complete -c tensq -l digest -d 'Make info give a SHA-256 of each tensor, the same in every format'
 complete -c tensq -l device -x -a 'cpu gpu auto' -d 'cpu (the default), gpu, gpu:N, or auto to pick by estimated cost'
 complete -c tensq -l threads -x -d 'The default is the CPUs that this process may use'
 complete -c tensq -l warnings -x -a 'error warn ignore' -d 'What integer overflow, integer division by zero and a cast that cannot hold its value do'
@@ -90,10 +94,11 @@ complete -c tensq -l tol -x -d 'Set any of the six above for the keys that match
 complete -c tensq -l bits -d 'Compare the bits of floats, so that -0.0 differs from 0.0'
 complete -c tensq -l no-nan -d 'Fail on any NaN'
 complete -c tensq -l ignore-dtype -d 'Compare by value where the dtypes differ'
-complete -c tensq -l only -x -d 'Compare only the keys that match one of these'
+complete -c tensq -l only -x -d 'Compare or list only the keys that match one of these'
 complete -c tensq -l exclude -x -d 'Leave out the keys that match'
+complete -c tensq -l order -x -a 'worst file' -d 'List the failures worst first, or in the order of the file'
 complete -c tensq -l strip-prefix -x -d 'First take P off the keys of both sides'
-complete -c tensq -l update -d 'Write the golden if it is missing or fails'
+complete -c tensq -l update -d 'Write each golden that is missing or fails'
 complete -c tensq -l junit -r -F -d 'Write the outcome as JUnit XML, on errors too'
 complete -c tensq -l plot -r -F -d 'Draw where the worst tensor differs, as a PNG'
 complete -c tensq -l quiet -o q -d 'Print no report of a comparison or of -e; the exit status tells'

@@ -26,11 +26,11 @@ local -a tensq_functions=(
     flipud float float4_e2m1fn float8_e4m3fn float8_e4m3fnuz float8_e5m2 float8_e5m2fnuz
     float8_e8m0fnu float_bits floor floor_divide fmax fmin fmod fnmatch format frexp from_offsets
     full full_like gather gcd gelu geomspace get glu gradient greater greater_equal group_norm
-    hamming hanning hardswish heaviside hfft histogram histogram2d hsplit hstack hypot i16 i32 i64
-    i8 identity ifft ifft2 ifftn ifftshift ihfft iinfo imag index index_select indices inner insert
-    int interp interpolate intersect1d inv invert irfft irfft2 irfftn is_floating_point is_none
-    isclose isdtype isfinite isin isinf isinstance isnan isscalar issubdtype item items iter ix_
-    join keys kl_div kron l1_loss layer_norm lcm ldexp leaky_relu left_shift len less less_equal
+    groupby hamming hanning hardswish heaviside hfft histogram histogram2d hsplit hstack hypot i16
+    i32 i64 i8 identity ifft ifft2 ifftn ifftshift ihfft iinfo imag index index_select indices inner
+    insert int interp interpolate intersect1d inv invert irfft irfft2 irfftn is_floating_point
+    is_none isclose isdtype isfinite isin isinf isinstance isnan isscalar issubdtype item items iter
+    ix_ join keys kl_div kron l1_loss layer_norm lcm ldexp leaky_relu left_shift len less less_equal
     lexsort linear linspace list load_like load_tile load_tile_like log log10 log1p log2 log_softmax
     logaddexp logcumsumexp logical_and logical_not logical_or logical_xor logspace logsumexp lower
     lstsq map masked_fill matmul matrix_norm matrix_power matrix_rank matrix_transpose max
@@ -45,12 +45,12 @@ local -a tensq_functions=(
     reversed rfft rfft2 rfftfreq rfftn right_shift rint rms_norm roll rot90 round rsqrt
     scaled_dot_product_attention scatter scatter_add searchsorted select setdiff1d shape sigmoid
     sign signbit silu sin sinc sinh size slice sliding_window_view slogdet softmax softplus solve
-    sort sorted split sqrt square squeeze stack startswith std store_tile str strip subtract sum svd
-    svdvals swapaxes take take_along_axis tan tanh tensordot tile tiles to tolist topk trace
-    transpose trapezoid tri tril tril_indices triu triu_indices true_divide trunc tuple u16 u32 u64
-    u8 unbind unflatten unfold union1d unique unique_all unique_counts unique_inverse unique_values
-    unpackbits unravel_index unsqueeze unstack untile unwrap upper values var vdot vecdot
-    vector_norm view vsplit vstack where zeros zeros_like zip
+    sort sort_values sorted split sqrt square squeeze stack startswith std store_tile str strip
+    subtract sum svd svdvals swapaxes take take_along_axis tan tanh tensordot tile tiles to tolist
+    topk trace transpose trapezoid tri tril tril_indices triu triu_indices true_divide trunc tuple
+    u16 u32 u64 u8 unbind unflatten unfold union1d unique unique_all unique_counts unique_inverse
+    unique_values unpackbits unravel_index unsqueeze unstack untile unwrap upper values var vdot
+    vecdot vector_norm view vsplit vstack where zeros zeros_like zip
 )
 local -a tensq_options=(
     '*-o[Write there, in the format of its extension]:PATH:_files'
@@ -63,6 +63,10 @@ local -a tensq_options=(
     '*-e[Print no result; exit 1 unless every element is true, and say where it is false]'
     '*--exit-status[Print no result; exit 1 unless every element is true, and say where it is false]'
     '*--expect=[Compare the result with GOLDEN instead of printing it]:GOLDEN:_files'
+    '*--each[Run the program for each unnamed input, as x, with its path in `file`]'
+    '*--stream[Run the program for each JSON value or table row of standard input, as it arrives]'
+    '*--x=[Plot the other columns of a table against this one]:NAME: '
+    '*--digest[Make info give a SHA-256 of each tensor, the same in every format]'
     '*--device=[cpu (the default), gpu, gpu:N, or auto to pick by estimated cost]:DEVICE:(cpu gpu auto)'
     '*--threads=[The default is the CPUs that this process may use]:N: '
     '*--warnings=[What integer overflow, integer division by zero and a cast that cannot hold its value do]:error|warn|ignore:(error warn ignore)'
@@ -92,10 +96,11 @@ local -a tensq_options=(
     '*--bits[Compare the bits of floats, so that -0.0 differs from 0.0]'
     '*--no-nan[Fail on any NaN]'
     '*--ignore-dtype[Compare by value where the dtypes differ]'
-    '*--only=[Compare only the keys that match one of these]:GLOB: '
+    '*--only=[Compare or list only the keys that match one of these]:GLOB: '
     '*--exclude=[Leave out the keys that match]:GLOB: '
+    '*--order=[List the failures worst first, or in the order of the file]:worst|file:(worst file)'
     '*--strip-prefix=[First take P off the keys of both sides]:P: '
-    '*--update[Write the golden if it is missing or fails]'
+    '*--update[Write each golden that is missing or fails]'
     '*--junit=[Write the outcome as JUnit XML, on errors too]:PATH:_files'
     '*--plot=[Draw where the worst tensor differs, as a PNG]:PATH:_files'
     '*-q[Print no report of a comparison or of -e; the exit status tells]'

@@ -1,8 +1,6 @@
 /* Naming inputs. */
 #include "cli/bind.h"
 
-#include <cjson/cJSON.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "base/sizes.h"
@@ -14,11 +12,6 @@
 
 static const char *const unnamed_names[] = {"x", "y", "z"};
 
-static bool may_be_list(const struct calculation *c, const char *name)
-{
-    return name && c->unit && names_uses(&c->unit->tree, name) & USE_AS_LIST;
-}
-
 static bool bind_once(struct calculation *c, const char *name, struct value value)
 {
     if (program_look_up(c->machine, name).kind != VALUE_UNSET) {
@@ -29,16 +22,36 @@ static bool bind_once(struct calculation *c, const char *name, struct value valu
     return program_bind(c->machine, name, value);
 }
 
-static bool open_input(struct calculation *c, const char *text, bool list_wanted,
-                       struct value *value)
+/* `name` is NULL if the input has none of its own. */
+static bool request_input(struct calculation *c, const char *text, const char *name,
+                          struct input_request *request)
+{
+    if (!calculation_request(c, text, request))
+        return false;
+    if (name && c->unit) {
+        const struct tree *tree = &c->unit->tree;
+        request->may_be_list = names_uses(tree, name) & USE_AS_LIST;
+        request->fields = names_uses(tree, "inputs") ? NULL : names_fields(tree, name);
+    }
+    return true;
+}
+
+static struct data *open_data(struct calculation *c, const char *text, const char *name)
 {
     struct input_request request;
-    if (!calculation_request(c, text, &request))
+    struct data *data = arena_alloc(c->arena, 1, sizeof *data, c->cx.err);
+    return data && request_input(c, text, name, &request) &&
+                   calculation_open(c, c->inputs, &request, data)
+               ? data
+               : NULL;
+}
+
+/* The data may be NULL, for a failure. */
+static bool take_data(struct calculation *c, const struct data *data, struct value *value)
+{
+    if (!data || !value_from_data(&c->cx, data, value))
         return false;
-    request.may_be_list = list_wanted;
-    if (!calculation_read(c, c->inputs, &request, value))
-        return false;
-    const struct metadata *own = value->origin->metadata;
+    const struct metadata *own = data->metadata;
     if (!c->metadata && own && (own->count > 0 || own->problem))
         c->metadata = own;
     return true;
@@ -52,7 +65,7 @@ static bool read_standard_input(struct host *host, struct value *value)
         return error_hint(c->cx.err, "name a file after the program, or pipe one in");
     }
     progress_resume(&c->monitor.progress, 0);
-    bool opened = open_input(c, "-", may_be_list(c, "x"), value);
+    bool opened = take_data(c, open_data(c, "-", "x"), value);
     progress_pause(&c->monitor.progress);
     return opened;
 }
@@ -68,70 +81,66 @@ static bool split_name(struct context *cx, const char *word, const char **name, 
     return (*name = arena_copy(cx->arena, word, length, cx->err)) != NULL;
 }
 
-/* A string or null is no data, but can be a key, a dtype or an axis. For anything else the error
- * is left as it is. */
-static bool read_label(struct context *cx, const char *json, struct value *value)
-{
-    cJSON *item = cJSON_ParseWithOpts(json, NULL, true);
-    const char *text = cJSON_GetStringValue(item);
-    bool is_null = cJSON_IsNull(item);
-    if (text)
-        text = arena_copy(cx->arena, text, strlen(text), cx->err);
-    cJSON_Delete(item);
-    *value = (struct value){is_null ? VALUE_NONE : VALUE_STRING, .string = text};
-    return is_null || text;
-}
-
-static bool bind_argument(struct calculation *c, const char *word)
+static bool read_argument(struct calculation *c, const char *word, struct named_input *named)
 {
     struct context *cx = &c->cx;
-    const char *name, *json;
-    char label[ERROR_HINT_SIZE];
-    struct value value;
-    struct data *data = arena_alloc(cx->arena, 1, sizeof *data, cx->err);
-    if (!data || !split_name(cx, word, &name, &json))
+    const char *json;
+    struct input_request request = {0};
+    *named = (struct named_input){.data = arena_alloc(c->arena, 1, sizeof *named->data, cx->err),
+                                  .is_argument = true};
+    if (!named->data || !split_name(cx, word, &named->name, &json))
         return false;
-    if (!name)
+    if (!named->name)
         return error_set(cx->err, "--arg takes NAME=JSON, not '%s'", word);
-    snprintf(label, sizeof label, "--arg %s", name);
-    const char *origin = arena_copy(cx->arena, label, strlen(label), cx->err);
-    if (!origin)
-        return false;
-    if (inputs_parse_json(c->inputs, origin, json, data, cx->err)
-            ? !value_from_data(cx, data, &value)
-            : !read_label(cx, json, &value))
-        return false;
-    /* A scalar is weak, unless it is typed JSON. */
-    if (value.kind == VALUE_TENSOR && value.node->shape->rank == 0 && data->source->untyped &&
-        !number_force(cx, value.node, &value))
-        return false;
-    return bind_once(c, name, value);
+    return (request.path = arena_print(c->arena, cx->err, "--arg %s", named->name)) &&
+           inputs_parse_json(c->inputs, &request, json, strlen(json), named->data, cx->err);
+}
+
+/* A scalar of --arg is weak, unless it is typed JSON. */
+static bool bind_named(struct calculation *c, const struct named_input *named)
+{
+    struct value value;
+    return take_data(c, named->data, &value) &&
+           (named->is_argument
+                ? value.kind != VALUE_TENSOR || value.node->shape->rank > 0 ||
+                      !named->data->source->untyped || number_force(&c->cx, value.node, &value)
+                : alias_attach(&c->cx, &value)) &&
+           bind_once(c, named->name, value);
+}
+
+/* Sets `name` to NULL for an unnamed input. */
+static bool split_input(struct context *cx, const char *word, const char **name, const char **path)
+{
+    *name = NULL;
+    *path = word;
+    return !strchr(word, '=') || access(word, F_OK) == 0 || split_name(cx, word, name, path);
 }
 
 static bool bind_input(struct calculation *c, const char *word, struct list *unnamed)
 {
-    const char *name = NULL, *path = word;
+    const char *name, *path;
     struct value value;
-    if (strchr(word, '=') && access(word, F_OK) != 0 && !split_name(&c->cx, word, &name, &path))
+    if (!split_input(&c->cx, word, &name, &path))
         return false;
-    bool named = name != NULL;
-    if (!named && c->unnamed_count < COUNT_OF(unnamed_names))
+    if (name)
+        return bind_named(c, &(struct named_input){name, open_data(c, path, name)});
+    if (c->unnamed_count < COUNT_OF(unnamed_names))
         name = unnamed_names[c->unnamed_count];
-    if (!named)
-        c->unnamed[c->unnamed_count++] = word;
-    return open_input(c, path, may_be_list(c, name), &value) && alias_attach(&c->cx, &value) &&
-           (named || list_append(&c->cx, unnamed, value)) && (!name || bind_once(c, name, value));
+    c->unnamed[c->unnamed_count++] = word;
+    return take_data(c, open_data(c, path, name), &value) && alias_attach(&c->cx, &value) &&
+           list_append(&c->cx, unnamed, value) && (!name || bind_once(c, name, value));
 }
 
 bool bind_inputs(struct calculation *c, const char **words, size_t count)
 {
     struct value all;
+    struct named_input named;
     struct list *unnamed = list_create(&c->cx, count, &all);
     if (!unnamed || !(c->unnamed = arena_alloc(c->cx.arena, count, sizeof *c->unnamed, c->cx.err)))
         return false;
     c->host.read_default = c->unit ? read_standard_input : NULL;
-    for (size_t i = 0; i < c->options->binding_count; i++)
-        if (!bind_argument(c, c->options->bindings[i]))
+    for (size_t i = 0; !c->outer && i < c->options->binding_count; i++)
+        if (!read_argument(c, c->options->bindings[i], &named) || !bind_named(c, &named))
             return false;
     for (size_t i = 0; i < count; i++)
         if (!bind_input(c, words[i], unnamed))
@@ -139,9 +148,51 @@ bool bind_inputs(struct calculation *c, const char **words, size_t count)
     return c->unnamed_count == 0 || bind_once(c, "inputs", all);
 }
 
+bool bind_open_named(struct calculation *c, const char **words, size_t count)
+{
+    size_t arguments = c->options->binding_count;
+    struct error *err = c->cx.err;
+    if (!(c->named = arena_alloc(c->arena, arguments + count, sizeof *c->named, err)) ||
+        !(c->unnamed = arena_alloc(c->arena, count, sizeof *c->unnamed, err)))
+        return false;
+    for (; c->named_count < arguments; c->named_count++)
+        if (!read_argument(c, c->options->bindings[c->named_count], &c->named[c->named_count]))
+            return false;
+    for (size_t i = 0; i < count; i++) {
+        struct named_input *named = &c->named[c->named_count];
+        const char *path;
+        if (!split_input(&c->cx, words[i], &named->name, &path) ||
+            (named->name && !(named->data = open_data(c, path, named->name))))
+            return false;
+        if (named->name)
+            c->named_count++;
+        else
+            c->unnamed[c->unnamed_count++] = words[i];
+    }
+    return true;
+}
+
+bool bind_from_outer(struct calculation *c)
+{
+    for (size_t i = 0; i < c->outer->named_count; i++)
+        if (!bind_named(c, &c->outer->named[i]))
+            return false;
+    return true;
+}
+
+bool bind_request_x(struct calculation *c, const char *word, struct input_request *request)
+{
+    return request_input(c, word, "x", request);
+}
+
+bool bind_x(struct calculation *c, struct data *data)
+{
+    return bind_named(c, &(struct named_input){"x", data});
+}
+
 bool bind_check_used(struct calculation *c)
 {
-    if (names_uses(&c->unit->tree, "inputs"))
+    if (c->outer || names_uses(&c->unit->tree, "inputs"))
         return true;
     for (size_t i = 0; i < c->unnamed_count; i++) {
         if (i < COUNT_OF(unnamed_names) && names_uses(&c->unit->tree, unnamed_names[i]))

@@ -6,8 +6,8 @@
 #include "run/events.h"
 #include "value/found.h"
 
-bool calculation_set_up(struct calculation *c, struct arena *arena, const struct options *options,
-                        struct error *err)
+static bool set_up(struct calculation *c, struct arena *arena, const struct options *options,
+                   struct error *err)
 {
     struct arena *collected = arena_create_collected(arena, err);
     *c = (struct calculation){
@@ -20,10 +20,31 @@ bool calculation_set_up(struct calculation *c, struct arena *arena, const struct
                         .allowed = options->warnings == WARNINGS_ERROR ? 0 : EVENTS_ALLOWABLE};
     c->cx = (struct context){&c->graph, &c->runner, collected, .err = err};
     monitor_init(&c->monitor, options, &c->runner);
-    if (!(c->runner.pool = thread_pool_create(arena, err)))
-        return false;
     return (c->inputs = inputs_create(arena, options->threads, err)) &&
            calculation_renew_outputs(c);
+}
+
+bool calculation_set_up(struct calculation *c, struct arena *arena, const struct options *options,
+                        struct error *err)
+{
+    if (!set_up(c, arena, options, err) || !(c->runner.pool = thread_pool_create(arena, err)))
+        return false;
+    monitor_show_progress(&c->monitor);
+    return true;
+}
+
+bool calculation_set_up_inner(struct calculation *c, struct arena *arena,
+                              const struct options *options, struct calculation *outer)
+{
+    if (!set_up(c, arena, options, outer->cx.err))
+        return false;
+    c->outer = outer;
+    c->common = outer->common;
+    c->runner = outer->runner;
+    c->runner.graph = &c->graph;
+    c->runner.observer = &c->monitor.observer;
+    c->runner.revisits = outer->named_count > 0;
+    return true;
 }
 
 bool calculation_open_executors(struct calculation *c)

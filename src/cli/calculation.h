@@ -9,6 +9,19 @@
 #include "lang/program.h"
 #include "syntax/tree.h"
 
+/* An input or --arg that has a name of its own. */
+struct named_input {
+    const char *name;
+    struct data *data;
+    bool is_argument;
+};
+
+/* An output that takes the results of many runs, one after another. */
+struct common_output {
+    struct output *output;
+    const char *header; /* the names that a table's rows have had so far, or NULL */
+};
+
 struct calculation {
     const struct options *options;
     struct arena *arena;     /* for what lasts as long as the run; the context's is collected */
@@ -28,10 +41,20 @@ struct calculation {
     size_t unnamed_count;
     const char *golden;              /* a path that no output may name, or NULL */
     const struct metadata *metadata; /* of the first input that has any, or NULL */
+
+    /* Under --each and --stream, an *inner* calculation runs the program, and is made anew often.
+     */
+    struct calculation *outer;    /* has the executors and the named inputs */
+    struct common_output *common; /* or NULL */
+    struct named_input *named;
+    size_t named_count;
 };
 
 bool calculation_set_up(struct calculation *c, struct arena *arena, const struct options *options,
                         struct error *err);
+
+bool calculation_set_up_inner(struct calculation *c, struct arena *arena,
+                              const struct options *options, struct calculation *outer);
 
 bool calculation_open_executors(struct calculation *c);
 

@@ -13,11 +13,15 @@
 #include "cli/stacking.h"
 #include "io/compression/compression.h"
 #include "io/descriptors.h"
+#include "io/output.h"
 #include "run/events.h"
 #include "show/formats.h"
 #include "value/hold.h"
 #include "value/pieces.h"
 #include "value/produce.h"
+#include "value/tables.h"
+#include "value/text.h"
+#include "value/text_tensor.h"
 
 enum {
     FILES_AT_ONCE = 256, /* binary files that are filled by one plan */
@@ -55,8 +59,9 @@ bool deliver_choose_format(const struct options *options, const struct format **
         return error_hint(err,
                           "end it in .npy, .npz, .safetensors, .json or .csv, or add --to FORMAT");
     }
-    *format =
-        output_format_by_name(strcmp(path, "-") == 0 && isatty(STDOUT_FILENO) ? "table" : "json");
+    bool is_shown =
+        strcmp(path, "-") == 0 && !options->each && !options->stream && isatty(STDOUT_FILENO);
+    *format = output_format_by_name(is_shown ? "table" : "json");
     return true;
 }
 
@@ -65,14 +70,17 @@ static bool settle(struct calculation *c)
 {
     progress_pause(&c->monitor.progress);
     return inputs_verify(c->inputs, c->cx.err) &&
+           (!c->outer || c->common || inputs_verify(c->outer->inputs, c->cx.err)) &&
            events_check(c->runner.flags, c->runner.allowed, c->cx.err);
 }
 
 static bool open_output(const struct delivery *d, const char *path, struct output **output)
 {
     struct error *err = d->c->cx.err;
-    if (!golden_is_spared(d->c->golden, path, d->c->cx.err) ||
-        !outputs_open(d->c->outputs, path, output, err))
+    if (d->c->common)
+        *output = d->c->common->output;
+    else if (!golden_is_spared(d->c->golden, path, d->c->cx.err) ||
+             !outputs_open(d->c->outputs, path, output, err))
         return false;
     if (d->format->binary && output_is_terminal(*output)) {
         error_set(err, "the binary format %s is refused on a terminal", d->format->name);
@@ -81,21 +89,33 @@ static bool open_output(const struct delivery *d, const char *path, struct outpu
     return true;
 }
 
+static bool close_output(const struct delivery *d, struct output *output)
+{
+    return (d->c->common ? output_flush : output_close)(output, d->c->cx.err);
+}
+
 static bool begin_tensor(const struct delivery *d, int64_t index, struct root *root,
                          struct output **output)
 {
     struct context *cx = &d->c->cx;
     struct value value;
     const char *path;
-    if (!parts_take(cx, &d->parts, index, &value, &path) ||
-        !(root->node = stacking_to_tensor(cx, d->format, value, path)))
+    struct text_tensor text;
+    if (!parts_take(cx, &d->parts, index, &value, &path))
+        return false;
+    bool is_text = d->format->begin_text && (value.kind == VALUE_TEXT || text_tensor_suits(value));
+    if (is_text ? !text_tensor_from(cx, value, &text) ||
+                      !(root->node = stacking_to_tensor(cx, d->format, text.codes, path)) ||
+                      !(root->node = text_tensor_characters(cx, text.dictionary, root->node))
+                : !(root->node = stacking_to_tensor(cx, d->format, value, path)))
         return false;
     if (cx->runner->explains) {
         struct sink model = {.name = path, .ordered = is_ordered(path)};
         return (root->sink = arena_copy(cx->arena, &model, sizeof model, cx->err)) != NULL;
     }
     return open_output(d, path, output) &&
-           d->format->begin(*output, root->node->dtype, root->node->shape, &root->sink, cx->err);
+           (is_text ? d->format->begin_text : d->format->begin)(
+               *output, root->node->dtype, root->node->shape, &root->sink, cx->err);
 }
 
 /* An ordered sink needs a plan of its own; the other roots share one. */
@@ -141,7 +161,7 @@ static bool write_tensors(const struct delivery *d)
             (first + count == d->parts.count && !cx->runner->explains && !settle(d->c)))
             return false;
         for (int i = 0; i < count; i++)
-            if (outputs[i] && !output_close(outputs[i], cx->err))
+            if (outputs[i] && !close_output(d, outputs[i]))
                 return false;
     }
     return true;
@@ -154,6 +174,28 @@ static int terminal_columns(void)
                                                                            : DEFAULT_COLUMNS;
 }
 
+/* Results that share an output make one table, under the names of the first. */
+static bool continue_table(const struct delivery *d, struct value value, bool *omits_names)
+{
+    struct common_output *common = d->c->common;
+    struct text_builder text = {&d->c->cx};
+    struct value names;
+    if (!common || !d->format->has_rows || (value.kind == VALUE_LIST && value.list->count == 0))
+        return true;
+    for (size_t i = 0; value.kind == VALUE_RECORD && i < value.record->count; i++) {
+        text_add(&text, i > 0 ? ", " : "");
+        text_add_value(&text, value_string(value.record->fields[i].key), true);
+    }
+    if (!text_finish(&text, &names))
+        return false;
+    if (!(*omits_names = common->header != NULL))
+        return (common->header = arena_copy(d->c->outer->arena, names.string, strlen(names.string),
+                                            d->c->cx.err)) != NULL;
+    return strcmp(common->header, names.string) == 0 ||
+           error_set(d->c->cx.err, "the result has the columns [%s], and those before it [%s]",
+                     names.string, common->header);
+}
+
 static bool write_results(const struct delivery *d)
 {
     struct context *cx = &d->c->cx;
@@ -161,8 +203,9 @@ static bool write_results(const struct delivery *d)
     struct writing writing = {cx->arena,
                               &producer.producer,
                               d->c->options->strict_json,
-                              terminal_columns(),
+                              d->format->read ? 0 : terminal_columns(),
                               .threads = d->c->options->threads,
+                              .x_column = d->c->options->x_column,
                               .spell = metadata_whole_text,
                               .drops_metadata = d->c->options->no_meta};
     bool at_once = (d->format->bundles || d->format->keeps_lists) && !d->parts.is_split &&
@@ -176,10 +219,12 @@ static bool write_results(const struct delivery *d)
         struct output *output;
         const char *path;
         if (!parts_take(cx, &d->parts, i, &value, &path) ||
+            (d->format->has_rows && !table_of_rows(cx, &value)) ||
+            !continue_table(d, value, &writing.omits_names) ||
             !stacking_apply(cx, d->format, &value) || !produce_result(&producer, value, &result) ||
             !open_output(d, path, &output) ||
             !d->format->write(output, &result, &writing, cx->err) ||
-            (i + 1 == d->parts.count && !settle(d->c)) || !output_close(output, cx->err))
+            (i + 1 == d->parts.count && !settle(d->c)) || !close_output(d, output))
             return false;
     }
     return true;
@@ -207,13 +252,29 @@ static bool writes_each_item(const struct delivery *d)
            !(d->format->begin || d->format->stacks || strcmp(d->format->name, "table") == 0);
 }
 
+/* What has not left yet of a result that fails is taken back. */
+static bool write_common(struct delivery *d)
+{
+    struct common_output *common = d->c->common;
+    const char *header = common->header;
+    if ((!writes_each_item(d) || pieces_prepare(&d->c->cx, &d->parts.value)) && write_all(d))
+        return true;
+    common->output->pending.size = 0;
+    common->header = header;
+    return false;
+}
+
 bool deliver(struct calculation *c, const struct format *format, struct value value)
 {
     struct error *err = c->cx.err;
     const char *path = c->options->output ? c->options->output : "-";
     struct delivery d = {c, .format = format};
-    if (!parts_find(path, value, &d.parts, err))
+    if (c->outer)
+        d.parts = parts_whole(path, value);
+    else if (!parts_find(path, value, &d.parts, err))
         return false;
+    if (c->common)
+        return write_common(&d);
     if (!graph_spend(&c->graph, (size_t)d.parts.count) ||
         (writes_each_item(&d) && !pieces_prepare(&c->cx, &d.parts.value)) || !write_all(&d))
         return false;

@@ -16,6 +16,7 @@
 struct inspection {
     struct calculation *c;
     struct listing listing;
+    const struct selection *selection;
     bool has_failed;
     struct error failure; /* the latest, which is left for the caller to report */
 };
@@ -57,6 +58,11 @@ static bool describe(struct inspection *in, const struct data *data, struct list
     row->is_text = data->kind == DATA_STRING || data->dictionary;
     row->dtype = "text";
     row->shape = &scalar;
+    row->elements = data->source ? data->source->count : 1;
+    struct value value;
+    if (in->listing.with_digests &&
+        !(value_from_data(cx, data, &value) && digest_compute(cx, value, &row->digest)))
+        return false;
     if (data->kind == DATA_STRING)
         return true;
     const struct source *source = data->source;
@@ -74,22 +80,27 @@ static bool describe(struct inspection *in, const struct data *data, struct list
     return row->shape && (!in->listing.with_stats || summarise(in, data, &row->summary));
 }
 
-static bool visit(struct inspection *in, const char *file, const char *name,
-                  const struct data *data)
+static bool visit(struct inspection *in, const char *file, struct key key, const struct data *data)
 {
     struct context *cx = &in->c->cx;
     struct listing *listing = &in->listing;
+    if (*key.name)
+        selection_apply(in->selection, &key);
+    if (key.excluded)
+        return true;
     if (data->kind == DATA_LIST || data->kind == DATA_RECORD) {
         for (size_t i = 0; i < data->count; i++) {
             const char *field = data->kind == DATA_RECORD ? data->items[i].key : NULL;
-            const char *below =
-                key_name_below(cx->arena, &(struct key){.name = name}, field, (int64_t)i, cx->err);
-            if (!below || !visit(in, file, below, &data->items[i]))
+            struct key below = key;
+            below.name = key_name_below(cx->arena, &key, field, (int64_t)i, cx->err);
+            if (!below.name || !visit(in, file, below, &data->items[i]))
                 return false;
         }
         return true;
     }
-    struct listing_row row = {file, .name = name};
+    if (!key.selected)
+        return true;
+    struct listing_row row = {file, .name = key.name};
     if (!describe(in, data, &row)) {
         note_failure(in);
         return true;
@@ -122,7 +133,7 @@ static bool show_metadata(struct inspection *in, const struct metadata *metadata
     return (row->metadata = arena_copy(cx->arena, &shown, sizeof shown, cx->err)) != NULL;
 }
 
-static bool inspect_file(struct inspection *in, const struct input_request *request)
+static bool inspect_file(struct inspection *in, const struct input_request *request, struct key key)
 {
     struct calculation *c = in->c;
     struct listing *listing = &in->listing;
@@ -130,9 +141,9 @@ static bool inspect_file(struct inspection *in, const struct input_request *requ
     struct data *data = arena_alloc(c->cx.arena, 1, sizeof *data, c->cx.err);
     if (!data)
         return false;
-    if (!calculation_open(c, c->inputs, request, data) ||
-        !visit(in, request->path, data->is_selection || !request->member ? "" : request->member,
-               data))
+    bool is_open = calculation_open(c, c->inputs, request, data);
+    key.name = data->is_selection || !request->member ? "" : request->member;
+    if (!is_open || !visit(in, request->path, key, data))
         note_failure(in);
     if (listing->count > before && !listing->with_stats &&
         !show_metadata(in, data->metadata, listing->rows[before]))
@@ -152,16 +163,21 @@ static bool inspect_word(struct inspection *in, const char *word)
     if (!calculation_request(in->c, word, &request))
         return false;
     if (!folder_is(request.path))
-        return inspect_file(in, &request);
+        return inspect_file(in, &request, selection_root(in->selection));
     if (!folder_list(cx->arena, request.path, &folder, cx->err))
         return false;
     if (folder.count == 0)
         return error_set(cx->err, "%s: the folder holds no files", request.path);
     for (size_t i = 0; i < folder.count; i++) {
         request.path = folder.files[i].path;
+        struct key key = selection_root(in->selection);
+        key.name = folder.files[i].name;
+        selection_apply(in->selection, &key);
+        if (key.excluded)
+            continue;
         if (!folder_file_check(&folder.files[i], cx->err))
             note_failure(in);
-        else if (!inspect_file(in, &request))
+        else if (!inspect_file(in, &request, key))
             return false;
     }
     return true;
@@ -170,8 +186,13 @@ static bool inspect_word(struct inspection *in, const char *word)
 bool inspect_files(struct calculation *c, bool with_stats)
 {
     const struct options *options = c->options;
-    bool with_bins = with_stats && !options->json && isatty(STDOUT_FILENO);
-    struct inspection in = {c, .listing = {.with_stats = with_stats, .with_bins = with_bins}};
+    bool is_shown = !options->json && isatty(STDOUT_FILENO);
+    struct inspection in = {c,
+                            {.with_stats = with_stats,
+                             .with_bins = with_stats && is_shown,
+                             .with_digests = options->digest,
+                             .with_totals = is_shown},
+                            &options->check.selection};
     if (options->output || options->to || options->exit_status || options->expect ||
         options->binding_count > 0)
         return error_set(c->cx.err,
@@ -181,7 +202,7 @@ bool inspect_files(struct calculation *c, bool with_stats)
         return false;
     if (options->word_count == 1 && isatty(STDIN_FILENO))
         return error_set(c->cx.err, "%s needs a file, or a pipe", options->words[0]);
-    if (with_stats && !calculation_open_executors(c))
+    if ((with_stats || options->digest) && !calculation_open_executors(c))
         return false;
     c->runner.explains = options->explain;
     if (options->word_count == 1 && !inspect_word(&in, "-"))
@@ -189,7 +210,8 @@ bool inspect_files(struct calculation *c, bool with_stats)
     for (size_t i = 1; i < options->word_count; i++)
         if (!inspect_word(&in, options->words[i]))
             note_failure(&in);
-    if (!in.has_failed && !inputs_verify(c->inputs, c->cx.err))
+    if (!in.has_failed &&
+        !(selection_check(in.selection, c->cx.err) && inputs_verify(c->inputs, c->cx.err)))
         note_failure(&in);
     if (!options->json && !options->explain)
         listing_print_text(&in.listing);

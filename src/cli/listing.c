@@ -91,6 +91,9 @@ bool listing_print_json(const struct listing *listing, const struct listing_row 
     }
     complete =
         complete && (!row->stored_type || object_add_text(object, "stored", row->stored_type));
+    complete = complete &&
+               (!listing->with_digests ||
+                object_add_text(object, "digest", *row->digest.text ? row->digest.text : NULL));
     complete = complete && (!row->metadata || add_metadata(object, row->metadata));
     return object_print_line(
         object, complete && (!row->problem || object_add_text(object, "problem", row->problem)),
@@ -148,8 +151,10 @@ static const char *cell(const struct listing_row *row, enum listing_column colum
     return room->text;
 }
 
-static void print_row(const struct listing_row *row, const int *widths, enum listing_column end)
+static void print_row(const struct listing *listing, const struct listing_row *row,
+                      const int *widths)
 {
+    enum listing_column end = end_of(listing);
     int owed = 0;
     for (enum listing_column column = 0; column < end; column++) {
         struct shape_text room;
@@ -165,6 +170,8 @@ static void print_row(const struct listing_row *row, const int *widths, enum lis
         if (ends)
             break;
     }
+    if (listing->with_digests && !(row && row->problem))
+        printf("%*s%s", owed, "", row ? row->digest.text : "digest");
     putchar('\n');
 }
 
@@ -184,6 +191,32 @@ static void print_metadata(const struct listing_row *row, bool with_file)
     putchar('\n');
 }
 
+static void print_totals(const struct listing *listing)
+{
+    static const char *const units[] = {"kB", "MB", "GB", "TB", "PB", "EB"};
+    enum { KILO = 1000 };
+    int64_t tensors = 0, nan = 0, inf = 0;
+    double elements = 0, bytes = 0; /* views may have more elements together than 64 bits count */
+    for (size_t i = 0; i < listing->count; i++) {
+        const struct listing_row *row = listing->rows[i];
+        tensors += !row->problem;
+        elements += (double)row->elements;
+        bytes += (double)row->bytes;
+        nan += row->summary.nan;
+        inf += row->summary.inf;
+    }
+    printf("\ntotal: %" PRId64 " tensor%s, %.0f elements, %.0f bytes", tensors,
+           tensors == 1 ? "" : "s", elements, bytes);
+    size_t steps = 0;
+    for (; bytes >= KILO && steps < COUNT_OF(units); steps++)
+        bytes /= KILO;
+    if (steps > 0)
+        printf(" (%.1f %s)", bytes, units[steps - 1]);
+    if (listing->with_stats)
+        printf(", %" PRId64 " NaN, %" PRId64 " infinite", nan, inf);
+    putchar('\n');
+}
+
 void listing_print_text(const struct listing *listing)
 {
     int widths[COLUMN_COUNT] = {0};
@@ -197,12 +230,15 @@ void listing_print_text(const struct listing *listing)
                                                  report_width(titles[column]), ALIGNED_WIDTH_MAX);
         }
     }
-    widths[COLUMN_FILE] *= several_files || widths[COLUMN_NAME] == 0;
+    /* git gives a file another name each time. */
+    widths[COLUMN_FILE] *= several_files || (widths[COLUMN_NAME] == 0 && !listing->with_digests);
     if (listing->count > 0)
-        print_row(NULL, widths, end_of(listing));
+        print_row(listing, NULL, widths);
     for (size_t i = 0; i < listing->count; i++)
-        print_row(listing->rows[i], widths, end_of(listing));
+        print_row(listing, listing->rows[i], widths);
     for (size_t i = 0; i < listing->count; i++)
         if (listing->rows[i]->metadata)
             print_metadata(listing->rows[i], several_files);
+    if (listing->with_totals && listing->count > 1)
+        print_totals(listing);
 }

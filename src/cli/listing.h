@@ -2,6 +2,7 @@
 #ifndef TENSQ_CLI_LISTING_H
 #define TENSQ_CLI_LISTING_H
 
+#include "cli/digest.h"
 #include "compare/summary.h"
 #include "tensor/metadata.h"
 
@@ -18,12 +19,14 @@ struct listing_row {
     const struct metadata *metadata; /* in the first row of a file that has any */
     const char *stored_type;         /* as in struct data */
     bool is_text;
+    int64_t elements;
+    struct digest digest; /* empty unless it was asked for */
 };
 
 struct listing {
     struct listing_row **rows;
     size_t count;
-    bool with_stats, with_bins;
+    bool with_stats, with_bins, with_digests, with_totals;
 };
 
 bool listing_print_json(const struct listing *listing, const struct listing_row *row,

@@ -3,21 +3,17 @@
 #include <unistd.h>
 
 #include "cli/bind.h"
-#include "cli/check/check.h"
-#include "cli/deliver.h"
+#include "cli/course.h"
 #include "cli/devices.h"
 #include "cli/help.h"
-#include "cli/host.h"
 #include "cli/inspect.h"
-#include "cli/metadata.h"
 #include "cli/process.h"
+#include "cli/repeat/repeat.h"
 #include "cli/repl/repl.h"
 #include "cli/report.h"
 #include "cli/signals.h"
 #include "cli/status.h"
-#include "cli/verdict.h"
 #include "lang/program.h"
-#include "run/events.h"
 #include "show/formats.h"
 
 /* Takes the program from its file, or from the front of the words. */
@@ -36,63 +32,16 @@ static bool take_program(struct arena *arena, struct options *options, struct pr
     return true;
 }
 
-static bool conclude(struct calculation *c, const struct format *format, struct value value,
-                     bool *holds)
-{
-    if (!c->options->exit_status)
-        return deliver(c, format, value);
-    return verdict_reach(&c->cx, value, c->options->check.quiet, holds) &&
-           inputs_verify(c->inputs, c->cx.err);
-}
-
-/* A false assert under --expect is an error, so that its reports say what stopped the comparison.
- */
-static bool conclude_without_result(struct calculation *c, const struct ending *ending, bool *holds)
-{
-    const struct options *options = c->options;
-    const char *option = options->expect                               ? "--expect"
-                         : options->output                             ? "-o"
-                         : options->exit_status && ending->checks == 0 ? "-e"
-                                                                       : NULL;
-    *holds = ending->failures == 0;
-    if (!*holds && options->expect)
-        return error_set(c->cx.err, "an assert is false, so there is no result to compare");
-    if (!*holds || !option)
-        return inputs_verify(c->inputs, c->cx.err);
-    error_set(c->cx.err, "the program has no result for %s", option);
-    return error_hint(c->cx.err, "end it with an expression, outside any block");
-}
-
-/* `check` is NULL without --expect. */
 static bool calculate(struct calculation *c, const struct program_text *program,
                       struct check *check, bool *holds)
 {
-    const struct options *options = c->options;
-    struct error *err = c->cx.err;
     const struct format *format;
-    struct ending ending;
-    if (options->exit_status && (options->output || check))
-        return error_set(err, "-e prints no result, so it cannot go with %s",
-                         check ? "--expect" : "-o");
-    c->cx.is_check = options->exit_status;
-    if (!deliver_choose_format(options, &format, err) ||
-        (!options->check.update && !metadata_check_format(options, format, err)) ||
-        !host_start(c, format) || !(c->unit = program_parse(c->machine, *program)) ||
-        !calculation_open_executors(c) || !bind_inputs(c, options->words, options->word_count))
+    if (!course_prepare(c, program, &format) || !calculation_open_executors(c) ||
+        !bind_inputs(c, c->options->words, c->options->word_count))
         return false;
     monitor_mark(&c->monitor, "opening the inputs");
     progress_pause(&c->monitor.progress);
-
-    if (!program_run(c->machine, c->unit, &ending) || !bind_check_used(c))
-        return false;
-    if (fflush(stdout) != 0)
-        return error_set(err, "standard output: cannot write: %s", strerror(errno));
-    if (ending.value.kind == VALUE_UNSET)
-        return conclude_without_result(c, &ending, holds);
-    program_end(c->machine, ending.value);
-    c->runner.explains = options->explain;
-    return check ? check_result(check, format, ending.value)
-                 : conclude(c, format, ending.value, holds);
+    return course_run(c, format, check, holds);
 }
 
 static bool is_file_name(const char *word)
@@ -118,53 +67,69 @@ static bool run_program(struct calculation *c, struct options *options, struct c
                       program.text);
 }
 
-static bool finish(struct calculation *c, bool done)
+static bool check_usage(const struct options *options, struct error *err)
 {
-    if (!done) {
-        inputs_blame(c->inputs, c->cx.err);
-        return false;
-    }
-    if (c->options->explain && c->monitor.stage_count == 0)
-        puts("no stages: the result needs no computing");
-    monitor_finish(&c->monitor);
-    if (c->options->warnings == WARNINGS_WARN)
-        report_events(c->runner.flags);
-    return events_check(c->runner.flags, c->runner.allowed, c->cx.err);
+    bool is_diff = is_command(options, "diff"), is_info = is_command(options, "info");
+    bool inspects = is_info || is_command(options, "stats");
+    bool compares = is_diff || (options->expect && !inspects);
+    const char *repeater = options->each ? "--each" : options->stream ? "--stream" : NULL;
+    if (repeater && (is_diff || inspects || is_command(options, "repl")))
+        return error_set(err, "%s runs a program, so it cannot go with %s", repeater,
+                         options->words[0]);
+    if (repeater && (options->explain || options->check.junit || options->check.plot ||
+                     (options->each && options->stream)))
+        return error_set(err, "%s cannot go with %s", repeater,
+                         options->explain       ? "--explain"
+                         : options->check.junit ? "--junit"
+                         : options->check.plot  ? "--plot"
+                                                : "--stream");
+    if (options->digest && !is_info)
+        return error_set(err, "--digest goes with `tensq info`");
+    if (options->x_column && (is_diff || inspects))
+        return error_set(err, "--x goes with a plot, not with %s", options->words[0]);
+    if (options->explain && (is_diff || options->expect || options->exit_status))
+        return error_set(err, "--explain computes nothing, so %s would have nothing to check",
+                         is_diff           ? "diff"
+                         : options->expect ? "--expect"
+                                           : "-e") ||
+               error_hint(err, "to see a program's plan, run it without the check");
+    if (compares)
+        return true;
+    if (options->check.last_given)
+        return error_set(err, "%s goes with `tensq diff` or --expect", options->check.last_given);
+    if (!inspects && options->check.selection.count > 0)
+        return error_set(err, "--only and --exclude go with diff, --expect, info and stats");
+    if (options->check.quiet && !options->exit_status)
+        return error_set(err, "--quiet goes with `tensq diff`, --expect or -e");
+    if (!options->json || inspects)
+        return true;
+    error_set(err, "--json goes with diff, --expect, info, stats and devices");
+    return error_hint(err, "to write a result as JSON, use --to json");
 }
 
 static bool run_calculation(struct calculation *c, struct options *options, bool *holds,
                             enum status *status)
 {
     bool is_diff = is_command(options, "diff"), is_stats = is_command(options, "stats");
-    bool inspects = is_stats || is_command(options, "info");
+    struct program_text program;
     struct check check;
-    if (options->explain && (is_diff || options->expect || options->exit_status))
-        return error_set(c->cx.err, "--explain computes nothing, so %s would have nothing to check",
-                         is_diff           ? "diff"
-                         : options->expect ? "--expect"
-                                           : "-e") ||
-               error_hint(c->cx.err, "to see a program's plan, run it without the check");
-    if (is_diff || (options->expect && !inspects)) {
+    if (!check_usage(options, c->cx.err))
+        return false;
+    if (is_stats || is_command(options, "info"))
+        return course_finish(c, inspect_files(c, is_stats));
+    if (options->each || options->stream)
+        return take_program(c->cx.arena, options, &program, c->cx.err) &&
+               (options->each ? each_run : stream_run)(c, &program, status);
+    if (is_diff || options->expect) {
         signals_report_to(check_report_crash, &check);
         bool done = check_begin(&check, c, is_diff) &&
                     (is_diff ? check_files(&check) : run_program(c, options, &check, holds));
         signals_report_to(NULL, NULL);
-        return check_report(&check, finish(c, done), holds);
-    }
-    if (options->check.last_given)
-        return error_set(c->cx.err, "%s goes with `tensq diff` or --expect",
-                         options->check.last_given);
-    if (options->check.quiet && !options->exit_status)
-        return error_set(c->cx.err, "--quiet goes with `tensq diff`, --expect or -e");
-    if (inspects)
-        return finish(c, inspect_files(c, is_stats));
-    if (options->json) {
-        error_set(c->cx.err, "--json goes with diff, --expect, info, stats and devices");
-        return error_hint(c->cx.err, "to write a result as JSON, use --to json");
+        return check_report(&check, course_finish(c, done), holds);
     }
     if (is_command(options, "repl"))
         return repl_run(c, status);
-    return finish(c, run_program(c, options, NULL, holds));
+    return course_finish(c, run_program(c, options, NULL, holds));
 }
 
 static bool run_command(struct arena *arena, int count, char **arguments, bool *holds,
@@ -198,7 +163,7 @@ static int run(int argc, char **argv)
     struct spares spares = {.lock = PTHREAD_MUTEX_INITIALIZER};
     struct budget budget = {.spares = &spares};
     struct arena arena = {.budget = &budget};
-    enum status status = STATUS_SUCCESS; /* of the lines that the prompt has reported itself */
+    enum status status = STATUS_SUCCESS; /* of the runs that have been reported already */
     struct error err = {0};
     bool holds = true;
     signals_install();

@@ -93,9 +93,14 @@ void monitor_init(struct monitor *monitor, const struct options *options,
                                 runner,
                                 .run_start = start,
                                 .stage_start = start};
+}
+
+void monitor_show_progress(struct monitor *monitor)
+{
+    const struct options *options = monitor->options;
     /* A result that streams to the same terminal is its own sign of progress. */
     bool streams_here =
         !options->output && (options->to || options->explain) && isatty(STDOUT_FILENO);
-    if (!streams_here && isatty(STDERR_FILENO))
+    if (!streams_here && !options->each && !options->stream && isatty(STDERR_FILENO))
         progress_start(&monitor->progress);
 }

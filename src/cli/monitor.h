@@ -18,6 +18,9 @@ struct monitor {
 void monitor_init(struct monitor *monitor, const struct options *options,
                   const struct runner *runner);
 
+/* Starts the progress line, if there is a terminal for it. */
+void monitor_show_progress(struct monitor *monitor);
+
 /* Under --time, prints the time that something other than a stage has taken since the last. */
 void monitor_mark(struct monitor *monitor, const char *what);
 

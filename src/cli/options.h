@@ -18,6 +18,7 @@ struct check_options {
     struct tolerance tolerance;
     struct selection selection;
     const char *junit, *plot;
+    bool in_file_order;
     bool ignore_dtype, no_nan, bits, update, quiet;
 };
 
@@ -40,6 +41,8 @@ struct options {
     enum isa isa;
     struct plan_options plan;
     bool collects_often; /* for tests */
+    const char *x_column;
+    bool each, stream, digest;
     bool exit_status, strict_json, json, explain, time, fsync, help, version;
 };
 

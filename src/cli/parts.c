@@ -39,18 +39,21 @@ static const char *escape_key(struct context *cx, const char *key)
     return escaped;
 }
 
-static const char *fill_pattern(struct context *cx, const char *pattern, const char *label)
+const char *parts_fill(struct arena *arena, const char *pattern, const char *label,
+                       struct error *err)
 {
     size_t size = strlen(pattern) + 1;
+    bool is_filled = strstr(pattern, "{}");
     for (const char *at = pattern; (at = strstr(at, "{}")); at++)
         size += strlen(label);
-    char *path = arena_alloc(cx->arena, size, 1, cx->err), *to = path;
+    char *path = arena_alloc(arena, size, 1, err), *to = path;
     while (path && *pattern) {
         bool gap = strncmp(pattern, "{}", 2) == 0;
         to = gap ? stpcpy(to, label) : mempcpy(to, pattern, 1);
         pattern += gap ? 2 : 1;
     }
-    return path;
+    /* A label does not choose standard output. */
+    return path && is_filled && strcmp(path, "-") == 0 ? "./-" : path;
 }
 
 bool parts_take(struct context *cx, const struct parts *parts, int64_t index, struct value *value,
@@ -71,10 +74,5 @@ bool parts_take(struct context *cx, const struct parts *parts, int64_t index, st
     } else {
         return false;
     }
-    if (!label || !(*path = fill_pattern(cx, parts->path, label)))
-        return false;
-    /* A key does not choose standard output either. */
-    if (strcmp(*path, "-") == 0)
-        *path = "./-";
-    return true;
+    return label && (*path = parts_fill(cx->arena, parts->path, label, cx->err));
 }

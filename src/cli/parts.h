@@ -24,4 +24,8 @@ bool parts_find(const char *path, struct value value, struct parts *parts, struc
 bool parts_take(struct context *cx, const struct parts *parts, int64_t index, struct value *value,
                 const char **path);
 
+/* The pattern with the label for each {}. NULL with `err` set. */
+const char *parts_fill(struct arena *arena, const char *pattern, const char *label,
+                       struct error *err);
+
 #endif

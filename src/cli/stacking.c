@@ -3,9 +3,11 @@
 
 #include <string.h>
 
+#include "library/call/call.h"
 #include "value/convert.h"
 #include "value/nested.h"
 #include "value/record.h"
+#include "value/tables.h"
 
 struct node *stacking_to_tensor(struct context *cx, const struct format *format, struct value value,
                                 const char *path)
@@ -63,8 +65,32 @@ static bool stack_parts(struct context *cx, struct value *value)
     return list != NULL;
 }
 
+/* Numbers that are missing become NaN. What is no table stays as it is. */
+static bool make_series(struct context *cx, struct value *value)
+{
+    struct value table = *value;
+    int64_t rows;
+    if (!table_of_columns(cx, &table, &rows) || rows < 0)
+        return true;
+    struct record *to = record_create_like(cx, table.record, value);
+    for (size_t i = 0; to && i < table.record->count; i++) {
+        struct field field = table.record->fields[i];
+        if ((field.value.kind == VALUE_RAGGED &&
+             !(call_simply(cx, "float64", field.value, NULL, &field.value) &&
+               call_simply(cx, "fill_none", field.value,
+                           &(struct value){VALUE_REAL, .number = {NAN}}, &field.value))) ||
+            !record_add(cx, to, field.key, field.value))
+            return false;
+    }
+    return to && table_mark_rows(cx, value);
+}
+
 bool stacking_apply(struct context *cx, const struct format *format, struct value *value)
 {
+    if (format->has_series && !make_series(cx, value))
+        return false;
+    if (format->has_series && value->kind == VALUE_RECORD)
+        return true;
     if (format->stacks && (value->kind == VALUE_LIST || value->kind == VALUE_RECORD))
         return try_stacking(cx, value);
     return !format->bundles || stack_parts(cx, value);

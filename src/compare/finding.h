@@ -20,6 +20,7 @@ struct finding {
     const char *problem; /* for the last three, a sentence */
     const char *hint;    /* for an error, or NULL */
     bool has_own_tolerance;
+    const char *file; /* the part of the name that is a path below a folder, or NULL */
 
     /* The rest is set only if the elements were paired. */
     struct operand_pair pair;

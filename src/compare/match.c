@@ -4,12 +4,14 @@
 
 #include <inttypes.h>
 
+#include "array/vector.h"
 #include "base/sizes.h"
 #include "compare/untyped.h"
 #include "tensor/item_key.h"
 #include "value/convert.h"
 #include "value/nested.h"
 #include "value/record.h"
+#include "value/tables.h"
 #include "value/text_tensor.h"
 
 static bool walk(struct matcher *m, struct key key, const struct value *const given[SIDES],
@@ -151,7 +153,11 @@ static bool settle_literal(struct context *cx, struct value *value)
 {
     bool is_literal = value->kind == VALUE_LIST && value->list->is_plain &&
                       (convert_is_rectangular(value->list) || ragged_is_literal(value->list));
-    return !(is_literal || value_is_number(*value)) || convert_to_array(cx, value);
+    const struct data *origin = value->origin;
+    if ((is_literal || value_is_number(*value)) && !convert_to_array(cx, value))
+        return false;
+    value->origin = origin;
+    return true;
 }
 
 /* A binary format stacks a list, and promotes its items. Text keeps each in its own dtype. */
@@ -177,9 +183,24 @@ static bool meet_array(struct context *cx, struct value *list, struct value *arr
     return true;
 }
 
+/* By its number among the flat values. */
+static bool string_at(struct context *cx, const struct text_tensor *text, int64_t number,
+                      struct value *string)
+{
+    const struct ragged *r = text->codes.kind == VALUE_RAGGED ? text->codes.ragged : NULL;
+    struct node *codes = vector_flat(cx->graph, r ? r->values : text->codes.node);
+    return value_tensor(graph_reshape(cx->graph, vector_slice(cx->graph, codes, number, 1),
+                                      &(struct shape){0}),
+                        string) &&
+           text_tensor_wrap(cx, text, *string, string);
+}
+
 /* Gives `value` the kind of `other`, or the reverse, if they are two ways to keep one thing. */
 static bool bridge(struct context *cx, struct value *value, struct value *other)
 {
+    if (other->kind == VALUE_RECORD && !record_find(other->record, "arr_0") &&
+        !table_of_rows(cx, value))
+        return false;
     if (value_is_table(*other) && (value->kind == VALUE_LIST || is_array(*value)))
         return convert_to_array(cx, value) && convert_to_array(cx, other);
     const struct field *first = NULL;
@@ -191,8 +212,17 @@ static bool bridge(struct context *cx, struct value *value, struct value *other)
     }
     if (is_array(*value) && first && other->record->count == 1)
         *other = first->value;
+    /* A table keeps a string as a column of one. */
+    if (value->kind == VALUE_STRING && other->kind == VALUE_TEXT &&
+        other->text->codes.kind == VALUE_TENSOR && other->text->codes.node->count == 1 &&
+        other->text->dictionary->reason)
+        return string_at(cx, other->text, 0, other);
     if (value->kind != VALUE_LIST)
         return true;
+    struct text_tensor text;
+    if (other->kind == VALUE_TEXT && text_tensor_suits(*value) &&
+        text_tensor_from(cx, *value, &text))
+        return text_tensor_wrap(cx, &text, text.codes, value);
     if (other->kind == VALUE_TEXT)
         return text_tensor_expand(cx, other->text, other);
     if (other->kind == VALUE_RECORD && (value->list->count == 0 || first))
@@ -205,6 +235,18 @@ static bool compare_strings(struct context *cx, const char *a, const char *e,
 {
     return strcmp(a, e) == 0 || finding_describe(cx, finding, OUTCOME_STRUCTURE,
                                                  "it is '%.200s', expected '%.200s'", a, e);
+}
+
+static bool describe_texts(struct context *cx, const struct finding *codes,
+                           const struct value strings[SIDES], struct finding *finding)
+{
+    struct position where = finding_position(codes, WORST_MISMATCH);
+    return finding_describe(cx, finding, OUTCOME_STRUCTURE,
+                            "the text differs in %" PRId64 " of %" PRId64
+                            " places, first at %s: '%.200s', expected '%.200s'",
+                            codes->figures.counts[COUNT_MISMATCHES], codes->size,
+                            position_text(&where).text, strings[ACTUAL].string,
+                            strings[EXPECTED].string);
 }
 
 /* No tolerance applies to text. */
@@ -220,9 +262,22 @@ static bool compare_texts(struct matcher *m, struct value a, struct value e,
     if (codes.outcome != OUTCOME_VALUES)
         return codes.outcome == OUTCOME_EQUAL ||
                finding_describe(m->cx, finding, codes.outcome, "%s", codes.problem);
-    return finding_describe(m->cx, finding, OUTCOME_STRUCTURE,
-                            "the text differs in %" PRId64 " of %" PRId64 " places",
-                            codes.figures.counts[COUNT_MISMATCHES], codes.size);
+    struct graph *g = m->cx->graph;
+    struct node *const *sides = codes.pair.sides;
+    int64_t *first = &codes.figures.worst[WORST_MISMATCH].number;
+    struct value strings[SIDES];
+    return vector_find(
+               m->cx, vector_flat(g, graph_binary(g, OP_NOT_EQUAL, sides[ACTUAL], sides[EXPECTED])),
+               first) &&
+           string_at(m->cx, a.text, *first, &strings[ACTUAL]) &&
+           string_at(m->cx, e.text, *first, &strings[EXPECTED]) &&
+           describe_texts(m->cx, &codes, strings, finding);
+}
+
+/* Python's numbers in a file, such as a checkpoint's step, are settings and no results. */
+static bool is_setting(struct value value)
+{
+    return value.origin && value.origin->is_number;
 }
 
 static bool compare_leaves(struct matcher *m, const struct key *key, const struct array *arrays,
@@ -241,6 +296,8 @@ static bool compare_leaves(struct matcher *m, const struct key *key, const struc
                finding_describe(m->cx, finding, OUTCOME_STRUCTURE, "it is %s, expected %s",
                                 value_kind_name(a), value_kind_name(e));
     struct criteria criteria = m->criteria;
+    if (is_setting(a) && is_setting(e))
+        criteria.tolerance = (struct tolerance){0};
     if (key->tolerance)
         criteria.tolerance = tolerance_override(criteria.tolerance, &key->tolerance->tolerance);
     return arrays_compare(m->cx, &criteria, arrays, finding);

@@ -4,13 +4,15 @@
 
 #include <string.h>
 
-#include "base/budget.h"
+#include "io/pager.h"
 
-/* Set `budget` and leave the rest zero. `bytes` is a block from budget_alloc, and may move. */
+/* Set `budget`, and perhaps `pager`; leave the rest zero. `bytes` may move. */
 struct buffer {
     struct budget *budget;
-    char *bytes;
+    char *bytes; /* a block from budget_alloc, unless it is paged */
     size_t size, capacity;
+    struct pager *pager; /* lets it outgrow the budget; or NULL */
+    bool is_paged;
 };
 
 /* The slow half of buffer_reserve. */
@@ -35,5 +37,10 @@ static inline bool buffer_append(struct buffer *buffer, const void *bytes, size_
 
 /* Leaves the buffer empty, and ready for use again. */
 void buffer_free(struct buffer *buffer);
+
+/* The same, but the bytes last as long as the arena, which must be the pager's. NULL with `err`
+ * set.
+ */
+void *buffer_take(struct buffer *buffer, struct arena *arena, struct error *err);
 
 #endif

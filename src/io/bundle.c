@@ -23,6 +23,13 @@ static const struct {
 bool bundle_refuse(const char *name, const char *format, const struct result *part,
                    struct error *err)
 {
+    if (part->dictionary) {
+        error_set(err, "%s: the format %s holds %s, and '%s' is text", name, format,
+                  part->nesting ? "nothing missing" : "numbers",
+                  part->key ? part->key : "the result");
+        return error_hint(err, part->nesting ? "fill_none(x, \"\") replaces what is missing"
+                                             : "CSV, JSON, .npy and .npz hold text");
+    }
     error_set(err, "%s: the format %s holds dense tensors, and '%s' %s", name, format,
               part->key ? part->key : "the result", refusals[part->kind].what);
     return error_hint(err, "%s", refusals[part->kind].hint);
@@ -48,11 +55,21 @@ static bool check_part(const char *name, const char *format, const struct result
                      key);
 }
 
+static bool spell_out(struct producer *producer, struct result *part, struct error *err)
+{
+    struct result text = *part;
+    bool is_done = producer->characters(producer, &text, part, err);
+    part->key = text.key;
+    part->dictionary = text.dictionary;
+    return is_done;
+}
+
 bool bundle_collect(const struct output *output, const struct result *result,
                     struct producer *producer, const char *format, struct arena *arena,
                     struct bundle *bundle, struct error *err)
 {
-    bool has_parts = result->kind == RESULT_LIST || result->kind == RESULT_RECORD;
+    bool has_parts =
+        (result->kind == RESULT_LIST && !result->dictionary) || result->kind == RESULT_RECORD;
     *bundle = (struct bundle){.count = has_parts ? (size_t)result->count : 1};
     if (!(bundle->tensors = arena_alloc(arena, bundle->count, sizeof *bundle->tensors, err)))
         return false;
@@ -63,6 +80,9 @@ bool bundle_collect(const struct output *output, const struct result *result,
             return false;
         if (result->kind != RESULT_RECORD)
             part->key = item_key(arena, i, err);
+        if (part->dictionary && !part->nesting && strcmp(format, "npz") == 0 &&
+            !spell_out(producer, part, err))
+            return false;
         if (!part->key || !check_part(output->name, format, part, err) ||
             !bundle_count(output, part, &bundle->size, err))
             return false;

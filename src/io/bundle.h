@@ -11,7 +11,8 @@ struct bundle {
 };
 
 /* The fields of a record; or the items of a list, or one tensor, as arr_0, arr_1 and so on. What is
- * no dense tensor is refused. `format` is for messages. */
+ * no dense tensor is refused, but the format "npz" gets text as its characters, with the dictionary
+ * still set. */
 bool bundle_collect(const struct output *output, const struct result *result,
                     struct producer *producer, const char *format, struct arena *arena,
                     struct bundle *bundle, struct error *err);

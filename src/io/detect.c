@@ -175,9 +175,9 @@ static bool detect_text(struct input *input, const char *head, size_t head_size,
                         const struct format *named, const struct format **format, struct error *err)
 {
     bool binary = memchr(head, '\0', head_size) != NULL;
-    if (!binary && !input_load(input, err))
+    if (!binary && !input_load_text(input, err))
         return false;
-    if (!binary && json_recognise(input->held.bytes, input->held.size)) {
+    if (!binary && json_recognise(input->text, (size_t)input->size)) {
         *format = format_by_name("json");
         return true;
     }
@@ -185,7 +185,7 @@ static bool detect_text(struct input *input, const char *head, size_t head_size,
         *format = named;
         return true;
     }
-    if (binary || memchr(input->held.bytes, '\0', input->held.size)) {
+    if (binary || memchr(input->text, '\0', (size_t)input->size)) {
         error_set(err, "%s: neither UTF-8 text nor a binary format that is known by its content",
                   input->name);
         return error_hint(err, "to read raw bytes, name their dtype, as in %s:f32:512x512",

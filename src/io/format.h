@@ -23,8 +23,10 @@ struct writing {
     const char *(*spell)(struct arena *arena, const struct metadata_entry *entry,
                          struct error *err);
 
-    bool drops_metadata; /* that of the parts of the result is not written */
-    bool is_inline;      /* JSON within a line of other text, which gets no line end */
+    bool drops_metadata;  /* that of the parts of the result is not written */
+    bool omits_names;     /* the rows go on from those of a table that has had its header */
+    const char *x_column; /* that a plot draws the others against, or NULL */
+    bool is_inline;       /* JSON within a line of other text, which gets no line end */
 };
 
 /* Bytes at a fixed place, by which a file is known. Bytes that do not come first could be a word of
@@ -65,6 +67,8 @@ struct format {
     bool bundles;     /* the same for each field or item of the result, which it pours together */
     bool keeps_lists; /* it pours them together, but takes lists as they are */
 
+    bool has_series; /* in place of `stacks`, it is given a record of vectors as a table */
+    bool has_rows;   /* it is given a list of records as one record of columns */
     bool holds_metadata;
 
     /* NULL if the format is only written. */
@@ -77,6 +81,10 @@ struct format {
                   struct error *err);
     bool (*begin)(struct output *output, enum dtype dtype, const struct shape *shape,
                   struct sink **sink, struct error *err);
+
+    /* The same for text, as the `characters` of a producer; or NULL. */
+    bool (*begin_text)(struct output *output, enum dtype dtype, const struct shape *shape,
+                       struct sink **sink, struct error *err);
 };
 
 /* Format number `index`, or NULL past the last. */

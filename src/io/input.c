@@ -9,7 +9,6 @@
 
 #include "base/file.h"
 #include "base/sizes.h"
-#include "base/threads.h"
 #include "io/medium.h"
 #include "io/pipe.h"
 #include "io/watch.h"
@@ -17,7 +16,8 @@
 enum {
     SMALL_FILE_SIZE = 8 << 10, /* read whole and closed: that is cheaper than a descriptor */
     SHORT_READ_SIZE = 2 << 10, /* less is copied from the mapping, if there is one */
-    SLICE_SIZE = 4 << 20       /* the least that is worth a thread when loading */
+    MAPPED_TEXT_SIZE = 1 << 20,
+    HELD_TEXT_SHARE = 4 /* a pipe's text stays in memory up to this fraction of what is left */
 };
 
 static int inherited_descriptor(const char *path)
@@ -100,6 +100,7 @@ struct input *input_create_other(struct input *input, const char *path, struct e
                           .arena = input->arena,
                           .share = input->share,
                           .spill = input->spill,
+                          .pager = input->pager,
                           .chunk_cache = input->chunk_cache,
                           .threads = input->threads,
                           .held.budget = input->held.budget,
@@ -211,41 +212,50 @@ bool input_peek(struct input *input, int64_t offset, void *bytes, size_t size, s
     return input_read(input, offset, bytes, *got, err);
 }
 
-struct loading {
-    struct input *input;
-    int64_t slice;
-    atomic_bool failed;
-    struct error *err; /* for the first thread that fails */
-};
-
-static void load_slice(void *context, int index)
-{
-    struct loading *loading = context;
-    struct input *input = loading->input;
-    int64_t offset = size_min(index * loading->slice, input->size);
-    size_t size = (size_t)size_min(loading->slice, input->size - offset);
-    struct error err;
-    if (!read_file(input, offset, input->held.bytes + offset, size, &err) &&
-        !atomic_exchange(&loading->failed, true))
-        *loading->err = err;
-}
-
 bool input_load(struct input *input, struct error *err)
 {
     if (input->backing != INPUT_FILE)
         return hold_pipe(input, SIZE_MAX, err);
-    if (!buffer_reserve(&input->held, (size_t)input->size + INPUT_PADDING, err))
+    if (!buffer_reserve(&input->held, (size_t)input->size + INPUT_PADDING, err) ||
+        !read_file(input, 0, input->held.bytes, (size_t)input->size, err))
         return false;
-    /* Most of the time goes to faulting in fresh pages, which threads do side by side. */
-    int threads = (int)size_clamp(input->size / SLICE_SIZE, 1, input->threads);
-    struct loading loading = {input, size_divide_up(input->size, threads), false, err};
-    threads_run(threads, load_slice, &loading);
     input->held.size = (size_t)input->size;
-    return !loading.failed && become_memory(input, err);
+    return become_memory(input, err);
+}
+
+static bool map_text(struct input *input, struct error *err)
+{
+    int fd;
+    if (!begin_use(input, &fd, err))
+        return false;
+    char *bytes = pager_map(input->pager, fd, input->name, (size_t)(input->start + input->size),
+                            INPUT_PADDING, err);
+    end_use(input, fd);
+    input->text = bytes ? bytes + input->start : NULL;
+    return bytes != NULL;
+}
+
+bool input_load_text(struct input *input, struct error *err)
+{
+    if (input->text)
+        return true;
+    if (!input_spool(input, budget_left(input->arena->budget) / HELD_TEXT_SHARE, err))
+        return false;
+    if (input->backing == INPUT_FILE && input->size >= MAPPED_TEXT_SIZE)
+        return map_text(input, err);
+    if (!input_load(input, err))
+        return false;
+    input->text = input->held.bytes;
+    return true;
 }
 
 void input_unload(struct input *input)
 {
+    if (input->text && input->backing == INPUT_FILE) {
+        pager_free(input->pager, input->text - input->start);
+        scratch_file_close(&input->copy);
+    }
+    input->text = NULL;
     buffer_free(&input->held);
 }
 

@@ -36,12 +36,14 @@ struct input {
     struct arena *arena;
     struct descriptors *share;
     struct spill *spill;
+    struct pager *pager;
     struct chunk_cache **chunk_cache; /* of all inputs; made when it is first needed */
     int threads;
 
     enum input_backing backing;
     int64_t size;
     struct buffer held;
+    char *text; /* see input_load_text */
 
     int fd; /* DESCRIPTOR_NONE if it is closed between reads */
     bool owns_fd, counts_in_share;
@@ -97,7 +99,11 @@ bool input_read_some(struct input *input, int64_t offset, void *bytes, size_t si
 /* Brings everything into memory, with INPUT_PADDING after it. */
 bool input_load(struct input *input, struct error *err);
 
-/* Frees what input_load brought in. Nothing can be read afterwards. */
+/* The same for text of any size, which sets `text` and `size`. A long one is mapped, and only its
+ * padding may be changed. */
+bool input_load_text(struct input *input, struct error *err);
+
+/* Frees what those two brought in. Nothing can be read afterwards. */
 void input_unload(struct input *input);
 
 /* Makes a pipe that has not been read into memory, if it has at most `memory_limit` bytes, or else

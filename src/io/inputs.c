@@ -15,6 +15,7 @@ struct inputs {
     int threads;
     struct descriptors share;
     struct spill spill;
+    struct pager pager;
     struct chunk_cache *chunk_cache;
     struct table pipes; /* of struct input, by device and inode */
     struct input *first, **last;
@@ -29,7 +30,8 @@ struct inputs *inputs_create(struct arena *arena, int threads, struct error *err
     inputs->threads = (int)size_clamp(threads, 1, THREADS_MAX);
     inputs->last = &inputs->first;
     descriptors_init(&inputs->share);
-    return spill_init(&inputs->spill, arena, err) ? inputs : NULL;
+    return spill_init(&inputs->spill, arena, err) && pager_init(&inputs->pager, arena, err) ? inputs
+                                                                                            : NULL;
 }
 
 static struct input *new_input(struct inputs *inputs, const struct input_request *request,
@@ -46,6 +48,7 @@ static struct input *new_input(struct inputs *inputs, const struct input_request
     input->arena = inputs->arena;
     input->share = &inputs->share;
     input->spill = &inputs->spill;
+    input->pager = &inputs->pager;
     input->chunk_cache = &inputs->chunk_cache;
     input->threads = inputs->threads;
     input->held.budget = inputs->arena->budget;
@@ -129,19 +132,26 @@ bool inputs_include(const struct inputs *inputs, const char *path)
     return input != NULL;
 }
 
-bool inputs_parse_json(struct inputs *inputs, const char *name, const char *text, struct data *data,
-                       struct error *err)
+bool inputs_reach_beyond(const struct inputs *inputs, const char *path)
+{
+    const struct input *input = inputs->first;
+    while (input && strcmp(input->request.path, path) == 0)
+        input = input->next;
+    return input != NULL;
+}
+
+bool inputs_parse_json(struct inputs *inputs, const struct input_request *request, const char *text,
+                       size_t size, struct data *data, struct error *err)
 {
     static const char padding[INPUT_PADDING];
-    struct input *input = new_input(inputs, &(struct input_request){.path = name}, err);
+    struct input *input = new_input(inputs, request, err);
     if (!input)
         return false;
-    size_t size = strlen(text);
     struct data found = {0};
     bool ok = buffer_append(&input->held, text, size, err) &&
               buffer_append(&input->held, padding, sizeof padding, err);
     input->backing = INPUT_MEMORY;
-    input->held.size = size;
+    input->size = (int64_t)(input->held.size = size);
     ok = ok && json_read(input, &found, err) && pick_requested(input, false, &found, err);
     input_unload(input);
     if (ok)

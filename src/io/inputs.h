@@ -34,6 +34,9 @@ struct input_request {
     /* The program may treat the input as a list, so a long pipe cannot be assumed to hold a
      * single array: it is copied to a scratch file first. */
     bool may_be_list;
+    const char *const *fields; /* all that the program can use, up to a NULL; or NULL for any */
+
+    int64_t lines_before; /* of the text that its own is a part of, for messages */
 
     bool is_compared; /* it is a side of `diff`, or a golden */
     bool is_checked;  /* a verdict rests on it */
@@ -67,9 +70,12 @@ bool inputs_open(struct inputs *inputs, const struct input_request *request, str
 /* Whether a file is one of those that have been opened. */
 bool inputs_include(const struct inputs *inputs, const char *path);
 
-/* Parses JSON that did not come from a file. `name` is for messages. */
-bool inputs_parse_json(struct inputs *inputs, const char *name, const char *text, struct data *data,
-                       struct error *err);
+/* Whether reading the file at that path, and no other, has led to another file. */
+bool inputs_reach_beyond(const struct inputs *inputs, const char *path);
+
+/* Parses JSON that is no file. The request's path is only for messages. */
+bool inputs_parse_json(struct inputs *inputs, const struct input_request *request, const char *text,
+                       size_t size, struct data *data, struct error *err);
 
 /* Reads each pipe to its end, and fails if one was too short or too long, if a member that was read
  * in part is corrupt, or if a file's size or modification time has changed since it was opened. May

@@ -64,7 +64,7 @@ static bool write_through(struct output *output, const void *bytes, size_t size,
     return size == 0 || (output->compression ? compress : output_emit)(output, bytes, size, err);
 }
 
-static bool flush(struct output *output, struct error *err)
+bool output_flush(struct output *output, struct error *err)
 {
     size_t size = output->pending.size;
     output->pending.size = 0;
@@ -74,7 +74,7 @@ static bool flush(struct output *output, struct error *err)
 char *output_room(struct output *output, size_t size, struct error *err)
 {
     struct buffer *pending = &output->pending;
-    if ((pending->size >= PENDING_SIZE && !flush(output, err)) ||
+    if ((pending->size >= PENDING_SIZE && !output_flush(output, err)) ||
         !buffer_reserve(pending, size, err))
         return NULL;
     return pending->bytes + pending->size;
@@ -83,13 +83,13 @@ char *output_room(struct output *output, size_t size, struct error *err)
 bool output_write(struct output *output, const void *bytes, size_t size, struct error *err)
 {
     if (size >= PENDING_SIZE)
-        return flush(output, err) && write_through(output, bytes, size, err);
+        return output_flush(output, err) && write_through(output, bytes, size, err);
     return output_room(output, size, err) && buffer_append(&output->pending, bytes, size, err);
 }
 
 bool output_skip(struct output *output, int64_t size, int64_t *offset, struct error *err)
 {
-    if (!flush(output, err))
+    if (!output_flush(output, err))
         return false;
     *offset = output->flushed;
     output->flushed += size;
@@ -141,9 +141,9 @@ bool output_close(struct output *output, struct error *err)
 {
     if (output->closed)
         return true;
-    output->closed = flush(output, err) && (!output->compression || compress(output, "", 0, err)) &&
-                     finish(output, err) &&
-                     (close_descriptor(output) == 0 || output_fail(output, errno, err));
+    output->closed =
+        output_flush(output, err) && (!output->compression || compress(output, "", 0, err)) &&
+        finish(output, err) && (close_descriptor(output) == 0 || output_fail(output, errno, err));
     output_discard(output);
     return output->closed;
 }

@@ -73,6 +73,8 @@ static inline void output_advance(struct output *output, size_t size)
     output->pending.size += size;
 }
 
+bool output_flush(struct output *output, struct error *err);
+
 /* Claims the disk space for the whole file, so that a lack of it shows before any work. Does
  * nothing for an ordered output. */
 bool output_allocate(struct output *output, int64_t size, struct error *err);

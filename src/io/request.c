@@ -146,3 +146,20 @@ bool request_check_type(const struct input_request *request, const char *name, e
                       "to convert it, cast it in the program: %s(x), or %s(x.NAME) for a member",
                       dtype_short_name(asked), dtype_short_name(asked));
 }
+
+/* As a record finds its fields: by a like spelling too, and all those under a dotted key. */
+static bool may_name(const char *name, const char *key)
+{
+    size_t length = strlen(name);
+    return spelling_is_alike(name, key) || (strncmp(key, name, length) == 0 && key[length] == '.');
+}
+
+bool request_wants_field(const struct input_request *request, const char *key)
+{
+    if (request->member)
+        return strpbrk(request->member, "*?[/") || may_name(request->member, key);
+    const char *const *name = request->fields;
+    while (name && *name && !may_name(*name, key))
+        name++;
+    return !name || *name;
+}

@@ -1,4 +1,4 @@
-/* What readers need to know about the :DTYPE of a request. */
+/* What readers need to know about a request. */
 #ifndef TENSQ_IO_REQUEST_H
 #define TENSQ_IO_REQUEST_H
 
@@ -21,5 +21,11 @@ static inline const char *request_hint_at_range(enum dtype dtype)
                              : "read it as a wider dtype, and clip and cast in the program; "
                                "--warnings warn lets it overflow";
 }
+
+/* False for a field of a text's outermost record that need not be parsed. */
+bool request_wants_field(const struct input_request *request, const char *key);
+
+/* Why such a field is unusable. No program can see it. */
+#define REQUEST_UNREAD "the field has not been read"
 
 #endif

@@ -1,20 +1,13 @@
-/* Numbering the distinct strings as they come, and then again in byte order. */
+/* Reading a binary file's strings into a lexicon, when they are first needed. */
 #include "io/words.h"
 
 #include <endian.h>
-#include <stdlib.h>
 
-#include "base/table.h"
 #include "base/utf8.h"
 #include "io/cursor.h"
+#include "io/lexicon.h"
 #include "io/stored.h"
 #include "io/tree.h"
-
-struct distinct_word {
-    size_t size;
-    int32_t first_code;
-    const char *text;
-};
 
 struct words {
     struct dictionary dictionary;
@@ -25,17 +18,11 @@ struct words {
     pthread_mutex_t lock;
     atomic_bool is_ready;
     struct arena arena; /* its own, as any thread may fill it */
-    struct table index;
-    struct distinct_word **distinct;
-    int32_t *codes;
+    struct lexicon *lexicon;
+    int32_t *numbers;
     int64_t added;
+    struct source *codes;
 };
-
-static bool is_same_word(const void *item, const void *key)
-{
-    const struct distinct_word *a = item, *b = key;
-    return a->size == b->size && memcmp(a->text, b->text, a->size) == 0;
-}
 
 static bool fail_count(const struct words *words, struct error *err)
 {
@@ -45,74 +32,37 @@ static bool fail_count(const struct words *words, struct error *err)
 
 bool words_add(struct words *words, const char *bytes, size_t size, struct error *err)
 {
-    struct arena *arena = &words->arena;
-    size_t count = words->index.count;
-    struct distinct_word key = {size, (int32_t)count, size ? bytes : ""};
-    uint64_t hash = table_hash(0, key.text, size);
-    struct distinct_word *word = table_find(&words->index, hash, is_same_word, &key);
     if (words->added == words->source.count)
         return fail_count(words, err);
-    if (!word) {
-        if (memchr(key.text, '\0', size))
-            return error_set(err, "%s: text with a NUL character is not read", words->source.name);
-        if (count == INT32_MAX)
-            return error_set(err, "%s: its different strings are over the limit of 2^31 - 1",
-                             words->source.name);
-        if (!(key.text = arena_copy(arena, key.text, size, err)) ||
-            !(word = arena_copy(arena, &key, sizeof key, err)) ||
-            !(words->distinct = arena_grow(arena, words->distinct, count, sizeof word, err)) ||
-            !table_add(&words->index, arena, hash, word, err))
-            return false;
-        words->distinct[count] = word;
-    }
-    words->codes[words->added++] = word->first_code;
-    return true;
-}
-
-static int compare_words(const void *a, const void *b)
-{
-    return strcmp((*(struct distinct_word *const *)a)->text,
-                  (*(struct distinct_word *const *)b)->text);
-}
-
-static bool sort_words(struct words *words, struct error *err)
-{
-    size_t count = words->index.count;
-    const char **texts = arena_alloc(&words->arena, count, sizeof *texts, err);
-    int32_t *codes = texts ? arena_alloc(&words->arena, count, sizeof *codes, err) : NULL;
-    if (!codes)
-        return false;
-    if (count > 0)
-        qsort(words->distinct, count, sizeof *words->distinct, compare_words);
-    for (size_t i = 0; i < count; i++) {
-        texts[i] = words->distinct[i]->text;
-        codes[words->distinct[i]->first_code] = (int32_t)i;
-    }
-    for (int64_t i = 0; i < words->added; i++)
-        words->codes[i] = codes[words->codes[i]];
-    words->dictionary.words = texts;
-    words->dictionary.count = (int64_t)count;
-    return true;
+    words->numbers[words->added++] = lexicon_add(words->lexicon, bytes, size);
+    return lexicon_check(words->lexicon, err);
 }
 
 static void forget(void *object)
 {
     struct words *words = object;
     arena_release(&words->arena);
-    words->index = (struct table){0};
-    words->distinct = NULL;
     words->added = 0;
 }
 
 static bool read_words(struct words *words, struct error *err)
 {
+    int64_t count = words->source.count;
     forget(words);
-    words->codes = arena_block(&words->arena, (size_t)words->source.count * sizeof(int32_t), err);
-    if (!words->codes)
+    if (!(words->numbers = arena_block(&words->arena, (size_t)count * sizeof(int32_t), err)) ||
+        !(words->lexicon = lexicon_create(&words->arena, words->source.name, err)))
         return error_set(err, "%s: %s", words->source.name, err->message);
-    return (words->source.count == 0 || words->read(words->context, words, err)) &&
-           (words->added == words->source.count || fail_count(words, err)) &&
-           sort_words(words, err);
+    if ((count > 0 && !words->read(words->context, words, err)) ||
+        (words->added != count && !fail_count(words, err)))
+        return false;
+    struct data text = {.source = &(struct source){.count = count, .memory = words->numbers}};
+    lexicon_attach(words->lexicon, &text);
+    if (!text.dictionary->load(text.dictionary, err))
+        return false;
+    words->codes = text.source;
+    words->dictionary.words = text.dictionary->words;
+    words->dictionary.count = text.dictionary->count;
+    return true;
 }
 
 static bool load(struct dictionary *dictionary, struct error *err)
@@ -131,10 +81,7 @@ static bool read_codes(struct source *source, int64_t first, int64_t count, void
                        struct error *err)
 {
     struct words *words = (struct words *)((char *)source - offsetof(struct words, source));
-    if (!load(&words->dictionary, err))
-        return false;
-    memcpy(buffer, words->codes + first, (size_t)count * sizeof *words->codes);
-    return true;
+    return load(&words->dictionary, err) && source_read(words->codes, first, count, buffer, err);
 }
 
 bool words_tensor(struct input *input, const char *name, const struct shape *shape,

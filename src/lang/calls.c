@@ -69,10 +69,11 @@ static bool evaluate_arguments(struct machine *m, const struct item *item,
 
 static const char *method_prefix(struct value receiver)
 {
-    return receiver.kind == VALUE_STRING   ? "str"
-           : receiver.kind == VALUE_RECORD ? "dict"
-           : receiver.kind == VALUE_LIST   ? "list"
-                                           : "tensor";
+    return receiver.kind == VALUE_STRING || receiver.kind == VALUE_TEXT ? "str"
+           : value_is_groups(receiver)                                  ? "groups"
+           : receiver.kind == VALUE_RECORD                              ? "dict"
+           : receiver.kind == VALUE_LIST                                ? "list"
+                                                                        : "tensor";
 }
 
 /* The methods that Python has and the calculator gives another meaning come first in Python alone.

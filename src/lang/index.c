@@ -7,6 +7,7 @@
 #include "base/sizes.h"
 #include "base/spelling.h"
 #include "lang/modules.h"
+#include "lang/rows.h"
 #include "lang/variables.h"
 #include "value/convert.h"
 #include "value/each.h"
@@ -180,6 +181,15 @@ bool index_value(struct machine *m, struct value base, const struct subscripts *
     if (!alias_check(cx, base.alias, NULL))
         return false;
 
+    bool done = false;
+    if (value_is_groups(base))
+        return call_simply(cx, "_pick_in_groups", base, &first, result);
+    if (base.kind == VALUE_RECORD && first.kind != VALUE_STRING &&
+        !rows_select(m, base, &subscripts, result, &done))
+        return false;
+    if (done)
+        return true;
+
     /* An integer only reads here, so it can mean nothing else in Python. */
     if (base.kind == VALUE_RECORD && (first.kind == VALUE_STRING || !base.record->is_table))
         return (first.kind != VALUE_INTEGER || text_of(cx, first, false, &first)) &&
@@ -246,6 +256,15 @@ bool index_attribute(struct machine *m, struct value base, const char *name, str
     if (named) {
         *result = *named;
         return alias_check(cx, result->alias, name);
+    }
+    if (value_is_groups(base))
+        return index_value(m, base,
+                           &(struct subscripts){&(struct value){VALUE_STRING, .string = name}, 1},
+                           result);
+    /* As in pandas' x.name.str.lower(). */
+    if (base.kind == VALUE_TEXT && strcmp(name, "str") == 0) {
+        *result = base;
+        return true;
     }
     if (base.kind == VALUE_MODULE)
         return module_member(m, base.module, name, result);

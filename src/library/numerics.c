@@ -101,7 +101,7 @@ static bool call_factorise(struct call *call, struct value *result)
         return check_fit(call, &core) && run_core(call, core, 2, x[1].node, result);
     }
     static const enum core_option options[] = {CORE_VECTORS, CORE_SINGLE, CORE_FULL};
-    for (int i = 1; i < call->count; i++)
+    for (int i = 1; i < call->count && i <= (int)COUNT_OF(options); i++)
         core.options |= x[i].integer ? options[i - 1] : 0;
     core.width = count_results(&core);
     return check_fit(call, &core) && run_core(call, core, 2, NULL, result);

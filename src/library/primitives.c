@@ -16,7 +16,7 @@ static bool call_kind(struct call *call, struct value *result)
         [VALUE_REAL] = "float",        [VALUE_COMPLEX] = "complex", [VALUE_TENSOR] = "tensor",
         [VALUE_RAGGED] = "ragged",     [VALUE_LIST] = "list",       [VALUE_RECORD] = "dict",
         [VALUE_STRING] = "str",        [VALUE_DTYPE] = "dtype",     [VALUE_SLICE] = "slice",
-        [VALUE_FUNCTION] = "function", [VALUE_UNUSABLE] = NULL};
+        [VALUE_FUNCTION] = "function", [VALUE_TEXT] = "text",       [VALUE_UNUSABLE] = NULL};
     struct value x = call->arguments[0];
     *result = value_string(x.kind == VALUE_LIST && x.list->step != 0           ? "range"
                            : x.kind == VALUE_LIST && list_is_immutable(x.list) ? "tuple"
@@ -64,6 +64,16 @@ static bool call_bin_sums(struct call *call, struct value *result)
     return value_tensor(bins_sum(call->cx, x[0].node, x[1].node, (int64_t)x[2].integer), result);
 }
 
+static bool call_bin_lists(struct call *call, struct value *result)
+{
+    const struct value *x = call->arguments;
+    struct node *offsets = bins_offsets(call->cx, x[1].node, (int64_t)x[2].integer);
+    struct value parts[2];
+    return value_tensor(bins_partition(call->g, x[0].node, x[1].node, offsets), &parts[0]) &&
+           value_tensor(offsets, &parts[1]) &&
+           call_simply(call->cx, "from_offsets", parts[0], &parts[1], result);
+}
+
 /* The counters are uint64, or one weak integer. */
 static bool call_threefry(struct call *call, struct value *result)
 {
@@ -108,6 +118,7 @@ static const struct function rows[] = {
     {"_strided", "x, shape, strides", call_strided, .traits = TRAIT_VIEWS},
     {"_pick", "x, axis, positions", call_pick},
     {"_bin_sums", "values, numbers, bins", call_bin_sums},
+    {"_bin_lists", "values, numbers, bins", call_bin_lists},
     {"_threefry", "counters, key", call_threefry},
     {"_results", "items, names=''", call_results, .traits = TRAIT_PASSES},
     {"_settle", "x", call_settle, .traits = TRAIT_PASSES},

@@ -161,7 +161,11 @@ static bool call_query(struct call *call, struct value *result)
     struct ragged r;
     enum query query = (enum query)call->function->detail;
     enum dtype named = DTYPE_BOOL;
-    if (query != DTYPE && call->arguments->kind == VALUE_TEXT)
+    if (query == DTYPE && call->arguments->kind == VALUE_TEXT) {
+        *result = value_string("text");
+        return true;
+    }
+    if (call->arguments->kind == VALUE_TEXT)
         *call->arguments = call->arguments->text->codes;
     if (query == DTYPE &&
         (call->arguments->kind == VALUE_DTYPE || call->arguments->kind == VALUE_STRING)) {
@@ -209,10 +213,10 @@ static bool call_len(struct call *call, struct value *result)
     x = x.kind == VALUE_TEXT ? x.text->codes : x;
     if (x.kind == VALUE_RECORD || x.kind == VALUE_STRING ||
         (x.kind == VALUE_TENSOR && x.node->shape->rank > 0)) {
-        *result = value_integer(x.kind == VALUE_STRING   ? text_length(x.string)
-                                : x.kind == VALUE_TENSOR ? x.node->shape->extent[0]
-                                : x.record->is_table     ? x.record->rows
-                                                         : (int64_t)x.record->count);
+        *result = value_integer(x.kind == VALUE_STRING      ? text_length(x.string)
+                                : x.kind == VALUE_TENSOR    ? x.node->shape->extent[0]
+                                : record_has_rows(x.record) ? x.record->rows
+                                                            : (int64_t)x.record->count);
         return true;
     }
     if (x.kind == VALUE_ITERATOR)

@@ -7,8 +7,13 @@
 
 static const struct format formats[] = {
     {.name = "table", .write = terminal_write_table},
-    {.name = "plot", .stacks = true, .write = plot_write_text},
-    {.name = "png", .extensions = ".png", .binary = true, .stacks = true, .write = plot_write_png},
+    {.name = "plot", .stacks = true, .has_series = true, .write = plot_write_text},
+    {.name = "png",
+     .extensions = ".png",
+     .binary = true,
+     .stacks = true,
+     .has_series = true,
+     .write = plot_write_png},
 };
 
 const struct format *output_format_at(size_t index)

@@ -4,12 +4,15 @@
 #include <string.h>
 
 #include "base/sizes.h"
+#include "base/spelling.h"
 
 struct name_entry {
     const char *name;
     int slot;
     unsigned uses;
     bool is_bound; /* by the program, at its top level */
+    const char **fields;
+    size_t field_count;
 };
 
 /* A function or a comprehension. */
@@ -89,6 +92,39 @@ static bool declare_all(struct resolver *r, struct table *table, const struct st
     return true;
 }
 
+/* Keeps a NULL after the last. */
+static bool note_field(struct resolver *r, struct name_entry *entry, const char *field)
+{
+    for (size_t i = entry->field_count > 0; i < 2; i++)
+        if (!(entry->fields = arena_grow(r->arena, entry->fields, entry->field_count + i,
+                                         sizeof field, r->err)))
+            return false;
+    entry->fields[entry->field_count++] = field;
+    entry->fields[entry->field_count] = NULL;
+    return true;
+}
+
+/* Notes the fields that the step after a name picks. A table's attributes are of all its columns.
+ */
+static bool note_fields(struct resolver *r, struct name_entry *entry, const struct step *step)
+{
+    if (step && step->kind == STEP_ATTRIBUTE &&
+        !spelling_is_among(step->text, "shape ndim size dtype T mT real imag"))
+        return note_field(r, entry, step->text);
+    const struct item *item =
+        step && step->kind == STEP_INDEX && !step->is_tuple ? step->items : NULL;
+    if (item && item->steps->kind == STEP_LIST && !item->steps->next)
+        item = item->steps->items;
+    entry->uses |= item ? 0 : USE_WHOLE;
+    for (; item; item = item->next) {
+        if (item->stars || item->steps->kind != STEP_STRING || item->steps->next)
+            entry->uses |= USE_WHOLE;
+        else if (!note_field(r, entry, item->steps->text))
+            return false;
+    }
+    return true;
+}
+
 static bool resolve_name(struct resolver *r, struct step *step, unsigned uses)
 {
     int hops = 0;
@@ -100,9 +136,10 @@ static bool resolve_name(struct resolver *r, struct step *step, unsigned uses)
         }
     }
     struct name_entry *entry = uses ? enter(r, &r->tree->uses, step->text) : NULL;
-    if (entry && !entry->is_bound)
-        entry->uses |= uses;
-    return entry || !uses;
+    if (!entry || entry->is_bound)
+        return entry || !uses;
+    entry->uses |= uses;
+    return note_fields(r, entry, step->next);
 }
 
 static bool takes_list(const char *function)
@@ -126,10 +163,17 @@ static bool applies_to_list(const struct step *step)
 static bool resolve_steps(struct resolver *r, struct step *step, bool as_list);
 static bool resolve_block(struct resolver *r, struct statement *block, bool is_top);
 
+/* An update gives all of what it has changed. */
+static bool resolve_changed(struct resolver *r, struct step *target)
+{
+    return resolve_steps(r, target, false) &&
+           (target->kind != STEP_NAME || resolve_name(r, target, USE_WHOLE));
+}
+
 static bool resolve_target(struct resolver *r, struct step *target)
 {
     if (target->kind != STEP_LIST)
-        return target->next ? resolve_steps(r, target, false) : resolve_name(r, target, 0);
+        return target->next ? resolve_changed(r, target) : resolve_name(r, target, 0);
     for (struct item *item = target->items; item; item = item->next)
         if (!resolve_target(r, item->steps))
             return false;
@@ -215,11 +259,12 @@ static bool resolve_statement(struct resolver *r, struct statement *statement)
 {
     bool unpacks = statement->kind == STATEMENT_FOR || (statement->kind == STATEMENT_ASSIGN &&
                                                         statement->items->steps->kind == STEP_LIST);
-    bool reads_items = !has_targets(statement) || statement->kind == STATEMENT_AUGMENT;
     if (statement->kind != STATEMENT_PASS && !resolve_steps(r, statement->steps, unpacks))
         return false;
     for (struct item *item = statement->items; item; item = item->next)
-        if (reads_items ? !resolve_steps(r, item->steps, false) : !resolve_target(r, item->steps))
+        if (statement->kind == STATEMENT_AUGMENT ? !resolve_changed(r, item->steps)
+            : !has_targets(statement)            ? !resolve_steps(r, item->steps, false)
+                                                 : !resolve_target(r, item->steps))
             return false;
     return resolve_block(r, statement->body, false) &&
            (sequel_of(statement) || resolve_block(r, statement->otherwise, false));
@@ -248,4 +293,10 @@ unsigned names_uses(const struct tree *tree, const char *name)
 {
     const struct name_entry *entry = find(&tree->uses, name);
     return entry ? entry->uses : 0;
+}
+
+const char *const *names_fields(const struct tree *tree, const char *name)
+{
+    const struct name_entry *entry = find(&tree->uses, name);
+    return entry && !(entry->uses & USE_WHOLE) ? entry->fields : NULL;
 }

@@ -9,10 +9,13 @@
 
 /* An implementation embeds this as its first member. */
 struct dictionary {
-    /* Sets the rest. Any thread may call it, again too. */
+    /* Sets the words, some of which no element may have. Any thread may call it, again too. */
     bool (*load)(struct dictionary *dictionary, struct error *err);
     const char **words;
     int64_t count;
+
+    /* From a file of text, where it could have been meant as numbers: as in struct data. */
+    const char *reason, *hint;
 };
 
 #endif

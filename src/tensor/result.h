@@ -2,6 +2,7 @@
 #ifndef TENSQ_TENSOR_RESULT_H
 #define TENSQ_TENSOR_RESULT_H
 
+#include "tensor/dictionary.h"
 #include "tensor/metadata.h"
 #include "tensor/nesting.h"
 #include "tensor/sink.h"
@@ -35,7 +36,12 @@ struct result {
     int64_t count;    /* RESULT_LIST and RESULT_RECORD */
     bool is_tuple;    /* RESULT_LIST */
     bool has_index;   /* RESULT_RECORD: as in struct data */
+    int64_t rows;     /* RESULT_RECORD: of a table, or else -1 */
     const char *text; /* RESULT_STRING */
+
+    /* Set for a RESULT_LIST that is a tensor of text, with a `shape`. Its codes are the tensor, or
+     * for a vector that lacks some strings the ragged tensor, that this describes otherwise. */
+    const struct dictionary *dictionary;
 
     const void *handle; /* the producer's own */
 };
@@ -50,6 +56,11 @@ struct producer {
     bool (*item)(struct producer *producer, const struct result *parent, int64_t index,
                  struct result *item, struct error *err);
 
+    /* The same for what a field of a table has in one row. A field that is a record is given whole.
+     */
+    bool (*cell)(struct producer *producer, const struct result *table, int64_t index, int64_t row,
+                 struct result *cell, struct error *err);
+
     /* Computes tensors into their sinks together, on all threads. Works whether or not `elements`
      * is set. An ordered sink comes alone. */
     bool (*pour)(struct producer *producer, const struct pouring *pourings, size_t count,
@@ -59,6 +70,11 @@ struct producer {
      * `kept` says k, they are the first (k + 1) / 2 positions and the last k / 2. */
     bool (*edges)(struct producer *producer, const struct result *tensor, const struct shape *kept,
                   void *elements, struct error *err);
+
+    /* Text that lacks no string as a tensor of UTF-32, with a further axis that the longest fills.
+     */
+    bool (*characters)(struct producer *producer, const struct result *text, struct result *tensor,
+                       struct error *err);
 
     /* A writer sets this during a `pour` that is not its last of that tensor, or of an archive. */
     bool pours_again;

@@ -6,6 +6,7 @@
 #include "value/nested.h"
 #include "value/number.h"
 #include "value/pieces.h"
+#include "value/ragged.h"
 #include "value/record.h"
 #include "value/text_tensor.h"
 
@@ -96,6 +97,8 @@ static bool survey_value(struct survey *survey, struct value value)
         return survey_tensor(survey, value.node, 1);
     case VALUE_RAGGED:
         return survey_ragged(survey, value.ragged);
+    case VALUE_TEXT:
+        return survey_value(survey, value.text->codes);
     case VALUE_LIST:
         if (!value.list->items)
             return graph_spend(survey->cx->graph, (size_t)value.list->count) &&
@@ -107,6 +110,8 @@ static bool survey_value(struct survey *survey, struct value value)
                 return false;
         return true;
     case VALUE_RECORD:
+        if (value.record->is_groups && survey->is_written)
+            return value_refuse(survey->cx, value, "a value that can be written");
         for (size_t i = 0; i < value.record->count; i++)
             if (!survey_value(survey, value.record->fields[i].value))
                 return false;
@@ -156,8 +161,26 @@ static bool describe_ragged(struct context *cx, const struct ragged *r, struct r
     return result->elements != NULL;
 }
 
+static bool describe_text(struct context *cx, const struct text_tensor *text, struct result *result)
+{
+    struct value codes = text->codes;
+    if (!text->dictionary->load(text->dictionary, cx->err) ||
+        !(codes.kind == VALUE_TENSOR ? describe_tensor(codes.node, result)
+                                     : describe_ragged(cx, codes.ragged, result)))
+        return false;
+    if (codes.kind == VALUE_RAGGED)
+        result->shape = (struct shape){1, {codes.ragged->values->count}};
+    result->kind = RESULT_LIST;
+    result->count = result->shape.extent[0];
+    result->dictionary = text->dictionary;
+    return true;
+}
+
 static bool describe_value(struct context *cx, struct value value, struct result *result)
 {
+    if (value.kind == VALUE_TEXT &&
+        (value.text->codes.kind == VALUE_TENSOR || value.text->codes.ragged->rank == 1))
+        return describe_text(cx, value.text, result);
     if (value.kind == VALUE_TEXT && !text_tensor_expand(cx, value.text, &value))
         return false;
     if (value.kind == VALUE_LIST && value.list->is_plain && ragged_is_needed(value.list) &&
@@ -179,7 +202,9 @@ static bool describe_value(struct context *cx, struct value value, struct result
                                   .is_tuple = value.list->is_tuple, .handle = value.list};
     else if (value.kind == VALUE_RECORD)
         *result = (struct result){RESULT_RECORD, .count = (int64_t)value.record->count,
-                                  .has_index = value.record->has_index, .handle = value.record};
+                                  .has_index = value.record->has_index,
+                                  .rows = record_has_rows(value.record) ? value.record->rows : -1,
+                                  .handle = value.record};
     else if (value.kind == VALUE_NONE)
         *result = (struct result){.kind = RESULT_NULL};
     else
@@ -211,6 +236,37 @@ static bool describe_piece(const struct pieces *pieces, int64_t index, struct re
     return true;
 }
 
+static struct shape shape_of_row(const struct shape *whole)
+{
+    struct shape shape = {whole->rank - 1};
+    memcpy(shape.extent, whole->extent + 1, (size_t)shape.rank * sizeof *shape.extent);
+    return shape;
+}
+
+static bool describe_in_text(struct context *cx, const struct result *text, int64_t index,
+                             struct result *item)
+{
+    const int32_t *codes =
+        text->elements ? text->elements : vector_force(cx, (struct node *)text->handle);
+    const bool *present = text->nesting ? text->nesting->axes[0].present : NULL;
+    if (!codes)
+        return false;
+    if (text->shape.rank == 1) {
+        *item = present && !present[index]
+                    ? (struct result){RESULT_NULL}
+                    : (struct result){RESULT_STRING, .text = text->dictionary->words[codes[index]]};
+        return true;
+    }
+    struct shape shape = shape_of_row(&text->shape);
+    *item = (struct result){RESULT_LIST,
+                            .dtype = DTYPE_I32,
+                            .shape = shape,
+                            .elements = codes + index * shape_count(&shape),
+                            .count = shape.extent[0],
+                            .dictionary = text->dictionary};
+    return true;
+}
+
 static bool produce_item(struct producer *base, const struct result *parent, int64_t index,
                          struct result *item, struct error *err)
 {
@@ -222,10 +278,51 @@ static bool produce_item(struct producer *base, const struct result *parent, int
         item->key = field->key;
         return described;
     }
+    if (parent->dictionary)
+        return describe_in_text(producer->cx, parent, index, item);
     const struct list *list = parent->handle;
     struct value value;
     return (!list->items && describe_piece(&list->pieces, index, item)) ||
            (list_item(producer->cx, list, index, &value) && produce_result(producer, value, item));
+}
+
+static bool describe_cell(struct context *cx, struct value column, int64_t row, struct result *cell)
+{
+    const struct text_tensor *text = column.kind == VALUE_TEXT ? column.text : NULL;
+    struct value values = text ? text->codes : column;
+    const struct ragged *r = values.kind == VALUE_RAGGED ? values.ragged : NULL;
+    if (column.kind == VALUE_RECORD)
+        return describe_value(cx, column, cell);
+    if (r && r->rank > 1)
+        return ragged_row(cx, *r, row, &column) &&
+               (!text || text_tensor_wrap(cx, text, column, &column)) &&
+               describe_value(cx, column, cell);
+    struct node *node = r ? r->values : values.node;
+    const bool *present = r ? vector_force(cx, r->levels[0].present) : NULL;
+    const char *elements = vector_force(cx, node);
+    if (!elements || (r && !present) ||
+        (text && !text->dictionary->load(text->dictionary, cx->err)))
+        return false;
+    *cell = (struct result){RESULT_NULL};
+    if (present && !present[row])
+        return true;
+    struct result whole = {
+        .shape = *node->shape, .elements = elements, .dictionary = text ? text->dictionary : NULL};
+    if (text)
+        return describe_in_text(cx, &whole, row, cell);
+    *cell = (struct result){.dtype = node->dtype, .shape = shape_of_row(node->shape)};
+    cell->elements = elements + (size_t)(row * shape_count(&cell->shape)) * dtype_size(node->dtype);
+    return true;
+}
+
+static bool produce_cell(struct producer *base, const struct result *table, int64_t index,
+                         int64_t row, struct result *cell, struct error *err)
+{
+    (void)err;
+    const struct field *field = &((const struct record *)table->handle)->fields[index];
+    bool described = describe_cell(((struct value_producer *)base)->cx, field->value, row, cell);
+    cell->key = field->key;
+    return described;
 }
 
 static struct node *node_of(struct graph *g, const struct result *tensor)
@@ -285,6 +382,17 @@ static bool produce_edges(struct producer *base, const struct result *tensor,
     return root.node && run_roots(producer->cx->runner, &root, 1, RUN_AGAIN, err);
 }
 
+static bool produce_characters(struct producer *base, const struct result *text,
+                               struct result *tensor, struct error *err)
+{
+    (void)err;
+    struct context *cx = ((struct value_producer *)base)->cx;
+    struct node *codes = node_of(cx->graph, text);
+    return codes &&
+           describe_tensor(text_tensor_characters(cx, (struct dictionary *)text->dictionary, codes),
+                           tensor);
+}
+
 static bool force_small(const struct survey *survey)
 {
     return run_force(survey->cx->runner, survey->nodes, survey->count,
@@ -313,9 +421,10 @@ bool produce_prepare(struct value_producer *producer, struct context *cx, struct
     struct survey survey = {cx, cx->runner->explains, .is_written = true, .at_once = at_once};
     if (!survey_value(&survey, value))
         return false;
-    *producer = (struct value_producer){{produce_item, produce_elements, produce_edges, false},
-                                        cx,
-                                        survey.later_runs > 1 && !at_once ? RUN_AGAIN : RUN_LAST};
+    *producer = (struct value_producer){
+        {produce_item, produce_cell, produce_elements, produce_edges, produce_characters},
+        cx,
+        survey.later_runs > 1 && !at_once ? RUN_AGAIN : RUN_LAST};
     if (survey.has_large)
         return !survey.explain || explain_at_once(&survey);
     return force_small(&survey);

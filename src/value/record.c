@@ -100,6 +100,7 @@ static bool make_room(struct context *cx, struct record *record)
 
 static bool admit(struct context *cx, struct record *record, struct value *value)
 {
+    record->is_rows = false;
     if (!nest_value(cx, &record->depth, *value) || !value_store(cx, value))
         return false;
     if (record->holder.holds_items)
@@ -148,7 +149,7 @@ bool record_has_under(const struct record *record, const char *key)
     return false;
 }
 
-static bool refuse_key(struct context *cx, const struct record *record, const char *key)
+bool record_refuse_key(struct context *cx, const struct record *record, const char *key)
 {
     struct spelling spelling = {.word = key};
     for (size_t i = 0; i < record->count; i++)
@@ -163,7 +164,7 @@ bool record_remove(struct context *cx, struct record *record, const char *key)
     const struct field *exact = record_find(record, key);
     size_t count = 0;
     if (!exact && !record_has_under(record, key))
-        return refuse_key(cx, record, key);
+        return record_refuse_key(cx, record, key);
     for (struct field *field = record->fields; field < record->fields + record->count; field++) {
         if (exact ? field != exact : !rest_under(field->key, key)) {
             record->fields[count++] = *field;
@@ -213,7 +214,7 @@ bool record_get(struct context *cx, const struct record *record, const char *key
         if (rest && !record_add(cx, branch, rest, record->fields[i].value))
             return false;
     }
-    if (!branch || (branch->count == 0 && !refuse_key(cx, record, key)))
+    if (!branch || (branch->count == 0 && !record_refuse_key(cx, record, key)))
         return false;
     branch->metadata = record->metadata;
     *value = below;

@@ -26,6 +26,8 @@ struct record {
     bool has_index; /* a table's first field labels its rows, and is no part of the matrix */
     int64_t rows;   /* of a table; 0 while no field is usable */
     bool has_rows;
+    bool is_rows;   /* it is no table, but was made as `rows` rows, and has not changed */
+    bool is_groups; /* it is what `groupby` gives, and its fields are for its methods alone */
     const struct metadata *metadata; /* of the file that it comes from, or NULL */
 };
 
@@ -45,6 +47,9 @@ bool record_put(struct context *cx, struct record *record, const char *key, stru
 
 /* Removes the field, or else all those under the key. It is an error if there are none. */
 bool record_remove(struct context *cx, struct record *record, const char *key);
+
+/* Sets the error that it has no such field, with the nearest key. */
+bool record_refuse_key(struct context *cx, const struct record *record, const char *key);
 
 /* Dotted keys are a tree: "h.3.w" is *under* "h" and "h.3". */
 bool record_has_under(const struct record *record, const char *key);
@@ -71,6 +76,16 @@ bool record_show(struct context *cx, const struct record *record, enum record_as
 static inline bool value_is_table(struct value value)
 {
     return value.kind == VALUE_RECORD && value.record->is_table;
+}
+
+static inline bool record_has_rows(const struct record *record)
+{
+    return record->is_table || record->is_rows;
+}
+
+static inline bool value_is_groups(struct value value)
+{
+    return value.kind == VALUE_RECORD && value.record->is_groups;
 }
 
 /* Of the part of an input that a value comes from, or NULL. */

@@ -8,7 +8,9 @@
 #include "graph/exact.h"
 #include "tensor/dtypes.h"
 #include "value/convert.h"
+#include "value/ragged.h"
 #include "value/read.h"
+#include "value/text_tensor.h"
 
 static bool refuse_column(struct context *cx, const char *key)
 {
@@ -69,7 +71,116 @@ bool tables_align_items(struct context *cx, const struct list **list)
     return copy && tables_align(cx, copy->items, count);
 }
 
-static bool check_exact(struct context *cx, const char *key, struct node *column)
+/* -1 if it has no axis. */
+static int64_t length_of(struct value column)
+{
+    column = column.kind == VALUE_TEXT ? column.text->codes : column;
+    return column.kind == VALUE_RAGGED ? column.ragged->levels[0].count
+           : column.kind == VALUE_TENSOR && column.node->shape->rank > 0
+               ? column.node->shape->extent[0]
+               : -1;
+}
+
+static bool take_columns(struct context *cx, struct value *value, int64_t *rows);
+
+static bool take_column(struct context *cx, struct field *field, int64_t *rows)
+{
+    struct value *column = &field->value;
+    struct text_tensor text;
+    if (column->kind == VALUE_UNUSABLE || column->kind == VALUE_RECORD)
+        return column->kind == VALUE_UNUSABLE || take_columns(cx, column, rows);
+    if (column->kind == VALUE_LIST &&
+        !(text_tensor_suits(*column) ? text_tensor_from(cx, *column, &text) &&
+                                           text_tensor_wrap(cx, &text, text.codes, column)
+                                     : convert_to_array(cx, column)))
+        return false;
+    int64_t length = length_of(*column);
+    if (length < 0)
+        return error_set(cx->err, "the record is no table: its field '%s' is no column",
+                         field->key);
+    if (*rows >= 0 && length != *rows)
+        return error_set(cx->err,
+                         "the record is no table: its field '%s' has the length %" PRId64
+                         ", and those before it %" PRId64,
+                         field->key, length, *rows);
+    *rows = length;
+    return true;
+}
+
+static bool take_columns(struct context *cx, struct value *value, int64_t *rows)
+{
+    const struct record *from = value->record;
+    struct record *to = record_create_like(cx, from, value);
+    for (size_t i = 0; to && i < from->count; i++) {
+        struct field field = from->fields[i];
+        if (!take_column(cx, &field, rows) || !record_add(cx, to, field.key, field.value))
+            return false;
+    }
+    return to != NULL;
+}
+
+/* Records of one row each, as a comprehension gives, become one of lists. */
+static bool transpose_rows(struct context *cx, struct value *value)
+{
+    const struct list *rows = value->list;
+    const struct record *model = rows->items->record;
+    struct record *table = record_create(cx, model->count, value);
+    for (size_t i = 0; table && i < model->count; i++) {
+        const char *key = model->fields[i].key;
+        struct value column;
+        struct list *cells = list_create(cx, (size_t)rows->count, &column);
+        for (const struct value *row = rows->items; cells && row < rows->items + rows->count;
+             row++) {
+            const struct field *cell =
+                row->kind == VALUE_RECORD && row->record->count == model->count
+                    ? record_find(row->record, key)
+                    : NULL;
+            if (!cell)
+                return error_set(cx->err,
+                                 "the rows of a table have the same keys, and item %td "
+                                 "has not those of the first",
+                                 row - rows->items);
+            if (!list_append(cx, cells, cell->value))
+                return false;
+        }
+        if (!cells || !record_add(cx, table, key, column))
+            return false;
+    }
+    return table != NULL;
+}
+
+bool table_of_rows(struct context *cx, struct value *value)
+{
+    const struct list *list = value->kind == VALUE_LIST ? value->list : NULL;
+    return !list || !list->items || list->count == 0 || list->items->kind != VALUE_RECORD ||
+           list->items->record->is_table || transpose_rows(cx, value);
+}
+
+bool table_of_columns(struct context *cx, struct value *record, int64_t *rows)
+{
+    *rows = -1;
+    if (!table_of_rows(cx, record))
+        return false;
+    return record->kind == VALUE_RECORD && !record->record->is_groups
+               ? take_columns(cx, record, rows)
+               : value_refuse(cx, *record, "a table");
+}
+
+bool table_mark_rows(struct context *cx, struct value *value)
+{
+    struct record *record = (struct record *)value->record;
+    struct value same = *value;
+    int64_t rows;
+    if (record->is_table)
+        return true;
+    if (!table_of_columns(cx, &same, &rows))
+        return false;
+    record->is_rows = rows >= 0;
+    record->rows = rows;
+    return true;
+}
+
+bool table_check_exact(struct context *cx, const char *key, struct node *column)
 {
     int64_t row = -1;
     if (graph_may_round(column) &&
@@ -78,7 +189,7 @@ static bool check_exact(struct context *cx, const char *key, struct node *column
     if (row < 0)
         return true;
     error_set(cx->err,
-              "the table's matrix is of floats, which cannot hold the integer in row %" PRId64
+              "the result is of floats, which cannot hold the integer in row %" PRId64
               " of the column '%s'",
               row, key);
     return error_hint(cx->err, "pick the columns by name, or write f64(x) to round it");
@@ -98,7 +209,7 @@ struct node *table_as_matrix(struct context *cx, const struct record *table)
         dtype = dtype_promote(dtype, columns[i]->dtype);
     }
     for (size_t i = 0; i < count; i++)
-        if ((dtype >= DTYPE_F16 && !check_exact(cx, fields[i].key, columns[i])) ||
+        if ((dtype >= DTYPE_F16 && !table_check_exact(cx, fields[i].key, columns[i])) ||
             !(columns[i] = graph_cast(cx->graph, columns[i], dtype)))
             return NULL;
     return convert_stack(cx, columns, count, 1);

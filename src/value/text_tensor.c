@@ -2,9 +2,12 @@
 #include "value/text_tensor.h"
 
 #include "array/vector.h"
+#include "base/sizes.h"
+#include "base/utf8.h"
 #include "value/list.h"
 #include "value/number.h"
 #include "value/ragged.h"
+#include "value/text.h"
 
 bool text_tensor_wrap(struct context *cx, const struct text_tensor *model, struct value codes,
                       struct value *value)
@@ -87,12 +90,11 @@ static bool rank_among(struct context *cx, const struct dictionary *model, struc
         *value = value_integer(rank_of(model, value->string));
         return true;
     }
-    if (value->kind != VALUE_TEXT)
-        return value_refuse(cx, *value, "a string or text, to compare with text");
-    struct dictionary *own = value->text->dictionary;
+    struct text_tensor text;
     struct ragged r;
-    if (!own->load(own, cx->err) || !ragged_of(cx, value->text->codes, &r))
+    if (!text_tensor_from(cx, *value, &text) || !ragged_of(cx, text.codes, &r))
         return false;
+    struct dictionary *own = text.dictionary;
     r.values = graph_cast(g, r.values, DTYPE_I64);
     if (own == model || own->count == 0) {
         r.values = graph_binary(g, OP_ADD, r.values, r.values);
@@ -107,6 +109,85 @@ static bool rank_among(struct context *cx, const struct dictionary *model, struc
 
 bool text_tensor_rank(struct context *cx, struct value *a, struct value *b)
 {
-    struct dictionary *model = (a->kind == VALUE_TEXT ? a : b)->text->dictionary;
+    const struct value *text = a->kind == VALUE_TEXT ? a : b, *other = text == a ? b : a;
+    struct dictionary *model = text->text->dictionary;
+    if (other->kind != VALUE_TEXT && other->kind != VALUE_STRING && !text_tensor_suits(*other))
+        return value_refuse(cx, other->kind == VALUE_UNUSABLE ? *other : *text,
+                            "numbers to compare with numbers");
     return model->load(model, cx->err) && rank_among(cx, model, a) && rank_among(cx, model, b);
+}
+
+bool text_tensor_look_up(struct context *cx, const struct text_tensor *text, enum dtype dtype,
+                         const void *table, struct value *value)
+{
+    struct graph *g = cx->graph;
+    struct ragged r = {0};
+    bool is_ragged = text->codes.kind == VALUE_RAGGED;
+    if (is_ragged && !ragged_of(cx, text->codes, &r))
+        return false;
+    struct node *codes = is_ragged ? r.values : text->codes.node;
+    int64_t count = text->dictionary->count;
+    r.values = count == 0 ? graph_cast(g, codes, dtype)
+                          : vector_gather(g, vector_in_memory(g, dtype, count, table),
+                                          graph_cast(g, vector_flat(g, codes), DTYPE_I64));
+    return is_ragged ? ragged_value(cx, &r, value)
+                     : value_tensor(graph_reshape(g, r.values, codes->shape), value);
+}
+
+struct node *text_tensor_characters(struct context *cx, struct dictionary *dictionary,
+                                    struct node *codes)
+{
+    struct shape shape = *codes->shape;
+    const int32_t *each = vector_force(cx, codes);
+    int64_t width = 1;
+    if (!each || !dictionary->load(dictionary, cx->err) || !check_rank(cx, shape.rank + 1))
+        return NULL;
+    for (int64_t i = 0; i < codes->count; i++) {
+        const char *word = dictionary->words[each[i]];
+        if (!utf8_is_valid(word)) {
+            error_set(cx->err, "the text '%.100s' is not UTF-8, which .npy needs", word);
+            return NULL;
+        }
+        width = size_max(width, text_length(word));
+    }
+    shape.extent[shape.rank++] = width;
+    uint32_t *characters =
+        arena_alloc(cx->arena, (size_t)codes->count, (size_t)width * sizeof *characters, cx->err);
+    for (int64_t i = 0; characters && i < codes->count; i++) {
+        uint32_t *to = characters + i * width;
+        for (const char *at = dictionary->words[each[i]]; *at;)
+            at += utf8_decode(at, to++);
+    }
+    return graph_reshape(cx->graph,
+                         vector_in_memory(cx->graph, DTYPE_U32, codes->count * width, characters),
+                         &shape);
+}
+
+/* The first string, or NULL. */
+static const char *find_example(struct context *cx, const struct text_tensor *text)
+{
+    struct node *codes = text->codes.kind == VALUE_TENSOR ? text->codes.node : NULL;
+    struct dictionary *dictionary = text->dictionary;
+    if (!dictionary->load(dictionary, cx->err) || dictionary->count == 0)
+        return NULL;
+    if (!codes || codes->count == 0)
+        return codes ? NULL : dictionary->words[0];
+    const int32_t *first =
+        vector_force(cx, vector_slice(cx->graph, vector_flat(cx->graph, codes), 0, 1));
+    return first ? dictionary->words[*first] : NULL;
+}
+
+void text_tensor_refuse(struct context *cx, const struct text_tensor *text, const char *wanted)
+{
+    const struct dictionary *dictionary = text->dictionary;
+    const char *example = dictionary->reason ? NULL : find_example(cx, text);
+    if (dictionary->reason)
+        error_set(cx->err, "%s", dictionary->reason);
+    else if (example)
+        error_set(cx->err, "expected %s, found the text of %s, such as '%.100s'", wanted,
+                  text->name, example);
+    else
+        error_set(cx->err, "expected %s, found the text of %s", wanted, text->name);
+    if (dictionary->hint)
+        error_hint(cx->err, "%s", dictionary->hint);
 }

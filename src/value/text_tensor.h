@@ -21,4 +21,29 @@ bool text_tensor_expand(struct context *cx, const struct text_tensor *text, stru
  * compare as they do. */
 bool text_tensor_rank(struct context *cx, struct value *a, struct value *b);
 
+/* Whether it is a list of strings, of which some may be null, or of such lists. */
+bool text_tensor_suits(struct value value);
+
+/* Makes text, a string or such a list one of text; a string becomes a scalar. */
+bool text_tensor_from(struct context *cx, struct value value, struct text_tensor *text);
+
+/* Text whose word number i is `words[i]`, for each of the `count` words that `model` has. */
+bool text_tensor_respell(struct context *cx, const struct text_tensor *model, const char **words,
+                         struct value *value);
+
+/* Gives them all one dictionary. */
+bool text_tensor_unite(struct context *cx, struct text_tensor *texts, size_t count);
+
+/* For each element, the entry of a table that has one for each word. */
+bool text_tensor_look_up(struct context *cx, const struct text_tensor *text, enum dtype dtype,
+                         const void *table, struct value *value);
+
+/* The strings of dense text in UTF-32, along a further axis that the longest fills. Fails as in
+ * graph.h. */
+struct node *text_tensor_characters(struct context *cx, struct dictionary *dictionary,
+                                    struct node *codes);
+
+/* Sets the error for text where numbers are `wanted`. */
+void text_tensor_refuse(struct context *cx, const struct text_tensor *text, const char *wanted);
+
 #endif

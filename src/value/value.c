@@ -27,7 +27,7 @@ const char *value_kind_name(struct value value)
                                         [VALUE_SELECTIONS] = "a selection",
                                         [VALUE_TEXT] = "text",
                                         [VALUE_UNUSABLE] = "data that is not numeric"};
-    return names[value.kind];
+    return value_is_groups(value) ? "the groups of a table" : names[value.kind];
 }
 
 void value_write_refusal(struct context *cx, struct value value, const char *wanted)
@@ -38,12 +38,16 @@ void value_write_refusal(struct context *cx, struct value value, const char *wan
             error_hint(cx->err, "%s", value.unusable->hint);
         return;
     }
+    if (value.kind == VALUE_TEXT) {
+        text_tensor_refuse(cx, value.text, wanted);
+        return;
+    }
     error_set(cx->err, "expected %s, found %s", wanted, value_kind_name(value));
-    if (value.kind == VALUE_TEXT)
-        error_set(cx->err, "expected %s, found the text of %s", wanted, value.text->name);
     if (value.kind == VALUE_FUNCTION)
         error_hint(cx->err, "to call it, write %s(...)", value.callable->name);
-    if (value.kind == VALUE_RECORD && value.record->count > 0)
+    if (value_is_groups(value))
+        error_hint(cx->err, "reduce them, as in groupby(x, by).mean()");
+    else if (value.kind == VALUE_RECORD && value.record->count > 0)
         error_hint(cx->err, "pick a field, as in x[\"%s\"]; keys(x) lists them",
                    value.record->fields[0].key);
 }

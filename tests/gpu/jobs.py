@@ -15,6 +15,6 @@ JOBS = {
     "sorted_rows": "cumsum(sort(x), axis=1)",
     "tiles": "sum(tiles(x * 2, [7, 9]), axis=(2, 3))",
     "matmul": "x[:, :20].T @ x",
-    "transform": "rfft(x[:2], 300)",
-    "solver": "solve(x[:5, :5], x[:5, :40])",
+    "transform": "rfft(x[:, :120], 120)",
+    "solver": "solve(x[:, :225].reshape(-1, 9, 5, 5) + 9 * eye(5), x[:, :45].reshape(-1, 9, 5, 1))",
 }

@@ -8,6 +8,7 @@
 #include "base/sizes.h"
 #include "cli/check/folders.h"
 #include "cli/check/golden.h"
+#include "cli/check/mirror.h"
 #include "cli/check/options.h"
 #include "cli/check/update.h"
 #include "cli/deliver.h"
@@ -45,12 +46,20 @@ bool check_begin(struct check *check, struct calculation *c, bool is_diff)
     check->golden.is_compared = check->golden.is_checked = true;
     if (!is_diff && format_by_path(c->golden))
         check->golden.format = NULL;
+    struct input_request actual;
+    if (is_diff && !calculation_request(c, options->words[1 + ACTUAL], &actual))
+        return false;
+    check->is_of_folders = is_diff && folder_is(actual.path) &&
+                           (folder_is(c->golden) || (own->update && access(c->golden, F_OK) != 0));
     const char *outputs[] = {options->output, own->junit, own->plot};
-    return check_options_agree(own, err) && golden_report_is_apart(c, own->junit) &&
-           golden_report_is_apart(c, own->plot) &&
-           (!is_diff || own->update || metadata_check_format(options, NULL, err)) &&
+    return check_options_agree(own, check->is_of_folders, err) &&
+           golden_report_is_apart(c, own->junit) && golden_report_is_apart(c, own->plot) &&
+           (!is_diff || (own->update && !check->is_of_folders) ||
+            metadata_check_format(options, NULL, err)) &&
            golden_outputs_are_apart(c->golden, outputs, COUNT_OF(outputs), err) &&
-           (!own->update || update_is_possible(check));
+           (!own->update ||
+            (check->is_of_folders ? golden_folders_are_apart(actual.path, c->golden, err)
+                                  : update_is_possible(check)));
 }
 
 /* Of the tensors that could be measured, the one that is furthest off. */
@@ -174,8 +183,11 @@ bool check_files(struct check *check)
         return false;
     request.is_compared = request.is_checked = true;
     c->runner.revisits = check->options->update || check->options->plot;
-    if (folder_is(request.path) && folder_is(c->golden))
-        return folders_compare(check, &request) && conclude(check);
+    struct failed_files failed;
+    if (check->is_of_folders)
+        return folders_compare(check, &request, &failed) && conclude(check) &&
+               (!check->options->update ||
+                mirror_update(check, &request, failed.files, failed.count));
     if (!calculation_read(c, c->inputs, &request, &actual))
         return false;
     c->metadata = actual.origin->metadata;

@@ -11,7 +11,7 @@ struct check {
     const char *title; /* the golden as it was typed */
     struct input_request golden;
     struct matcher matcher;
-    bool updated;
+    bool is_of_folders, updated;
     bool error_is_listed; /* the run's error is that of a finding */
 };
 

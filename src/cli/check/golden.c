@@ -44,6 +44,13 @@ bool golden_is_spared(const char *golden, const char *output, struct error *err)
     return error_hint(err, "give it another path; only --update writes a golden");
 }
 
+bool golden_folders_are_apart(const char *actual, const char *golden, struct error *err)
+{
+    return overlaps(actual, golden) == overlaps(golden, actual) ||
+           error_set(err, "--update needs folders apart, and of %s and %s one lies in the other",
+                     actual, golden);
+}
+
 /* Nothing is lost when two outputs go to a terminal or a pipe. */
 static bool is_replaced(const char *path)
 {

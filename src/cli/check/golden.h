@@ -17,4 +17,7 @@ bool golden_outputs_are_apart(const char *golden, const char *const outputs[], s
  * that has been opened for it. */
 bool golden_report_is_apart(struct calculation *c, const char *report);
 
+/* An error if one lies in the other. */
+bool golden_folders_are_apart(const char *actual, const char *golden, struct error *err);
+
 #endif

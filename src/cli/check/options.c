@@ -53,6 +53,13 @@ static bool add_tolerance(struct options *options, const char *value, struct err
            add_pattern(options, pattern, err);
 }
 
+static bool set_order(struct options *options, const char *value, struct error *err)
+{
+    options->check.in_file_order = strcmp(value, "file") == 0;
+    return options->check.in_file_order || strcmp(value, "worst") == 0 ||
+           error_set(err, "--order takes worst or file, not '%s'", value);
+}
+
 #define ROW(...)                           \
     {                                      \
         __VA_ARGS__, .is_for_checks = true \
@@ -77,10 +84,13 @@ static const struct option table[] = {
     ROW("--no-nan", NULL, NULL, "Fail on any NaN.", FIELD(check.no_nan)),
     ROW("--ignore-dtype", NULL, NULL, "Compare by value where the dtypes differ.",
         FIELD(check.ignore_dtype)),
-    ROW("--only", NULL, "GLOB", "Compare only the keys that match one of these.", .set = add_only),
-    ROW("--exclude", NULL, "GLOB", "Leave out the keys that match.", .set = add_exclusion),
+    {"--only", NULL, "GLOB", "Compare or list only the keys that match one of these.",
+     .set = add_only},
+    {"--exclude", NULL, "GLOB", "Leave out the keys that match.", .set = add_exclusion},
+    ROW("--order", NULL, "worst|file",
+        "List the failures worst first, or in the order of the file.", .set = set_order),
     ROW("--strip-prefix", NULL, "P", "First take P off the keys of both sides.", .set = add_prefix),
-    ROW("--update", NULL, NULL, "Write the golden if it is missing or fails.", FIELD(check.update)),
+    ROW("--update", NULL, NULL, "Write each golden that is missing or fails.", FIELD(check.update)),
     ROW("--junit", NULL, "PATH", "Write the outcome as JUnit XML, on errors too.",
         FIELD(check.junit)),
     ROW("--plot", NULL, "PATH", "Draw where the worst tensor differs, as a PNG.",
@@ -94,15 +104,15 @@ const struct option *check_option_at(size_t index)
     return index < COUNT_OF(table) ? &table[index] : NULL;
 }
 
-bool check_options_agree(const struct check_options *options, struct error *err)
+bool check_options_agree(const struct check_options *options, bool is_of_folders, struct error *err)
 {
     const struct selection *selection = &options->selection;
     if (options->bits && ((options->tolerance.given & ~(unsigned)BOUND_MISMATCH) ||
                           selection_has(selection, PATTERN_TOLERANCE)))
         return error_set(err, "--bits asks for equal bits, so it cannot go with a tolerance");
-    if (options->update &&
-        (selection_has(selection, PATTERN_ONLY) || selection_has(selection, PATTERN_EXCLUDE) ||
-         selection_has(selection, PATTERN_PREFIX)))
+    if (options->update && ((!is_of_folders && (selection_has(selection, PATTERN_ONLY) ||
+                                                selection_has(selection, PATTERN_EXCLUDE))) ||
+                            selection_has(selection, PATTERN_PREFIX)))
         return error_set(err, "--update writes the whole golden, so it cannot go with --only, "
                               "--exclude or --strip-prefix");
     return true;

@@ -8,6 +8,7 @@
 const struct option *check_option_at(size_t index);
 
 /* An error if some contradict each other. */
-bool check_options_agree(const struct check_options *options, struct error *err);
+bool check_options_agree(const struct check_options *options, bool is_of_folders,
+                         struct error *err);
 
 #endif

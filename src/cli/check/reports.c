@@ -45,7 +45,8 @@ bool check_report(struct check *check, bool done, bool *holds)
     if (options->json) {
         reported &= json_print_report(check, done && reported ? NULL : &failure, err);
     } else if (!options->check.quiet && !*holds) {
-        qsort(matcher->findings, matcher->count, sizeof(struct finding *), worst_first);
+        if (!options->check.in_file_order)
+            qsort(matcher->findings, matcher->count, sizeof(struct finding *), worst_first);
         text_print_report(matcher->findings, matcher->count);
     }
     fflush(stdout);

@@ -32,7 +32,9 @@ bool update_is_possible(const struct check *check)
                          check->golden.member, path);
     if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) ||
         shards_names_index(path))
-        return error_set(err, "%s: --update writes one file, not a folder, a pipe or shards", path);
+        return error_set(
+            err, "%s: --update writes one result to one file, not to a folder, a pipe or shards",
+            path);
     if (format && format->read && (format->write || format->begin))
         return metadata_check_format(check->c->options, format, err);
     error_set(err, "%s: --update finds no format in which a golden reads back", path);

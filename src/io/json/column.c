@@ -8,7 +8,6 @@
 #include "tensor/dtypes.h"
 
 enum {
-    PROBLEM_SIZE = 256,
     FEW_FIELDS = 8 /* are searched without a table */
 };
 
@@ -27,8 +26,8 @@ struct column *column_create(struct columns *columns, const char *key, struct js
         return NULL;
     column->key = key;
     column->type = type;
-    column->values.budget = column->negative_zeros.budget = columns->arena->budget;
-    column->gaps.budget = column->offsets.budget = columns->arena->budget;
+    column->values = column->negative_zeros = column->gaps = column->offsets =
+        (struct buffer){columns->arena->budget, .pager = columns->pager};
     column->next = columns->all;
     columns->all = column;
     return column;
@@ -46,22 +45,27 @@ void columns_release(struct columns *columns)
     columns->are_mixed = columns->have_typed = false;
 }
 
-bool column_refuse(struct columns *columns, struct column *column, const char *at,
-                   const char *problem, const char *hint, struct error *err)
+const char *column_explain(struct columns *columns, const struct column *column, const char *at,
+                           const char *problem, struct error *err)
 {
-    if (column->kind == COLUMN_UNUSABLE)
-        return true;
     struct error why;
     if (column->key)
         json_error(&why, columns->text, at, "field '%.100s' %s", column->key, problem);
     else
         json_error(&why, columns->text, at, "the data %s", problem);
+    return arena_copy(columns->arena, why.message, strlen(why.message), err);
+}
+
+bool column_refuse(struct columns *columns, struct column *column, const char *at,
+                   const char *problem, const char *hint, struct error *err)
+{
+    if (column->kind == COLUMN_UNUSABLE)
+        return true;
     buffer_free(&column->values);
     columns->are_mixed |= column->kind != COLUMN_EMPTY;
     column->kind = COLUMN_UNUSABLE;
     column->hint = hint;
-    column->reason = arena_copy(columns->arena, why.message, strlen(why.message), err);
-    return column->reason != NULL;
+    return (column->reason = column_explain(columns, column, at, problem, err)) != NULL;
 }
 
 bool column_change_kind(struct columns *columns, struct column *column, enum column_kind kind,
@@ -69,15 +73,22 @@ bool column_change_kind(struct columns *columns, struct column *column, enum col
 {
     if (column->kind == COLUMN_UNUSABLE)
         return true;
+    char problem[COLUMN_PROBLEM_SIZE];
+    if (column->kind == COLUMN_STRINGS ||
+        (kind == COLUMN_STRINGS && column->kind != COLUMN_EMPTY)) {
+        at = kind == COLUMN_STRINGS ? at : column->first_string;
+        return column_refuse(columns, column, at, problem,
+                             column_blame_string(columns, at, problem), err);
+    }
     if (column->kind != COLUMN_EMPTY) {
-        char problem[PROBLEM_SIZE];
         snprintf(problem, sizeof problem, "mixes %s and %s at one level", kind_names[column->kind],
                  kind_names[kind]);
         return column_refuse(columns, column, at, problem, NULL, err);
     }
     column->kind = kind;
-    if (kind == COLUMN_LISTS)
-        column->items = column_create(columns, column->key, column->type, err);
+    if (kind == COLUMN_LISTS &&
+        (column->items = column_create(columns, column->key, column->type, err)))
+        column->items->is_skipped = column->is_skipped;
     return kind != COLUMN_LISTS || column->items;
 }
 
@@ -155,7 +166,7 @@ static enum dtype next_dtype(const struct column *column, const struct json_scal
 static bool refuse_value(struct columns *columns, struct column *column, const char *what,
                          const char *at, struct error *err)
 {
-    char problem[PROBLEM_SIZE];
+    char problem[COLUMN_PROBLEM_SIZE];
     snprintf(problem, sizeof problem, "holds %s, which is not a value of %s", what,
              dtype_name(column->type.dtype));
     return column_refuse(columns, column, at, problem, request_hint_at_range(column->type.dtype),
@@ -167,7 +178,7 @@ static bool refuse_value(struct columns *columns, struct column *column, const c
 static bool note_loss(struct columns *columns, struct column *column, const char *at,
                       struct error *err)
 {
-    if (column->type.stated && !columns->allows_overflow)
+    if (column->type.stated && !columns->request->allows_overflow)
         return refuse_value(columns, column, json_excerpt(columns->text, at).text, at, err);
     columns->has_overflowed |= column->type.stated;
     if (!column->type.stated && !column->changed) {
@@ -225,7 +236,7 @@ bool column_add_scalar(struct columns *columns, struct column *column,
 {
     if (!column_expect(columns, column, COLUMN_NUMBERS, at, err))
         return false;
-    if (column->kind == COLUMN_UNUSABLE)
+    if (column->kind == COLUMN_UNUSABLE || column_skip(column))
         return true;
     if (!buffer_reserve(&column->values, dtype_size(column->type.dtype), err))
         return false;
@@ -246,7 +257,7 @@ bool column_add_complex(struct columns *columns, struct column *column,
 {
     if (!column_expect(columns, column, COLUMN_NUMBERS, at, err))
         return false;
-    if (column->kind == COLUMN_UNUSABLE)
+    if (column->kind == COLUMN_UNUSABLE || column_skip(column))
         return true;
     if (!dtype_is_complex(column->type.dtype)) {
         if (column->type.stated)
@@ -303,7 +314,7 @@ bool column_list_offsets(struct column *column, struct error *err)
 
 bool column_add_list(struct column *column, int64_t extent, struct error *err)
 {
-    if (column->kind == COLUMN_UNUSABLE)
+    if (column->kind == COLUMN_UNUSABLE || column_skip(column))
         return true;
     if (column->length == 0)
         column->extent = extent;
@@ -320,7 +331,8 @@ bool column_add_list(struct column *column, int64_t extent, struct error *err)
 
 bool column_add_missing(struct column *column, int64_t count, struct error *err)
 {
-    if (count == 0 || column->kind == COLUMN_UNUSABLE)
+    column->length += column->is_skipped ? count : 0;
+    if (count == 0 || column->is_skipped || column->kind == COLUMN_UNUSABLE)
         return true;
     struct buffer *gaps = &column->gaps;
     struct gap *last = gaps->size > 0 ? (struct gap *)(gaps->bytes + gaps->size) - 1 : NULL;
@@ -363,6 +375,8 @@ struct column *column_field(struct columns *columns, struct column *column, cons
     if (!field || (column->field_count >= FEW_FIELDS &&
                    !table_add(&column->by_key, columns->scratch, hash_address(key), field, err)))
         return NULL;
+    field->is_skipped = column->is_skipped || (columns->skips && !column->key &&
+                                               !request_wants_field(columns->request, key));
     column->fields = fields;
     column->fields[column->field_count++] = field;
     return field;

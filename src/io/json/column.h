@@ -11,27 +11,34 @@
 
 #include "base/table.h"
 #include "io/buffer.h"
+#include "io/inputs.h"
 #include "io/json/scalar.h"
+#include "io/lexicon.h"
 #include "tensor/data.h"
 
 enum column_kind {
     COLUMN_EMPTY,
     COLUMN_NUMBERS,
+    COLUMN_STRINGS,
     COLUMN_LISTS,
     COLUMN_RECORDS,
     COLUMN_TENSORS, /* typed JSON */
     COLUMN_UNUSABLE /* further entries are checked as JSON, and dropped */
 };
 
+enum { COLUMN_PROBLEM_SIZE = 256 };
+
 /* What the columns of one document share. */
 struct columns {
     struct json_text *text;
     struct arena *arena;   /* for what outlives the reading */
     struct arena *scratch; /* for the columns themselves */
-    const char *member;    /* the one field that was asked for, or NULL */
+    struct pager *pager;
+    const struct input_request *request;
+    bool skips; /* the fields that are not wanted */
     struct column *all;
-    int64_t filled; /* missing entries of rare fields that have been given a place */
-    bool allows_overflow, has_overflowed; /* as in struct input_request and struct data */
+    int64_t filled;      /* missing entries of rare fields that have been given a place */
+    bool has_overflowed; /* as in struct data */
 
     /* Since they were last released: whether an entry was of another kind than its column, and
      * whether any was typed JSON. */
@@ -49,12 +56,18 @@ struct column {
     int64_t length;  /* without the missing entries */
     const char *key; /* of the nearest field that it is in, or NULL */
     struct json_type type;
+    bool is_skipped; /* nobody wants its entries, so only their kinds and number are kept */
 
     struct buffer gaps; /* of struct gap, in order */
     int64_t missing;
 
-    /* COLUMN_NUMBERS: the elements. COLUMN_TENSORS: a struct data for each. */
+    /* COLUMN_NUMBERS: the elements. COLUMN_STRINGS: their numbers in the lexicon. COLUMN_TENSORS: a
+     * struct data for each. */
     struct buffer values;
+
+    /* COLUMN_STRINGS. One string alone needs no lexicon, and has no value until there is one. */
+    const char *first_string;
+    struct lexicon *lexicon;
 
     /* COLUMN_NUMBERS, while all are integers: the indices of each "-0", and, once they are kept as
      * floats for want of an integer dtype, the place of the one that caused that. */
@@ -94,12 +107,23 @@ static inline bool column_is_uneven(const struct column *column)
     return column->offsets.size > 0 || column->missing > 0;
 }
 
+/* Counts an entry, if that is all that the column does with it. */
+static inline bool column_skip(struct column *column)
+{
+    column->length += column->is_skipped;
+    return column->is_skipped;
+}
+
 /* An empty column, or NULL with `err` set. */
 struct column *column_create(struct columns *columns, const char *key, struct json_type type,
                              struct error *err);
 
 /* Frees the values that no data tree has taken over. */
 void columns_release(struct columns *columns);
+
+/* The message that column_refuse gives, in the arena. NULL with `err` set. */
+const char *column_explain(struct columns *columns, const struct column *column, const char *at,
+                           const char *problem, struct error *err);
 
 /* Makes the column unusable, unless it already is, because of the entry at `at`. `problem` goes
  * on from "field 'name' " or "the data "; `hint` may be NULL. Fails only for want of memory. */
@@ -124,6 +148,8 @@ const char *column_try_scalar(struct column *column, const char *at);
 /* These add an entry, which was found at `at`, to any column. */
 bool column_add_scalar(struct columns *columns, struct column *column,
                        const struct json_scalar *scalar, const char *at, struct error *err);
+bool column_add_string(struct columns *columns, struct column *column, const char *at,
+                       struct error *err);
 bool column_add_complex(struct columns *columns, struct column *column,
                         const struct json_scalar parts[2], const char *at, struct error *err);
 bool column_add_tensor(struct columns *columns, struct column *column, const struct data *tensor,
@@ -131,6 +157,18 @@ bool column_add_tensor(struct columns *columns, struct column *column, const str
 
 /* Adds a list, whose `extent` items have gone to `items`, to a column that was readied for it. */
 bool column_add_list(struct column *column, int64_t extent, struct error *err);
+
+/* Gives a column of strings its lexicon, if it has none yet. */
+bool column_begin_lexicon(struct columns *columns, struct column *column, struct error *err);
+
+/* The number in a lexicon of the well-formed string at `at`. Any thread may call it. */
+int32_t column_number_string(struct lexicon *lexicon, const char *at, struct budget *budget);
+
+/* Says, to go on from "field 'name' ", that the string at `at` is no number. Returns a hint or
+ * NULL.
+ */
+const char *column_blame_string(const struct columns *columns, const char *at,
+                                char problem[COLUMN_PROBLEM_SIZE]);
 
 /* Adds `count` missing entries, which may be 0, to any column. */
 bool column_add_missing(struct column *column, int64_t count, struct error *err);

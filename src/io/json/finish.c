@@ -4,6 +4,8 @@
 
 #include "base/sizes.h"
 #include "io/json/spread.h"
+#include "io/request.h"
+#include "io/tree.h"
 
 enum {
     PROBLEM_SIZE = 160,
@@ -126,6 +128,33 @@ static bool finish_numbers(struct columns *columns, struct column *column, struc
     return nesting && describe_axes(columns, column, level, nesting, err);
 }
 
+static bool finish_strings(struct columns *columns, struct column *column, struct json_level *level,
+                           struct data *data, struct error *err)
+{
+    const char *at = column->first_string, *quote = json_find_closing_quote(at);
+    if (level->shape->rank == 0 && !memchr(at, '\\', (size_t)(quote - at)))
+        return tree_string(columns->arena, "", at + 1, (size_t)(quote - at - 1), data, err);
+    struct error why;
+    char problem[COLUMN_PROBLEM_SIZE];
+    if (!column_begin_lexicon(columns, column, err))
+        return false;
+    if (!lexicon_check(column->lexicon, &why))
+        return finish_with_reason(columns, &why, NULL, data, err);
+    column->type = (struct json_type){DTYPE_I32, .stated = true};
+    if (!finish_numbers(columns, column, level, data, err))
+        return false;
+    lexicon_attach(column->lexicon, data);
+    struct dictionary *dictionary = data->dictionary;
+    if (level->shape->rank == 0) {
+        if (!dictionary->load(dictionary, err))
+            return false;
+        *data = (struct data){DATA_STRING, .text = dictionary->words[0]};
+        return true;
+    }
+    dictionary->hint = column_blame_string(columns, at, problem);
+    return (dictionary->reason = column_explain(columns, column, at, problem, err)) != NULL;
+}
+
 static bool finish_lists(struct columns *columns, struct column *column, struct json_level *outer,
                          struct data *data, struct error *err)
 {
@@ -150,7 +179,7 @@ static bool claim_places(struct columns *columns, const struct column *field)
 {
     if (field->kind == COLUMN_RECORDS || field->kind == COLUMN_UNUSABLE ||
         field->missing <= RARE_RATIO * field->length ||
-        (columns->member && strcmp(columns->member, field->key) == 0))
+        (columns->request->member && strcmp(columns->request->member, field->key) == 0))
         return true;
     int64_t most = size_min(columns->text->end - columns->text->start + FILLED_FREELY,
                             (int64_t)(columns->arena->budget->limit / BUDGET_PER_PLACE));
@@ -163,6 +192,10 @@ static bool claim_places(struct columns *columns, const struct column *field)
 static bool finish_field(struct columns *columns, const struct column *record, struct column *field,
                          struct json_level *level, struct data *data, struct error *err)
 {
+    if (field->is_skipped) {
+        *data = (struct data){.kind = DATA_UNUSABLE, .reason = REQUEST_UNREAD};
+        return true;
+    }
     if (!column_add_missing(field, column_count(record) - column_count(field), err))
         return false;
     if (claim_places(columns, field))
@@ -240,6 +273,8 @@ static bool finish_column(struct columns *columns, struct column *column, struct
     case COLUMN_EMPTY:
     case COLUMN_NUMBERS:
         return finish_numbers(columns, column, level, data, err);
+    case COLUMN_STRINGS:
+        return finish_strings(columns, column, level, data, err);
     case COLUMN_LISTS:
         return finish_lists(columns, column, level, data, err);
     case COLUMN_RECORDS:

@@ -79,6 +79,7 @@ bool json_read_mixed(struct json_reader *reader, struct json_type type, const ch
                      int64_t count, struct data *data, struct error *err)
 {
     struct mixed_descent d = {reader, type, err};
+    reader->columns.skips = false;
     return count < 0 ? read_part(&d, NULL, at, data)
                      : read_items(&d, NULL, at, (size_t)count, data);
 }

@@ -143,6 +143,8 @@ static bool read_typed(struct json_reader *reader, struct column *column,
         return false;
     if (tensor.kind == DATA_LIST || tensor.kind == DATA_RECORD)
         return column_refuse(columns, column, at, "states a dtype, but holds objects", NULL, err);
+    if (tensor.kind == DATA_STRING || tensor.dictionary)
+        return column_refuse(columns, column, at, "states a dtype, but holds text", NULL, err);
     if (tensor.kind == DATA_RAGGED || tensor.kind == DATA_NULL)
         return column_refuse(columns, column, at,
                              "states a shape, but holds null or arrays of unequal length", NULL,

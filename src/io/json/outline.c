@@ -115,15 +115,6 @@ static struct outline_key *intern(struct json_outlines *outlines, const char *te
                                                                                              : NULL;
 }
 
-/* cJSON would end the key there without a word. */
-static bool has_escaped_nul(const struct cutter *key)
-{
-    for (const char *at = key->start; at < key->end; at++)
-        if (*at == '\\' && strncmp(++at, "u0000", strlen("u0000")) == 0)
-            return true;
-    return false;
-}
-
 static bool collect_keys(struct json_outlines *outlines, const char *object, const cJSON *tree,
                          struct json_outline *outline, struct error *err)
 {
@@ -133,7 +124,7 @@ static bool collect_keys(struct json_outlines *outlines, const char *object, con
         do
             cut_token(&cutter);
         while (cutter.mark != '"');
-        if (has_escaped_nul(&cutter))
+        if (json_has_escaped_nul(cutter.start, cutter.end))
             return json_error(err, outlines->text, cutter.start, "a key cannot hold \\u0000");
         struct outline_key *key = intern(outlines, member->string, err);
         if (!key)

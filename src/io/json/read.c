@@ -1,5 +1,4 @@
 /* Reading JSON: the document, arrays and scalars. Objects are in object.c. */
-#include <stdio.h>
 
 #include "base/sizes.h"
 #include "base/utf8.h"
@@ -13,7 +12,8 @@ enum {
     /* After this many bytes of an array, the rest is tried as a run, in stretches up to this many
      * times what has been read. That bounds what is wasted when the run stops early. */
     RUN_AFTER = 128 << 10,
-    RUN_GROWTH = 8
+    RUN_GROWTH = 8,
+    RUN_SHARE = 32 /* and up to this fraction of the budget, for what a run needs meanwhile */
 };
 
 /* The items of an array, or the top-level values. */
@@ -35,16 +35,22 @@ static bool read_runs(struct json_reader *reader, struct sequence *sequence, con
                       struct error *err)
 {
     struct json_run run;
+    int64_t longest =
+        size_max(RUN_AFTER, (int64_t)(budget_left(reader->columns.arena->budget) / RUN_SHARE));
+    if (sequence->items->is_skipped)
+        return true;
     do {
         run = (struct json_run){
             .items = sequence->items,
             .top_level = sequence->top_level,
             .threads = reader->threads,
             .at = *at,
-            .limit = *at + size_min((*at - sequence->tried) * RUN_GROWTH, reader->limit - *at),
+            .limit = *at + size_min(size_min((*at - sequence->tried) * RUN_GROWTH, longest),
+                                    reader->limit - *at),
         };
-        if (is_ragged(run.items) ? !json_run_scan_ragged(&run, &reader->text, err)
-                                 : !json_run_scan_dense(&run, &reader->text, err))
+        if (run.items->kind == COLUMN_RECORDS ? !json_run_scan_records(&run, err)
+            : is_ragged(run.items)            ? !json_run_scan_ragged(&run, &reader->text, err)
+                                              : !json_run_scan_dense(&run, &reader->text, err))
             return false;
         *at = run.at;
         sequence->count += run.count;
@@ -90,24 +96,6 @@ static bool read_array(struct json_reader *reader, struct column *column, const 
     return column_add_list(column, sequence.count, err);
 }
 
-static bool read_string(struct json_reader *reader, struct column *column, const char **at,
-                        struct error *err)
-{
-    const char *start = *at;
-    if (!json_check_string(&reader->text, at, reader->columns.arena->budget, err))
-        return false;
-    if (column->kind == COLUMN_UNUSABLE)
-        return true;
-    char problem[2 * JSON_EXCERPT_SIZE];
-    snprintf(problem, sizeof problem, "holds the text %s, not a number",
-             json_excerpt(&reader->text, start).text);
-    return column_refuse(&reader->columns, column, start, problem,
-                         json_scalar_scan_quoted(start, &(struct json_scalar){0})
-                             ? "to read numbers in quotes, add a dtype to the input, as in FILE:f64"
-                             : NULL,
-                         err);
-}
-
 static bool fail_no_value(struct json_reader *reader, const char *at, struct error *err)
 {
     json_expected(&reader->text, at, "a value", err);
@@ -137,13 +125,16 @@ bool json_read_value(struct json_reader *reader, struct column *column, const ch
         return true;
     }
     struct json_scalar scalar;
-    if ((end = json_scalar_scan(start, &scalar)) ||
-        (*start == '"' && column->type.stated && (end = json_scalar_scan_quoted(start, &scalar)))) {
+    if (!(*start == '"' && column->kind == COLUMN_STRINGS) &&
+        ((end = json_scalar_scan(start, &scalar)) ||
+         (*start == '"' && column->type.stated &&
+          (end = json_scalar_scan_quoted(start, &scalar))))) {
         *at = end;
         return column_add_scalar(&reader->columns, column, &scalar, start, err);
     }
     if (*start == '"')
-        return read_string(reader, column, at, err);
+        return json_check_string(&reader->text, at, reader->columns.arena->budget, err) &&
+               column_add_string(&reader->columns, column, start, err);
     if (!(end = json_scan_null(start)))
         return fail_no_value(reader, start, err);
     *at = end;
@@ -181,19 +172,24 @@ static bool read_document(struct input *input, bool always_stack, struct data *d
                           struct error *err)
 {
     const struct input_request *request = &input->request;
-    if (!input_load(input, err))
+    if (!input_load_text(input, err))
         return false;
     struct budget *budget = input->arena->budget;
     struct arena scratch = {.budget = budget};
-    const char *start = input->held.bytes + utf8_mark_size(input->held.bytes);
-    const char *end = input->held.bytes + input->held.size;
+    const char *start = input->text + utf8_mark_size(input->text);
+    const char *end = input->text + input->size;
     struct json_reader reader = {
-        .text = {.name = input->name, .start = start, .end = end, .counted = start},
+        .text = {.name = input->name,
+                 .start = start,
+                 .end = end,
+                 .counted = start,
+                 .lines = request->lines_before},
         .columns = {.text = &reader.text,
                     .arena = input->arena,
                     .scratch = &scratch,
-                    .member = request->member,
-                    .allows_overflow = request->allows_overflow},
+                    .pager = input->pager,
+                    .request = request,
+                    .skips = true},
         .outlines = {.text = &reader.text,
                      .arena = input->arena,
                      .scratch = &scratch,

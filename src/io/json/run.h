@@ -1,4 +1,4 @@
-/* Long runs of numbers, scanned on all threads. */
+/* Long runs of like items, scanned on all threads. */
 #ifndef TENSQ_IO_JSON_RUN_H
 #define TENSQ_IO_JSON_RUN_H
 
@@ -28,5 +28,8 @@ struct json_run {
  * null, to the depth seen so far. */
 bool json_run_scan_dense(struct json_run *run, const struct json_text *text, struct error *err);
 bool json_run_scan_ragged(struct json_run *run, const struct json_text *text, struct error *err);
+
+/* The same for objects, with the keys, kinds and dtypes seen so far. */
+bool json_run_scan_records(struct json_run *run, struct error *err);
 
 #endif

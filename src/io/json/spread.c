@@ -35,14 +35,11 @@ static bool open_gaps(const struct column *column, struct buffer *buffer, size_t
 
 static const void *take_bytes(struct columns *columns, struct buffer *buffer, struct error *err)
 {
-    char *bytes = buffer->bytes;
-    if (buffer->size < COPIED_SIZE) {
-        bytes = arena_copy(columns->arena, bytes, buffer->size, err);
-        buffer_free(buffer);
-        return bytes;
-    }
-    *buffer = (struct buffer){.budget = buffer->budget};
-    return arena_adopt(columns->arena, bytes, err) ? bytes : NULL;
+    if (buffer->size >= COPIED_SIZE)
+        return buffer_take(buffer, columns->arena, err);
+    char *bytes = arena_copy(columns->arena, buffer->bytes, buffer->size, err);
+    buffer_free(buffer);
+    return bytes;
 }
 
 const void *spread_values(struct columns *columns, struct column *column, size_t size,
@@ -66,16 +63,15 @@ bool spread_presence(struct columns *columns, const struct column *column, const
 {
     size_t gap_count, count = (size_t)column_count(column);
     const struct gap *gaps = gaps_of(column, &gap_count);
-    bool *flags = NULL;
-    if (gap_count > 0) {
-        flags = arena_alloc(columns->arena, count, sizeof *flags, err);
-        if (!flags)
-            return false;
-        memset(flags, true, count);
-    }
+    struct buffer room = {columns->arena->budget, .pager = columns->pager};
+    *present = NULL;
+    if (gap_count == 0)
+        return true;
+    if (!buffer_reserve(&room, count, err))
+        return false;
+    bool *flags = memset(room.bytes, true, room.size = count);
     int64_t missing = 0;
     for (size_t i = 0; i < gap_count; missing += gaps[i++].count)
         memset(flags + gaps[i].after + missing, false, (size_t)gaps[i].count);
-    *present = flags;
-    return true;
+    return (*present = take_bytes(columns, &room, err)) != NULL;
 }

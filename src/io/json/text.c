@@ -42,6 +42,14 @@ const char *json_find_closing_quote(const char *at)
     return at;
 }
 
+bool json_has_escaped_nul(const char *at, const char *end)
+{
+    for (; at < end; at++)
+        if (*at == '\\' && strncmp(++at, "u0000", strlen("u0000")) == 0)
+            return true;
+    return false;
+}
+
 static const char *skip_string(const char *at)
 {
     at = json_find_closing_quote(at);

@@ -66,6 +66,9 @@ static inline const char *json_scan_null(const char *at)
 /* From an opening quote to the closing one, or to the control character or end that cuts it off. */
 const char *json_find_closing_quote(const char *at);
 
+/* cJSON would end a string at a \u0000 without a word. */
+bool json_has_escaped_nul(const char *at, const char *end);
+
 /* Where the value at `at` ends if it is well formed. Checks nothing, but stays within the text. One
  * that is nested too deep to be read has no end. */
 const char *json_skip_value(const char *at);

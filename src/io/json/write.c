@@ -133,6 +133,22 @@ bool json_write_typed(struct output *output, const struct result *result,
     return write_value(&writer, result, err) && output_print(output, "\n", err);
 }
 
+static bool write_row(const struct json_writer *writer, const struct result *table, int64_t row,
+                      struct error *err)
+{
+    struct producer *producer = writer->writing->producer;
+    struct result cell;
+    for (int64_t i = 0; i < table->count; i++)
+        if (!producer->cell(producer, table, i, row, &cell, err) ||
+            !output_print(writer->output, i == 0 ? "{" : ",", err) ||
+            !write_string(writer->output, cell.key, err) ||
+            !output_print(writer->output, ":", err) ||
+            !(cell.kind == RESULT_RECORD ? write_row(writer, &cell, row, err)
+                                         : write_value(writer, &cell, err)))
+            return false;
+    return output_print(writer->output, table->count == 0 ? "{}" : "}", err);
+}
+
 bool json_write_lines(struct output *output, const struct result *result,
                       const struct writing *writing, struct error *err)
 {
@@ -140,11 +156,13 @@ bool json_write_lines(struct output *output, const struct result *result,
         return json_write_tensor(output, result, JSON_LINES, writing, err);
     if (result->kind == RESULT_RAGGED)
         return json_write_ragged(output, result, JSON_LINES, writing, err);
-    if (result->kind != RESULT_LIST)
+    bool is_table = result->kind == RESULT_RECORD && result->rows >= 0;
+    if (result->kind != RESULT_LIST && !is_table)
         return json_write(output, result, writing, err);
     struct json_writer writer = {output, writing, .typed = false};
-    for (int64_t i = 0; i < result->count; i++)
-        if (!write_item(&writer, result, i, err) || !output_print(output, "\n", err))
+    for (int64_t i = 0; i < (is_table ? result->rows : result->count); i++)
+        if (!(is_table ? write_row : write_item)(&writer, result, i, err) ||
+            !output_print(output, "\n", err))
             return false;
     return true;
 }

@@ -27,15 +27,8 @@ static const char *const codes[DTYPE_COUNT] = {
 static const struct {
     const char *code, *what;
 } refused[] = {
-    {"U", "strings"},
-    {"S", "strings"},
-    {"a", "strings"},
-    {"M", "dates (datetime64)"},
-    {"m", "dates (timedelta64)"},
-    {"f12", "long doubles"},
-    {"f16", "long doubles"},
-    {"c24", "complex long doubles"},
-    {"c32", "complex long doubles"},
+    {"M", "dates (datetime64)"}, {"m", "dates (timedelta64)"},    {"f12", "long doubles"},
+    {"f16", "long doubles"},     {"c24", "complex long doubles"}, {"c32", "complex long doubles"},
 };
 
 const char *descr_code(enum dtype dtype)
@@ -73,6 +66,15 @@ static bool name_void_bytes(const struct input_request *request, const char *nam
     return strcmp(code, fitting) == 0 ||
            error_set(err, "%s: the elements are void bytes (%s), but %s needs %s", name, code,
                      dtype_name(request->dtype), fitting);
+}
+
+bool descr_is_text(const struct descr *descr, struct fixed_text *text)
+{
+    const char *bare = descr->code ? skip_byte_order(descr->code) : "";
+    *text = (struct fixed_text){descr->item_size, *bare != 'U'          ? FIXED_BYTES
+                                                  : *descr->code == '>' ? FIXED_UTF32_BIG_ENDIAN
+                                                                        : FIXED_UTF32};
+    return *bare && strchr("USa", *bare);
 }
 
 bool descr_interpret(const struct input_request *request, const char *name, const char *code,

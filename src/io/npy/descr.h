@@ -4,6 +4,7 @@
 
 #include "io/npy/literal.h"
 #include "io/stored.h"
+#include "io/words.h"
 
 struct descr {
     const char *code;     /* NULL for a structure */
@@ -26,6 +27,8 @@ bool descr_parse(struct header_literal *literal, struct descr *descr, struct err
 /* The bytes that items of `item_size` take in a shape. False if that passes 64 bits, or would but
  * for an extent of 0. */
 bool descr_bytes(int64_t item_size, const struct shape *shape, int64_t *bytes);
+
+bool descr_is_text(const struct descr *descr, struct fixed_text *text);
 
 /* What a code stands for, in the array or field `name`. The request's :DTYPE names void bytes, and
  * must agree with any other type. */

@@ -149,14 +149,14 @@ bool npy_header_read(const struct medium *medium, int64_t offset, struct arena *
            error_set(err, "%s: the shape in the header is too large", medium->name);
 }
 
-size_t npy_header_format(enum dtype dtype, const struct shape *shape, char bytes[NPY_HEADER_ROOM])
+static size_t format_header(char order, const char *code, const struct shape *shape,
+                            char bytes[NPY_HEADER_ROOM])
 {
     _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "elements are written as they are");
     size_t used = PREFIX_SIZE;
     used += (size_t)snprintf(bytes + used, NPY_HEADER_ROOM - used,
-                             "{'descr': '%c%s', 'fortran_order': False, 'shape': %s, }",
-                             dtype_size(dtype) == 1 && !dtype_is_storage(dtype) ? '|' : '<',
-                             descr_code(dtype), shape_text(shape).text);
+                             "{'descr': '%c%s', 'fortran_order': False, 'shape': %s, }", order,
+                             code, shape_text(shape).text);
     size_t size = used + 1;
     if (shape->rank > 0)
         size += (size_t)(GROWTH_DIGITS - snprintf(NULL, 0, "%" PRId64, shape->extent[0]));
@@ -170,4 +170,18 @@ size_t npy_header_format(enum dtype dtype, const struct shape *shape, char bytes
     memcpy(mempcpy(bytes, NPY_MAGIC, sizeof NPY_MAGIC - 1), version_and_length,
            sizeof version_and_length);
     return size;
+}
+
+size_t npy_header_format(enum dtype dtype, const struct shape *shape, char bytes[NPY_HEADER_ROOM])
+{
+    return format_header(dtype_size(dtype) == 1 && !dtype_is_storage(dtype) ? '|' : '<',
+                         descr_code(dtype), shape, bytes);
+}
+
+size_t npy_header_format_text(const struct shape *characters, char bytes[NPY_HEADER_ROOM])
+{
+    struct shape shape = *characters;
+    char code[sizeof "U-9223372036854775808"];
+    snprintf(code, sizeof code, "U%" PRId64, shape.extent[--shape.rank]);
+    return format_header('<', code, &shape, bytes);
 }

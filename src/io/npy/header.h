@@ -24,4 +24,7 @@ bool npy_fail_trailing(const struct medium *medium, int64_t end, struct error *e
 /* Writes all that np.save puts before the elements, and returns its size. */
 size_t npy_header_format(enum dtype dtype, const struct shape *shape, char bytes[NPY_HEADER_ROOM]);
 
+/* The same for strings, whose characters lie along the last axis. */
+size_t npy_header_format_text(const struct shape *characters, char bytes[NPY_HEADER_ROOM]);
+
 #endif

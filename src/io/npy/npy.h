@@ -17,4 +17,7 @@ struct medium;
  * DATA_UNUSABLE. Keeps the key of `data`. */
 bool npy_read_member(const struct medium *medium, struct data *data, struct error *err);
 
+bool npy_begin_text(struct output *output, enum dtype dtype, const struct shape *shape,
+                    struct sink **sink, struct error *err);
+
 #endif

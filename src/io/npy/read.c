@@ -65,13 +65,17 @@ static bool make_part(const struct medium *medium, const struct descr *descr, st
 {
     struct element_format storage = {.dtype = DTYPE_U8};
     int64_t bytes;
-    if (descr->code && !interpret(medium, descr->code, &storage, err))
+    struct fixed_text text;
+    bool is_text = descr_is_text(descr, &text);
+    if (descr->code && !is_text && !interpret(medium, descr->code, &storage, err))
         return false;
     if (layout.shape.rank + descr->shape.rank > RANK_MAX)
         return error_set(err, "%s: the rank is over the limit of %d", medium->name, RANK_MAX);
     add_axes(&layout, &descr->shape, descr->item_size, false);
     if (!shape_bytes(&layout.shape, storage.dtype, &bytes))
         return error_set(err, "%s: the shape in the header is too large", medium->name);
+    if (is_text)
+        return words_fixed(medium, &layout, text, data, err);
     return descr->code ? stored_tensor_at(medium, &layout, fortran_order, storage, data, err)
                        : make_record(medium, descr, &layout, fortran_order, data, err);
 }
@@ -83,7 +87,8 @@ static bool check_type(const struct medium *medium, const struct descr *descr, s
     if (descr->is_pickled)
         return error_set(err, "%s: the array holds pickled Python objects, which are never loaded",
                          medium->name);
-    return !descr->code || interpret(medium, descr->code, &storage, err);
+    return !descr->code || descr_is_text(descr, &(struct fixed_text){0}) ||
+           interpret(medium, descr->code, &storage, err);
 }
 
 static bool make_array(const struct medium *medium, const struct npy_header *header,
@@ -128,6 +133,14 @@ static bool read_list(const struct medium *medium, struct arena *scratch, struct
     return true;
 }
 
+static bool has_text(const struct descr *descr)
+{
+    const struct descr *field = descr->fields;
+    while (field && !has_text(field))
+        field = field->next;
+    return field || descr_is_text(descr, &(struct fixed_text){0});
+}
+
 static bool read_arrays(struct input *input, struct arena *scratch, struct data *data,
                         struct error *err)
 {
@@ -137,7 +150,8 @@ static bool read_arrays(struct input *input, struct arena *scratch, struct data 
         !check_type(&medium, &header.descr, err))
         return false;
     int64_t end = header.offset + header.size;
-    bool in_order = !header.fortran_order || (header.descr.code && header.descr.shape.rank == 0);
+    bool in_order = !has_text(&header.descr) &&
+                    (!header.fortran_order || (header.descr.code && header.descr.shape.rank == 0));
     if (input->backing == INPUT_PIPE && header.size > SHORT_PIPE_SIZE && in_order &&
         !input->request.may_be_list)
         input->promise = (struct promise){end, "its header",

@@ -10,3 +10,11 @@ bool npy_begin(struct output *output, enum dtype dtype, const struct shape *shap
     size_t size = npy_header_format(dtype, shape, header);
     return dump_begin(output, header, size, dtype, shape, sink, err);
 }
+
+bool npy_begin_text(struct output *output, enum dtype dtype, const struct shape *shape,
+                    struct sink **sink, struct error *err)
+{
+    char header[NPY_HEADER_ROOM];
+    size_t size = npy_header_format_text(shape, header);
+    return dump_begin(output, header, size, dtype, shape, sink, err);
+}

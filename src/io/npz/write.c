@@ -8,8 +8,11 @@ static bool make_part(struct arena *arena, const struct result *tensor, struct z
                       struct error *err)
 {
     char header[NPY_HEADER_ROOM];
-    *part = (struct zip_part){
-        .header_size = npy_header_format(tensor->dtype, &tensor->shape, header), .tensor = tensor};
+    *part = (struct zip_part){.header_size =
+                                  tensor->dictionary
+                                      ? npy_header_format_text(&tensor->shape, header)
+                                      : npy_header_format(tensor->dtype, &tensor->shape, header),
+                              .tensor = tensor};
     return (part->name = arena_print(arena, err, "%s" NPZ_SUFFIX, tensor->key)) &&
            (part->header = arena_copy(arena, header, part->header_size, err));
 }

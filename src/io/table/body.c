@@ -11,6 +11,7 @@
 #include "io/request.h"
 #include "io/table/entry.h"
 #include "io/table/rows.h"
+#include "io/table/strings.h"
 
 enum { GUESS_CELLS = 4096 };
 
@@ -33,7 +34,7 @@ struct parse {
     int64_t series_count;
     struct rows rows;
     struct flaw *flaws; /* one for each block */
-    void *elements;
+    struct buffer elements;
 
     pthread_mutex_t lock;  /* for sightings, rungs and `reach` */
     _Atomic int64_t reach; /* of the cells that are not empty */
@@ -111,7 +112,7 @@ static void leave_out(const struct table_series *series, int64_t index, char *el
 static void take_cell(struct parse *parse, struct table_series *series,
                       const struct sheet_cell *cell, const char *at, int64_t column, int64_t index)
 {
-    if (!comes_first(&series->refused, at))
+    if (series->is_skipped || series->lexicon || !comes_first(&series->refused, at))
         return;
     struct table_entry entry;
     entry_read(cell, parse->body->sheet->point, &entry);
@@ -170,6 +171,16 @@ SCALAR_INLINE const char *take_number(const struct table_series *series, const c
     return end;
 }
 
+/* The same for a cell of text, or one that is skipped, that has nothing special in it. */
+SCALAR_INLINE const char *take_string(const struct table_series *series, const char *at,
+                                      char separator, int64_t index)
+{
+    const char *end = strings_find_plain_end(at, separator);
+    if (end && series->lexicon)
+        ((int32_t *)series->elements)[index] = lexicon_add(series->lexicon, at, (size_t)(end - at));
+    return end;
+}
+
 /* Cells past the width must be empty, unless the first row has an empty one there: then that was
  * no trailing separator, and the table is wider than it seemed. */
 static const char *finish_row(struct parse *parse, const char *at, struct flaw *flaw)
@@ -203,6 +214,11 @@ static const char *take_any(struct parse *parse, const char *at, int64_t column,
         *flaw = (struct flaw){FLAW_QUOTE, cell.start, cell.end, column};
         return NULL;
     }
+    if (series->lexicon && series->elements) {
+        ((int32_t *)series->elements)[index] =
+            strings_take_cell(parse->body->sheet, series->lexicon, &cell, parse->elements.budget);
+        return next;
+    }
     take_cell(parse, series, &cell, at, column, index);
     return parse->is_matrix && series->refused.at == at ? NULL : next;
 }
@@ -219,7 +235,8 @@ SCALAR_INLINE const char *parse_row(struct parse *parse, const char *start, int6
     for (; column < width && !last; column++, series += step, index += !step) {
         if (*at == ' ')
             at = sheet_skip_blanks(separator, at);
-        const char *end = take_number(series, at, separator, point, index);
+        const char *end = series->takes_strings ? take_string(series, at, separator, index)
+                                                : take_number(series, at, separator, point, index);
         /* Of a run of spaces the last is the separator, unless the row or its values end there. */
         if (end && *end == ' ') {
             end = sheet_skip_blanks(SHEET_SPACES, end);
@@ -250,7 +267,9 @@ static bool parse_block(void *context, int64_t number)
     for (int64_t row = block.first; at && row < block.first + block.count; row++) {
         if (!sheet_opens_row(separator, *at))
             at = sheet_find_row(sheet, at, block.end);
-        at = parse_row(parse, at, row, separator, point, &parse->flaws[number]);
+        /* Only a file that has changed since it was counted has too few rows. */
+        at = at < sheet->end ? parse_row(parse, at, row, separator, point, &parse->flaws[number])
+                             : NULL;
     }
     return at != NULL;
 }
@@ -312,7 +331,29 @@ static void guess_dtypes(struct parse *parse)
 
 static bool is_kept(const struct table_series *series)
 {
-    return !series->refused.at;
+    return !series->is_skipped && (!series->refused.at || series->lexicon);
+}
+
+/* Whether the series has turned out to be of text. Without a header, text is likelier a fault. */
+static bool turns_to_text(const struct parse *parse, const struct table_series *series)
+{
+    struct sheet_cell cell;
+    if (!series->refused.at || series->lexicon ||
+        (parse->is_matrix && parse->request->table.header != HEADER_NO))
+        return false;
+    sheet_read_cell(parse->body->sheet, series->refused.at, &cell);
+    return entry_kind(&cell, parse->body->sheet->point) == ENTRY_TEXT;
+}
+
+static bool begin_text(const struct table_body *body, struct table_series *series,
+                       struct error *err)
+{
+    const struct input *input = body->input;
+    const char *name = series->key
+                           ? arena_print(input->arena, err, "%s#%s", input->name, series->key)
+                           : input->name;
+    series->dtype = DTYPE_I32;
+    return name && (series->lexicon = lexicon_create(input->arena, name, err));
 }
 
 /* An absent cell makes floats of the rest, unless they are integers that would suffer. */
@@ -325,7 +366,7 @@ static enum rung rung_for(const struct table_series *series)
 
 static bool has_gaps(const struct table_series *series)
 {
-    return series->has_absent && rung_for(series) < RUNG_F64;
+    return !series->lexicon && series->has_absent && rung_for(series) < RUNG_F64;
 }
 
 static size_t cell_count(const struct parse *parse)
@@ -345,21 +386,22 @@ static size_t series_size(const struct parse *parse, const struct table_series *
 static bool prepare_pass(struct parse *parse, struct error *err)
 {
     struct table_body *body = parse->body;
-    struct budget *budget = body->input->arena->budget;
     int64_t count = parse->is_matrix ? 1 : body->width;
     /* Each cell takes a byte, so with fewer bytes some row is short, and need only be found. */
     bool is_possible = body->rows <= (body->sheet->end - body->header->body) / body->width;
     size_t size = 0;
     for (struct table_series *series = body->series; series < body->series + count; series++) {
         series->rung = body->rows > 0 ? rung_for(series) : RUNG_F64;
-        if (!series->is_stated)
+        if (turns_to_text(parse, series) && !begin_text(body, series, err))
+            return false;
+        if (!series->is_stated && !series->lexicon)
             series->dtype = rung_dtypes[series->rung];
         size += is_possible ? series_size(parse, series) : 0;
     }
-    budget_free(budget, parse->elements);
-    char *room = parse->elements = budget_alloc(budget, size, err);
-    if (!room)
+    buffer_free(&parse->elements);
+    if (!buffer_reserve(&parse->elements, size, err))
         return false;
+    char *room = parse->elements.bytes;
     for (struct table_series *series = body->series; series < body->series + count; series++) {
         bool takes_any_form = series->is_stated || series->rung >= RUNG_F64;
         /* The quick way would not note that a column without a name has a cell, nor stop at a
@@ -372,10 +414,12 @@ static bool prepare_pass(struct parse *parse, struct error *err)
                                        cell_count(parse))
                               : NULL;
         series->saturates = request_saturates(parse->request);
-        series->quick =
-            series->elements && !needs_look && (takes_any_form || series->rung == RUNG_I64)
-                ? series->dtype
-                : DTYPE_COUNT;
+        series->takes_strings = (series->is_skipped || (series->lexicon && series->elements)) &&
+                                body->sheet->separator != SHEET_SPACES;
+        series->quick = series->elements && !series->lexicon && !needs_look &&
+                                (takes_any_form || series->rung == RUNG_I64)
+                            ? series->dtype
+                            : DTYPE_COUNT;
         room += is_possible ? series_size(parse, series) : 0;
     }
     return true;
@@ -387,8 +431,10 @@ static bool needs_another_pass(struct parse *parse)
     bool needed = parse->reach > body->width;
     for (int64_t i = 0; i < (parse->is_matrix ? 1 : body->width) && body->rows > 0; i++) {
         const struct table_series *series = &body->series[i];
-        needed |= is_kept(series) && (rung_for(series) != series->rung ||
-                                      has_gaps(series) != (series->present != NULL));
+        needed |=
+            turns_to_text(parse, series) ||
+            (is_kept(series) && !series->lexicon &&
+             (rung_for(series) != series->rung || has_gaps(series) != (series->present != NULL)));
     }
     body->width = size_max(body->width, parse->reach);
     return needed;
@@ -402,8 +448,12 @@ static bool run_passes(struct parse *parse, struct error *err)
         if (!prepare_pass(parse, err))
             return false;
         int64_t stopped = blocks_run(count, body->input->threads, parse_block, parse);
-        if (stopped < count)
-            return !parse->flaws[stopped].at || report_flaw(body, &parse->flaws[stopped], err);
+        if (stopped < count && parse->flaws[stopped].at)
+            return report_flaw(body, &parse->flaws[stopped], err);
+        if (stopped < count && !(parse->is_matrix && body->series->refused.at))
+            return error_set(err, "%s: changed while it was being read", body->input->name);
+        if (stopped < count && !turns_to_text(parse, body->series))
+            return true;
     } while (needs_another_pass(parse));
     return true;
 }
@@ -416,6 +466,7 @@ bool body_parse(struct table_body *body, struct error *err)
         .request = &body->input->request,
         .is_matrix = !header->names,
         .series_count = header->names ? header->span : 1,
+        .elements = {body->input->arena->budget, .pager = body->input->pager},
         .lock = PTHREAD_MUTEX_INITIALIZER,
     };
     if (!rows_cut(body->sheet, header->body, body->input->threads, body->scratch, &parse.rows, err))
@@ -434,7 +485,7 @@ bool body_parse(struct table_body *body, struct error *err)
     }
     guess_dtypes(&parse);
     if (run_passes(&parse, err))
-        return arena_adopt(body->input->arena, parse.elements, err);
-    budget_free(body->input->arena->budget, parse.elements);
+        return buffer_take(&parse.elements, body->input->arena, err) != NULL;
+    buffer_free(&parse.elements);
     return false;
 }

@@ -3,6 +3,7 @@
 #define TENSQ_IO_TABLE_BODY_H
 
 #include "io/input.h"
+#include "io/lexicon.h"
 #include "io/table/header.h"
 
 /* The dtypes that are tried in turn. Integers that fit no integer dtype need a float among them. */
@@ -18,10 +19,13 @@ struct sighting {
 struct table_series {
     bool is_stated;  /* it has the dtype of the request, and not one that its cells choose */
     bool is_unnamed; /* it is of interest whether it has any cell that is not empty */
+    bool is_skipped; /* its cells are not even looked at */
+    const char *key; /* or NULL */
 
     enum dtype dtype;
-    char *elements; /* NULL if it is refused */
-    bool *present;  /* of integers that have absent cells among them; or NULL */
+    struct lexicon *lexicon; /* if it has text; the elements are then its numbers */
+    char *elements;          /* NULL if it is refused, and has no text */
+    bool *present;           /* of integers that have absent cells among them; or NULL */
     struct sighting refused, oversized;
     struct sighting changed; /* an integer whose digits float64 would change */
     atomic_bool is_filled;   /* kept only if it is unnamed */
@@ -30,7 +34,8 @@ struct table_series {
     _Atomic(enum rung) needed;           /* by the cells that are not absent */
     atomic_bool has_absent, has_inexact; /* the second: an integer that float64 cannot hold */
     bool saturates;                      /* as in struct decimal */
-    enum dtype quick; /* the dtype, or DTYPE_COUNT if each cell needs a closer look */
+    enum dtype quick;   /* the dtype, or DTYPE_COUNT if each cell needs a closer look */
+    bool takes_strings; /* or passes over them, in place of that */
 };
 
 /* Set the first group, with the first group of each series, and leave the rest zero. */
@@ -47,7 +52,7 @@ struct table_body {
 };
 
 /* The input's arena gets the elements. A row of the wrong length is an error; a cell that is no
- * value only makes its series `refused`. */
+ * value only makes its series `refused`, and perhaps one of text. */
 bool body_parse(struct table_body *body, struct error *err);
 
 #endif

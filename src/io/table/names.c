@@ -6,16 +6,16 @@
 
 #include "base/table.h"
 #include "io/archive.h"
+#include "io/request.h"
 #include "io/table/entry.h"
+#include "io/table/strings.h"
 
 /* Undoubles quotes, and drops the apostrophe that keeps a formula text. */
 static char *copy_name(struct arena *arena, const struct sheet_cell *cell, struct error *err)
 {
-    char *name = arena_alloc(arena, (size_t)(cell->end - cell->start) + 1, 1, err), *to = name;
-    for (const char *at = cell->start; name && at < cell->end; at++) {
-        *to++ = *at;
-        at += cell->quoted && *at == '"';
-    }
+    char *name = arena_alloc(arena, (size_t)(cell->end - cell->start) + 1, 1, err);
+    if (name)
+        strings_copy(cell, name);
     return name && *name == '\'' && entry_is_formula(name) ? name + 1 : name;
 }
 
@@ -93,7 +93,9 @@ bool names_read(struct table_body *body, struct data *items, struct error *err)
     }
     for (int64_t i = 0; i < header->span; i++) {
         const char *key = items[i].key;
+        body->series[i].key = key;
         body->series[i].is_unnamed = !key;
+        body->series[i].is_skipped = key && !request_wants_field(&body->input->request, key);
         if (key && table_find(&keys, hash_key(key), has_key, key) == &items[i])
             continue;
         if (i == 0 && header->has_index && !table_find(&keys, hash_key("index"), has_key, "index"))

@@ -15,7 +15,7 @@
 #include "io/table/table.h"
 #include "tensor/dtypes.h"
 
-/* A series that is an error to use, and the cell that makes it so. */
+/* A series that is an error to use as numbers, and the cell that makes it so. */
 struct table_refusal {
     const struct sighting *cell;
     const struct table_series *series;
@@ -87,10 +87,19 @@ static bool refuse_all(struct table_body *body, struct table_refusal *refusals, 
         struct error why;
         struct data *data = refusals[i].data;
         explain(body, &refusals[i], &why);
-        data->kind = DATA_UNUSABLE;
-        if (!(data->reason = arena_copy(arena, why.message, strlen(why.message), err)) ||
-            !(data->hint = arena_copy(arena, why.hint, strlen(why.hint), err)))
+        struct lexicon *lexicon = refusals[i].series->lexicon;
+        bool is_text = lexicon && lexicon_check(lexicon, &why);
+        const char *reason = arena_copy(arena, why.message, strlen(why.message), err),
+                   *hint = reason ? arena_copy(arena, why.hint, strlen(why.hint), err) : NULL;
+        if (!hint)
             return false;
+        if (is_text) {
+            lexicon_attach(lexicon, data);
+            data->dictionary->reason = reason;
+            data->dictionary->hint = hint;
+        } else {
+            *data = (struct data){DATA_UNUSABLE, data->key, .reason = reason, .hint = hint};
+        }
     }
     return true;
 }
@@ -118,13 +127,12 @@ static bool describe_series(const struct table_body *body, const struct table_se
     return (data->source = arena_copy(body->input->arena, &source, sizeof source, err)) != NULL;
 }
 
-/* An index says nothing if it counts the rows, from 0 as pandas does or from 1 as R does. One of
- * text cannot be held. */
+/* An index says nothing if it counts the rows, from 0 as pandas does or from 1 as R does. */
 static bool keeps_index(const struct table_body *body)
 {
     const struct table_series *series = body->series;
     const int64_t *labels = (const int64_t *)series->elements;
-    if (!body->header->has_index || !series->is_filled || series->refused.at)
+    if (!body->header->has_index || !series->is_filled)
         return false;
     if (series->dtype != DTYPE_I64 || series->present || (labels[0] != 0 && labels[0] != 1))
         return true;
@@ -154,9 +162,11 @@ static bool describe_all(struct table_body *body, bool has_index, struct data *i
         struct data *item = &items[(*count)++];
         if ((*item = items[i]).kind == DATA_UNUSABLE)
             continue;
-        if (find_fault(series))
+        if (series->is_skipped)
+            *item = (struct data){DATA_UNUSABLE, item->key, .reason = REQUEST_UNREAD};
+        else if (find_fault(series))
             refusals[refused++] = (struct table_refusal){find_fault(series), series, item};
-        else if (!describe_series(body, series, shape, item, err))
+        if (series->elements && !describe_series(body, series, shape, item, err))
             return false;
     }
     return refuse_all(body, refusals, refused, err);
@@ -176,7 +186,7 @@ static void match_member(struct input_request *request, const struct data *table
     request->member = match ? match : request->member;
 }
 
-static char named_separator(const struct input_request *request)
+char table_named_separator(const struct input_request *request)
 {
     const struct format *format = request->format ? request->format : format_by_path(request->path);
     if (!format || format->read != table_read)
@@ -188,7 +198,7 @@ static bool read_sheet(struct input *input, struct sheet *sheet, struct arena *s
                        struct data *data, struct error *err)
 {
     struct input_request *request = &input->request;
-    char named = named_separator(request);
+    char named = table_named_separator(request);
     bool wants_fractions = request->has_dtype && request->dtype >= DTYPE_F16;
     const struct table_options *options = &request->table;
     struct header header;
@@ -222,9 +232,9 @@ static bool read_sheet(struct input *input, struct sheet *sheet, struct arena *s
 bool table_read(struct input *input, struct data *data, struct error *err)
 {
     const struct input_request *request = &input->request;
-    if (!input_load(input, err))
+    if (!input_load_text(input, err))
         return false;
-    char *text = input->held.bytes, *end = text + input->held.size;
+    char *text = input->text, *end = text + input->size;
     /* The padding has room for a last line end. */
     *end++ = '\n';
     struct sheet sheet = {

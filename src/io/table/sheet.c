@@ -220,7 +220,7 @@ int64_t sheet_line(struct sheet *sheet, const char *at)
         lines += *each == '\n' || (*each == '\r' && each[1] != '\n');
     sheet->lines += lines;
     sheet->counted = at;
-    return sheet->lines + 1;
+    return sheet->lines_before + sheet->lines + 1;
 }
 
 void sheet_write_error(struct error *err, struct sheet *sheet, const char *at, int64_t column,

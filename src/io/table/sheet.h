@@ -20,6 +20,8 @@ struct sheet {
     bool is_column;        /* its rows hold no separator, so that "" is a value and no blank row */
     bool keeps_empty_rows; /* a row of separators alone is a row, and not a blank one */
 
+    int64_t lines_before; /* of the text that it is a part of */
+
     /* The last place that a message named, and the lines before it. */
     const char *counted;
     int64_t lines;

@@ -5,9 +5,13 @@
 
 #include "io/table/entry.h"
 
-#define EMPTY_ROWS_HINT                                                                       \
-    "add --empty-rows nan if it is a row of missing values, or --empty-rows skip if it is a " \
-    "spacer"
+bool skipped_refuse_empty_row(struct sheet *sheet, const char *row, struct error *err)
+{
+    sheet_error(err, sheet, row, 0,
+                "the row holds only separators, and could be a spacer or missing values");
+    return error_hint(err, "add --empty-rows nan if it is a row of missing values, or "
+                           "--empty-rows skip if it is a spacer");
+}
 
 /* A spreadsheet writes one for a row with nothing in it, and pandas for a row of NaN. */
 static bool check_empty_rows(struct table_body *body, struct error *err)
@@ -17,11 +21,8 @@ static bool check_empty_rows(struct table_body *body, struct error *err)
     if (!body->empty_row || input->request.table.empty_rows == EMPTY_ROWS_SKIP)
         return true;
     if (input->request.is_checked ||
-        sheet_find_row(sheet, body->empty_row, sheet->end) < sheet->end) {
-        sheet_error(err, sheet, body->empty_row, 0,
-                    "the row holds only separators, and could be a spacer or missing values");
-        return error_hint(err, EMPTY_ROWS_HINT);
-    }
+        sheet_find_row(sheet, body->empty_row, sheet->end) < sheet->end)
+        return skipped_refuse_empty_row(sheet, body->empty_row, err);
     struct error note;
     error_set(
         &note,

@@ -8,4 +8,6 @@
  * comes last and no verdict rests on it: then the input gets a note. */
 bool skipped_check(struct table_body *body, struct error *err);
 
+bool skipped_refuse_empty_row(struct sheet *sheet, const char *row, struct error *err);
+
 #endif

@@ -4,13 +4,14 @@
 
 #include "base/sizes.h"
 #include "io/blocks.h"
-#include "io/detect.h"
+#include "io/buffer.h"
 #include "io/number/numeral.h"
 #include "io/table/entry.h"
+#include "io/table/quoting.h"
 #include "io/table/table.h"
 
 enum {
-    BLOCK_CELLS = 16 << 10,
+    BLOCK_SIZE = 512 << 10,
     DIRECT_COUNT = 4096 /* up to this many elements in memory are not worth the threads */
 };
 
@@ -18,6 +19,8 @@ struct table_writer {
     struct output *output;
     const struct writing *writing;
     char separator;
+    struct arena *scratch;
+    struct pager *pager;
 };
 
 /* What follows an element depends on its index alone, so any thread can encode any run. */
@@ -35,6 +38,9 @@ struct written_column {
     enum dtype dtype;
     struct written_column *items;
     const bool *present; /* NULL if no value is missing */
+    const char **cells;  /* of text, by code; in an item, its one */
+    const char *missing; /* the cell for what is not present */
+    size_t room;         /* for any cell, with the separator */
 };
 
 struct written_columns {
@@ -118,6 +124,22 @@ static struct column_label label_of(const char *key, int64_t index)
     return label;
 }
 
+/* A string or null that is a cell by itself. NULL with `err` set. */
+static const char *spell_item(const struct table_writer *writer, const struct result *item,
+                              bool is_alone, struct error *err)
+{
+    return item->kind == RESULT_NULL ? "NA"
+                                     : quoting_spell(writer->scratch, item->text,
+                                                     (struct setting){writer->separator, is_alone,
+                                                                      quoting_is_text(item->text)},
+                                                     err);
+}
+
+static bool is_cell(const struct result *item)
+{
+    return item->kind == RESULT_STRING || item->kind == RESULT_NULL;
+}
+
 /* `what` names the result or its part, which may have up to `rank` axes. */
 static bool check_tensor(const struct table_writer *writer, const struct result *result,
                          const char *what, int rank, struct error *err)
@@ -139,7 +161,7 @@ static bool check_tensor(const struct table_writer *writer, const struct result 
                                         : "to write one file for each item or field, put {} in "
                                           "the path, as in -o 'part-{}.csv'");
     }
-    error_set(err, "%s: a table holds rows of numbers, and %s is %s", name, what,
+    error_set(err, "%s: a table holds rows of numbers and text, and %s is %s", name, what,
               kinds[result->kind]);
     return error_hint(err, result->kind == RESULT_RAGGED || result->kind == RESULT_NULL
                                ? "dense(x) pads the lists, fill_none(x, nan) replaces what is "
@@ -155,12 +177,18 @@ static bool take_item(const struct table_writer *writer, const struct result *pa
     struct producer *producer = writer->writing->producer;
     if (!producer->item(producer, parent, index, item, err))
         return false;
+    if (parent->dictionary && item->kind == RESULT_NULL)
+        *item = (struct result){RESULT_STRING, .text = ""};
     struct column_label label = label_of(parent->kind == RESULT_RECORD ? item->key : NULL, index);
+    if (item->dictionary && item->shape.rank > 1)
+        return check_tensor(writer, &(struct result){.shape = item->shape}, label.text, 1, err);
     if (item->kind == RESULT_LIST)
         item->shape = (struct shape){1, {item->count}};
     else if (parent->kind == RESULT_RECORD && item->kind == RESULT_RAGGED &&
              item->nesting->rank == 1)
         item->shape = (struct shape){1, {item->nesting->axes[0].count}};
+    else if (is_cell(item))
+        item->shape = (struct shape){0};
     else if (!check_tensor(writer, item, label.text, 1, err))
         return false;
     if (index == 0)
@@ -182,7 +210,18 @@ static bool take_scalar(const struct table_writer *writer, const struct result *
     char what[sizeof(struct column_label) + sizeof "a part of "];
     snprintf(what, sizeof what, "a part of %s", list->key ? label_of(list->key, 0).text : "a row");
     return producer->item(producer, list, index, item, err) &&
-           check_tensor(writer, item, what, 0, err);
+           (is_cell(item) || check_tensor(writer, item, what, 0, err));
+}
+
+/* It is the first of the `left` that its row still has, of `width`. */
+static bool write_scalar(const struct table_writer *writer, const struct result *item, int64_t left,
+                         int64_t width, struct error *err)
+{
+    if (!is_cell(item))
+        return write_rows(writer, item, left, err);
+    const char *cell = spell_item(writer, item, width == 1, err);
+    return cell && output_print(writer->output, cell, err) &&
+           output_write(writer->output, left > 1 ? &writer->separator : "\n", 1, err);
 }
 
 static bool write_row(const struct table_writer *writer, const struct result *row,
@@ -190,10 +229,12 @@ static bool write_row(const struct table_writer *writer, const struct result *ro
 {
     if (row->kind == RESULT_TENSOR)
         return write_rows(writer, row, shape_count(&row->shape), err);
+    if (is_cell(row))
+        return write_scalar(writer, row, 1, 1, err);
     struct result item;
     for (int64_t i = 0; i < row->count; i++)
         if (!take_scalar(writer, row, i, &item, err) ||
-            !write_rows(writer, &item, row->count - i, err))
+            !write_scalar(writer, &item, row->count - i, row->count, err))
             return false;
     return true;
 }
@@ -209,41 +250,15 @@ static bool write_list(const struct table_writer *writer, const struct result *l
     return true;
 }
 
-/* What a row of names is like as a whole. */
-struct naming {
-    bool is_all; /* one name is all of the table, so nothing shows that a space is no separator */
-    bool has_clear; /* some name can be nothing else, and so shows what the others are */
-};
-
-/* Whether a reader would take the bare name for a value, a comment, JSON, several cells or a
- * signature. */
-static bool needs_quotes(const struct sheet_cell *name, struct naming naming)
+static inline char *write_cell(char *at, const struct written_column *column, int64_t row)
 {
-    return (naming.is_all && strchr(name->start, ' ')) || strpbrk(name->start, ",;\t\"\r\n#") ||
-           strchr(" [{\xef", *name->start) || name->end[-1] == ' ' ||
-           !(entry_is_name(name, '.') || (naming.has_clear && entry_is_doubtful(name, '.'))) ||
-           detect_has_signature(name->start, (size_t)(name->end - name->start));
-}
-
-static bool write_name(struct output *output, const char *name, struct naming naming,
-                       struct error *err)
-{
-    static const char padding[DECIMAL_WORD_DIGITS + 1];
-    struct buffer text = {.budget = output->arena->budget};
-    bool ok = buffer_append(&text, "'", entry_is_formula(name), err) &&
-              buffer_append(&text, name, strlen(name), err) &&
-              buffer_append(&text, padding, sizeof padding, err);
-    char *room = ok ? output_room(output, 2 * text.size, err) : NULL, *at = room;
-    if (room) {
-        struct sheet_cell cell = {.start = text.bytes, .end = text.bytes + strlen(text.bytes)};
-        const char *quote = needs_quotes(&cell, naming) ? "\"" : "";
-        at = stpcpy(at, quote);
-        for (const char *each = cell.start; each < cell.end; each++)
-            at = mempcpy(stpcpy(at, *each == '"' ? "\"" : ""), each, 1);
-        output_advance(output, (size_t)(stpcpy(at, quote) - room));
-    }
-    buffer_free(&text);
-    return room != NULL;
+    /* A row of empty cells could be taken for a spacer, but among text NA would be text. */
+    if (column->present && !column->present[row])
+        return stpcpy(at, column->missing);
+    if (column->cells)
+        return stpcpy(
+            at, column->cells[column->elements ? ((const int32_t *)column->elements)[row] : 0]);
+    return write_element(at, column->dtype, column->elements, row);
 }
 
 static size_t encode_block(const void *context, int64_t number, char *bytes)
@@ -254,11 +269,8 @@ static size_t encode_block(const void *context, int64_t number, char *bytes)
     for (int64_t row = first; row < size_min(first + columns.block_rows, columns.rows); row++) {
         for (int64_t i = 0; i < columns.count; i++) {
             const struct written_column *column = &columns.each[i];
-            /* A row of empty cells could be taken for a spacer. */
-            at = column->present && !column->present[row] ? stpcpy(at, "NA")
-                 : column->items
-                     ? write_element(at, column->items[row].dtype, column->items[row].elements, 0)
-                     : write_element(at, column->dtype, column->elements, row);
+            at = column->items ? write_cell(at, &column->items[row], 0)
+                               : write_cell(at, column, row);
             *at++ = columns.separator;
         }
         at[-1] = '\n';
@@ -266,50 +278,86 @@ static size_t encode_block(const void *context, int64_t number, char *bytes)
     return (size_t)(at - bytes);
 }
 
-/* A row takes an element from each column, so they are all computed into memory first. */
+/* A row takes an element from each column, so they are all computed first. */
 static bool hold_tensor(const struct table_writer *writer, const struct result *tensor,
-                        struct arena *scratch, struct written_column *column, struct error *err)
+                        struct written_column *column, struct error *err)
 {
     struct producer *producer = writer->writing->producer;
     *column = (struct written_column){
-        tensor->key, tensor->elements, tensor->dtype,
-        .present = tensor->kind == RESULT_RAGGED ? tensor->nesting->axes[0].present : NULL};
+        tensor->key,     tensor->elements,
+        tensor->dtype,   .present = tensor->nesting ? tensor->nesting->axes[0].present : NULL,
+        .missing = "NA", .room = cell_room(tensor->dtype)};
     if (tensor->elements)
         return true;
-    size_t count = (size_t)shape_count(&tensor->shape);
-    struct sink sink = {"memory",
-                        .memory = arena_alloc(scratch, count, dtype_size(tensor->dtype), err)};
+    size_t size = (size_t)shape_count(&tensor->shape) * dtype_size(tensor->dtype);
+    struct sink sink = {"memory", .memory = pager_is_needed(writer->pager, size)
+                                                ? pager_alloc(writer->pager, size, err)
+                                                : arena_alloc(writer->scratch, size, 1, err)};
     column->elements = sink.memory;
     return sink.memory && producer_pour(producer, tensor, &sink, err);
 }
 
+/* Spells each word that the column has. */
+static bool hold_text(const struct table_writer *writer, const struct result *text, bool is_alone,
+                      struct written_column *column, struct error *err)
+{
+    const struct dictionary *dictionary = text->dictionary;
+    struct setting setting = {writer->separator, is_alone};
+    const char **cells =
+        arena_alloc(writer->scratch, (size_t)dictionary->count, sizeof *cells, err);
+    if (!cells || !hold_tensor(writer, text, column, err))
+        return false;
+    const int32_t *codes = (const int32_t *)column->elements;
+    for (int64_t row = 0; row < text->count; row++)
+        if (!column->present || column->present[row])
+            cells[codes[row]] = dictionary->words[codes[row]];
+    for (int64_t i = 0; !setting.has_text && i < dictionary->count; i++)
+        setting.has_text = cells[i] && quoting_is_text(cells[i]);
+    for (int64_t i = 0; i < dictionary->count; i++) {
+        if (cells[i] && !(cells[i] = quoting_spell(writer->scratch, cells[i], setting, err)))
+            return false;
+        column->room =
+            cells[i] && strlen(cells[i]) >= column->room ? strlen(cells[i]) + 1 : column->room;
+    }
+    column->cells = cells;
+    column->missing = is_alone ? "\"\"" : "";
+    return true;
+}
+
+static bool hold_scalar(const struct table_writer *writer, const struct result *item, bool is_alone,
+                        struct written_column *column, struct error *err)
+{
+    if (!is_cell(item))
+        return hold_tensor(writer, item, column, err);
+    const char *cell = spell_item(writer, item, is_alone, err);
+    *column = (struct written_column){
+        item->key, .cells = cell ? arena_copy(writer->scratch, &cell, sizeof cell, err) : NULL,
+        .room = cell ? strlen(cell) + 1 : 0};
+    return column->cells != NULL;
+}
+
 static bool take_column(const struct table_writer *writer, const struct result *field,
-                        struct arena *scratch, struct written_column *column, struct error *err)
+                        bool is_alone, struct written_column *column, struct error *err)
 {
     if (!*field->key) {
         error_set(err, "%s: a column with an empty name would be read as an index",
                   writer->output->name);
         return error_hint(err, "give the field a name");
     }
+    if (field->dictionary)
+        return hold_text(writer, field, is_alone, column, err);
     if (field->kind != RESULT_LIST)
-        return hold_tensor(writer, field, scratch, column, err);
-    /* The widest dtype has room for any item. */
-    *column = (struct written_column){field->key, .dtype = DTYPE_C128};
-    column->items = arena_alloc(scratch, (size_t)field->count, sizeof *column->items, err);
+        return hold_scalar(writer, field, is_alone, column, err);
+    *column = (struct written_column){field->key};
+    column->items = arena_alloc(writer->scratch, (size_t)field->count, sizeof *column->items, err);
     struct result item;
-    for (int64_t i = 0; column->items && i < field->count; i++)
+    for (int64_t i = 0; column->items && i < field->count; i++) {
         if (!take_scalar(writer, field, i, &item, err) ||
-            !hold_tensor(writer, &item, scratch, &column->items[i], err))
+            !hold_scalar(writer, &item, is_alone, &column->items[i], err))
             return false;
+        column->room = column->items[i].room > column->room ? column->items[i].room : column->room;
+    }
     return column->items != NULL;
-}
-
-/* Only the start of a name is read, because it lacks the padding that scanners need. */
-static bool is_clear_name(const char *name)
-{
-    char text[SHEET_EXCERPT_SIZE + DECIMAL_WORD_DIGITS] = {0};
-    char *end = stpncpy(text, name, SHEET_EXCERPT_SIZE - 1);
-    return entry_is_name(&(struct sheet_cell){.start = text, .end = end}, '.');
 }
 
 /* An index has an empty name, as pandas writes it. */
@@ -318,10 +366,11 @@ static bool write_names(const struct table_writer *writer, const struct written_
 {
     struct naming naming = {.is_all = columns->count == 1 && columns->rows == 0};
     for (int64_t i = has_index; i < columns->count; i++)
-        naming.has_clear |= is_clear_name(columns->each[i].name);
+        naming.has_clear |= quoting_is_clear(columns->each[i].name);
     for (int64_t i = 0; i < columns->count; i++) {
         char after = i + 1 < columns->count ? writer->separator : '\n';
-        if ((i >= has_index && !write_name(writer->output, columns->each[i].name, naming, err)) ||
+        if ((i >= has_index &&
+             !quoting_write_name(writer->output, columns->each[i].name, naming, err)) ||
             !output_write(writer->output, &after, 1, err))
             return false;
     }
@@ -329,42 +378,53 @@ static bool write_names(const struct table_writer *writer, const struct written_
 }
 
 static bool write_record(const struct table_writer *writer, const struct result *record,
-                         struct arena *scratch, struct error *err)
+                         struct error *err)
 {
     struct written_columns columns = {.separator = writer->separator, .count = record->count};
     struct shape shape = {0};
     size_t row_room = 0;
     if (record->count == 0)
         return true;
-    if (!(columns.each = arena_alloc(scratch, (size_t)record->count, sizeof *columns.each, err)))
+    if (!(columns.each =
+              arena_alloc(writer->scratch, (size_t)record->count, sizeof *columns.each, err)))
         return false;
     for (int64_t i = 0; i < record->count; i++) {
         struct result field;
         if (!take_item(writer, record, i, &shape, &field, err) ||
-            !take_column(writer, &field, scratch, &columns.each[i], err))
+            !take_column(writer, &field, record->count == 1, &columns.each[i], err))
             return false;
-        row_room += cell_room(columns.each[i].dtype);
+        row_room += columns.each[i].room;
     }
     columns.rows = shape_count(&shape);
-    if (!write_names(writer, &columns, record->has_index, err))
+    if (!writer->writing->omits_names && !write_names(writer, &columns, record->has_index, err))
         return false;
-    columns.block_rows = size_clamp(BLOCK_CELLS / columns.count, 1, columns.rows);
+    if (columns.rows == 0)
+        return true;
+    columns.block_rows = size_clamp(BLOCK_SIZE / (int64_t)row_room, 1, columns.rows);
     struct block_text text = {size_divide_up(columns.rows, columns.block_rows),
                               (size_t)columns.block_rows * row_room, encode_block, &columns};
     return blocks_write(writer->output, &text, writer->writing->threads, err);
 }
 
-static bool write_table(const struct table_writer *writer, const struct result *result,
-                        struct error *err)
+static bool write_any(const struct table_writer *writer, const struct result *result,
+                      struct error *err)
 {
-    if (result->kind == RESULT_LIST)
-        return write_list(writer, result, err);
-    if (result->kind != RESULT_RECORD)
-        return check_tensor(writer, result, "the result", 2, err) &&
-               write_rows(writer, result, result->shape.rank == 2 ? result->shape.extent[1] : 1,
-                          err);
-    struct arena scratch = {.budget = writer->output->arena->budget};
-    bool ok = write_record(writer, result, &scratch, err);
+    if (result->kind == RESULT_LIST || result->kind == RESULT_RECORD)
+        return (result->kind == RESULT_LIST ? write_list : write_record)(writer, result, err);
+    if (result->kind == RESULT_STRING)
+        return write_row(writer, result, err);
+    return check_tensor(writer, result, "the result", 2, err) &&
+           write_rows(writer, result, result->shape.rank == 2 ? result->shape.extent[1] : 1, err);
+}
+
+static bool write_table(struct output *output, const struct result *result,
+                        const struct writing *writing, char separator, struct error *err)
+{
+    struct arena scratch = {.budget = output->arena->budget};
+    struct pager pager;
+    bool ok = pager_init(&pager, &scratch, err) &&
+              write_any(&(struct table_writer){output, writing, separator, &scratch, &pager},
+                        result, err);
     arena_release(&scratch);
     return ok;
 }
@@ -372,11 +432,11 @@ static bool write_table(const struct table_writer *writer, const struct result *
 bool table_write_csv(struct output *output, const struct result *result,
                      const struct writing *writing, struct error *err)
 {
-    return write_table(&(struct table_writer){output, writing, ','}, result, err);
+    return write_table(output, result, writing, ',', err);
 }
 
 bool table_write_tsv(struct output *output, const struct result *result,
                      const struct writing *writing, struct error *err)
 {
-    return write_table(&(struct table_writer){output, writing, '\t'}, result, err);
+    return write_table(output, result, writing, '\t', err);
 }

@@ -3,13 +3,23 @@
 
 #include <inttypes.h>
 
+#include "library/call/call.h"
 #include "value/record.h"
+#include "value/tables.h"
+
+static bool has_plain_record(const struct list *list)
+{
+    for (int64_t i = 0; i < list->count; i++)
+        if (list->items[i].kind == VALUE_RECORD && !list->items[i].record->is_table)
+            return true;
+    return false;
+}
 
 bool by_key_applies(const struct call *call)
 {
     struct value first = call->arguments[0];
     return first.kind == VALUE_LIST && first.list->items && first.list->count > 0 &&
-           first.list->items->kind == VALUE_RECORD && !first.list->items->record->is_table;
+           first.list->items->kind == VALUE_RECORD && has_plain_record(first.list);
 }
 
 static bool refuse_key(struct context *cx, const char *key, int64_t number)
@@ -73,5 +83,25 @@ bool by_key_call(const struct call *call, bool (*run)(struct call *call, struct 
             !record_add(cx, record, model->fields[i].key, field))
             return false;
     }
-    return record != NULL;
+    return record && (!model->is_rows || axis.kind != VALUE_INTEGER || axis.integer != 0 ||
+                      strcmp(call->entry->name.text, "concat") != 0 || table_mark_rows(cx, result));
+}
+
+bool by_key_joins_tables(const struct call *call)
+{
+    struct value first = call->arguments[0], axis = call->arguments[1];
+    if (first.kind != VALUE_LIST || !first.list->items || axis.kind != VALUE_INTEGER ||
+        (axis.integer != 0 && axis.integer != -2) || strcmp(call->entry->name.text, "concat") != 0)
+        return false;
+    for (int64_t i = 0; i < first.list->count; i++)
+        if (!value_is_table(first.list->items[i]))
+            return false;
+    return first.list->count > 0;
+}
+
+bool by_key_join_tables(const struct call *call, struct value *result)
+{
+    struct value tables = call->arguments[0];
+    return tables_align_items(call->cx, &tables.list) &&
+           call_simply(call->cx, "_concat_tables", tables, NULL, result);
 }

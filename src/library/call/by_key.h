@@ -11,4 +11,8 @@ bool by_key_applies(const struct call *call);
 bool by_key_call(const struct call *call, bool (*run)(struct call *call, struct value *result),
                  struct value *result);
 
+/* Whether it is `concat` of tables alone, one below another, and that. */
+bool by_key_joins_tables(const struct call *call);
+bool by_key_join_tables(const struct call *call, struct value *result);
+
 #endif

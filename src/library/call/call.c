@@ -8,6 +8,7 @@
 #include "library/call/binding.h"
 #include "library/call/by_key.h"
 #include "library/call/interpreter.h"
+#include "library/call/on_text.h"
 #include "library/call/ragged_map.h"
 #include "library/call/selections.h"
 #include "library/call/tuples.h"
@@ -244,6 +245,14 @@ static bool call_bound(struct call *call, struct value *result)
     struct context *cx = call->cx;
     unsigned traits = call->entry->traits;
     struct lineage lineage = {0};
+    bool done;
+    if (value_is_groups(call->arguments[0]) && *call->entry->key != '_' &&
+        strncmp(call->entry->key, "groups.", strlen("groups.")) != 0)
+        return value_refuse(cx, call->arguments[0], "a tensor or a table");
+    if (!on_text_call(call, call_bound, result, &done))
+        return false;
+    if (done)
+        return true;
     if (traits & TRAIT_PASSES)
         return (call->function->call ? call->function->call : cx->interpreter->define)(call,
                                                                                        result);
@@ -253,6 +262,8 @@ static bool call_bound(struct call *call, struct value *result)
         return false;
     if ((traits & TRAIT_BY_KEY) && by_key_applies(call))
         return by_key_call(call, call_bound, result);
+    if ((traits & TRAIT_BY_KEY) && by_key_joins_tables(call))
+        return by_key_join_tables(call, result);
     struct value first = call->arguments[0];
     if (!widen_arguments(call) || !(traits & TRAIT_ELEMENTWISE ? call_elementwise(call, result)
                                                                : invoke(call, false, result)))

@@ -12,13 +12,14 @@
 const struct function_group *function_group_at(size_t index)
 {
     static const struct function_group *const groups[] = {
-        &arithmetic_functions, &maths_functions,     &logic_functions,      &reduction_functions,
-        &statistics_functions, &order_functions,     &quantile_functions,   &search_functions,
-        &unique_functions,     &histogram_functions, &scan_functions,       &product_functions,
-        &shape_functions,      &join_functions,      &piece_functions,      &selection_functions,
-        &list_functions,       &missing_functions,   &creation_functions,   &dtype_functions,
-        &record_functions,     &iterator_functions,  &conversion_functions, &string_functions,
-        &pattern_functions,    &primitive_functions, &numeric_functions,    &reading_functions};
+        &arithmetic_functions, &maths_functions,     &logic_functions,     &reduction_functions,
+        &statistics_functions, &order_functions,     &quantile_functions,  &search_functions,
+        &unique_functions,     &histogram_functions, &scan_functions,      &product_functions,
+        &shape_functions,      &join_functions,      &piece_functions,     &selection_functions,
+        &list_functions,       &missing_functions,   &creation_functions,  &dtype_functions,
+        &record_functions,     &table_functions,     &iterator_functions,  &conversion_functions,
+        &string_functions,     &pattern_functions,   &primitive_functions, &numeric_functions,
+        &reading_functions};
     if (index < COUNT_OF(groups))
         return groups[index];
     const struct function_group *group = defined_functions;

@@ -68,7 +68,8 @@ extern const struct function_group arithmetic_functions, maths_functions, logic_
     creation_functions, record_functions, order_functions, quantile_functions, search_functions,
     unique_functions, histogram_functions, scan_functions, product_functions, selection_functions,
     list_functions, missing_functions, dtype_functions, iterator_functions, conversion_functions,
-    string_functions, pattern_functions, primitive_functions, numeric_functions, reading_functions;
+    string_functions, pattern_functions, primitive_functions, numeric_functions, reading_functions,
+    table_functions;
 
 /* Those of the .tq files, up to one without a title. Groups with one title are one in the help. */
 extern const struct function_group defined_functions[];

@@ -2,6 +2,7 @@
 #include "show/plot/canvas.h"
 
 #include "base/sizes.h"
+#include "base/utf8.h"
 
 const struct colour canvas_paper = {{UINT8_MAX, UINT8_MAX, UINT8_MAX}};
 
@@ -74,7 +75,7 @@ void canvas_stroke(struct canvas *canvas, struct point from, struct point to, do
 
 void canvas_write(struct canvas *canvas, int x, int y, const char *text, struct colour colour)
 {
-    for (; *text; text++, x += TEXT_ADVANCE)
+    for (; *text; x += utf8_continues(*++text) ? 0 : TEXT_ADVANCE)
         for (int row = 0; row < FONT_HEIGHT; row++)
             for (int column = 0; column < FONT_ADVANCE; column++)
                 if (font_has_dot(*text, column, row))

@@ -105,3 +105,11 @@ struct colour colour_of_cell(const struct figure *figure, const struct mosaic *m
         colour.channel[i] = to_byte(channel_level(figure, mosaic, &cell[i]) * UINT8_MAX);
     return colour;
 }
+
+struct colour colour_of_series(int number)
+{
+    static const struct colour colours[SERIES_MAX] = {
+        {{30, 100, 190}}, {{235, 135, 20}}, {{30, 155, 80}},   {{205, 50, 50}},  {{135, 90, 195}},
+        {{20, 175, 195}}, {{140, 90, 55}},  {{230, 120, 180}}, {{160, 165, 25}}, {{110, 110, 110}}};
+    return colours[number];
+}

@@ -25,4 +25,7 @@ struct tone tone_of_cell(const struct figure *figure, const struct mosaic *mosai
 struct colour colour_of_cell(const struct figure *figure, const struct mosaic *mosaic,
                              const struct mosaic_block *cell);
 
+/* Ten that are told apart on a light ground and on a dark one. */
+struct colour colour_of_series(int number);
+
 #endif

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "base/sizes.h"
+#include "show/plot/series.h"
 #include "tensor/dtypes.h"
 
 enum {
@@ -37,6 +38,25 @@ static void add_range(struct figure *figure, const char *name, struct plot_range
              range_label(range, range.high).text);
 }
 
+static void add_legend(struct figure *figure)
+{
+    enum { NAME_SIZE = 48 };
+    char name[NAME_SIZE];
+    int64_t rows = figure->mosaic.across.extent, lost = 0;
+    for (int i = 0; i < figure->series_count; i++) {
+        series_spell(name, sizeof name, figure->series[i].tensor.key);
+        add_note(figure, SHADE_SCALE, "%s", name);
+        figure->notes[figure->note_count - 1].series = &figure->series[i];
+    }
+    series_spell(name, sizeof name, figure->has_x ? figure->edges.key : "");
+    add_note(figure, SHADE_SCALE, "%" PRId64 " row%s%s%s", rows, rows == 1 ? "" : "s",
+             figure->has_x ? " against " : "", name);
+    for (int mark = 0; mark < MARK_COUNT; mark++)
+        lost += figure->bounds.marked[mark];
+    if (lost > 0)
+        add_note(figure, SHADE_SCALE, "%" PRId64 " with no finite %s", lost, name);
+}
+
 static void write_notes(struct figure *figure)
 {
     const struct mosaic *mosaic = &figure->mosaic;
@@ -46,6 +66,8 @@ static void write_notes(struct figure *figure)
         add_note(figure, SHADE_SCALE, "%" PRId64 " bin%s", mosaic->across.extent,
                  mosaic->across.extent == 1 ? "" : "s");
         add_range(figure, "from", figure->across);
+    } else if (figure->series_count > 0) {
+        add_legend(figure);
     } else {
         add_note(figure, SHADE_SCALE, "%s %s", dtype_name(tensor->dtype),
                  shape_text(&tensor->shape).text);
@@ -187,11 +209,14 @@ bool figure_gather(struct figure *figure, int rows, int columns, struct producer
     figure->across = figure_is_empty(figure)
                          ? RANGE_EMPTY
                          : (struct plot_range){0, (double)mosaic->across.extent - 1};
-    if (!mosaic_gather(mosaic, &figure->tensor, producer, arena, err) ||
+    if (!(figure->series_count > 0
+              ? series_gather(figure, producer, arena, err)
+              : mosaic_gather(mosaic, &figure->tensor, producer, arena, err)) ||
         (figure->kind == FIGURE_BARS && !gather_edges(figure, producer, arena, err)))
         return false;
     figure->scale = scale_of(figure);
-    figure->zeros_apart = figure->kind != FIGURE_IMAGE && has_common_zeros(mosaic);
+    figure->zeros_apart =
+        figure->kind != FIGURE_IMAGE && figure->series_count == 0 && has_common_zeros(mosaic);
     if (figure->kind == FIGURE_MAP)
         figure->typical = typical_value(mosaic);
     write_notes(figure);

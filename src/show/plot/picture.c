@@ -35,7 +35,7 @@ enum {
 };
 
 static const double line_radius = 1, dot_radius = 3.5, band_tint = 0.25;
-static const struct colour ink = {{40, 40, 40}}, faint = {{228, 228, 228}}, blue = {{30, 100, 190}};
+static const struct colour ink = {{40, 40, 40}}, faint = {{228, 228, 228}};
 
 struct picture {
     struct pen pen;
@@ -69,14 +69,15 @@ static int flow_caption(const struct figure *figure, struct canvas *canvas, int 
     int x = MARGIN, y = MARGIN;
     for (int i = 0; i < figure->note_count; i++) {
         const struct note *note = &figure->notes[i];
-        int key = note->shade == SHADE_SCALE ? 0 : TEXT_HEIGHT + GAP;
+        int key = note->shade == SHADE_SCALE && !note->series ? 0 : TEXT_HEIGHT + GAP;
         if (i > 0 && x + key + canvas_measure(note->text) > width - MARGIN) {
             x = MARGIN;
             y += LINE_PITCH;
         }
         if (canvas && key)
             canvas_fill(canvas, (struct area){x, y, TEXT_HEIGHT, TEXT_HEIGHT},
-                        colour_of_shade(note->shade));
+                        note->series ? colour_of_series((int)(note->series - figure->series))
+                                     : colour_of_shade(note->shade));
         if (canvas)
             canvas_write(canvas, x + key, y, note->text, ink);
         x += key + canvas_measure(note->text) + NOTE_GAP;
@@ -134,13 +135,15 @@ static struct point on_canvas(const struct picture *p, struct point point)
 static void stroke(struct pen *pen, struct point from, struct point to)
 {
     const struct picture *p = (struct picture *)pen;
-    canvas_stroke(p->canvas, on_canvas(p, from), on_canvas(p, to), line_radius, blue);
+    canvas_stroke(p->canvas, on_canvas(p, from), on_canvas(p, to), line_radius,
+                  colour_of_series(pen->series));
 }
 
 static void dot(struct pen *pen, struct point point)
 {
     const struct picture *p = (struct picture *)pen;
-    canvas_stroke(p->canvas, on_canvas(p, point), on_canvas(p, point), dot_radius, blue);
+    canvas_stroke(p->canvas, on_canvas(p, point), on_canvas(p, point), dot_radius,
+                  colour_of_series(pen->series));
 }
 
 static void draw_bars(const struct picture *p, const struct slot *slots)
@@ -155,7 +158,8 @@ static void draw_bars(const struct picture *p, const struct slot *slots)
             top = (int)size_min(position_on(&p->down, range.high), top - BAR_LENGTH_MIN);
         if (range.low < 0)
             bottom = (int)size_max(position_on(&p->down, range.low), bottom + BAR_LENGTH_MIN);
-        canvas_fill(p->canvas, (struct area){p->data.x + x, top, 1, bottom - top + 1}, blue);
+        canvas_fill(p->canvas, (struct area){p->data.x + x, top, 1, bottom - top + 1},
+                    colour_of_series(0));
     }
 }
 
@@ -210,7 +214,9 @@ static bool draw_chart(struct picture *p, struct arena *arena, struct error *err
     int left = canvas_measure(mark_name(SHADE_PLUS_INFINITY));
     p->data = (struct area){.width = CHART_WIDTH, .height = CHART_HEIGHT};
     p->padding = CHART_PADDING;
-    mark_ruler(&p->across, figure->across, figure->kind != FIGURE_BARS, CHART_WIDTH, TEXT_ADVANCE);
+    p->across.range = figure->across;
+    figure_mark_across(figure, &p->across.axis,
+                       (struct axis_room){CHART_WIDTH, TICK_SPACING, TEXT_ADVANCE});
     mark_ruler(&p->down, figure->scale, figure_has_integers(figure), CHART_HEIGHT, 0);
     if (!open_picture(p, left, 0, above, below, arena, err))
         return false;

@@ -137,7 +137,7 @@ bool plot_write_png(struct output *output, const struct result *result,
     struct arena scratch = {.budget = writing->arena->budget};
     struct png_encoder encoder = {.output = output};
     struct figure figure = {0};
-    if (!figure_choose(&figure, result, writing->producer, err) ||
+    if (!figure_choose(&figure, result, writing, err) ||
         !budget_charge(scratch.budget, LIBRARY_MEMORY, err))
         return false;
     bool is_image = figure.kind == FIGURE_IMAGE && !figure_is_empty(&figure);

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/utf8.h"
+
 enum {
     COLUMNS_DEFAULT = 80,
     SET_INK = 38,
@@ -49,7 +51,8 @@ static void emit(struct screen *screen, const char *text)
 void screen_print(struct screen *screen, const char *text)
 {
     emit(screen, text);
-    screen->column += (int)strlen(text);
+    for (; *text; text++)
+        screen->column += !utf8_continues(*text);
 }
 
 void screen_put(struct screen *screen, const char *character)

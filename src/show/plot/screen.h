@@ -22,7 +22,7 @@ struct screen {
 /* `columns` is the terminal's width. Any other output has 80. */
 struct screen screen_open(struct output *output, int columns, struct error *err);
 
-/* ASCII, or with screen_put one character of UTF-8. */
+/* UTF-8, each character taken as one column wide. screen_put takes one. */
 void screen_print(struct screen *screen, const char *text);
 void screen_put(struct screen *screen, const char *character);
 

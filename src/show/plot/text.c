@@ -28,6 +28,8 @@ enum {
 
 static const struct colour blue = {{60, 140, 230}};
 static const char *const levels[] = {"·", "░", "▒", "▓", "█"};
+/* What tells series apart where there is no colour. */
+static const char *const markers[SERIES_MAX] = {"*", "o", "+", "x", "#", "@", "%", "=", "&", "~"};
 static const char *const shades[] = {"N", "+", "-", " "};
 
 struct plot_page {
@@ -38,6 +40,7 @@ struct plot_page {
     int width;  /* of the data */
     struct ruler across, down;
     uint8_t dots[CHART_ROWS][WIDTH_MAX];
+    uint8_t owners[CHART_ROWS][WIDTH_MAX]; /* the last series that has a dot there */
     struct slot slots[WIDTH_MAX * DOTS_ACROSS];
 };
 
@@ -60,13 +63,26 @@ static void put_tone(struct screen *screen, struct tone tone)
                            : levels[size_min((int64_t)(tone.level * count), count - 1)]);
 }
 
+static bool has_markers(const struct screen *screen, const struct figure *figure)
+{
+    return screen->palette == PALETTE_NONE && figure->series_count > 1;
+}
+
+static void put_key(struct screen *screen, const struct figure *figure, int series)
+{
+    screen_ink(screen, colour_of_series(series));
+    screen_put(screen, has_markers(screen, figure) ? markers[series] : "⠶");
+    screen_plain(screen);
+    screen_print(screen, " ");
+}
+
 static void write_caption(struct screen *screen, const struct figure *figure)
 {
     bool is_coloured = screen->palette != PALETTE_NONE;
     for (int i = 0; i < figure->note_count; i++) {
         const struct note *note = &figure->notes[i];
         bool has_key = note->shade != SHADE_SCALE && figure->kind >= FIGURE_MAP;
-        int key = has_key ? (int)strlen("[N] ") : 0;
+        int key = has_key || note->series ? (int)strlen("[N] ") : 0;
         if (i > 0 && screen->column + NOTE_GAP + key + (int)strlen(note->text) > screen->columns)
             screen_end_line(screen);
         screen_move_to(screen, screen->column > 0 ? screen->column + NOTE_GAP : 0);
@@ -76,6 +92,8 @@ static void write_caption(struct screen *screen, const struct figure *figure)
             screen_plain(screen);
             screen_print(screen, is_coloured ? " " : "] ");
         }
+        if (note->series)
+            put_key(screen, figure, (int)(note->series - figure->series));
         screen_print(screen, note->text);
     }
     screen_end_line(screen);
@@ -122,6 +140,7 @@ static void set_dot(struct plot_page *page, int x, int height)
         {0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}};
     int y = page->pen.height - 1 - height;
     page->dots[y / DOTS_DOWN][x / DOTS_ACROSS] |= bits[y % DOTS_DOWN][x % DOTS_ACROSS];
+    page->owners[y / DOTS_DOWN][x / DOTS_ACROSS] = (uint8_t)page->pen.series;
 }
 
 static void stroke(struct pen *pen, struct point from, struct point to)
@@ -144,6 +163,17 @@ static void put_dots(struct screen *screen, uint8_t dots)
 {
     char pattern[] = {'\xe2', (char)(0xa0 | dots >> 6), (char)(0x80 | (dots & 0x3f)), '\0'};
     screen_put(screen, dots ? pattern : " ");
+}
+
+static void put_series(const struct plot_page *page, int row, int x)
+{
+    uint8_t dots = page->dots[row][x], owner = page->owners[row][x];
+    if (dots && page->figure->series_count > 0)
+        screen_ink(page->screen, colour_of_series(owner));
+    if (dots && has_markers(page->screen, page->figure))
+        screen_put(page->screen, markers[owner]);
+    else
+        put_dots(page->screen, dots);
 }
 
 /* Zero lies between two rows, and a bar that is not zero has some length. */
@@ -199,8 +229,8 @@ static void lay_out_chart(struct plot_page *page)
         page->width -= page->width % figure->mosaic.across.cells;
     dot = 1.0 / DOTS_ACROSS;
     page->across = (struct ruler){.range = figure->across, dot / 2, page->width - dot / 2};
-    axis_mark(&page->across.axis, figure->across, !bars,
-              (struct axis_room){page->width, TICK_COLUMNS, 1});
+    figure_mark_across(figure, &page->across.axis,
+                       (struct axis_room){page->width, TICK_COLUMNS, 1});
 }
 
 static void write_chart(struct plot_page *page)
@@ -221,7 +251,7 @@ static void write_chart(struct plot_page *page)
             if (bars)
                 screen_put(page->screen, bar_at(page, &page->slots[x], row));
             else
-                put_dots(page->screen, page->dots[row][x]);
+                put_series(page, row, x);
         }
         screen_end_line(page->screen);
     }
@@ -308,7 +338,7 @@ bool plot_write_text(struct output *output, const struct result *result,
     struct screen screen = screen_open(output, writing->columns, err);
     struct figure figure = {0};
     struct plot_page page = {.screen = &screen, .figure = &figure};
-    if (!figure_choose(&figure, result, writing->producer, err))
+    if (!figure_choose(&figure, result, writing, err))
         return false;
     page.indent = snprintf(NULL, 0, "%" PRId64 " ", figure.tensor.shape.extent[0]);
     int rows = screen.palette == PALETTE_NONE ? MAP_ROWS : 2 * MAP_ROWS;

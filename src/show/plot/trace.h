@@ -16,9 +16,11 @@ struct pen {
     int dotted_count; /* up to which every value gets a dot */
     void (*stroke)(struct pen *pen, struct point from, struct point to);
     void (*dot)(struct pen *pen, struct point point);
+    int series; /* the number of the one that is being drawn */
 };
 
-/* Draws the line. A cell with no finite value breaks it, and one that stands alone gets a dot. */
+/* Draws the line, or each series. A cell with no finite value breaks it, and one that stands alone
+ * gets a dot. */
 void trace_line(const struct figure *figure, struct pen *pen);
 
 /* What falls in one column of a raster. */

@@ -80,8 +80,9 @@ static const char *heading(const struct result *result, char room[HEADING_SIZE])
 {
     if (result->kind == RESULT_STRING || result->kind == RESULT_NULL)
         return result->kind == RESULT_STRING ? result->text : "null";
-    if (result->kind == RESULT_TENSOR)
-        snprintf(room, HEADING_SIZE, "%s %s", dtype_name(result->dtype),
+    if (result->kind == RESULT_TENSOR || result->dictionary)
+        snprintf(room, HEADING_SIZE, "%s %s",
+                 result->dictionary ? "text" : dtype_name(result->dtype),
                  shape_text(&result->shape).text);
     else if (result->kind == RESULT_RAGGED)
         describe_ragged(result, room);
@@ -90,6 +91,28 @@ static const char *heading(const struct result *result, char room[HEADING_SIZE])
                  result->kind == RESULT_LIST ? "list" : "record", result->count,
                  result->kind == RESULT_LIST ? "item" : "field", result->count == 1 ? "" : "s");
     return room;
+}
+
+/* The first strings of a column, for as long as the line has room. */
+static bool write_strings(struct page *page, const struct result *text, int beside,
+                          struct error *err)
+{
+    struct producer *producer = page->writing->producer;
+    struct line *line = &page->line;
+    struct result item;
+    line_pad_to(line, beside - LINE_GAP);
+    for (int64_t i = 0; i < text->count; i++) {
+        if (!producer->item(producer, text, i, &item, err))
+            return false;
+        const char *string = item.kind == RESULT_NULL ? "null" : *item.text ? item.text : "\"\"";
+        int more = i + 1 < text->count ? LINE_GAP + LINE_ELLIPSIS_WIDTH : 0;
+        bool fits = line->width + LINE_GAP + line_measure(string) + more <= line->columns;
+        line_pad_to(line, line->width + LINE_GAP);
+        line_add(line, fits || i == 0 ? string : LINE_ELLIPSIS);
+        if (!fits)
+            break;
+    }
+    return line_end(line, err);
 }
 
 /* Goes on from the result's name, if it has one. A row of values may begin at column `beside`. */
@@ -110,6 +133,8 @@ static bool write_result(struct page *page, const struct result *result, int dep
                    ? grid_write(line, result, &shape, place, page->writing, err)
                    : lists_write(line, result, place, page->writing, err);
     }
+    if (result->dictionary && result->shape.rank == 1 && depth > 0)
+        return write_strings(page, result, beside, err);
     bool has_items = result->kind == RESULT_LIST || result->kind == RESULT_RECORD;
     return line_end(line, err) &&
            (!has_items || depth == DEPTH_SHOWN || page->items_written >= LINES_SHOWN ||
@@ -141,7 +166,7 @@ static bool write_entries(struct page *page, const struct shown_entry *entries, 
         char room[HEADING_SIZE];
         struct shape shape;
         name_width = size_max(name_width, line_measure(entries[i].name));
-        if (is_rectangular(result, &shape) && shape.rank <= 1)
+        if ((is_rectangular(result, &shape) || result->dictionary) && shape.rank <= 1)
             heading_width = size_max(heading_width, line_measure(heading(result, room)));
     }
     int indent = depth * INDENT;
