@@ -40,6 +40,8 @@ def fed(job: Job, command: list[str]) -> list[str]:
 def peer_load(job: Job, file: str, work: str) -> str:
     if job.piped:
         return f"np.load(io.BytesIO(subprocess.check_output(['cat', '../{file}'])))"
+    if ".collect()" in work:
+        return f"pl.scan_{'csv' if file.endswith('.csv') else 'ndjson'}('../{file}')"
     from_json = "ak.from_json(open({}, 'rb'))" if "ak." in work else "np.array(json.load(open({})))"
     readers = {
         ".json": from_json,
@@ -84,7 +86,7 @@ def peer_command(job: Job, peer: str) -> list[str]:
     text = "\n".join([*steps, work, peer_save(job.output)])
     modules = {"ne.": "numexpr as ne", "ak.": "awkward as ak", "torch.": "torch"}
     modules["safetensors.torch."] = "safetensors.torch"
-    modules |= {"gguf.": "gguf", "h5py.": "h5py", "zarr.": "zarr"}
+    modules |= {"gguf.": "gguf", "h5py.": "h5py", "zarr.": "zarr", "pl.": "polars as pl"}
     modules["scipy."] = "scipy.fft, scipy.signal"
     imports = "".join(f", {module}" for word, module in modules.items() if word in text)
     return [sys.executable, "-c", PEER.format(imports=imports, job=text)]

@@ -46,7 +46,7 @@ def write_zarr(path: Path, scale: int) -> None:
     zarr.create_array(path, data=measurements(ROWS * scale), chunks=CHUNK, overwrite=True)
 
 
-WRITERS: dict[str, Callable[[Path, int], None]] = {
+FORMAT_WRITERS: dict[str, Callable[[Path, int], None]] = {
     "weights.pt": write_checkpoint,
     "q4_k.gguf": write_gguf,
     "deflated.h5": write_hdf5,

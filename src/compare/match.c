@@ -212,11 +212,6 @@ static bool bridge(struct context *cx, struct value *value, struct value *other)
     }
     if (is_array(*value) && first && other->record->count == 1)
         *other = first->value;
-    /* A table keeps a string as a column of one. */
-    if (value->kind == VALUE_STRING && other->kind == VALUE_TEXT &&
-        other->text->codes.kind == VALUE_TENSOR && other->text->codes.node->count == 1 &&
-        other->text->dictionary->reason)
-        return string_at(cx, other->text, 0, other);
     if (value->kind != VALUE_LIST)
         return true;
     struct text_tensor text;

@@ -33,10 +33,11 @@ struct result {
     /* RESULT_RAGGED. `dtype` and `elements`, which is always set, give the flat values. */
     const struct nesting *nesting;
 
-    int64_t count;    /* RESULT_LIST and RESULT_RECORD */
-    bool is_tuple;    /* RESULT_LIST */
-    bool has_index;   /* RESULT_RECORD: as in struct data */
-    int64_t rows;     /* RESULT_RECORD: of a table, or else -1 */
+    int64_t count;  /* RESULT_LIST and RESULT_RECORD */
+    bool is_tuple;  /* RESULT_LIST */
+    bool has_index; /* RESULT_RECORD: as in struct data */
+    bool is_table;  /* RESULT_RECORD: its fields are columns of that many */
+    int64_t rows;
     const char *text; /* RESULT_STRING */
 
     /* Set for a RESULT_LIST that is a tensor of text, with a `shape`. Its codes are the tensor, or

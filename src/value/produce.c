@@ -201,9 +201,11 @@ static bool describe_value(struct context *cx, struct value value, struct result
         *result = (struct result){RESULT_LIST, .count = value.list->count,
                                   .is_tuple = value.list->is_tuple, .handle = value.list};
     else if (value.kind == VALUE_RECORD)
-        *result = (struct result){RESULT_RECORD, .count = (int64_t)value.record->count,
+        *result = (struct result){RESULT_RECORD,
+                                  .count = (int64_t)value.record->count,
                                   .has_index = value.record->has_index,
-                                  .rows = record_has_rows(value.record) ? value.record->rows : -1,
+                                  .is_table = record_has_rows(value.record),
+                                  .rows = value.record->rows,
                                   .handle = value.record};
     else if (value.kind == VALUE_NONE)
         *result = (struct result){.kind = RESULT_NULL};

@@ -113,7 +113,7 @@ c: only in the golden, not in the actual
 2 of 3 tensors failed
 ? 1
 
-$ echo '{"w": 1, "note": "text"}' > a.json; tensq diff a.json a.json -q
+$ echo '{"w": 1, "note": ["text", 1]}' > a.json; tensq diff a.json a.json -q
 ? 2 note a.json
 
 $ echo '{"w": 1}' > a.json; tensq diff a.json a.json --tol 'v:atol=1'
@@ -266,3 +266,53 @@ $ tensq diff none.npy m.index.json --junit s.safetensors 2> /dev/null || echo -n
 $ tensq x a.npz --expect m.index.json -o s.safetensors 2> /dev/null || echo $?
 $ cmp k.npy old/k.npy; cmp s.safetensors old/s.safetensors
 2222
+
+# A folder is updated with copies of the files that fail, and loses no golden.
+$ mkdir -p a/new/deep e; tensq 1.0 -o a/near.npy; tensq 1.01 -o e/near.npy; tensq 2 -o e/old.npy
+$ tensq '[1]' -o a/new/deep/q.npy.gz; printf 'Title\n\nk;v\na;1,5\n' > a/t.csv; printf 'k,v\nb,1\n' > e/t.csv
+$ tensq diff a e --update --atol 0.1 2>&1; cmp a/t.csv e/t.csv; cmp {a,e}/new/deep/q.npy.gz
+$ tensq inputs e/near.npy e/old.npy; tensq diff a fresh --update -q; tensq diff a fresh
+tensq: updated the golden e/new/deep/q.npy.gz
+tensq: updated the golden e/t.csv
+tensq: kept the golden e/old.npy, which the actual lacks
+[1.01,2]
+
+$ mkdir -p a/sub e; tensq 1 -o a/p.npy; tensq 2 -o e/p.npy; tensq 1 -o a/sub/q.npy; echo '[1,' > a/z.json
+$ tensq diff a e --update -q || { tensq x e/p.npy; ls -A e; }
+$ tensq diff a e --update -q --exclude z.json; ls -A e
+2
+p.npy
+p.npy
+sub
+? 0 z.json
+
+$ mkdir a e; tensq '{v: 1, w: 1}' -o a/m.npz; tensq '{v: 2, w: 2}' -o e/m.npz; tensq diff a e --update -q --only v
+? 2 m.npz 'whole files'
+
+$ mkdir a; tensq nan -o a/p.npy; tensq diff a e --update --no-nan -q || ls
+a
+? 0 NaN
+
+$ mkdir -p a/e; tensq 1 -o a/p.npy; tensq diff a a/e --update
+? 2 'lies in'
+
+# No tolerance applies to text, or to the plain numbers of a checkpoint.
+$ tensq '{step: 7, tag: "a", w: [1.0], k: ["p", "q"]}' -o a.pt
+$ tensq '{step: 8, tag: "b", w: [2.0], k: ["p", "r"]}' -o e.pt
+$ tensq diff a.pt e.pt --atol 5 --order file | grep -v '^ '
+step: 1 of 1 elements (100%) not equal
+tag: it is 'a', expected 'b'
+k[1]: it is 'q', expected 'r'
+3 of 5 tensors failed
+? 1
+
+$ printf 'k\na\n"\033[2J<b>"\nc\n' > a.csv; printf 'k\na\nb\nd\n' > e.csv
+$ tensq diff a.csv e.csv --junit r.xml || grep -c $'\033\\|<b>' r.xml
+k: the text differs in 2 of 3 places, first at [1]: '\x1b[2J<b>', expected 'b'
+0
+? 1
+
+$ tensq '[{k: "a", n: 1}]' --expect e.csv --update -q; tensq '[{k: "a", n: 1}]' --expect e.csv
+$ cat e.csv
+k,n
+a,1

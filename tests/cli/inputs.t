@@ -73,7 +73,7 @@ $ echo '{"a": 1, "a": 2}' | tensq x
 
 $ echo '{"name": "run", "n": 2}' > a.json; tensq x.n a.json; tensq 'x.name + 1' a.json
 2
-? 2 run
+? 2 string
 
 # Formats go by content, then by name.
 $ tensq 'arange(2)' --to npy > a.json; tensq x a.json

@@ -12,7 +12,7 @@ none       float64  (0,)        0    -    -     -         -    0    0      0
 $ echo '{"r": [[1, null], [5]], "label": "a"}' > a.json; tensq nan -o b.npy
 $ tensq stats a.json b.npy --json | jq -c '[.file, .name, .shape, .mean, .zeros, .nan, has("problem")]'
 ["a.json","r",[2,null],3,0,0,false]
-["a.json","label",null,null,null,null,true]
+["a.json","label",[],null,null,null,false]
 ["b.npy","",[],null,0,1,false]
 
 $ tensq info --json < "$FILES/e5m2.npy" | jq -c '[.dtype, .bytes == (.shape | reduce .[] as $n (1; . * $n))]'
@@ -37,3 +37,20 @@ $ tensq 'f32(arange(2e6))' --to npy | TMPDIR=absent tensq stats --json | jq .max
 $ printf '{"\\u001b[2J": 1}' | tensq info
 name     dtype  shape  bytes
 \x1b[2J  int64  ()         8
+
+# A digest is of the dtype, the shape and the elements, as the docs spell them.
+$ tensq 'i16([[1, 2]])' -o a.npy; tensq '["a", "é"]' -o b.npy
+$ tensq info --digest --json a.npy b.npy | jq -r .digest > ours
+$ for bytes in 'int16 (1, 2)\n\1\0\2\0' 'text (2,)\na\0é\0'; do printf "$bytes" | sha256sum | cut -c-64; done | cmp - ours
+$ for text in '[[1], [2]]' '[1, 2]' '[[1, 2], []]' '[[1], [2], []]' '[1, null, 2]' '[1, 2, null]' '[1.0, 2]'; do
+$   echo "$text" | tensq info --digest --json | jq .digest
+$ done | sort -u | wc -l
+7
+
+$ tensq '{a: {w: 1, b: 2}, c: 3}' -o m.json
+$ tensq info m.json --only a --exclude '*.b' --json | jq .name; tensq stats m.json --only d
+"a.w"
+? 2 "--only 'd' matches nothing"
+
+$ tensq 1 --only a
+? 2 --only

@@ -33,7 +33,9 @@ $ tensq 'zeros([2**32, 2**32])'
 ? 2 large
 
 $ tensq 'arange(1000000)' > a.json; TENSQ_MEMORY=4M tensq 'sum(x)' a.json
-? 2 memory TENSQ_MEMORY
+$ TENSQ_MEMORY=4M TMPDIR=absent tensq 'sum(x)' a.json
+499999500000
+? 2 scratch TMPDIR
 
 # Operations and list items.
 $ tensq '[i for i in arange(10**9)]'

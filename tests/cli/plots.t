@@ -67,11 +67,11 @@ $ grep -n -e · -e N a | sed -E 's/(█)+/█/g'
 $ tensq 'zeros([0, 3])' --to plot
 float64 (0, 3)   empty
 
-# Lists and tables are drawn as the tensors that they make.
+# A list is drawn as the tensor that it makes, and a table as its columns.
 $ tensq '[sum(c) for c in chunk(arange(8), 4)]' --to plot | sed -n 1p
 $ printf 'a,b\n1,2\n3,4\n5,6\n' | tensq x --to plot | sed -n 1p
 int64 (4,)   min 1   max 13
-int64 (3, 2)   min 1   max 6
+* a   o b   3 rows   min 1   max 6
 
 $ tensq 'histogram([1, 2, 2, 5], 4)' --to plot | sed -n 1p
 4 bins   from 1 to 5   min 0   max 2
@@ -102,7 +102,7 @@ $ echo '[1, null]' | tensq x --to plot
 $ tensq 'divmod([1, 2], 2)' --to plot
 ? 2 list histogram '{}'
 
-$ tensq '{a: [1]}' --to plot
+$ tensq '{a: [1], b: [[1], [2], [3]]}' --to plot
 ? 2 record field
 
 $ tensq '"text"' --to plot
@@ -123,3 +123,18 @@ $ tensq 'rand([300, 300, 3], seed=1)' --to png -o /dev/full
 
 $ tensq 'eye(2)' -o a.png; tensq x a.png --from png
 ? 2 png
+
+# A table's columns are series. Text is drawn only along the axis.
+$ printf 'day,T,n\nMon,1.5,\nTue,2.5,1\nWed,0.5,2\n' > t.csv
+$ tensq x t.csv --to plot --x DAY | sed -n '1p;$p' | tr -s ' '
+$ tensq x t.csv --to plot --x n | sed -n 1p; tensq x t.csv --to plot --x m
+* T o n 3 rows against day min 0.5 max 2.5 NaN: 1
+ Mon Tue Wed
+⠶ T   3 rows against n   1 with no finite n   min 0.5   max 2.5
+? 2 "'m'"
+
+$ tensq '{str(i): [i] for i in range(11)}' --to plot
+? 2 'more than 10' 'array(x)'
+
+$ tensq '[1, 2]' --x a
+? 2 --x plot

@@ -26,7 +26,7 @@ $ tensq x t.csv -o t.npy; tensq x t.npy
 [[1.0,0.5],[3.0,1.5]]
 
 $ printf 'a,b\n1,2\n3,4\n' | tensq '[x[1], x[:, 1], x[x.a > 1]]'
-[[3,4],[2,4],[[3,4]]]
+[[3,4],[2,4],{"a":[3],"b":[4]}]
 
 $ tensq 'sum([x, y], axis=1)' <(printf 'a,b\n1,2\n3,4\n') <(printf 'a,b\n5,6\n')
 [[4,6],[5,6]]
@@ -98,8 +98,11 @@ $ tensq '{a: [1, 2], b: [1]}' --to csv
 $ tensq '{a: eye(2)}' --to csv
 ? 2 "'a'" '(2, 2)' '{}'
 
-$ tensq '{a: [1, null]}' --to csv
-? 2 "'a'" fill_none
+$ tensq '{a: [1, null]}' --to csv; tensq '{a: [1, [2]]}' --to csv
+a
+1
+NA
+? 2 "'a'"
 
 $ tensq '[[1], [2, 3]]' --to csv
 ? 2 dense
@@ -171,7 +174,7 @@ $ printf 't,v\n1700000000000000001,1.5\n' | tensq 'sum(x)'
 $ printf 'a,b\n1,20\n' > x.csv; printf 'b,a\n20,1\n' > y.csv; printf 'a,c\n1,20\n' > z.csv
 $ tensq '[x - y, concat([x, y]), allclose(x, y), x - array(y)]' x.csv y.csv
 $ tensq 'concat(inputs)' x.csv z.csv
-[{"a":[0],"b":[0]},[[1,20],[1,20]],true,[[-19,19]]]
+[{"a":[0],"b":[0]},{"a":[1,1],"b":[20,20]},true,[[-19,19]]]
 ? 2 "'b'"
 
 # An index that means something is kept and compared, but is not calculated with.
@@ -184,15 +187,15 @@ $ tensq 'x + y' a.csv b.csv
 
 # What is cut from a table has no names, and so may not meet columns in another order.
 $ printf 'a,b\n1,2\n3,4\n' > x.csv; printf 'b,a\n1,2\n3,4\n' > y.csv
-$ for p in 'x[1:] == y[1:]' 'x - mean(y, axis=0)' 'concat([x[x.a > 0], y[:1]])'; do
+$ for p in 'x[1] == y[1]' 'x - mean(y, axis=0)' 'concat([x[0], y[1]])'; do
 $   tensq "$p" x.csv y.csv 2>&1 | grep -c 'different orders' || test $? = 2
 $ done
 $ tensq '[(x - y)[1:], x[1:] - array(y)[1:], x[:, ::-1] - y, sum(x) + sum(y)]' x.csv y.csv
 1
 1
 1
-[[[-1,1]],[[0,0]],[[1,-1],[1,-1]],20]
+[{"a":[-1],"b":[1]},[[0,0]],[[1,-1],[1,-1]],20]
 
 $ printf 'a,b\n1,2\n3,4\n' > x.csv; printf 'B,A\n1,2\n3,4\n' > y.csv
-$ tensq -e 'x[1:] == y[1:]' x.csv y.csv
+$ tensq -e 'x[1] == y[1]' x.csv y.csv
 ? 2 'different orders'

@@ -104,7 +104,7 @@ def test_the_histogram_spans_the_finite_values_however_far_apart(terminal):
     program = "{wide: [-1.7e308, 0, 1.7e308], half: f16([1, -inf, 2, inf, 3]), z: [1, 2j, 3]}"
     status, shown = terminal.run(f"tensq '{program}' -o a.npz; tensq stats a.npz")
     assert status == 0
-    assert [line[-16:] for line in shown.splitlines()[1:]] == ["█       █      █"] * 3
+    assert [line[-16:] for line in shown.splitlines()[1:4]] == ["█       █      █"] * 3
 
 
 def test_a_plot_has_colour_and_the_width_of_the_terminal(terminal):
@@ -134,3 +134,19 @@ def test_a_png_is_refused(terminal):
     status, shown = terminal.run("tensq 'eye(2)' --to png")
     assert status == 2
     assert "png is refused on a terminal" in shown
+
+
+def test_text_cannot_drive_the_terminal(terminal):
+    table = r"printf 'k\033[1m,v\n\033[2Ja,1\nb,2\n' > t.csv; export NO_COLOR=1"
+    commands = ["x t.csv", "'values(x)[0]' t.csv", "x t.csv --to plot --x $'k\\e[1m'"]
+    for command in commands:
+        status, shown = terminal.run(f"{table}; tensq {command}")
+        assert status == 0 and "\033" not in shown and r"\x1b[2Ja" in shown, command
+
+
+def test_a_listing_ends_with_totals(terminal):
+    make = "tensq '{a: f32([1, nan]), b: zeros([500, 2])}' -o m.npz"
+    total = "total: 2 tensors, 1002 elements, 8008 bytes (8.0 kB)"
+    assert terminal.run(f"{make}; tensq info m.npz")[1].endswith(f"\n{total}\n")
+    assert terminal.run("tensq stats m.npz")[1].endswith(f"\n{total}, 1 NaN, 0 infinite\n")
+    assert "total" not in terminal.run("tensq info m.npz | cat")[1]

@@ -39,12 +39,15 @@ def large_inputs() -> dict[str, bytes]:
         "rows.json": json.dumps(values).encode(),
         "lists.json": json.dumps([row[: row[0] % 5] for row in values]).encode(),
         "rows.jsonl": lines(values),
+        "objects.jsonl": lines(json.dumps({"k": f"k{a % 999}", "v": b}) for a, b, _, _ in values),
+        "strings.csv": lines(["k,v", *(f"k{a % 999},{b}" for a, b, _, _ in values * 3)]),
         "rows.csv": lines(["a,b,c,d", *(f"{a},{b}.5,{c},{d}" for a, b, c, d in values)]),
     }
 
 
 THREADED = {
-    "loading": Run("x in/padded.json"),
+    "objects": Run("'[unique(x.k), sum(x.v)]' in/objects.jsonl"),
+    "strings": Run("'unique(x.k)' in/strings.csv", setup="export TENSQ_MEMORY=3M"),
     "json": Run("x in/rows.json -o new.npy"),
     "ragged json": Run("x in/lists.json"),
     "jsonl": Run("x in/rows.jsonl --to jsonl"),

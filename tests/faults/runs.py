@@ -51,6 +51,15 @@ RUNS = {
     "records": Run("'{id: x.id, jets: x.jets}' in/events.jsonl --to jsonl"),
     "csv": replacing("'{id: x.id, twice: x.value * 2}' in/table.csv", "out.csv"),
     "long csv": replacing("x in/long.csv", "out.tsv"),
+    "groups": replacing(
+        """'concat([groupby(x, "town").mean(), sort_values(x, "town")])' in/towns.csv""", "out.csv"
+    ),
+    "text as npz": replacing("'x[x.town.lower() < \"o\"]' in/towns.csv", "out.npz"),
+    "paged json": Run("'[sum(x.v), x.k[-1]]' in/long.jsonl", setup="export TENSQ_MEMORY=2500K"),
+    "series": Run("x in/towns.csv --to plot --x town"),
+    "each": replacing("--each 'sum(x * w)' in/a.npy in/b.npy w=in/fortran.npy", "out.json"),
+    "stream": Run("--stream '[x.town, x.t * 2]'", stdin="towns.csv"),
+    "stream of json": Run("--stream x.id", stdin="events.jsonl"),
     "whitespace": Run("x in/matrix.txt --to table"),
     "ragged table": Run("'{r: x, n: [1, x[0]]}' in/ragged.json --to table"),
     "plot": Run("'[x[0], x[1]]' in/a.npy --to plot"),
@@ -124,6 +133,10 @@ RUNS = {
         "'x + 0' in/small.npy --expect in/small.json", "out.npy", reports=True, in_steps=True
     ),
     "update": Run("x in/b.npy --expect out.npy --update", {"out.npy": "a.npy"}, reports=True),
+    "update of a folder": Run(
+        "diff in/fresh . --update --exclude in", {"a.npy": "a.npy", "b.npy": "b.npy"}, reports=True
+    ),
+    "digest": Run("info --digest in/stored.npz in/towns.csv", reports=True),
     "first golden": Run("x in/ragged.json --expect new.json --update", reports=True),
     "info": Run("info in/stored.npz in/table.csv", reports=True),
     "stats": Run("stats --json in/model.safetensors", reports=True),

@@ -135,7 +135,7 @@ def test_one_bad_member_leaves_the_others(tensq):
     np.save(pickled, np.array([{}, 1], object))
     members = {
         "pickle": (pickled.getvalue(), "pickled"),
-        "text": (np.array(["ab"]), "strings"),
+        "text": (np.array(["ab"]), "text"),
         "dates": (np.array(["2020-01-01"], "M8[D]"), "dates"),
         "short": (encode_npy(good)[:-1], "truncated"),
         "long": (encode_npy(good) + b"\0", "1 trailing bytes"),

@@ -95,8 +95,6 @@ def test_one_field_streams(tensq):
 
 def test_a_field_of_another_type_leaves_the_others(tensq):
     others = {
-        "U3": "strings",
-        "S5": "strings",
         "M8[ns]": "dates",
         "g": "long doubles",
         "V3": "void",

@@ -165,7 +165,16 @@ static inline bool open_input(const char *text, struct data *data)
            inputs_open(inputs, &request, data, &err);
 }
 
-/* An unusable part becomes a string that holds its reason. Fortran order is not undone. */
+/* Fails as arithmetic on text would. */
+static inline bool holds_numbers(const struct data *data)
+{
+    const struct dictionary *text = data->dictionary;
+    return !text || error_set(&err, "%s", text->reason) ||
+           (text->hint && error_hint(&err, "%s", text->hint));
+}
+
+/* Text becomes its codes, and an unusable part a string that holds its reason. Fortran order is not
+ * undone. */
 static inline struct result result_of(const struct data *data)
 {
     struct result result = {.key = data->key, .handle = data, .count = (int64_t)data->count};
@@ -180,9 +189,9 @@ static inline struct result result_of(const struct data *data)
         result.nesting = data->nesting;
     } else if (data->kind == DATA_NULL) {
         result.kind = RESULT_NULL;
-    } else if (data->kind == DATA_UNUSABLE) {
+    } else if (data->kind == DATA_UNUSABLE || data->kind == DATA_STRING) {
         result.kind = RESULT_STRING;
-        result.text = data->reason;
+        result.text = data->text ? data->text : data->reason;
     } else {
         result.kind = data->kind == DATA_LIST ? RESULT_LIST : RESULT_RECORD;
     }
@@ -249,7 +258,7 @@ static inline const char *written_with(const struct data *data, const char *name
                                        struct writing options)
 {
     const struct format *format = output_format_by_name(name);
-    struct producer producer = {produce_item, pour, produce_edges, false};
+    struct producer producer = {.item = produce_item, .pour = pour, .edges = produce_edges};
     struct result result = result_of(data);
     struct outputs *outputs = outputs_create(&arena, false, 1, &err);
     struct output *output = NULL;

@@ -79,11 +79,11 @@ static const struct sample {
     CASE("t", "'a,''b','c\nd'\n1,2\n", "{'a,\\'b':[1],'c\\nd':[2]}"),
     CASE("t", "'1','2'\n3,4\n", "{'1':[3],'2':[4]}"),
     CASE("t", ",a,b\n0,1,2\n1,3,4\n", AB),
-    CASE("t", "\ta\tb\nr\t1\t2\ns\t3\t4\n", AB),
+    CASE("t", "\ta\tb\nr\t1\t2\ns\t3\t4\n", "{'index':[0,1],'a':[1,3],'b':[2,4]}"),
     CASE("t", " a b\n0 1 2\n1 3 4\n", AB),
     CASE("t", "'','a','b'\n'1',1,2\n'2',3,4\n", AB),
     CASE("t", "'a' 'b'\n'1' 1 2\n'2' 3 4\n", AB),
-    CASE("t", "a,b\nr,1,2\ns,3,4\n", AB),
+    CASE("t", "a,b\nr,1,2\ns,3,4\n", "{'index':[0,1],'a':[1,3],'b':[2,4]}"),
     CASE("t", "a,b\n1,100,2\n2,3,4\n", "{'a':[100,3],'b':[2,4]}"),
     CASE("t", ",a\n5,1\n7,2\n", "{'index':[5,7],'a':[1,2]}"),
     CASE("t", "a,b\ns,V\n1,2\n3,4\n", AB),
@@ -94,7 +94,7 @@ static const struct sample {
     CASE("t#b", "a,b,a\n1,2,3\n", "[2]"),
     CASE("t", "-nan(ind),1.5D+01\n1,2\n", "[[NaN,15.0],[1.0,2.0]]"),
     CASE("t", ",0\n0,5\n", "{'0':[5]}"),
-    CASE("t", ",2020,2022\nfoo,1,2\n", "{'2020':[1],'2022':[2]}"),
+    CASE("t", ",2020,2022\nfoo,1,2\n", "{'index':[0],'2020':[1],'2022':[2]}"),
     CASE("t", ",1.5\n2,3\n", "[[NaN,1.5],[2.0,3.0]]"),
     CASE("t", "0,1\n2,3\n", "[[0,1],[2,3]]"),
     CASE("t", "1,2\n3.5,4\n", "[[1.0,2.0],[3.5,4.0]]"),
@@ -241,7 +241,7 @@ START_TEST(refuses)
     char *message = arena_copy(&arena, refusals[_i].outcome, strlen(refusals[_i].outcome), &err);
     char *hint = strchr(message, '|');
     *hint++ = '\0';
-    ASSERT_FAILS(open_sample(&refusals[_i], &data), message);
+    ASSERT_FAILS(open_sample(&refusals[_i], &data) && holds_numbers(&data), message);
     ASSERT_HOLDS(err.hint, hint);
 }
 END_TEST
@@ -351,7 +351,7 @@ START_TEST(names_the_first_fault_on_any_number_of_threads)
     for (int threads = 1; threads <= 3; threads += 2) {
         restart(threads);
         put_long(&layouts[0], "x", 20000);
-        ASSERT_FAILS(open_input("t.csv#b", &data), "line 20002, column 2");
+        ASSERT_FAILS(open_input("t.csv#b", &data) && holds_numbers(&data), "line 20002, column 2");
         ASSERT_OK(open_input("t.csv#a", &data));
         check_counts_up(&data, DTYPE_I64, -1, 0);
         put_long(&(struct form){"", "", ",", "\n"}, "x", 20000);

@@ -83,7 +83,8 @@ static const char *make_large_file(size_t *size)
     for (int i = 0; i < LARGE_COUNT; i++)
         memcpy(text + 2 * i, BYTES("7\n"));
     struct data data;
-    ASSERT_OK(inputs_parse_json(inputs, "sevens", text, &data, &err));
+    ASSERT_OK(inputs_parse_json(inputs, &(struct input_request){.path = "sevens"}, text,
+                                strlen(text), &data, &err));
     const char *bytes = written(&data, "npy");
     *size = size_of_file("out");
     return bytes;

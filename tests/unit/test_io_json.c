@@ -88,7 +88,7 @@ static const struct {
     {"{'a':'text\n}", "", "line 1, column 11: expected the"},
     {"{'a\\u0000b':1}", "", "cannot hold \\u0000"},
     {"[1,[2]]", "", "mixes numbers and arrays"},
-    {"{'a':1,\n'name':'x'}", "#name", "line 2, column 8: field 'name' holds the text"},
+    {"{'a':1,\n'name':['x',1]}", "#name", "line 2, column 9: field 'name' holds the text"},
     {"[[],null,\n[[1]],[2]]", "", "line 2, column 8: the data mixes arrays and numbers"},
     {"[{'a':[]},{},{'a':1}]", "#a", "column 19: field 'a' mixes arrays and numbers"},
     {"[null,1,{}]", "", "mixes numbers and objects"},
@@ -134,7 +134,8 @@ START_TEST(every_cut_of_a_document_is_an_error)
         put_bytes("a.json", text, size);
         ASSERT_FAILS(open_input("a.json", &data), "a.json");
     }
-    ASSERT_OK(inputs_parse_json(inputs, "--arg", text, &data, &err));
+    ASSERT_OK(inputs_parse_json(inputs, &(struct input_request){.path = "--arg"}, text,
+                                strlen(text), &data, &err));
 }
 END_TEST
 
@@ -149,7 +150,8 @@ START_TEST(survives_any_changed_byte)
         for (const char *each = replacements; *each; each++) {
             struct data data;
             *at = *each;
-            if (!inputs_parse_json(inputs, "--arg", text, &data, &err))
+            if (!inputs_parse_json(inputs, &(struct input_request){.path = "--arg"}, text,
+                                   strlen(text), &data, &err))
                 ASSERT_HOLDS(err.message, "--arg: ");
         }
         *at = original;

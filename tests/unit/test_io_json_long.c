@@ -194,8 +194,7 @@ START_TEST(stays_within_any_budget)
         ASSERT_HOLDS(err.message, "out of memory");
         restart(1);
     }
-    ck_assert_uint_gt(budget.limit, size_of_file("a.json"));
-    ck_assert_uint_lt(budget.limit, 4 * size_of_file("a.json"));
+    ck_assert_uint_lt(budget.limit, size_of_file("a.json") / 2);
 }
 END_TEST
 

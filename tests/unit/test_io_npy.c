@@ -76,7 +76,6 @@ static const struct {
     const char *header, *suffix, *message;
 } faults[] = {
     {HEADER("|O", ""), "", "pickle"},
-    {HEADER("<U8", ""), "", "strings"},
     {HEADER("<M8[ns]", ""), "", "dates"},
     {HEADER("<f16", ""), "", "long doubles"},
     {HEADER("<i3", ""), "", "unknown dtype '<i3'"},

@@ -4,7 +4,8 @@
 static const char *table_of_json(const char *text, int columns)
 {
     struct data data;
-    ASSERT_OK(inputs_parse_json(inputs, "test", text, &data, &err));
+    ASSERT_OK(inputs_parse_json(inputs, &(struct input_request){.path = "test"}, text, strlen(text),
+                                &data, &err));
     return written_with(&data, "table", (struct writing){.columns = columns});
 }
 

@@ -220,7 +220,7 @@ static const struct {
 START_TEST(uses_of_a_name_are_found)
 {
     ck_assert_msg(parse(mentions[_i].program), "%s", err.message);
-    ck_assert_uint_eq(names_uses(&tree, "x"), mentions[_i].uses);
+    ck_assert_uint_eq(names_uses(&tree, "x") & ~(unsigned)USE_WHOLE, mentions[_i].uses);
 }
 END_TEST
 

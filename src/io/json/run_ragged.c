@@ -229,6 +229,9 @@ bool json_run_scan_ragged(struct json_run *run, const struct json_text *text, st
     cut_blocks(&scan, start, run->limit, text->end);
     blocks_run(scan.block_count, run->threads, count_block, &scan);
     struct ragged_tally total = add_up(&scan);
+    /* A mapped file may change between the passes, and a block then have more than was counted. */
+    total.numbers += JSON_BLOCK_SIZE;
+    total.marks += JSON_BLOCK_SIZE;
     size_t size = (size_t)total.numbers * dtype_size(numbers->type.dtype);
     scan.marks = budget_alloc(budget, (size_t)total.marks * sizeof *scan.marks, err);
     bool ok =

@@ -156,7 +156,7 @@ bool json_write_lines(struct output *output, const struct result *result,
         return json_write_tensor(output, result, JSON_LINES, writing, err);
     if (result->kind == RESULT_RAGGED)
         return json_write_ragged(output, result, JSON_LINES, writing, err);
-    bool is_table = result->kind == RESULT_RECORD && result->rows >= 0;
+    bool is_table = result->is_table;
     if (result->kind != RESULT_LIST && !is_table)
         return json_write(output, result, writing, err);
     struct json_writer writer = {output, writing, .typed = false};

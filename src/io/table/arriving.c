@@ -42,8 +42,9 @@ static bool is_settled(const struct sheet *sheet, const struct header *header)
     if (at >= sheet->end || is_open(sheet, at))
         return false;
     struct table_row row = row_read(sheet, at);
-    if (sheet_find_row(sheet, row.end, sheet->end) < sheet->end)
-        return true;
+    const char *next = sheet_find_row(sheet, row.end, sheet->end);
+    if (next < sheet->end)
+        return !is_open(sheet, next);
     /* Text alone, with a gap above it, is what a header under a title looks like. */
     return header->names ? !may_be_units(sheet, &row) && (row.values > 0 || at == header->body)
                          : row.values == row.used || sheet->is_column || row.names == 0;
@@ -135,6 +136,8 @@ static bool make_scalar(const struct arriving_table *table, struct sheet *sheet,
     static const struct shape scalar;
     struct table_entry entry;
     entry_read(cell, sheet->point, &entry);
+    if (entry.kind == ENTRY_TEXT)
+        strings_widen(sheet, cell);
     char *bytes = arena_alloc(arena, (size_t)(cell->end - cell->start) + DTYPE_MAX_SIZE, 1, err);
     if (!bytes)
         return false;

@@ -233,7 +233,7 @@ SCALAR_INLINE const char *parse_row(struct parse *parse, const char *start, int6
     int64_t column = 0, index = step ? row : row * width;
     bool last = false;
     for (; column < width && !last; column++, series += step, index += !step) {
-        if (*at == ' ')
+        if (*at == ' ' && !series->takes_strings)
             at = sheet_skip_blanks(separator, at);
         const char *end = series->takes_strings ? take_string(series, at, separator, index)
                                                 : take_number(series, at, separator, point, index);

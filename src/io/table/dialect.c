@@ -105,6 +105,21 @@ static bool tabs_are_spaces(const struct sheet *sheet, const struct sample *samp
     return all_indented && sample->count > 1;
 }
 
+/* Whether one name stands above such lines as "Room 12". R would have put a row's name in quotes.
+ */
+static bool holds_phrases(const struct sheet *sheet, const struct sample *sample)
+{
+    struct sheet spaced = *sheet;
+    struct sheet_cell cell;
+    spaced.separator = SHEET_SPACES;
+    if (sample->count < 2 || sample->first_gap == 1 ||
+        try_separator(*sheet, sample->lines[0].start, SHEET_SPACES).cells != 1)
+        return false;
+    sheet_read_cell(&spaced, sample->lines[1].start, &cell);
+    return !cell.quoted && entry_kind(&cell, '.') == ENTRY_TEXT &&
+           try_separator(*sheet, sample->lines[1].start, SHEET_SPACES).values > 0;
+}
+
 static void read_separator_line(struct sheet *sheet)
 {
     size_t length = strlen("sep=");
@@ -144,7 +159,7 @@ void dialect_find_separator(struct sheet *sheet, char stated, char named)
     if (marked > 0 && 2 * marked >= later) {
         if (sheet->separator == '\t' && !named && tabs_are_spaces(sheet, &sample))
             sheet->separator = SHEET_SPACES;
-    } else if (spaced > 0 && 2 * spaced >= later) {
+    } else if (spaced > 0 && 2 * spaced >= later && !(named && holds_phrases(sheet, &sample))) {
         sheet->separator = SHEET_SPACES;
     } else {
         sheet->is_column = true;

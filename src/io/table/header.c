@@ -221,6 +221,20 @@ static bool skip_units(struct top *top, int index, struct header *header, struct
                       sheet_line(top->sheet, row->start));
 }
 
+/* Whether any name has a blank beside it. */
+static bool is_padded(const struct sheet *sheet, const struct table_row *row)
+{
+    const char *at = row->start;
+    for (struct sheet_cell cell = {0}; !cell.last;) {
+        const char *start = at;
+        at = sheet_read_cell(sheet, at, &cell);
+        const char *end = cell.end + cell.quoted;
+        if (cell.start - cell.quoted > start || sheet_skip_blanks(sheet->separator, end) > end)
+            return true;
+    }
+    return false;
+}
+
 bool header_find(struct sheet *sheet, const struct table_options *options, bool is_named,
                  struct header *header, struct error *err)
 {
@@ -250,6 +264,7 @@ bool header_find(struct sheet *sheet, const struct table_options *options, bool 
     }
     header->names = row->start;
     header->body = row->end;
+    sheet->keeps_blanks = sheet->separator != SHEET_SPACES && !is_padded(sheet, row);
     header->omits_index = top_omits_index(&top, index);
     header->has_index = header->omits_index || (row_opens_empty(row) && row->reach > 1);
     header->width += header->omits_index;

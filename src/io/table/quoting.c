@@ -63,10 +63,14 @@ static bool cell_needs_quotes(const char *text, struct setting setting)
     size_t size = strlen(text);
     if (size == 0)
         return setting.is_alone;
+    const char *filled = text + strspn(text, " \t"),
+               *rest = filled + strspn(filled, "0123456789+-.eE");
+    bool is_padded = filled > text || strchr(" \t", text[size - 1]);
+    bool has_comment = (setting.is_first && *filled == '#') ||
+                       (rest > filled && strchr(" \t", *rest) && rest[strspn(rest, " \t")] == '#');
     return !setting.has_text || strchr(text, setting.separator) || strpbrk(text, "\"\r\n") ||
-           strchr(" \t#", *text) || strchr(" \t", text[size - 1]) || strstr(text, " #") ||
-           strstr(text, "\t#") || (setting.is_alone && strpbrk(text, ",;\t ")) ||
-           !text[strspn(text, " \t,;")];
+           has_comment || (is_padded && setting.is_bare) ||
+           (setting.is_alone && strpbrk(text, ",;\t ")) || !text[strspn(text, " \t,;")];
 }
 
 const char *quoting_spell(struct arena *arena, const char *text, struct setting setting,

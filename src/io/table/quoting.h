@@ -22,6 +22,8 @@ bool quoting_write_name(struct output *output, const char *name, struct naming n
 struct setting {
     char separator;
     bool is_alone; /* in its row, so that nothing shows what the separator is */
+    bool is_first; /* in its row, where it could begin a comment */
+    bool is_bare;  /* no header above it shows that blanks are no padding */
     bool has_text; /* some string of the column is no value, and so shows what the others are */
 };
 

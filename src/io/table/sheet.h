@@ -18,6 +18,7 @@ struct sheet {
     char separator;
     char point;            /* the decimal mark */
     bool is_column;        /* its rows hold no separator, so that "" is a value and no blank row */
+    bool keeps_blanks;     /* those around a bare cell of text are part of it */
     bool keeps_empty_rows; /* a row of separators alone is a row, and not a blank one */
 
     int64_t lines_before; /* of the text that it is a part of */

@@ -28,20 +28,26 @@ bool strings_is_formula(const char *text)
     return *bare != '\0';
 }
 
-/* After a number "#4" is a comment, but among text it is the rest of "12 #4". */
-static void include_comment(const struct sheet *sheet, struct sheet_cell *cell)
+void strings_widen(const struct sheet *sheet, struct sheet_cell *cell)
 {
-    const char *at = sheet_skip_blanks(sheet->separator, cell->end);
-    if (cell->quoted || !cell->last || *at != '#' || sheet->separator == SHEET_SPACES)
+    if (cell->quoted || sheet->separator == SHEET_SPACES)
         return;
-    for (; !sheet_ends_line(*at); at++)
+    const char *at = sheet_skip_blanks(sheet->separator, cell->end);
+    /* After a number "#4" is a comment, but among text it is the rest of "12 #4". */
+    for (bool has_comment = cell->last && *at == '#'; has_comment && !sheet_ends_line(*at); at++)
         cell->end = *at == ' ' || *at == '\t' ? cell->end : at + 1;
+    if (!sheet->keeps_blanks)
+        return;
+    cell->end = at;
+    while (cell->start > sheet->start &&
+           sheet_skip_blanks(sheet->separator, cell->start - 1) >= cell->start)
+        cell->start--;
 }
 
 int32_t strings_take_cell(const struct sheet *sheet, struct lexicon *lexicon,
                           struct sheet_cell *cell, struct budget *budget)
 {
-    include_comment(sheet, cell);
+    strings_widen(sheet, cell);
     size_t size = (size_t)(cell->end - cell->start);
     if (*cell->start != '\'' && !(cell->quoted && memchr(cell->start, '"', size)))
         return lexicon_add(lexicon, cell->start, size);

@@ -9,7 +9,7 @@
 /* The separator or line end after a cell that is its text as it stands. NULL for any other cell. */
 static inline const char *strings_find_plain_end(const char *at, char separator)
 {
-    if (*at == '"' || *at == '\'' || *at == '\t')
+    if (*at == '"' || *at == '\'' || *at == ' ' || *at == '\t')
         return NULL;
     for (const char *end = at;; end += sizeof(uint64_t)) {
         uint64_t word = swar_load(end);
@@ -21,6 +21,9 @@ static inline const char *strings_find_plain_end(const char *at, char separator)
         return *end == '#' || (end > at && (end[-1] == ' ' || end[-1] == '\t')) ? NULL : end;
     }
 }
+
+/* Takes in what was left out of a cell in case it was a number. */
+void strings_widen(const struct sheet *sheet, struct sheet_cell *cell);
 
 /* Writes a cell's text and a NUL, for which the cell's size and one more is room. Returns the size.
  */

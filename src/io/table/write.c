@@ -126,13 +126,12 @@ static struct column_label label_of(const char *key, int64_t index)
 
 /* A string or null that is a cell by itself. NULL with `err` set. */
 static const char *spell_item(const struct table_writer *writer, const struct result *item,
-                              bool is_alone, struct error *err)
+                              struct setting setting, struct error *err)
 {
-    return item->kind == RESULT_NULL ? "NA"
-                                     : quoting_spell(writer->scratch, item->text,
-                                                     (struct setting){writer->separator, is_alone,
-                                                                      quoting_is_text(item->text)},
-                                                     err);
+    if (item->kind == RESULT_NULL)
+        return "NA";
+    setting.has_text = quoting_is_text(item->text);
+    return quoting_spell(writer->scratch, item->text, setting, err);
 }
 
 static bool is_cell(const struct result *item)
@@ -219,7 +218,9 @@ static bool write_scalar(const struct table_writer *writer, const struct result 
 {
     if (!is_cell(item))
         return write_rows(writer, item, left, err);
-    const char *cell = spell_item(writer, item, width == 1, err);
+    const char *cell = spell_item(
+        writer, item,
+        (struct setting){writer->separator, width == 1, left == width, .is_bare = true}, err);
     return cell && output_print(writer->output, cell, err) &&
            output_write(writer->output, left > 1 ? &writer->separator : "\n", 1, err);
 }
@@ -298,11 +299,10 @@ static bool hold_tensor(const struct table_writer *writer, const struct result *
 }
 
 /* Spells each word that the column has. */
-static bool hold_text(const struct table_writer *writer, const struct result *text, bool is_alone,
-                      struct written_column *column, struct error *err)
+static bool hold_text(const struct table_writer *writer, const struct result *text,
+                      struct setting setting, struct written_column *column, struct error *err)
 {
     const struct dictionary *dictionary = text->dictionary;
-    struct setting setting = {writer->separator, is_alone};
     const char **cells =
         arena_alloc(writer->scratch, (size_t)dictionary->count, sizeof *cells, err);
     if (!cells || !hold_tensor(writer, text, column, err))
@@ -320,16 +320,16 @@ static bool hold_text(const struct table_writer *writer, const struct result *te
             cells[i] && strlen(cells[i]) >= column->room ? strlen(cells[i]) + 1 : column->room;
     }
     column->cells = cells;
-    column->missing = is_alone ? "\"\"" : "";
+    column->missing = setting.is_alone ? "\"\"" : "";
     return true;
 }
 
-static bool hold_scalar(const struct table_writer *writer, const struct result *item, bool is_alone,
-                        struct written_column *column, struct error *err)
+static bool hold_scalar(const struct table_writer *writer, const struct result *item,
+                        struct setting setting, struct written_column *column, struct error *err)
 {
     if (!is_cell(item))
         return hold_tensor(writer, item, column, err);
-    const char *cell = spell_item(writer, item, is_alone, err);
+    const char *cell = spell_item(writer, item, setting, err);
     *column = (struct written_column){
         item->key, .cells = cell ? arena_copy(writer->scratch, &cell, sizeof cell, err) : NULL,
         .room = cell ? strlen(cell) + 1 : 0};
@@ -337,7 +337,7 @@ static bool hold_scalar(const struct table_writer *writer, const struct result *
 }
 
 static bool take_column(const struct table_writer *writer, const struct result *field,
-                        bool is_alone, struct written_column *column, struct error *err)
+                        struct setting setting, struct written_column *column, struct error *err)
 {
     if (!*field->key) {
         error_set(err, "%s: a column with an empty name would be read as an index",
@@ -345,15 +345,15 @@ static bool take_column(const struct table_writer *writer, const struct result *
         return error_hint(err, "give the field a name");
     }
     if (field->dictionary)
-        return hold_text(writer, field, is_alone, column, err);
+        return hold_text(writer, field, setting, column, err);
     if (field->kind != RESULT_LIST)
-        return hold_scalar(writer, field, is_alone, column, err);
+        return hold_scalar(writer, field, setting, column, err);
     *column = (struct written_column){field->key};
     column->items = arena_alloc(writer->scratch, (size_t)field->count, sizeof *column->items, err);
     struct result item;
     for (int64_t i = 0; column->items && i < field->count; i++) {
         if (!take_scalar(writer, field, i, &item, err) ||
-            !hold_scalar(writer, &item, is_alone, &column->items[i], err))
+            !hold_scalar(writer, &item, setting, &column->items[i], err))
             return false;
         column->room = column->items[i].room > column->room ? column->items[i].room : column->room;
     }
@@ -391,7 +391,9 @@ static bool write_record(const struct table_writer *writer, const struct result 
     for (int64_t i = 0; i < record->count; i++) {
         struct result field;
         if (!take_item(writer, record, i, &shape, &field, err) ||
-            !take_column(writer, &field, record->count == 1, &columns.each[i], err))
+            !take_column(writer, &field,
+                         (struct setting){writer->separator, record->count == 1, i == 0},
+                         &columns.each[i], err))
             return false;
         row_room += columns.each[i].room;
     }

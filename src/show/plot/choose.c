@@ -129,7 +129,7 @@ static bool choose_for_items(struct figure *figure, const struct result *parent,
 bool figure_choose(struct figure *figure, const struct result *result,
                    const struct writing *writing, struct error *err)
 {
-    if (result->kind == RESULT_RECORD && result->rows >= 0)
+    if (result->is_table)
         return choose_for_table(figure, result, writing, err);
     if (writing->x_column)
         return error_set(err, "--x names a column, and the result is no table");
