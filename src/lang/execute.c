@@ -272,7 +272,7 @@ bool execute_unit(struct machine *m, const struct unit *unit, struct ending *end
     if (ending)
         *ending = (struct ending){{VALUE_UNSET}};
     for (const struct statement *each = unit->tree.statements; sound && each; each = each->next) {
-        cx->rounds = m->host->is_prompt;
+        cx->rounds = m->host->round;
         sound = (generation_collect(cx, &generation) &&
                  (ending && !each->next ? execute_last(m, each, ending)
                                         : execute(m, each) != FLOW_FAILED)) ||

@@ -19,8 +19,9 @@ struct host {
 
     /* Then tells which `assert` that was. */
     void (*report_failure)(struct host *host, const struct error *failure);
-    /* It runs one program after another, so each statement is as a round of a loop. */
-    bool is_prompt;
+
+    /* If it runs programs again and again: each statement is as this round of a loop. */
+    int64_t round;
 };
 
 /* One parsed text: a program, a line at the prompt, a module, or a function of the library. */

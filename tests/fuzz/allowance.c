@@ -2,6 +2,7 @@
 #include "allowance.h"
 
 #include "base/file.h"
+#include "io/plugin.h"
 #include "plan/plan.h"
 #include "wrap.h"
 
@@ -77,4 +78,12 @@ WRAP(file_reserve);
 bool wrapped_file_reserve(int fd, const char *name, int64_t size, struct error *err)
 {
     return spend((double)size, err) && real_file_reserve(fd, name, size, err);
+}
+
+/* Those beside the usual build would not find the functions that they call. */
+WRAP(plugin_load);
+const void *wrapped_plugin_load(enum plugin_id id, const char *name, struct error *err)
+{
+    error_set(err, "%s: the fuzzer has no plug-in for %s", name, plugin_at(id)->purpose);
+    return NULL;
 }

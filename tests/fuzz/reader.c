@@ -105,13 +105,15 @@ void reader_check(const struct reading *reading, unsigned choice)
         outcome_free(TENSQ("stats", argument, reading->option));
         break;
     case INFO:
-        outcome_free(TENSQ("info", argument, "--json", reading->option));
+        outcome_free(TENSQ("info", argument, "--json", "--digest", reading->option));
         break;
     case TERMINAL:
         outcome_free(TENSQ("x", argument, "--to=table", reading->option));
         break;
     case BACKWARDS:
         outcome_free(TENSQ("[flip(v) for v in values(x)]", argument, reading->option));
+        outcome_free(TENSQ("--stream", "x", argument, reading->option));
+        outcome_free(TENSQ("groupby(x[::-1], keys(x)[0]).max()", argument, reading->option));
         break;
     }
 }

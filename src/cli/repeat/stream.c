@@ -12,6 +12,7 @@
 #include "io/feed.h"
 #include "run/events.h"
 #include "syntax/names.h"
+#include "value/loop.h"
 
 enum { GROWTH_MAX = 1 << 20, SUBJECT_SIZE = 400 };
 
@@ -51,7 +52,7 @@ static bool run_lines(struct streaming *s, struct arena *arena)
     if (!calculation_set_up_inner(&c, arena, s->outer->options, s->outer) ||
         !course_prepare(&c, s->program, &format))
         return false;
-    c.host.is_prompt = true;
+    c.host.round = LOOP_LAZY_ROUNDS + 1;
     size_t left = budget_left(arena->budget);
     do {
         int64_t line = 0;

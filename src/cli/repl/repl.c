@@ -142,7 +142,8 @@ bool repl_run(struct calculation *c, enum status *status)
     static atomic_bool never;
     /* Nobody watches a pipe, so there Ctrl-C ends the process as usual. */
     c->runner.interrupted = s.interrupted = is_typed ? signals_catch_interrupts() : &never;
-    c->runner.revisits = c->host.is_prompt = true;
+    c->runner.revisits = true;
+    c->host.round = 1;
     bool sound = run_lines(&s, status);
     c->runner.interrupted = NULL;
     free(s.line);

@@ -478,6 +478,7 @@ bool body_parse(struct table_body *body, struct error *err)
     body->rows = parse.rows.count;
     body->width = header->width;
     body->empty_row = parse.rows.empty_row;
+    body->has_comment = parse.rows.has_comment;
     /* An index is no part of the values, and keeps a dtype of its own. */
     for (int64_t i = header->has_index; parse.request->has_dtype && i < parse.series_count; i++) {
         body->series[i].is_stated = true;

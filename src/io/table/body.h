@@ -47,7 +47,8 @@ struct table_body {
     struct arena *scratch;
 
     int64_t rows, width;
-    const char *empty_row;      /* the first row of separators alone that was skipped, or NULL */
+    const char *empty_row; /* the first row of separators alone that was skipped, or NULL */
+    bool has_comment;
     atomic_bool has_overflowed; /* as in struct data */
 };
 

@@ -65,6 +65,7 @@ static bool count_block(void *context, int64_t number)
     for (;; rows++) {
         const char *gap = at;
         at = sheet_find_row(count->sheet, at, block->end);
+        block->has_comment |= at > gap && memchr(gap, '#', (size_t)(at - gap));
         if (!block->empty_row)
             block->empty_row = sheet_find_empty_row(count->sheet, gap, at);
         if (at >= block->end)
@@ -103,6 +104,7 @@ bool rows_cut(const struct sheet *sheet, const char *at, int threads, struct are
         }
         blocks[i].first = rows->count;
         rows->count += blocks[i].count;
+        rows->has_comment |= blocks[i].has_comment;
         rows->empty_row = rows->empty_row ? rows->empty_row : blocks[i].empty_row;
     }
     return true;

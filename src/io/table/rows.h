@@ -10,12 +10,14 @@ struct row_block {
     const char *start, *end;
     int64_t first, count;
     const char *empty_row; /* the first that was passed over, or NULL */
+    bool has_comment;      /* or a line that may be one */
 };
 
 struct rows {
     struct row_block *blocks;
     int64_t block_count, count;
-    const char *empty_row; /* as in a block */
+    const char *empty_row; /* as in a block, like the next */
+    bool has_comment;
 };
 
 /* Counts the rows from the line at `at` on. The blocks do not depend on the threads. */

@@ -56,7 +56,7 @@ static bool check_comments(struct table_body *body, struct error *err)
 {
     struct sheet *sheet = body->sheet;
     const char *at = body->header->body;
-    if (body->width < 2 || !memchr(at, '#', (size_t)(sheet->end - at)))
+    if (body->width < 2 || !body->has_comment)
         return true;
     struct sheet_cell cell = {0};
     if (body->rows > 0)
