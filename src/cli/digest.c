@@ -1,7 +1,9 @@
 /* Pouring a tensor into libcrypto, which is loaded only for this. */
 #include "cli/digest.h"
 
-#include <openssl/evp.h>
+/* Its newer interface allocates thousands of times, and crashes if one of them fails. */
+#define OPENSSL_SUPPRESS_DEPRECATED
+#include <openssl/sha.h>
 #include <stdio.h>
 
 #include "array/vector.h"
@@ -15,11 +17,7 @@
 _Static_assert(sizeof LIBCRYPTO_SONAME > 1,
                "libcrypto.so was not found: install it, or set LIBCRYPTO_SONAME");
 
-/* clang-format off */
-#define EACH_CALL(X)                                                        \
-    X(EVP_MD_CTX_new) X(EVP_MD_CTX_free) X(EVP_sha256) X(EVP_DigestInit_ex) \
-    X(EVP_DigestUpdate) X(EVP_DigestFinal_ex)
-/* clang-format on */
+#define EACH_CALL(X) X(SHA256_Init) X(SHA256_Update) X(SHA256_Final)
 
 struct libcrypto {
     EACH_CALL(SHARED_FIELD)
@@ -28,18 +26,18 @@ struct libcrypto {
 struct hasher {
     struct sink sink;
     struct libcrypto calls;
-    EVP_MD_CTX *state;
+    SHA256_CTX state;
     const char **words; /* while codes are poured; otherwise NULL */
 };
 
 static bool fail(struct error *err)
 {
-    return error_set(err, "libcrypto cannot compute a SHA-256, perhaps as it is out of memory");
+    return error_set(err, "libcrypto cannot compute a SHA-256");
 }
 
 static bool add_bytes(struct hasher *h, const void *bytes, size_t size, struct error *err)
 {
-    return h->calls.EVP_DigestUpdate(h->state, bytes, size) || fail(err);
+    return h->calls.SHA256_Update(&h->state, bytes, size) || fail(err);
 }
 
 static bool add_run(struct sink *sink, int64_t first, const void *bytes, size_t size,
@@ -112,16 +110,12 @@ bool digest_compute(struct context *cx, struct value value, struct digest *diges
 #define SYMBOL(name) {#name, offsetof(struct libcrypto, name)},
     static const struct shared_symbol symbols[] = {EACH_CALL(SYMBOL)};
     struct hasher h = {{"the digest", .ordered = true, .write = add_run}};
-    unsigned char bytes[EVP_MAX_MD_SIZE];
+    unsigned char bytes[SHA256_DIGEST_LENGTH];
     if (!shared_library_load(LIBCRYPTO_SONAME, "libcrypto, which --digest needs", symbols,
                              COUNT_OF(symbols), &h.calls, cx->err))
         return false;
-    bool done = (((h.state = h.calls.EVP_MD_CTX_new()) &&
-                  h.calls.EVP_DigestInit_ex(h.state, h.calls.EVP_sha256(), NULL)) ||
-                 fail(cx->err)) &&
-                add_value(&h, cx, value) &&
-                (h.calls.EVP_DigestFinal_ex(h.state, bytes, NULL) || fail(cx->err));
-    h.calls.EVP_MD_CTX_free(h.state);
+    bool done = (h.calls.SHA256_Init(&h.state) || fail(cx->err)) && add_value(&h, cx, value) &&
+                (h.calls.SHA256_Final(bytes, &h.state) || fail(cx->err));
     for (size_t i = 0; done && i < sizeof digest->text / 2; i++)
         sprintf(digest->text + 2 * i, "%02x", bytes[i]);
     return done;

@@ -26,6 +26,7 @@ static void note_failure(struct inspection *in)
     progress_pause(&in->c->monitor.progress);
     if (in->has_failed)
         report_error(&in->failure);
+    inputs_blame(in->c->inputs, in->c->cx.err);
     in->failure = *in->c->cx.err;
     in->has_failed = true;
 }

@@ -62,6 +62,20 @@ static bool call_check_exact(struct call *call, struct value *result)
                              column.kind == VALUE_RAGGED ? column.ragged->values : column.node);
 }
 
+static bool call_is_doubtful(struct call *call, struct value *result)
+{
+    bool is_doubtful;
+    bool is_known = text_tensor_is_doubtful(call->cx, call->arguments[0], &is_doubtful);
+    *result = value_bool(is_doubtful);
+    return is_known;
+}
+
+static bool call_check_order(struct call *call, struct value *result)
+{
+    *result = call->arguments[0];
+    return text_tensor_check_order(call->cx, *result);
+}
+
 static bool call_codes(struct call *call, struct value *result)
 {
     *result = call->arguments[0].text->codes;
@@ -87,6 +101,8 @@ static const struct function rows[] = {
     {"_columns", "record", call_columns},
     {"_column_name", "table, name", call_column_name},
     {"_check_exact", "name, column", call_check_exact},
+    {"_is_doubtful", "column", call_is_doubtful},
+    {"_check_order", "column", call_check_order},
     {"_codes", "text", call_codes},
     {"_words", "text", call_words},
 };

@@ -57,7 +57,8 @@ struct data {
 
     /* DATA_UNUSABLE: the whole message, with the file's name, and a hint or NULL */
     const char *reason, *hint;
-    bool is_damaged; /* it is corrupt, cut short or missing, and not merely of another type */
+    bool is_damaged; /* it is corrupt, cut short, missing or too large, and not merely of another
+                        type */
 };
 
 #endif

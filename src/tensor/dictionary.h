@@ -16,6 +16,7 @@ struct dictionary {
 
     /* From a file of text, where it could have been meant as numbers: as in struct data. */
     const char *reason, *hint;
+    bool is_inferred; /* the file does not say that it is text; only some cell is no number */
 };
 
 #endif

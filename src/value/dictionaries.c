@@ -80,7 +80,8 @@ bool text_tensor_unite(struct context *cx, struct text_tensor *texts, size_t cou
     for (size_t i = 0; united && i < count; i++) {
         const struct dictionary *own = texts[i].dictionary;
         if (own->reason && !united->reason)
-            united->reason = own->reason, united->hint = own->hint;
+            *united = (struct dictionary){is_loaded,   words,     united->count,
+                                          own->reason, own->hint, own->is_inferred};
         if (!recode(cx, &texts[i], own->words, united))
             return false;
     }

@@ -1,6 +1,8 @@
 /* Between codes and strings. */
 #include "value/text_tensor.h"
 
+#include <stdlib.h>
+
 #include "array/vector.h"
 #include "base/sizes.h"
 #include "base/utf8.h"
@@ -190,4 +192,36 @@ void text_tensor_refuse(struct context *cx, const struct text_tensor *text, cons
         error_set(cx->err, "expected %s, found the text of %s", wanted, text->name);
     if (dictionary->hint)
         error_hint(cx->err, "%s", dictionary->hint);
+}
+
+static bool is_numeral(const char *word)
+{
+    char *end;
+    strtod(word, &end);
+    return strpbrk(word, "0123456789") && end > word &&
+           (!*end || (*end == ',' && !end[1 + strspn(end + 1, "0123456789")]));
+}
+
+bool text_tensor_is_doubtful(struct context *cx, struct value value, bool *is_doubtful)
+{
+    struct dictionary *dictionary = value.kind == VALUE_TEXT ? value.text->dictionary : NULL;
+    int64_t numerals = 0;
+    *is_doubtful = false;
+    if (!dictionary || !dictionary->is_inferred)
+        return true;
+    if (!dictionary->load(dictionary, cx->err))
+        return false;
+    for (int64_t i = 0; i < dictionary->count; i++)
+        numerals += is_numeral(dictionary->words[i]);
+    *is_doubtful = 2 * numerals > dictionary->count;
+    return true;
+}
+
+bool text_tensor_check_order(struct context *cx, struct value value)
+{
+    bool is_doubtful;
+    return text_tensor_is_doubtful(cx, value, &is_doubtful) &&
+           (!is_doubtful || value_refuse(cx, value, "numbers") ||
+            error_hint(cx->err, "most of the column is numbers; to order it as text all the same, "
+                                "first write x.name = x.name.strip()"));
 }

@@ -46,4 +46,11 @@ struct node *text_tensor_characters(struct context *cx, struct dictionary *dicti
 /* Sets the error for text where numbers are `wanted`. */
 void text_tensor_refuse(struct context *cx, const struct text_tensor *text, const char *wanted);
 
+/* Text is *doubtful* if a table's column is that only for some cells, and most of its words are
+ * numbers. To order it by its spelling, or to leave it out as no numbers, could hide a slip. */
+bool text_tensor_is_doubtful(struct context *cx, struct value value, bool *is_doubtful);
+
+/* An error for such text. */
+bool text_tensor_check_order(struct context *cx, struct value value);
+
 #endif

@@ -54,6 +54,15 @@ $   tensq "$p" t.csv 2>&1 | grep -c "line 4.*'oops'" || test $? = 2
 $ done | uniq -c | tr -s ' '
  6 1
 
+# A column that is mostly numbers is not quietly ordered by its spelling, or left out of groups.
+$ printf 'k,v\na,9\na,10\nb,1O\n' > t.csv
+$ for p in 'sort(x.v)' 'sort_values(x, "v")' 'groupby(x, "k").mean()'; do
+$   tensq "$p" t.csv 2>&1 | grep -c "line 4.*'1O'" || test $? = 2
+$ done | uniq -c | tr -s ' '
+$ tensq 'x.v = x.v.strip(); [sort(x.v), groupby(x, "v").count().count]' t.csv
+ 3 1
+[["10","1O","9"],[1,1,1]]
+
 $ tensq '["b", "a"]' -o t.npy; tensq 'sum(x)' t.npy
 ? 2 t.npy "'b'"
 

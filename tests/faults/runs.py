@@ -134,7 +134,10 @@ RUNS = {
     ),
     "update": Run("x in/b.npy --expect out.npy --update", {"out.npy": "a.npy"}, reports=True),
     "update of a folder": Run(
-        "diff in/fresh . --update --exclude in", {"a.npy": "a.npy", "b.npy": "b.npy"}, reports=True
+        "diff ../fresh . --update --exclude 'in/fresh/*'",
+        {"a.npy": "a.npy", "b.npy": "b.npy"},
+        setup="cp -r in/fresh ..",
+        reports=True,
     ),
     "digest": Run("info --digest in/stored.npz in/towns.csv", reports=True),
     "first golden": Run("x in/ragged.json --expect new.json --update", reports=True),

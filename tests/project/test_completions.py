@@ -39,7 +39,7 @@ CASES = """
     sta[ts]
     dev[ices]
     --threads 2 dif[f]
-    --stri[c]
+    --stric[t-json]
     x --expl[ain]
     diff a b --max-m[ismatch]
     x --to ty[ped-json]

@@ -1,6 +1,9 @@
 /* Pairing files by their paths below the two folders. */
 #include "cli/check/folders.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 #include "io/folder.h"
 #include "io/format.h"
 
@@ -53,7 +56,8 @@ bool folders_compare(struct check *check, const struct input_request *actual,
     struct matcher *matcher = &check->matcher;
     struct folder a, e = {0};
     if (!folder_list(cx->arena, actual->path, &a, cx->err) ||
-        (folder_is(check->golden.path) && !folder_list(cx->arena, check->golden.path, &e, cx->err)))
+        ((access(check->golden.path, F_OK) == 0 || errno != ENOENT) &&
+         !folder_list(cx->arena, check->golden.path, &e, cx->err)))
         return false;
     *failed = (struct failed_files){
         arena_alloc(cx->arena, a.count, sizeof(struct folder_file *), cx->err)};

@@ -139,7 +139,8 @@ static bool finish_strings(struct columns *columns, struct column *column, struc
     if (!column_begin_lexicon(columns, column, err))
         return false;
     if (!lexicon_check(column->lexicon, &why))
-        return finish_with_reason(columns, &why, NULL, data, err);
+        return tree_refuse(columns->arena, data, REFUSED_DAMAGE, &why) ||
+               error_set(err, "%s", why.message);
     column->type = (struct json_type){DTYPE_I32, .stated = true};
     if (!finish_numbers(columns, column, level, data, err))
         return false;

@@ -144,7 +144,7 @@ static bool make_scalar(const struct arriving_table *table, struct sheet *sheet,
     if (entry.kind == ENTRY_TEXT) {
         size_t size = strings_copy(cell, bytes);
         bool is_guarded = *bytes == '\'' && strings_is_formula(bytes);
-        return tree_string(arena, table->name, bytes + is_guarded, size - is_guarded, data, err);
+        return tree_string(arena, "a cell", bytes + is_guarded, size - is_guarded, data, err);
     }
     enum dtype dtype = table->request->has_dtype ? table->request->dtype : dtype_of(&entry);
     return store(table, sheet, cell, column, dtype, bytes, err)

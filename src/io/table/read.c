@@ -97,8 +97,10 @@ static bool refuse_all(struct table_body *body, struct table_refusal *refusals, 
             lexicon_attach(lexicon, data);
             data->dictionary->reason = reason;
             data->dictionary->hint = hint;
+            data->dictionary->is_inferred = true;
         } else {
-            *data = (struct data){DATA_UNUSABLE, data->key, .reason = reason, .hint = hint};
+            *data = (struct data){DATA_UNUSABLE, data->key, .reason = reason, .hint = hint,
+                                  .is_damaged = lexicon != NULL};
         }
     }
     return true;

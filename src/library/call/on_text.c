@@ -192,6 +192,9 @@ bool on_text_call(struct call *call, bool (*run)(struct call *call, struct value
         return call_for_words(call, result);
     if ((call->entry->traits & TRAIT_PASSES) || !may_have_text(call))
         return true;
+    if (spelling_is_among(name, "sort argsort") &&
+        !text_tensor_check_order(call->cx, call->arguments[0]))
+        return false;
     for (size_t i = 0; i < COUNT_OF(takers); i++)
         if (spelling_is_among(name, takers[i].names))
             return call_with_codes(call, &takers[i], run, result, done);
