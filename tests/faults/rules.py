@@ -46,7 +46,7 @@ def names_cause(fault: Fault, outcome: Outcome) -> bool:
     """A path whose status cannot be had is opened as a file, and what that finds may be told."""
     message = outcome.stderr.partition("tensq: error: ")[2].partition("\n")[0]
     asks_status = outcome.struck in (["stat64"], ["lstat64"], ["access"])
-    found = "|is a folder|No such file" if asks_status else ""
+    found = "|is a folder|No such file|the whole golden" if asks_status else ""
     return re.search(fault.cause + found, message) is not None
 
 

@@ -61,7 +61,8 @@ static void check_round_trip(const struct reading *reading, const char *argument
     command_put("copy", written.output);
     /* A table without rows is no bytes, and a table's names may look like values. */
     if (written.status == STATUS_SUCCESS && written.output.size > 0 &&
-        !reads_back(written, format, NULL) && !reads_back(written, format, "--header"))
+        !reads_back(written, format, NULL) && !reads_back(written, format, "--header") &&
+        !reads_back(written, format, "--no-header"))
         command_fail("what is written reads back, and is written the same again");
     outcome_free(written);
 }

@@ -57,8 +57,9 @@ static bool prove(struct check *check, const struct input_request *actual,
                          file->path) ||
                error_hint(err, "copy it by hand, or leave it out with --exclude");
     if (matcher->selection.count > 0 &&
-        (!match_values(&whole, selection_root(&whole.selection), &value, &value) ||
-         whole.count != matcher->count - before))
+        !match_values(&whole, selection_root(&whole.selection), &value, &value))
+        return false;
+    if (matcher->selection.count > 0 && whole.count != matcher->count - before)
         return error_set(err,
                          "%s: --update copies whole files, and only a part of this is selected",
                          file->path);
@@ -77,7 +78,7 @@ static bool make_folders(struct mirror *m, const char *path)
             return false;
         if (stat(folder, &status) == 0)
             continue;
-        if (mkdir(folder, FOLDER_MODE) != 0)
+        if (errno != ENOENT || mkdir(folder, FOLDER_MODE) != 0)
             return error_set(cx->err, "%s: cannot make the folder: %s", folder, strerror(errno));
         m->made[m->made_count++] = folder;
     }

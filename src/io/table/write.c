@@ -176,8 +176,6 @@ static bool take_item(const struct table_writer *writer, const struct result *pa
     struct producer *producer = writer->writing->producer;
     if (!producer->item(producer, parent, index, item, err))
         return false;
-    if (parent->dictionary && item->kind == RESULT_NULL)
-        *item = (struct result){RESULT_STRING, .text = ""};
     struct column_label label = label_of(parent->kind == RESULT_RECORD ? item->key : NULL, index);
     if (item->dictionary && item->shape.rank > 1)
         return check_tensor(writer, &(struct result){.shape = item->shape}, label.text, 1, err);
@@ -377,12 +375,25 @@ static bool write_names(const struct table_writer *writer, const struct written_
     return true;
 }
 
+static bool write_columns(const struct table_writer *writer, struct written_columns *columns,
+                          struct error *err)
+{
+    size_t row_room = 0;
+    for (int64_t i = 0; i < columns->count; i++)
+        row_room += columns->each[i].room;
+    if (columns->rows == 0 || row_room == 0)
+        return true;
+    columns->block_rows = size_clamp(BLOCK_SIZE / (int64_t)row_room, 1, columns->rows);
+    struct block_text text = {size_divide_up(columns->rows, columns->block_rows),
+                              (size_t)columns->block_rows * row_room, encode_block, columns};
+    return blocks_write(writer->output, &text, writer->writing->threads, err);
+}
+
 static bool write_record(const struct table_writer *writer, const struct result *record,
                          struct error *err)
 {
     struct written_columns columns = {.separator = writer->separator, .count = record->count};
     struct shape shape = {0};
-    size_t row_room = 0;
     if (record->count == 0)
         return true;
     if (!(columns.each =
@@ -395,22 +406,28 @@ static bool write_record(const struct table_writer *writer, const struct result 
                          (struct setting){writer->separator, record->count == 1, i == 0},
                          &columns.each[i], err))
             return false;
-        row_room += columns.each[i].room;
     }
     columns.rows = shape_count(&shape);
     if (!writer->writing->omits_names && !write_names(writer, &columns, record->has_index, err))
         return false;
-    if (columns.rows == 0)
-        return true;
-    columns.block_rows = size_clamp(BLOCK_SIZE / (int64_t)row_room, 1, columns.rows);
-    struct block_text text = {size_divide_up(columns.rows, columns.block_rows),
-                              (size_t)columns.block_rows * row_room, encode_block, &columns};
-    return blocks_write(writer->output, &text, writer->writing->threads, err);
+    return write_columns(writer, &columns, err);
+}
+
+static bool write_text(const struct table_writer *writer, const struct result *text,
+                       struct error *err)
+{
+    struct written_column column;
+    struct written_columns columns = {writer->separator, 1, text->count, .each = &column};
+    return hold_text(writer, text, (struct setting){writer->separator, true, true, true}, &column,
+                     err) &&
+           write_columns(writer, &columns, err);
 }
 
 static bool write_any(const struct table_writer *writer, const struct result *result,
                       struct error *err)
 {
+    if (result->dictionary && result->shape.rank == 1)
+        return write_text(writer, result, err);
     if (result->kind == RESULT_LIST || result->kind == RESULT_RECORD)
         return (result->kind == RESULT_LIST ? write_list : write_record)(writer, result, err);
     if (result->kind == RESULT_STRING)
