@@ -58,6 +58,10 @@ def test_the_slurm_scripts_with_a_stand_in_for_sbatch(shell):
     expected = np.exp(x) / np.exp(x).sum(axis=1, keepdims=True)
     np.testing.assert_allclose(np.load(shell.folder / "out.npy"), expected, rtol=1e-13)
 
+    (shell.folder / "out.npy").unlink()
+    all_cancelled = shell.run("sbatch() { :; }\n" + submission)
+    assert all_cancelled.status != 0 and not (shell.folder / "out.npy").exists()
+
 
 @pytest.mark.parametrize(
     ("job", "join", "pieces", "is_same"),
