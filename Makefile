@@ -9,7 +9,7 @@
 # make fuzz       the libFuzzer targets; see tests/fuzz/README.md
 # make lint       formatters, linters and the generated files
 # make man        regenerate man/tensq.1 and completions/
-# make install    also uninstall and dist; see scripts/install.mk
+# make install    also uninstall, dist, wheel and deb; see scripts/install.mk
 
 VERSION := 0.1.0
 CFLAGS ?= -O2
@@ -34,7 +34,7 @@ C_OPTIONS := -std=c11 $(COMMON) -Wstrict-prototypes -Wmissing-prototypes
 CXX_OPTIONS := -std=c++17 -fno-exceptions $(COMMON)
 # Loading a shared libstdc++ would double the start-up time.
 LINK = $(CXX) -pthread -static-libstdc++ -static-libgcc -Wl,--gc-sections $(CHECKS) $(LDFLAGS)
-LIBRARIES = $(EXPORTS) -lcjson -ldeflate -lz -lpng -lm -ldl
+LIBRARIES = $(EXPORTS) -lcjson -ldeflate -lz -lpng -lm -ldl -lrt
 # These are loaded only when they are needed, by the names that linking them would have recorded.
 soname = $(shell readelf -d "$$($(CC) -print-file-name=$(1).so)" | grep -o '$(1)\.so[.0-9]*')
 LIBZIP_SONAME ?= $(call soname,libzip)
@@ -146,7 +146,7 @@ C_FILES = $(shell find src cuda tests -name '*.[ch]' -o -name '*.cc' -o -name '*
 lint: $(VENV)/ready $(patsubst %,tidy/%,$(filter-out $(UNBUILT_SOURCES),$(filter %.c %.cc,$(C_FILES))))
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck .ci/run scripts/run scripts/test scripts/setup scripts/*-check completions/*.bash \
-	    tests/fuzz/run
+	    scripts/package/wheel scripts/package/deb tests/fuzz/run
 	$(PYTHON) -m ruff check .
 	$(PYTHON) -m ruff format --check .
 	$(PYTHON) -m ruff check --extension tq:python --select E501 $(DEFINITIONS) docs/examples/*.tq

@@ -33,7 +33,7 @@ libraries_of = $(if $(MODULE_$(1)),$(shell $(PKG_CONFIG) --libs $(MODULE_$(1))),
 
 # conda-forge's DuckDB brings a newer C++ runtime than the system's, and a process gets only one. So
 # every plug-in looks there first, as must a binary whose sanitizer has loaded one already.
-BUNDLED := $(PLUGIN_FOLDER)/duckdb
+BUNDLED := $(PLUGIN_FOLDER)/libraries
 search_first = -Wl,--disable-new-dtags,-rpath,'$(1)'
 BUNDLED_FOR_CHECKS := $(if $(CHECKS),$(call search_first,$(abspath $(BUNDLED))))
 
@@ -42,7 +42,7 @@ $(patsubst %,$(BUILD)/objects/%.o,$(call sources_of,$(1))) $(addprefix tidy/,$(c
     C_OPTIONS += -fPIC -fvisibility=hidden $$(call headers_of,$(1))
 $(PLUGIN_FOLDER)/$(1).so: $(patsubst %,$(BUILD)/objects/%.o,$(call sources_of,$(1)))
 	@mkdir -p $$(@D)
-	$(CC) -shared -pthread $(CHECKS) $$(call search_first,$$$$ORIGIN/duckdb) $$(filter %.o,$$^) \
+	$(CC) -shared -pthread $(CHECKS) $$(call search_first,$$$$ORIGIN/libraries) $$(filter %.o,$$^) \
 	    -Wl,--as-needed $$(call libraries_of,$(1)) -o $$@
 endef
 $(foreach name,$(PLUGINS),$(eval $(call PLUGIN_RULE,$(name))))

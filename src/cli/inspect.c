@@ -59,7 +59,7 @@ static bool describe(struct inspection *in, const struct data *data, struct list
     row->is_text = data->kind == DATA_STRING || data->dictionary;
     row->dtype = "text";
     row->shape = &scalar;
-    row->elements = data->source ? data->source->count : 1;
+    row->elements = data->kind == DATA_STRING ? 1 : data->source->count;
     struct value value;
     if (in->listing.with_digests &&
         !(value_from_data(cx, data, &value) && digest_compute(cx, value, &row->digest)))

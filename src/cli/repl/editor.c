@@ -4,6 +4,7 @@
 #include <histedit.h>
 #include <locale.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -103,6 +104,8 @@ struct editor *editor_open(struct arena *arena, const struct machine *machine, s
 
     /* Programs are UTF-8 whatever the user's locale is. */
     setlocale(LC_CTYPE, "C.UTF-8");
+    /* The wheel's ncurses knows of no folder that exists. */
+    setenv("TERMINFO_DIRS", "/etc/terminfo:/lib/terminfo:/usr/share/terminfo", false);
     editor->screen = isatty(STDOUT_FILENO) ? stdout : stderr;
     editor->machine = machine;
     editor->budget = arena->budget;

@@ -41,7 +41,7 @@ static bool read_escape(struct header_literal *literal, char **to, struct error 
     char letter = *literal->at, digits[sizeof "ffffffff"] = {0};
     size_t count = letter == 'x' ? 2 : letter == 'u' ? 4 : letter == 'U' ? 8 : 0;
     const char *simple = strchr(written, letter);
-    strncpy(digits, literal->at + 1, count);
+    memcpy(digits, literal->at + 1, strnlen(literal->at + 1, count));
     uint32_t code = simple ? (uint32_t)meant[simple - written] : strtoul(digits, NULL, 16);
     if (strspn(digits, "0123456789abcdefABCDEF") != count || code == 0 || !utf8_is_character(code))
         return literal_expected(literal, "the escape of a character other than NUL", err);

@@ -36,7 +36,8 @@ static mat_t *open_file(struct input *input, struct error *err)
     struct input_alias alias;
     if (!input_make_alias(input, &alias, err))
         return NULL;
-    Mat_LogInitFunc("", note_complaint);
+    /* Later releases make the message const. */
+    Mat_LogInitFunc("", (void *)note_complaint);
     mat_t *mat = Mat_Open(alias.path, MAT_ACC_RDONLY);
     input_drop_alias(&alias);
     *complaint.message = '\0';
