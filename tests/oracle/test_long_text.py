@@ -1,4 +1,4 @@
-"""Text that is parsed in blocks on all threads, or lies past the budget, against Python's readers."""
+"""Text that is parsed in blocks on all threads, or past the budget, against Python's readers."""
 
 import json
 import random
