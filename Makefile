@@ -7,7 +7,7 @@
 # make bench      whole processes beside warm peers; BENCH_FLAGS goes to scripts/bench/bench.py
 # make gpu-double the test-only driver; see tests/gpu/README.md
 # make fuzz       the libFuzzer targets; see tests/fuzz/README.md
-# make lint       formatters, linters and the generated files
+# make lint       formatters, linters and the generated files; lint-quick leaves out clang-tidy
 # make man        regenerate man/tensq.1 and completions/
 # make install    also uninstall, dist, wheel and deb; see scripts/install.mk
 
@@ -65,7 +65,7 @@ OBJECTS := $(foreach isa,$(ISAS),$(KERNELS:src/cpu/kernels/%.c=$(BUILD)/objects/
            $(SOURCES:%=$(BUILD)/objects/%.o) $(BUILD)/objects/defined.o
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
 
-.PHONY: all test test-unit test-python test-quick bench lint man clean
+.PHONY: all test test-unit test-python test-quick bench lint lint-quick man clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -143,7 +143,9 @@ bench: $(BUILD)/tensq $(BENCH_VENV)/ready
 	$(BENCH_VENV)/bin/python scripts/bench/bench.py --binary $< $(BENCH_FLAGS)
 
 C_FILES = $(shell find src cuda tests -name '*.[ch]' -o -name '*.cc' -o -name '*.cu*' | sort)
-lint: $(VENV)/ready $(patsubst %,tidy/%,$(filter-out $(UNBUILT_SOURCES),$(filter %.c %.cc,$(C_FILES))))
+lint: lint-quick $(patsubst %,tidy/%,$(filter-out $(UNBUILT_SOURCES),$(filter %.c %.cc,$(C_FILES))))
+
+lint-quick: $(VENV)/ready
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck .ci/run scripts/run scripts/test scripts/setup scripts/*-check completions/*.bash \
 	    scripts/package/wheel scripts/package/deb tests/fuzz/run

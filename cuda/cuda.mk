@@ -17,7 +17,7 @@ CUDA_BUILD ?= build/cuda
 
 CUDA_SOURCES := $(wildcard cuda/*.cu cuda/*.cuh src/scalar/*.h src/scalar/math/*.h) \
                 src/bytecode/launch.h src/bytecode/core.h src/bytecode/product_launch.h \
-                src/gpu/numeric_launch.h src/matrix/step.h \
+                src/bytecode/direct_launch.h src/gpu/numeric_launch.h src/matrix/step.h \
                 $(wildcard src/matrix/steps/*.h src/fourier/*.h)
 # Only a warning tells that device code calls a host function, and the call then does nothing.
 NVCC_OPTIONS := -std=c++17 -Isrc --fmad=false --ftz=false --prec-div=true --prec-sqrt=true \

@@ -1,11 +1,15 @@
 /* The interpreter: each block runs a launch's steps on its own tile. Blocks share nothing but the
  * word of flags. */
 #include "apply.cuh"
+#include "direct_chain.cuh"
+#include "direct_fold.cuh"
+#include "direct_softmax.cuh"
 #include "factorise.cuh"
 #include "fold.cuh"
 #include "map.cuh"
 #include "move.cuh"
 #include "multiply.cuh"
+#include "multiply_broadly.cuh"
 #include "transform.cuh"
 
 INLINE unsigned smaller(unsigned a, unsigned b)

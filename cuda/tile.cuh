@@ -31,6 +31,11 @@ template <class T> INLINE T *value_at(unsigned offset)
     return reinterpret_cast<T *>(arena + offset);
 }
 
+INLINE unsigned left_after(unsigned length, unsigned done)
+{
+    return done < length ? length - done : 0;
+}
+
 /* Division by multiplying: exact while dividend times divisor is below 2^31, as within a tile. */
 struct divisor {
     unsigned value, inverse;

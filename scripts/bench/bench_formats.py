@@ -26,7 +26,7 @@ def write_checkpoint(path: Path, scale: int) -> None:
 
 def write_gguf(path: Path, scale: int) -> None:
     blocks = np.random.default_rng(0).integers(0, 256, (ROWS * scale, 31, 144), np.uint8)
-    blocks[..., :4] = np.float16([0.01, 0.02]).view(np.uint8)
+    blocks[..., :4] = np.array([0.01, 0.02], np.float16).view(np.uint8)
     writer = gguf.GGUFWriter(path, "bench")
     writer.add_tensor(
         "w", blocks.reshape(len(blocks), -1), raw_dtype=gguf.GGMLQuantizationType.Q4_K

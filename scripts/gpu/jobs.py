@@ -14,9 +14,15 @@ INPUTS = {
     "q": "rng.standard_normal(points, np.float32)",
     "s": "rng.standard_normal(points // 2)",
     "t": "rng.standard_normal(points // 2)",
+    "matrix": "rng.standard_normal((order, order)) + order**0.5 * 2 * np.eye(order)",
+    "batch": "rng.standard_normal((10 * points, 3, 3)) + 9 * np.eye(3)",
+    "hidden": "rng.standard_normal((tokens, 64 * heads), np.float32)",
+    "weights": "rng.standard_normal((layers, 12, 64 * heads, 64 * heads), np.float32) / 50",
 }
-FULL_EXTENTS = {"rows": 8003, "columns": 7999, "points": 100_000}
-SMALL_EXTENTS = {"rows": 83, "columns": 799, "points": 1500}
+FULL_EXTENTS = {"rows": 8003, "columns": 7999, "points": 100_000, "order": 2000}
+FULL_EXTENTS |= {"tokens": 1021, "heads": 11, "layers": 10}
+SMALL_EXTENTS = {"rows": 83, "columns": 799, "points": 1500, "order": 70}
+SMALL_EXTENTS |= {"tokens": 13, "heads": 2, "layers": 2}
 
 # `xp` is the library. Inputs are mapped, which spares a copy on their way to the device.
 SCRIPTS = {
@@ -78,6 +84,32 @@ SOFTMAX = {
     "result /= result.sum(-1, keepdims=True)",
 }
 
+# A layer's weights are twelve squares: q, k, v, the output, and four each way for the perceptron.
+TRANSFORMER = """\
+{names}
+h = hidden
+d = h.shape[1]
+for w in weights:
+    n = F.layer_norm(h, (d,))
+    q, k, v = [(n @ w[i]).reshape(len(h), -1, 64).swapaxes(0, 1)[None] for i in range(3)]
+    a = F.scaled_dot_product_attention(q, k, v, is_causal=True)[0]
+    h = h + a.swapaxes(0, 1).reshape(h.shape) @ w[3]
+    h = h + F.gelu(F.layer_norm(h, (d,)) @ w[4:8].reshape(d, -1)) @ w[8:].reshape(-1, d)
+{result}h"""
+
+
+def transformer() -> Job:
+    """CuPy has no layers."""
+    program = TRANSFORMER.format(names="", result="").replace("F.", "")
+    work = TRANSFORMER.format(names="F = xp.nn.functional", result="result = ")
+    return Job("transformer", "hidden weights", program, {"PyTorch": work}, 1e-4)
+
+
+def numeric(name: str, inputs: str, formula: str, tolerance: float = 1e-5) -> Job:
+    work = both("result = " + formula.format(xp="xp."))
+    return Job(name, inputs, formula.format(xp="np."), work, tolerance)
+
+
 JOBS = (
     Job("start-up", "tiny", "tiny + 1", both("result = tiny + 1")),
     Job("sum", "near1", "sum(near1)", both("result = near1.sum()"), 1e-3),
@@ -89,4 +121,10 @@ JOBS = (
     chain(steps=24),
     pairwise("pairwise Gaussian, float32", "p", "q", "{xp}exp(-d * d)"),
     pairwise("pairwise wave, float64", "s", "t", "{xp}cos(3 * d) / {xp}sqrt(1 + d * d)"),
+    numeric("product, float32", "a b", "a @ b.T", 1e-4),
+    transformer(),
+    numeric("spectra of rows", "a", "{xp}abs({xp}fft.rfft(a[:, :4096]))"),
+    numeric("fft2", "matrix", "{xp}fft.fft2(matrix)", 1e-12),
+    numeric("solve", "matrix", "{xp}linalg.solve(matrix, matrix.T)", 1e-10),
+    numeric("inverses of 3 x 3", "batch", "{xp}linalg.inv(batch)", 1e-10),
 )

@@ -4,7 +4,7 @@ parts:
   probe      the driver behaves as the driver double assumes
   sweep      every operation, dtype and kind of shape gives the CPU's bytes and warnings
   sanitizer  compute-sanitizer's four tools find nothing
-  kernels    bandwidth on resident data, beside a device-to-device copy
+  kernels    bandwidth on resident data, beside a device-to-device copy; a product beside cuBLAS
   processes  whole processes, beside the CPU executor, PyTorch and CuPy
 
 The exit status is 1 if a check failed, and 2 if none could start. No time fails a check.
@@ -13,6 +13,7 @@ The exit status is 1 if a check failed, and 2 if none could start. No time fails
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -34,6 +35,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PASSED, FAILED, SKIPPED = "passed", "FAILED", "skipped"
 REHEARSAL = "This is a rehearsal, not a GPU run: it says nothing about any GPU."
 DEVICES_SECONDS = 20
+CUBLAS_SECONDS = 20
 NAMES_SHOWN = 8
 
 
@@ -69,11 +71,15 @@ def built(build: Path, name: str) -> Path:
 
 
 def run_program(setting: Setting, name: str, *arguments: str) -> Outcome:
+    """The detail of a program that passes is its last line."""
     if setting.options.device == "cpu":
         return Outcome(SKIPPED, "it needs a driver")
     ending = run_process([str(built(setting.options.build, name)), *arguments], setting.seconds)
-    print(ending.stdout.decode(errors="replace") + ending.stderr, end="")
-    return Outcome(PASSED, name) if ending.status == 0 else Outcome(FAILED, f"{name}: {ending}")
+    text = ending.stdout.decode(errors="replace")
+    print(text + ending.stderr, end="")
+    if ending.status != 0:
+        return Outcome(FAILED, f"{name}: {ending}")
+    return Outcome(PASSED, text.strip().rpartition("\n")[2])
 
 
 def report(verdicts: Iterable[Verdict]) -> Outcome:
@@ -108,15 +114,39 @@ def sanitizer_part(setting: Setting) -> Outcome:
 
 def kernels_part(setting: Setting) -> Outcome:
     mebibytes = [] if setting.options.size == FULL.name else ["1"]
-    return run_program(setting, "gpu-bandwidth", *mebibytes)
+    outcome = run_program(setting, "gpu-bandwidth", *mebibytes)
+    product = re.search(r"order (\d+): (\S+) GFLOP/s", outcome.detail)
+    if not product or "PyTorch" not in chosen_peers(setting.options):
+        return outcome
+    script, device = Path(__file__).with_name("cublas.py"), torch_device(setting.options)
+    ending = run_process([sys.executable, str(script), device, product[1]], CUBLAS_SECONDS)
+    if ending.status != 0:
+        return Outcome(FAILED, f"{script.name}: {ending}")
+    share = float(product[2]) / float(ending.stdout)
+    return Outcome(PASSED, f"{outcome.detail}, {share:.0%} of PyTorch's on {device}")
+
+
+def chosen_peers(options: argparse.Namespace) -> list[str]:
+    return [x for x in MODULES if MODULES[x] not in options.without and is_installed(x)]
+
+
+def torch_device(options: argparse.Namespace) -> str:
+    on_cpu = options.rehearse or options.device == "cpu"
+    return "cpu" if on_cpu else options.device.replace("gpu", "cuda")
 
 
 def processes_part(setting: Setting) -> Outcome:
     options = setting.options
-    peers = [x for x in MODULES if MODULES[x] not in options.without and is_installed(x)]
+    peers = chosen_peers(options)
     if not (jobs := [job for job in JOBS if is_chosen(job.name, options.job)]):
         return Outcome(FAILED, "no job has such a name")
-    race = Race(setting.binary, options.device, peers, setting.folder, setting.seconds)
+    race = Race(
+        setting.binary,
+        (options.device, torch_device(options)),
+        peers,
+        setting.folder,
+        setting.seconds,
+    )
     race.write_inputs(jobs, FULL_EXTENTS if options.size == FULL.name else SMALL_EXTENTS)
     race.print_table(jobs, options.rounds, options.patience)
     for problem in race.problems:
@@ -129,13 +159,13 @@ def processes_part(setting: Setting) -> Outcome:
     return Outcome(FAILED if race.problems else PASSED, "; ".join(notes))
 
 
-# With the most seconds that each may take. They come to less than ten minutes.
+# With the most seconds that each may take. With CUBLAS_SECONDS they come to less than ten minutes.
 PARTS: dict[str, tuple[Callable[[Setting], Outcome], float]] = {
-    "probe": (lambda setting: run_program(setting, "gpu-probe"), 30),
+    "probe": (lambda setting: run_program(setting, "gpu-probe"), 15),
     "sweep": (sweep_part, 150),
     "sanitizer": (sanitizer_part, 100),
     "kernels": (kernels_part, 50),
-    "processes": (processes_part, 230),
+    "processes": (processes_part, 255),
 }
 
 

@@ -49,7 +49,7 @@ def peer_difference(ours: Path, theirs: Path, tolerance: float) -> str:
     wanted, got = np.load(ours, mmap_mode="r"), np.load(theirs, mmap_mode="r")
     if (got.dtype, got.shape) != (wanted.dtype, wanted.shape):
         return f"gives {got.dtype} {got.shape}, and tensq {wanted.dtype} {wanted.shape}"
-    bound = tolerance * max(wanted.max(), -wanted.min())
+    bound = tolerance * np.abs(wanted).max()
     strays = got.size - np.count_nonzero(np.abs(got - wanted) <= bound)
     if strays > STRAYS * got.size:
         return f"is over {bound:.3g} from tensq in {strays} of {got.size} elements"
@@ -62,9 +62,15 @@ def print_row(cells: Sequence[str]) -> None:
 
 class Race:
     def __init__(
-        self, binary: Path, device: str, peers: Sequence[str], folder: Path, seconds: float
+        self,
+        binary: Path,
+        devices: tuple[str, str],
+        peers: Sequence[str],
+        folder: Path,
+        seconds: float,
     ) -> None:
-        self.binary, self.device, self.peers = binary, device, peers
+        """The devices are ours and PyTorch's."""
+        self.binary, (self.device, self.torch_device), self.peers = binary, devices, peers
         self.data = folder / "processes"
         self.data.mkdir(exist_ok=True)
         self.deadline = time.monotonic() + seconds
@@ -85,9 +91,9 @@ class Race:
         devices = zip(OURS, (self.device, "cpu", "auto"), strict=True)
         commands = {name: [*ours, "--device", device] for name, device in devices}
         number = self.device.partition(":")[2] or "0"
-        for peer in self.peers:
+        for peer in (x for x in self.peers if x in job.work):
             script = SCRIPTS[peer].format(
-                device="cpu" if self.device == "cpu" else f"cuda:{number}",
+                device=self.torch_device,
                 number=number,
                 loads="\n".join(f"{x} = load('../{x}.npy')" for x in names),
                 work=job.work[peer],
@@ -132,10 +138,12 @@ class Race:
                     shutil.rmtree(each.folder)
         self.problems += [f"{job.name}: {x.name} {x.problem}" for x in contenders if x.problem]
         medians = {x.name: statistics.median(x.seconds) for x in contenders if not x.problem}
-        cells = [each.cell(rounds) for each in contenders]
+        times = {each.name: each.cell(rounds) for each in contenders}
+        cells = [times.get(name, "") for name in (*OURS, *self.peers)]
         ratios = {name: medians[name] / medians[TESTED] for name in medians if TESTED in medians}
-        if self.peers and all(peer in ratios for peer in self.peers):
-            self.ratios.append(min(ratios[peer] for peer in self.peers))
+        rivals = [peer for peer in self.peers if peer in job.work]
+        if rivals and all(peer in ratios for peer in rivals):
+            self.ratios.append(min(ratios[peer] for peer in rivals))
         others = ("tensq cpu", *self.peers)
         return [job.name, *cells, *(f"{ratios[x]:.2f}" if x in ratios else "" for x in others)]
 

@@ -10,6 +10,7 @@ from itertools import product
 
 from sweep import Sweep, Verdict
 from sweep_case import SMALL, ZERO_DIVISOR, Case
+from sweep_direct import sanitized_direct_case
 from sweep_lists import sanitized_list_case
 from sweep_products import sanitized_product_case
 from sweep_shapes import Cutter, large_programs, sampler, shared_stages, some, tiny_tasks
@@ -41,6 +42,7 @@ def sanitizer_cases() -> list[Case]:
         Case("tiny tasks", some(tiny_tasks(cut), 6), plan="tiny"),
         sanitized_list_case(),
         sanitized_product_case(cut),
+        sanitized_direct_case(cut),
     ]
 
 

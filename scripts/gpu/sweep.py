@@ -15,6 +15,7 @@ import numpy as np
 from child import Ending, run_process
 from sweep_case import Case, Size
 from sweep_data import INPUT_NAME, make_input
+from sweep_direct import direct_cases
 from sweep_lists import list_cases
 from sweep_numerics import numeric_cases
 from sweep_order import order_cases
@@ -40,7 +41,7 @@ class Verdict:
 def all_cases(size: Size) -> list[Case]:
     """The slowest come first."""
     large = [*shape_cases(size), *list_cases(size), *selection_cases(size), *order_cases(size)]
-    large += [*stage_cases(size), *numeric_cases(size)]
+    large += [*stage_cases(size), *numeric_cases(size), *direct_cases(size)]
     return [*large, *product_cases(size), *value_cases(), silent_case(), *warning_cases(size)]
 
 

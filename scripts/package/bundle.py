@@ -42,7 +42,7 @@ def newest_glibc(paths: list[Path]) -> tuple[int, int]:
 
 
 def packages_by_file(tools: Path) -> dict[str, Package]:
-    owners = {}
+    owners: dict[str, Package] = {}
     for path in tools.glob("conda-meta/*.json"):
         meta = json.loads(path.read_text())
         description = f"{meta['name']} {meta['version']}: {meta['license']}; conda-forge's build"

@@ -11,17 +11,26 @@
 #ifndef TENSQ_BYTECODE_LAUNCH_H
 #define TENSQ_BYTECODE_LAUNCH_H
 
+#include "bytecode/direct_launch.h"
 #include "bytecode/product_launch.h"
 #include "scalar/accumulate.h"
 #include "scalar/ops.h"
 #include "scalar/reducers.h"
 
 /* Calls X(name, the struct that it takes). The last two are in gpu/numeric_launch.h. */
-#define EACH_GPU_KERNEL(X)            \
-    X(tensq_interpret, launch)        \
-    X(tensq_apply, batch_launch)      \
-    X(tensq_multiply, product_launch) \
-    X(tensq_factorise, matrix_launch) X(tensq_transform, transform_launch)
+/* clang-format off */
+#define EACH_GPU_KERNEL(X)                    \
+    X(tensq_interpret, launch)                \
+    X(tensq_fold, launch)                     \
+    X(tensq_fold_large, launch)               \
+    X(tensq_softmax, launch)                  \
+    X(tensq_chain, chain_launch)              \
+    X(tensq_apply, batch_launch)              \
+    X(tensq_multiply, product_launch)         \
+    X(tensq_multiply_broadly, product_launch) \
+    X(tensq_factorise, matrix_launch)         \
+    X(tensq_transform, transform_launch)
+/* clang-format on */
 
 enum {
     PACK_SIZE = 16,            /* bytes of the widest access; values start at multiples of it */
@@ -86,6 +95,12 @@ struct launch {
     uint32_t first_narrow_row;
     uint32_t word_pitch[2]; /* for a step that is not narrow, and for one that is */
     bool kept_across;       /* the kept points are the columns */
+    uint16_t routine;       /* of a direct fold, by the dtype loaded; of a softmax, that dtype */
+};
+
+struct chain_launch {
+    struct launch plane;
+    struct half_chain chain;
 };
 
 enum { SHORT_LIST = FOLD_FAN * FOLD_FAN };

@@ -13,8 +13,10 @@ enum {
     TILE_THREADS_ACROSS = 16,
     FLOAT_SQUARE = 4,
     EXACT_SQUARE = 2,
-    TILE_TERMS = 32, /* in shared memory at a time */
-    TILE_PADDING = 4 /* factors after each term's, which spread the terms over the banks */
+    BROAD_SQUARE = 8,
+    TILE_TERMS = 32,  /* in shared memory at a time */
+    BROAD_TERMS = 16, /* in each of the two buffers of tensq_multiply_broadly */
+    TILE_PADDING = 4  /* factors after each term's, which spread the terms over the banks */
 };
 
 /* Strides count elements. */

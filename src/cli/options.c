@@ -111,7 +111,9 @@ static bool set_test_plan(struct options *options, const char *value, struct err
     if (tiny)
         options->plan =
             (struct plan_options){!unfused, TINY_BUFFER, TINY_ROW, TINY_TEMPORARY, .spills = true};
-    return unfused || tiny || error_set(err, "it must name unfused, tiny or both, not '%s'", value);
+    options->plan.is_apart = strstr(value, "apart");
+    return unfused || tiny || options->plan.is_apart ||
+           error_set(err, "it must name unfused, tiny or apart, not '%s'", value);
 }
 
 static const struct option table[] = {

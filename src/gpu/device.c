@@ -54,6 +54,11 @@ static bool load_kernels(struct device *device, struct error *err)
         driver_function *function;
         const char *name;
     } kernels[] = {{&device->interpreter, "tensq_interpret"},
+                   {&device->folder, "tensq_fold"},
+                   {&device->large_folder, "tensq_fold_large"},
+                   {&device->softmaxer, "tensq_softmax"},
+                   {&device->chainer, "tensq_chain"},
+                   {&device->broad_multiplier, "tensq_multiply_broadly"},
                    {&device->applier, "tensq_apply"},
                    {&device->multiplier, "tensq_multiply"},
                    {&device->factoriser, "tensq_factorise"},

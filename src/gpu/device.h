@@ -20,7 +20,8 @@ struct device {
     int handle;
     driver_context context;
     driver_module module;
-    driver_function interpreter, applier, multiplier, factoriser, transformer;
+    driver_function interpreter, folder, large_folder, softmaxer, chainer, applier;
+    driver_function multiplier, broad_multiplier, factoriser, transformer;
 };
 
 /* Opens the driver. It is an error if this build has no kernels, or there is no device. */

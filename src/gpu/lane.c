@@ -60,9 +60,10 @@ static bool open_orders(struct gpu_lane *lane, int rank, struct error *err)
                    lane->axes_at + routes * (size_t)rank * sizeof(struct route_axis), err))
         return false;
     char *at = lane->orders.host;
-    for (int i = 0; i < schedule->pass_count; i++)
-        at = mempcpy(at, schedule->passes[i].steps,
-                     (size_t)schedule->passes[i].step_count * sizeof(struct launch_step));
+    for (const struct pass *pass = schedule->passes; pass < schedule->passes + schedule->pass_count;
+         pass++)
+        if (pass->steps)
+            at = mempcpy(at, pass->steps, (size_t)pass->step_count * sizeof *pass->steps);
     return true;
 }
 

@@ -98,7 +98,8 @@ size_t orders_write(struct gpu_lane *lane, const struct task *task)
                             .axes = device + lane->axes_at,
                             .flags = device + lane->flags_at,
                             .step_count = (uint32_t)pass->step_count,
-                            .word_pitch = {pass->word_pitch[0], pass->word_pitch[1]}};
+                            .word_pitch = {pass->word_pitch[0], pass->word_pitch[1]},
+                            .routine = pass->routine};
         (pass->kind == PASS_NARROW ? bind_narrow : bind_folding)(&b, pass, &lane->launches[i]);
         steps += (size_t)pass->step_count * sizeof(struct launch_step);
     }

@@ -63,11 +63,16 @@ static bool start(struct gpu_lane *lane, const struct task *task, struct error *
                              size_divide_up(launch.matrices * rows * columns, SINGLE_THREADS),
                              SINGLE_THREADS, 0, lane->stream, &launch, err);
     enum dtype dtype = lane->product->arithmetic;
-    int64_t length = TILE_THREADS_ACROSS * (dtype_is_integer(dtype) ? EXACT_SQUARE : FLOAT_SQUARE);
+    bool is_broad = dtype == DTYPE_F32 && launch.dtypes[PRODUCT_LEFT] == dtype &&
+                    launch.dtypes[PRODUCT_RIGHT] == dtype &&
+                    launch.dtypes[PRODUCT_STORE] == dtype &&
+                    size_min(rows, columns) >= TILE_THREADS_ACROSS * BROAD_SQUARE;
+    int square = is_broad ? BROAD_SQUARE : dtype_is_integer(dtype) ? EXACT_SQUARE : FLOAT_SQUARE;
+    int64_t length = TILE_THREADS_ACROSS * square, terms = is_broad ? 2 * BROAD_TERMS : TILE_TERMS;
     int64_t tiles =
         launch.matrices * size_divide_up(rows, length) * size_divide_up(columns, length);
-    int64_t factors = PRODUCT_SIDES * TILE_TERMS * (length + TILE_PADDING);
-    return device_launch(device, device->multiplier, tiles,
+    int64_t factors = PRODUCT_SIDES * terms * (length + TILE_PADDING);
+    return device_launch(device, is_broad ? device->broad_multiplier : device->multiplier, tiles,
                          TILE_THREADS_ACROSS * TILE_THREADS_ACROSS,
                          factors * (int64_t)dtype_size(dtype), lane->stream, &launch, err);
 }

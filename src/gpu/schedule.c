@@ -2,6 +2,7 @@
 #include "gpu/schedule.h"
 
 #include "base/sizes.h"
+#include "gpu/direct.h"
 #include "gpu/steps.h"
 
 enum {
@@ -19,6 +20,7 @@ struct schedule_builder {
     struct arena *arena;
     int64_t kept, reduced;
     bool kept_across;
+    struct pass fold; /* phase 1, if its kernel is the direct one */
     struct error *err;
 };
 
@@ -119,8 +121,10 @@ static bool add_wide_phase(struct schedule_builder *b, int phase, int64_t *rows)
 {
     struct schedule *schedule = b->schedule;
     int before = schedule->pass_count;
-    if (!add_pass(b, (struct pass){PASS_WIDE, phase, phase, .kept_across = b->kept_across},
-                  b->reduced))
+    if (phase == 1 && b->fold.kernel == KERNEL_FOLD)
+        schedule->passes[schedule->pass_count++] = b->fold;
+    else if (!add_pass(b, (struct pass){PASS_WIDE, phase, phase, .kept_across = b->kept_across},
+                       b->reduced))
         return false;
     if (schedule->pass_count == before || !schedule->passes[before].leaves_states)
         return true;
@@ -145,6 +149,31 @@ static bool add_phases(struct schedule_builder *b, int last_phase)
             return false;
     b->schedule->states = reserve_scratch(b->schedule, rows * b->schedule->state_words * b->kept *
                                                            (int64_t)sizeof(uint64_t));
+    return true;
+}
+
+static bool add_folding(struct schedule_builder *b, const struct workload *workload, int last_phase)
+{
+    struct pass direct = {PASS_WIDE, .kept_across = b->kept_across};
+    if (!(direct.endpoints =
+              arena_alloc(b->arena, DIRECT_ENDPOINTS_MAX, sizeof *direct.endpoints, b->err)))
+        return false;
+    if (direct_find_fold(&direct, workload))
+        b->fold = direct;
+    else if (direct_find_softmax(&direct, workload))
+        b->schedule->passes[b->schedule->pass_count++] = direct;
+    else if (!workload->splits && !try_whole_rows(b, last_phase))
+        return false;
+    return b->schedule->pass_count > 0 || add_phases(b, last_phase);
+}
+
+static bool add_map(struct schedule_builder *b, int last_phase)
+{
+    struct half_chain *chain = arena_alloc(b->arena, 1, sizeof *chain, b->err);
+    if (!chain || !add_phases(b, last_phase))
+        return false;
+    if (last_phase == 0 && direct_find_chain(chain, b->schedule->passes, b->schedule->program))
+        b->schedule->passes->chain = chain;
     return true;
 }
 
@@ -181,7 +210,5 @@ bool schedule_build(struct schedule *schedule, struct arena *arena, const struct
     struct schedule_builder b = {schedule, arena, box_count(box, false), box_count(box, true),
                                  .err = err};
     b.kept_across = workload->kept_inside && b.kept > 1;
-    if (box->reduced && !workload->splits && !try_whole_rows(&b, last_phase))
-        return false;
-    return schedule->pass_count > 0 || add_phases(&b, last_phase);
+    return box->reduced ? add_folding(&b, workload, last_phase) : add_map(&b, last_phase);
 }

@@ -25,11 +25,18 @@ enum pass_kind {
     PASS_MERGING /* for the wide pass before it; its reduced side is rows of states */
 };
 
+enum pass_kernel { KERNEL_INTERPRETER, KERNEL_FOLD, KERNEL_SOFTMAX };
+
 struct pass {
     enum pass_kind kind;
     int first_phase, last_phase;
     bool kept_across;
     int64_t tile_kept, tile_reduced; /* the most points of a tile */
+
+    enum pass_kernel kernel; /* the direct ones have endpoints, but no steps */
+    uint16_t routine;        /* for those, as in struct launch */
+    const struct half_chain
+        *chain; /* that stands in for the steps where a task suits it, or NULL */
 
     /* Filled in with the steps. */
     struct launch_step *steps;

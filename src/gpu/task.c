@@ -3,9 +3,8 @@
 
 #include "base/sizes.h"
 #include "gpu/orders.h"
+#include "gpu/pass.h"
 #include "gpu/transfer.h"
-
-enum { WARP_THREADS = 32, BLOCK_THREADS = 128, POINTS_PER_THREAD = 8 };
 
 static bool send_loads(struct gpu_lane *lane, const struct task *task, struct error *err)
 {
@@ -38,18 +37,6 @@ static bool fetch_stores(struct gpu_lane *lane, const struct task *task, struct 
     return true;
 }
 
-static bool start(struct gpu_lane *lane, const struct pass *pass, struct launch launch,
-                  struct error *err)
-{
-    launch.tiles_across = (uint32_t)size_divide_up(launch.width, launch.tile_width);
-    int64_t tiles = launch.tiles_across * size_divide_up(launch.height, launch.tile_height);
-    int64_t warps = launch.tile_height * launch.tile_width / (POINTS_PER_THREAD * WARP_THREADS);
-    int64_t threads = size_clamp(warps * WARP_THREADS, WARP_THREADS, BLOCK_THREADS);
-    const struct device *device = lane->pool->device;
-    return device_launch(device, device->interpreter, tiles, threads, pass->arena_size,
-                         lane->stream, &launch, err);
-}
-
 /* Runs a wide pass on `length` reduced points from number `first` on, and then merges the rows of
  * states that it leaves, each level after the one before, into row 0. */
 static bool run_wide(struct gpu_lane *lane, int index, int64_t first, int64_t length,
@@ -62,7 +49,7 @@ static bool run_wide(struct gpu_lane *lane, int index, int64_t first, int64_t le
         *(pass->kept_across ? &launch.first_row : &launch.first_column) = (uint32_t)first;
         *(pass->kept_across ? &launch.height : &launch.width) = (uint32_t)length;
         launch.first_narrow_row = rows > 1 ? (uint32_t)free_row : 0;
-        if (!start(lane, pass, launch, err))
+        if (!pass_start(lane, pass, launch, err))
             return false;
         if (rows == 1 || !pass->leaves_states)
             return true;
@@ -104,7 +91,7 @@ static bool run_passes(struct gpu_lane *lane, const struct task *task, struct er
     for (int i = 0; sound && i < lane->schedule.pass_count; i++) {
         const struct pass *pass = &lane->schedule.passes[i];
         if (pass->kind == PASS_NARROW) {
-            sound = start(lane, pass, lane->launches[i], err);
+            sound = pass_start(lane, pass, lane->launches[i], err);
         } else if (pass->kind == PASS_MERGING) {
             continue;
         } else if (task->kind == TASK_WHOLE) {

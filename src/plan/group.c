@@ -112,7 +112,7 @@ bool group_gather(struct planner *planner, struct target *first, struct group *g
     struct group all = *group;
     if (!fuse_group(planner, group))
         return false;
-    if (!planner->context.options->fuse || keeps_apart(first))
+    if (!planner->context.options->fuse || planner->context.options->is_apart || keeps_apart(first))
         return true;
     for (struct target *target;
          all.count < PROGRAM_STORES_MAX && (target = queue_pop(&planner->waiting));)

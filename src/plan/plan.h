@@ -20,6 +20,7 @@ struct plan_options {
     int64_t cache_size;  /* bytes of a temporary that stays in the last cache */
     bool spills;         /* larger ones are files, even if memory has room */
     int64_t device_size; /* bytes of memory on the executor's device, or 0 if it has none */
+    bool is_apart;       /* each result has a stage of its own */
 };
 
 struct plan {

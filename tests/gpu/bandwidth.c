@@ -1,7 +1,7 @@
 /* gpu-bandwidth [MEBIBYTES [WORD]]: times programs whose inputs and result lie on the GPU, beside a
  * device-to-device copy. Each time is the host's, around all the stages with their launches and
  * waits. A program is credited with reading each input once and writing its result. WORD picks the
- * programs that contain it. */
+ * programs that contain it. Last comes a product, with its rate of arithmetic. */
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +14,7 @@
 #include "value/convert.h"
 
 enum { INPUTS = 3, ROUNDS = 7, THREADS = 4, DEFAULT_MEBIBYTES = 4096, DEVICE_SHARE = 16 };
+enum { PRODUCT_ORDER_MAX = 8192 };
 
 static const struct job {
     enum dtype dtype;
@@ -204,6 +205,27 @@ static bool time_job(struct bench *bench, const struct job *job, driver_stream s
     return fflush(stdout) == 0;
 }
 
+static bool time_product(struct bench *bench)
+{
+    int order = PRODUCT_ORDER_MAX;
+    while ((size_t)order * (size_t)order * sizeof(float) > bench->size)
+        order /= 2;
+    char program[128];
+    snprintf(program, sizeof program, "n = %d; x[:n * n].reshape(n, n) @ y[:n * n].reshape(n, n)",
+             order);
+    double times[ROUNDS], written;
+    if (!fill_inputs(bench, DTYPE_F32))
+        return false;
+    for (int round = 0; round < ROUNDS; round++) {
+        if (!run_program(bench, DTYPE_F32, program, bench->buffers[INPUTS], &written))
+            return false;
+        times[round] = bench->seconds;
+    }
+    printf("f32  x @ y of order %d: %.4g GFLOP/s\n", order,
+           2e-9 * order * order * order / median(times));
+    return fflush(stdout) == 0;
+}
+
 static bool time_jobs(struct bench *bench, const char *word, driver_stream stream)
 {
     printf("%s, inputs of %zu MiB, median of %d\n%-35s %8s %7s %7s %6s\n", bench->gpu->name,
@@ -217,7 +239,7 @@ static bool time_jobs(struct bench *bench, const char *word, driver_stream strea
             return false;
         filled = job->dtype;
     }
-    return true;
+    return !strstr("x @ y", word) || time_product(bench);
 }
 
 static bool run_bench(struct bench *bench, long mebibytes, const char *word)

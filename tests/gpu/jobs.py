@@ -8,6 +8,7 @@ JOBS = {
     "column_variance": "var(x, axis=0)",
     "row_product": "prod(x, axis=1)",
     "softmax": "softmax(x)",
+    "short_softmax": "softmax(x[:, 1::5])",
     "temporaries": "(x - mean(x, axis=0)) / max(abs(x))",
     "joined": "concat([x * 2, x[::-1]]).T + 1",
     "shape_from_values": "arange(count_nonzero(x > 2)) * 2",
@@ -15,6 +16,7 @@ JOBS = {
     "sorted_rows": "cumsum(sort(x), axis=1)",
     "tiles": "sum(tiles(x * 2, [7, 9]), axis=(2, 3))",
     "matmul": "x[:, :20].T @ x",
+    "broad_matmul": "x[:130] @ x[-140:].T",
     "transform": "rfft(x[:, :120], 120)",
     "solver": "solve(x[:, :225].reshape(-1, 9, 5, 5) + 9 * eye(5), x[:, :45].reshape(-1, 9, 5, 1))",
 }

@@ -144,6 +144,7 @@ def test_the_log_counts_what_happened(tmp_path):
         "downloaded": 1920,
         "peak_memory": 3 * 1920,
         "failed": "",
+        "kernels": " reverse",
     }
     assert (calls["cuMemAlloc_v2"], calls["cuLaunchKernel"], calls["cuDeviceGetName"]) == (3, 1, 0)
 

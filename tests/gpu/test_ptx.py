@@ -36,7 +36,11 @@ EXCUSES = [
         {"fma.rn.f32", "fma.rn.f64"},
         "scalar/division.h calls fma, on the CPU too",
     ),
-    ("tensq_multiply", {"fma.rn.f32", "fma.rn.f64"}, "scalar/product.h calls fma, on the CPU too"),
+    (
+        "tensq_multiply(_broadly)?",
+        {"fma.rn.f32", "fma.rn.f64"},
+        "scalar/product.h calls fma, on the CPU too",
+    ),
     (r"(real|complex)_steps\w+", {"fma.rn.f64"}, "matrix/steps/number.h calls fma, on the CPU too"),
 ]
 

@@ -1,5 +1,6 @@
 """The sweep of scripts/gpu-check at its small size, through the driver double."""
 
+import json
 import os
 import re
 import subprocess
@@ -58,6 +59,25 @@ def test_the_double_gives_the_bytes_and_warnings_of_the_cpu(case, tmp_path, monk
         case = replace(case, fields=case.fields[::SANITIZED_SHARE])
     (verdict,) = Sweep(BINARY, "gpu", SMALL, tmp_path, HANG_SECONDS).check_all([case], 1)
     assert not verdict.problems, "\n".join(verdict.problems)
+
+
+@pytest.mark.parametrize(
+    ("name", "kernels"),
+    [
+        ("direct folds", {"tensq_fold", "tensq_fold_large"}),
+        ("direct softmax", {"tensq_softmax"}),
+        ("direct chains", {"tensq_chain"}),
+        ("broad products", {"tensq_multiply_broadly"}),
+    ],
+)
+def test_the_direct_cases_reach_their_kernels(name, kernels, tmp_path, monkeypatch):
+    for variable, value in double_environment(log=tmp_path / "log").items():
+        monkeypatch.setenv(variable, value)
+    sweep = Sweep(BINARY, "gpu", SMALL, tmp_path, HANG_SECONDS)
+    (case,) = (replace(case, fields=case.fields[:9]) for case in CASES if case.name == name)
+    sweep.write_inputs([case])
+    assert sweep.ending(case, sweep.command("gpu")).status == 0
+    assert kernels <= set(json.loads((tmp_path / "log").read_text())["kernels"].split())
 
 
 def rows_of_tables(tables):

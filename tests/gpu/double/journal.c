@@ -19,6 +19,7 @@ static struct tally {
     size_t count;
 } tallies[] = {EACH_DOUBLE_CALL(TALLY){NULL, 0}};
 
+static uint64_t kernels_run; /* a bit for each of device_kernels */
 static size_t call_count;
 static const char *failed_call = "";
 
@@ -45,6 +46,12 @@ bool journal_count(const char *call)
     if (fails)
         failed_call = call;
     return fails;
+}
+
+void journal_count_launch(const struct kernel *kernel)
+{
+    totals.launches++;
+    kernels_run |= UINT64_C(1) << (kernel - device_kernels);
 }
 
 static void print_line(const char *format, va_list arguments)
@@ -95,6 +102,10 @@ void journal_write(void)
             failed_call);
     for (const struct tally *tally = tallies; tally->name; tally++)
         fprintf(log, "%s\"%s\": %zu", tally == tallies ? "" : ", ", tally->name, tally->count);
-    fputs("}}\n", log);
+    fputs("}, \"kernels\": \"", log);
+    for (int i = 0; device_kernels[i].name; i++)
+        if (kernels_run >> i & 1)
+            fprintf(log, " %s", device_kernels[i].name);
+    fputs("\"}\n", log);
     fclose(log);
 }

@@ -3,6 +3,7 @@
 #define TENSQ_DOUBLE_JOURNAL_H
 
 #include "calls.h"
+#include "device.h"
 
 /* The exit status of a process that leaked, or that the double could not serve. */
 enum { JOURNAL_EXIT_STATUS = 70 };
@@ -12,6 +13,8 @@ extern struct totals {
     size_t launches, uploaded, downloaded, peak_memory;
     int device; /* of the context last retained, or -1 */
 } totals;
+
+void journal_count_launch(const struct kernel *kernel);
 
 bool journal_knows(const char *call);
 

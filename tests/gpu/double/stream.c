@@ -90,7 +90,7 @@ static driver_result perform(const struct work *work)
     context_lock();
     if (fault || !work->grid.kernel)
         return fault;
-    totals.launches++;
+    journal_count_launch(work->grid.kernel);
     return allocation_check_margins(work->grid.kernel->name);
 }
 
