@@ -26,6 +26,7 @@ from bench_formats import FORMAT_WRITERS, format_jobs
 from bench_jobs import FINDINGS, FOUND, INPUTS, REPORT, REPORTED, Job, main_jobs
 from bench_models import DOWNLOADS, model_jobs, random_weights
 from bench_numerics import NUMERIC_INPUTS, numeric_jobs
+from bench_plain import plain_jobs
 from bench_programs import program_jobs
 from bench_tables import TABLE_WRITERS, table_jobs
 from huggingface_hub import hf_hub_download
@@ -274,7 +275,7 @@ def main() -> None:
     print_row(HEADER)
     print_row(["---", *["---:"] * (len(HEADER) - 1)])
     jobs = [*model_jobs(), *program_jobs(), *main_jobs(), *cliff_jobs(), *format_jobs()]
-    jobs += [*numeric_jobs(), *table_jobs()]
+    jobs += [*plain_jobs(), *numeric_jobs(), *table_jobs()]
     jobs = [job for job in jobs if re.search(options.k, job.name)]
     jobs = [job for job in jobs if options.scale == 1 or grows(job)]
     # The error of a peer's float32 sum or product grows with its length.

@@ -1,6 +1,6 @@
 """The benchmark's inputs and jobs. scripts/bench/bench.py runs them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 # Each input as a NumPy expression. `rows` and `columns` are not powers of two, and come to 256 MB
@@ -116,7 +116,8 @@ def reductions(file: str, suffix: str) -> list[Job]:
                 # The others add down a column in float32, which goes wrong at 2.5 GB.
                 peers["NumPy float64"] = f"result = np.{function}(x, 0, 'f8').astype('f4')"
             name = f"{function}, {label}{suffix}"
-            jobs.append(Job(name, None, call, {"x": file}, peers, tolerance=tolerance))
+            goal = 1 if name == "sum, axis 0" else None
+            jobs.append(Job(name, goal, call, {"x": file}, peers, tolerance=tolerance))
     return jobs
 
 
@@ -143,7 +144,7 @@ def shaped_jobs(short: bool) -> list[Job]:
         Job(f"remainder, float32{suffix}", None, remainder, floats, everyone("x % row")),
         Job(f"remainder, int64{suffix}", None, remainder, ints, everyone("x % row")),
         *reductions(f"near1{tag}.npy", suffix),
-        Job(f"softmax{suffix}", None, "softmax(x)", x, softmax, tolerance=1e-5),
+        Job(f"softmax{suffix}", None if short else 3, "softmax(x)", x, softmax, tolerance=1e-5),
         Job(f"transpose{suffix}", None, "x.T", x, transpose, streams=short),
     ]
 
@@ -210,6 +211,7 @@ def library_jobs() -> list[Job]:
     def job(name: str, program: str, file: str, work: str, torch: str) -> Job:
         return Job(name, None, program, {"x": file}, {"NumPy": work, "PyTorch": torch})
 
+    mask = "x[x > 0]"
     top = (
         "i = np.argpartition(x, -10)[:, -10:]; "
         "result = np.sort(np.take_along_axis(x, i, 1))[:, ::-1]"
@@ -236,7 +238,7 @@ def library_jobs() -> list[Job]:
             "result = np.cumsum(x, 1)",
             "result = x.cumsum(1)",
         ),
-        job("x[x > 0]", "x[x > 0]", "a.npy", "result = x[x > 0]", "result = x[x > 0]"),
+        replace(job(mask, mask, "a.npy", f"result = {mask}", f"result = {mask}"), goal=4),
     ]
 
 

@@ -45,10 +45,15 @@ bool program_stores(const struct program *program, int cell)
     return false;
 }
 
-/* Whether an instruction would make the same of int64 as of these elements. */
-static bool folds_as_int64(const struct instruction *use, enum dtype from, enum dtype to)
+/* Whether an instruction can take narrow elements in place of their cast. */
+static bool folds_narrow(const struct instruction *use, enum dtype from, enum dtype to)
 {
     if (use->kind != INSTRUCTION_REDUCE || use->reducer == REDUCE_PROD)
+        return false;
+    if (!dtype_is_integer(to))
+        return use->reducer == REDUCE_DEVIATION && from == DTYPE_F32;
+    if (dtype_is_signed(from) ? !dtype_is_signed(to)
+                              : !dtype_is_unsigned(from) && from != DTYPE_BOOL)
         return false;
     return use->reducer == REDUCE_SUM ? from != DTYPE_BOOL : to != DTYPE_U64;
 }
@@ -59,15 +64,12 @@ int program_widened_load(const struct program *program, const struct instruction
     const struct cell *to = &program->cells[cast->result];
     if (cast->kind != INSTRUCTION_MAP || cast->op != OP_CAST || from->kind != CELL_LOAD ||
         to->kind != CELL_TILE || !to->wide || program_stores(program, cast->result) ||
-        !dtype_is_integer(to->dtype) || dtype_size(from->dtype) >= dtype_size(to->dtype) ||
-        !(dtype_is_signed(from->dtype)
-              ? dtype_is_signed(to->dtype)
-              : dtype_is_unsigned(from->dtype) || from->dtype == DTYPE_BOOL))
+        dtype_size(from->dtype) >= dtype_size(to->dtype))
         return -1;
     const struct instruction *end = program->instructions + program->instruction_count;
     for (const struct instruction *use = cast + 1; use < end; use++)
         for (int i = 0; i < instruction_operand_count(use); i++)
-            if (use->operands[i] == cast->result && !folds_as_int64(use, from->dtype, to->dtype))
+            if (use->operands[i] == cast->result && !folds_narrow(use, from->dtype, to->dtype))
                 return -1;
     return cast->operands[0];
 }

@@ -66,8 +66,8 @@ int program_state_words(const struct program *program);
  * computed from the result of a reduction. */
 bool program_can_split(const struct program *program);
 
-/* If an instruction only widens a load of integers for sums, extremes and their places, the load's
- * cell, which an executor may fold instead, as int64; otherwise -1. */
+/* If an instruction only widens a load of integers for sums, extremes and their places, or of
+ * float32 for a variance: the load's cell, which an executor may fold instead. Otherwise -1. */
 int program_widened_load(const struct program *program, const struct instruction *cast);
 
 static inline bool program_store_is_wide(const struct program *program, int store)

@@ -13,7 +13,29 @@ struct planes {
 /* Returns the flags raised. The result overlaps no operand. */
 typedef unsigned map_kernel(struct planes result, const struct planes *operands, size_t count);
 
+/* A chain takes a strip of floats through several steps of arithmetic, in vector registers. */
+enum { CHAIN_STRIP_SIZE = 512 };
+
+enum chain_op {
+    CHAIN_ADD,
+    CHAIN_MULTIPLY,
+    CHAIN_SUBTRACT,
+    CHAIN_DIVIDE,
+    CHAIN_SUBTRACT_FROM,
+    CHAIN_DIVIDE_INTO
+};
+
+struct chain_step {
+    const char *operand;
+    size_t place_mask; /* 0 if the operand's first strip stands for all, and otherwise all ones */
+    enum chain_op op;
+};
+
+/* The first step only has an operand. `size` is whole strips. The result may be an operand. */
+typedef void chain_kernel(char *result, const struct chain_step *steps, int count, size_t size);
+
 struct map_kernels {
+    chain_kernel *chains[DTYPE_COUNT];
     map_kernel *ops[OP_COUNT][DTYPE_COUNT];
     map_kernel *casts[DTYPE_COUNT][DTYPE_COUNT]; /* to, from */
 };

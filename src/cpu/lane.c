@@ -3,6 +3,7 @@
 
 #include "base/budget.h"
 #include "base/sizes.h"
+#include "cpu/chain.h"
 #include "cpu/pack.h"
 #include "cpu/task.h"
 
@@ -137,6 +138,7 @@ bool cpu_lane_open(const struct kernels *kernels, const struct workload *workloa
     if (!room.base)
         return false;
     lay_out(&room, &model, &workload->largest);
+    chain_find_all((struct cpu_lane *)room.base);
     *lane = (struct lane *)room.base;
     return true;
 }

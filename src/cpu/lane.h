@@ -13,8 +13,10 @@ struct cell_binding {
     struct planes at;
     size_t step;       /* bytes an element in each plane, or 0 if every block uses the same room */
     struct planes own; /* the lane's room for it */
-    int load;    /* for a cell that need not be computed, the load that stands for it; or -1 */
-    bool packed; /* a load whose own room holds the previous task's elements */
+    int load;         /* for a cell that need not be computed, the load that stands for it; or -1 */
+    bool packed;      /* a load whose own room holds the previous task's elements */
+    int uses;         /* as an operand */
+    int chain_length; /* of the chain that starts with the instruction that computes it, or 0 */
 };
 
 struct cpu_lane {

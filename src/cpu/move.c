@@ -2,6 +2,7 @@
 #include "cpu/move.h"
 
 #include "base/sizes.h"
+#include "cpu/order_kernels.h"
 
 /* Copies `size` bytes from each pick. */
 SCALAR_INLINE void gather(const struct batch *batch, size_t element, int width, size_t size)
@@ -41,9 +42,14 @@ SCALAR_INLINE void put_value(char *to, const char *values, int64_t i, int64_t fi
 
 /* Every value is written, and only a picked one stays, which needs no branch. Only near the end of
  * the result could that write past it. */
-SCALAR_INLINE void filter(const struct batch *batch, const char *values, const uint8_t *truths,
+SCALAR_INLINE void filter(const struct core_call *call, const char *values, const uint8_t *truths,
                           size_t size)
 {
+    const struct batch *batch = call->batch;
+    const struct sort_kernels *sorts = call->kernels->sorts;
+    const struct key_kernels *vectors = size == sizeof(int32_t)   ? &sorts->narrow
+                                        : size == sizeof(int64_t) ? &sorts->wide
+                                                                  : NULL;
     const int64_t *offsets = batch->offsets, first = batch->first_value;
     const int64_t count = batch->extent.counts[BATCH_VALUES];
     const int64_t wanted = batch->extent.counts[BATCH_RESULT];
@@ -52,7 +58,9 @@ SCALAR_INLINE void filter(const struct batch *batch, const char *values, const u
         int64_t kept = offsets[run] - offsets[0], i = run * FILTER_RUN;
         if (offsets[run + 1] == offsets[run])
             continue;
-        if (kept + FILTER_RUN <= wanted) {
+        if (kept + FILTER_RUN <= wanted && values && vectors) {
+            vectors->filter(result + (size_t)kept * size, values + (size_t)i * size, truths + i);
+        } else if (kept + FILTER_RUN <= wanted) {
 #pragma GCC unroll 8
             for (int step = 0; step < FILTER_RUN; step++, kept += truths[i++])
                 put_value(result + (size_t)kept * size, values, i, first, size);
@@ -83,8 +91,10 @@ SCALAR_INLINE void repeat(const struct batch *batch, size_t size)
     }
 }
 
-SCALAR_INLINE void move_as(const struct core *core, const struct batch *batch, size_t size)
+SCALAR_INLINE void move_as(const struct core_call *call, size_t size)
 {
+    const struct core *core = call->core;
+    const struct batch *batch = call->batch;
     const char *values = batch->arrays[BATCH_VALUES];
     if (core->kind == CORE_GATHER)
         gather(batch, dtype_size(core->dtype), core->width, size);
@@ -93,7 +103,7 @@ SCALAR_INLINE void move_as(const struct core *core, const struct batch *batch, s
     else if (core->kind != CORE_FILTER)
         take(core, batch, size);
     else if (values)
-        filter(batch, values, batch->arrays[BATCH_PICKS], size);
+        filter(call, values, batch->arrays[BATCH_PICKS], size);
 }
 
 /* With a constant size each copy is one instruction. */
@@ -104,17 +114,17 @@ unsigned move_elements(const struct core_call *call)
     size_t element = dtype_size(core->dtype);
     size_t size = core->kind == CORE_GATHER ? (size_t)core->width * element : element;
     if (core->kind == CORE_LOCATE)
-        filter(batch, NULL, batch->arrays[BATCH_VALUES], sizeof(int64_t));
+        filter(call, NULL, batch->arrays[BATCH_VALUES], sizeof(int64_t));
     else if (size == sizeof(uint8_t))
-        move_as(core, batch, sizeof(uint8_t));
+        move_as(call, sizeof(uint8_t));
     else if (size == sizeof(uint16_t))
-        move_as(core, batch, sizeof(uint16_t));
+        move_as(call, sizeof(uint16_t));
     else if (size == sizeof(uint32_t))
-        move_as(core, batch, sizeof(uint32_t));
+        move_as(call, sizeof(uint32_t));
     else if (size == sizeof(uint64_t))
-        move_as(core, batch, sizeof(uint64_t));
+        move_as(call, sizeof(uint64_t));
     else if (size == DTYPE_MAX_SIZE)
-        move_as(core, batch, DTYPE_MAX_SIZE);
+        move_as(call, DTYPE_MAX_SIZE);
     else
         gather(batch, element, core->width, size);
     return 0;

@@ -21,6 +21,9 @@ struct key_kernels {
     void (*order)(const struct key_list *list, int64_t *positions);
     /* The same for the first `wanted`, which is at least 1. `positions` has room for all. */
     void (*order_first)(const struct key_list *list, size_t wanted, int64_t *positions);
+    /* Copies those of FILTER_RUN elements of a key's size that are picked, and perhaps others after
+     * them. `to` has room for all. */
+    void (*filter)(char *to, const char *from, const uint8_t *truths);
 };
 
 /* Keys and values of one size may share their memory. */

@@ -2,6 +2,7 @@
 #include "cpu/task.h"
 
 #include "cpu/bind.h"
+#include "cpu/chain.h"
 #include "cpu/pack.h"
 
 /* Writes elements `first` to `first + count` of a narrow plane, repeated to the wide order. */
@@ -78,8 +79,12 @@ static unsigned run_phase(struct cpu_lane *lane, const struct task *task, int *n
     unsigned flags = 0;
     for (size_t first = 0; first < total; first += lane->block) {
         size_t count = total - first < lane->block ? total - first : lane->block;
-        for (int i = begin; i < end; i++)
-            flags |= run_block(lane, &instructions[i], first, count);
+        for (int i = begin; i < end;) {
+            int chained = chain_run(lane, &instructions[i], first, count);
+            i += chained;
+            if (chained == 0)
+                flags |= run_block(lane, &instructions[i++], first, count);
+        }
     }
     return flags;
 }
@@ -117,9 +122,11 @@ static void fold(const struct cpu_lane *lane, const struct reduction *reduction,
     const struct cell_binding *wide = &lane->cells[operand];
     enum dtype dtype =
         dtype_real(lane->program->cells[wide->load < 0 ? operand : wide->load].dtype);
-    const struct fold_loops *loops =
-        &lane->kernels->quick_folds->of[reduction->instruction->reducer][dtype];
-    loops = loops->rows ? loops : &reduction->kernels->loops;
+    enum reducer reducer = reduction->instruction->reducer;
+    const struct fold_loops *loops = &lane->kernels->quick_folds->of[reducer][dtype];
+    if (!loops->rows)
+        loops = reducer == REDUCE_DEVIATION ? &lane->kernels->folds->of[reducer][dtype].loops
+                                            : &reduction->kernels->loops;
     states += reduction->offset;
     if (lane->kept_inside)
         loops->columns(states, binding_from(wide, first * lane->kept), lane->kept, length);

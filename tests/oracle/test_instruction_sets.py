@@ -9,7 +9,10 @@ from . import samples
 from .catalogue import binary_calls, reduction_calls, unary_calls
 from .command import ISAS, decode_npy
 from .compare import assert_same
-from .dtypes import ALL
+from .dtypes import ALL, F32, F64
+from .elementwise import canonical
+
+WIDE_FLOATS = (F32, F64)
 
 pytestmark = pytest.mark.cpu_only("a GPU has one instruction set")
 
@@ -51,3 +54,48 @@ def test_elementwise(tensq, dtype):
 def test_reductions(tensq, dtype):
     tensq.bind(x=samples.spiked(np.random.default_rng(2), dtype, (67, 131), 20))
     check(tensq, reduction_calls(dtype))
+
+
+@pytest.mark.parametrize("dtype", WIDE_FLOATS, ids=str)
+def test_chains_of_arithmetic(tensq, dtype):
+    rng = np.random.default_rng(3)
+    names = {name: samples.spiked(rng, dtype, (5, 1031), 300) for name in "xyz"}
+    names |= {"row": names["x"][1], "column": names["y"][:, :1]}
+    texts = ["(x * y + z) * (x * y + z)", "x * y + z * x", "(" * 40 + "x" + " * 0.5 - y)" * 40]
+    for _ in range(30):
+        text = "x"
+        for operator in rng.choice(list("+-*/"), rng.integers(2, 6)):
+            operands = rng.permutation([text, rng.choice([*names, "0.25", "3"])])
+            text = f"({operands[0]} {operator} {operands[1]})"
+        texts.append(text)
+    tensq.bind(**names)
+    for text in texts:
+        (data,) = check(tensq, [text])
+        with np.errstate(all="ignore"):
+            assert_same(decode_npy(data), canonical(eval(text, dict(names))), text)
+
+
+@pytest.mark.parametrize("dtype", WIDE_FLOATS, ids=str)
+def test_variances_of_long_rows(tensq, dtype):
+    rng = np.random.default_rng(4)
+    x = samples.spiked(rng, dtype, (61, 9001), 60)
+    x[0], x[1, ::2], x[2] = 0, -0.0, x[2] + 1000
+    x[3, 0], x[4, 1], x[5, 62:64] = np.inf, -np.inf, np.inf
+    tensq.bind(x=x)
+    lengths = (63, 64, 65, 128, 131, 144, 1000, 4096, 4097, 9001)
+    texts = [f"var(f64(x[:, :{length}]), 1)" for length in lengths] + ["var(f64(x), 0)"]
+    for text, data in zip(texts, check(tensq, texts), strict=True):
+        with np.errstate(all="ignore"):
+            wanted = eval(text, {"var": np.var, "f64": np.float64, "x": x})
+        usual = np.isfinite(wanted)
+        assert np.allclose(decode_npy(data)[usual], wanted[usual], 1e-12, 0), text
+    assert np.isnan(decode_npy(check(tensq, texts[-2:-1])[0])[3:6]).all()
+
+
+@pytest.mark.parametrize("dtype", WIDE_FLOATS, ids=str)
+@pytest.mark.parametrize("share", [0.002, 0.5, 0.998])
+def test_masks(tensq, dtype, share):
+    rng = np.random.default_rng(5)
+    x, mask = samples.moderate(rng, dtype, 200_003), rng.random(200_003) < share
+    tensq.bind(x=x, mask=mask)
+    assert_same(decode_npy(check(tensq, ["x[mask]"])[0]), x[mask], "x[mask]")

@@ -5,6 +5,7 @@
 
 #ifdef __AVX2__
 #include "cpu/kernels/float_tree.h"
+#include "cpu/kernels/moment_tree.h"
 #endif
 
 enum {
@@ -75,18 +76,28 @@ SCALAR_INLINE struct state fold_run(struct steps s, struct planes elements, size
 #endif
     enum { PITCH = RUN_LENGTH / 4 + 8 };
     _Alignas(64) uint64_t levels[2][STATE_WORDS_MAX * PITCH];
+    size_t ahead = 0; /* states of the second level that are made at once */
+#ifdef __AVX2__
+    if (s.reducer == REDUCE_DEVIATION) {
+        ahead = moment_tree(s.dtype == DTYPE_F32, levels[1], PITCH, elements.re, at, length);
+        at += ahead * MOMENT_RUN;
+        length -= ahead * MOMENT_RUN;
+    }
+#endif
     size_t count = length / 4;
     NO_OVERLAP
     for (size_t i = 0; i < count; i++)
         put(s.words, levels[0], PITCH, i,
             s.any_order ? s.lift4(elements, at + i, count) : s.lift4(elements, at + 4 * i, 1));
-    if (length % 4 != 0 || count == 0) {
+    if (length % 4 != 0 || count + ahead == 0) {
         struct state rest = s.lift(elements, at + 4 * count);
         for (size_t i = 4 * count + 1; i < length; i++)
             rest = s.combine(rest, s.lift(elements, at + i));
         put(s.words, levels[0], PITCH, count++, rest);
     }
-    int level = 0;
+    int level = ahead > 0;
+    if (ahead > 0)
+        count = ahead + climb(s, levels[1] + ahead, levels[0], PITCH, count);
     for (; count > 1; level ^= 1)
         count = climb(s, levels[level ^ 1], levels[level], PITCH, count);
     return get(s.words, levels[level], PITCH, 0);
@@ -196,7 +207,7 @@ SCALAR_INLINE void write_c128(struct planes p, size_t i, struct complex128 z)
     (struct steps){REDUCE_##REDUCER, (enum dtype)DTYPE_OF_##T, words, ANY_ORDER_##how,  \
                    lift_##name##_##T, lift4_##name##_##T, combine_##how}
 
-#define DEFINE_FOLDS(REDUCER, name, T, R, words, how)                                \
+#define DEFINE_LOOPS(REDUCER, name, T, words, how)                                   \
     SCALAR_INLINE struct state lift_##name##_##T(struct planes p, size_t at) {       \
         return name##_lift_##T(read_##T(p, at));                                     \
     }                                                                                \
@@ -211,7 +222,10 @@ SCALAR_INLINE void write_c128(struct planes p, size_t i, struct complex128 z)
     static void columns_##name##_##T(uint64_t *states, struct planes elements, size_t count, \
                                      size_t length) {                                \
         fold_columns(STEPS(REDUCER, name, T, words, how), states, elements, count, length);   \
-    }                                                                                \
+    }
+
+#define DEFINE_FOLDS(REDUCER, name, T, R, words, how)                                \
+    DEFINE_LOOPS(REDUCER, name, T, words, how)                                       \
     static void join_##name##_##T(uint64_t *left, const uint64_t *right, size_t count) { \
         combine_runs(STEPS(REDUCER, name, T, words, how), left, count, left, right, count, count); \
     }                                                                                \
@@ -228,5 +242,13 @@ SCALAR_INLINE void write_c128(struct planes p, size_t i, struct complex128 z)
 
 EACH_REDUCTION(DEFINE_FOLDS)
 
-const struct fold_table KERNEL_TABLE(fold_table) = {{EACH_REDUCTION(FOLD_ENTRY)}};
+/* These read float32 in place of its cast; see program_widened_load. */
+LIFT(deviation, f32) { return deviation_lift_f64(x); }
+PLAIN_LIFT4(deviation, moments, f32)
+DEFINE_LOOPS(DEVIATION, deviation, f32, 4, moments)
+
+const struct fold_table KERNEL_TABLE(fold_table) = {{
+    EACH_REDUCTION(FOLD_ENTRY)
+    [REDUCE_DEVIATION][DTYPE_F32] = {{rows_deviation_f32, columns_deviation_f32}},
+}};
 /* clang-format on */

@@ -108,12 +108,13 @@ SCALAR_INLINE unsigned vector_below(key_vector v, key_vector pivot, size_t size)
     return KEYS_ARE_WIDE ? _mm512_cmplt_epi64_mask(v, pivot) : _mm512_cmplt_epi32_mask(v, pivot);
 }
 
-/* Compressing straight to memory is very slow on some processors, and so are masked stores. */
+/* Compressing straight to memory is very slow on some processors, and so are masked stores.
+ * One that fills with zeros waits, on AMD's, for whatever its register held before. */
 SCALAR_INLINE void vector_split(key_vector v, unsigned below, char *front, char *back, size_t size)
 {
     key_vector rest = KEYS_ARE_WIDE
-                          ? _mm512_maskz_compress_epi64(_knot_mask8((__mmask8)below), v)
-                          : _mm512_maskz_compress_epi32(_knot_mask16((__mmask16)below), v);
+                          ? _mm512_mask_compress_epi64(v, _knot_mask8((__mmask8)below), v)
+                          : _mm512_mask_compress_epi32(v, _knot_mask16((__mmask16)below), v);
     rest = vector_swap(rest, (unsigned)VECTOR_SLOTS - 1, size);
     v = KEYS_ARE_WIDE ? _mm512_mask_compress_epi64(rest, (__mmask8)below, v)
                       : _mm512_mask_compress_epi32(rest, (__mmask16)below, v);
@@ -258,6 +259,19 @@ SCALAR_INLINE void vector_split(key_vector v, unsigned below, char *front, char 
 }
 
 #endif
+
+/* A bit for each slot, from as many bools. */
+SCALAR_INLINE unsigned vector_truths(const uint8_t *truths, size_t size)
+{
+#ifdef __AVX2__
+    __m128i bytes = _mm_setzero_si128();
+    memcpy(&bytes, truths, VECTOR_SLOTS);
+    return (unsigned)_mm_movemask_epi8(_mm_slli_epi16(bytes, 7));
+#else
+    (void)size;
+    return *truths;
+#endif
+}
 
 /* The bits set in what vector_below gave. The baseline has no instruction to count them. */
 #define VECTOR_COUNT(below) \

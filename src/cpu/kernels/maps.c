@@ -1,5 +1,6 @@
 /* The elementwise loops: one macro for each form in scalar/ops.h. */
 #include "cpu/kernels.h"
+#include "cpu/kernels/chains.h"
 #include "cpu/kernels/halves.h"
 #include "scalar/formulas.h"
 
@@ -143,6 +144,7 @@ EACH_KERNEL(DEFINE_KERNEL)
 EACH_CAST(DEFINE_CAST)
 
 const struct map_kernels KERNEL_TABLE(map_kernels) = {
+    .chains = {[DTYPE_F32] = chain_f32, [DTYPE_F64] = chain_f64},
     .ops = {EACH_KERNEL(KERNEL_ENTRY)},
     .casts = {EACH_CAST(CAST_ENTRY)},
 };

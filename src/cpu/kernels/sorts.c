@@ -1,4 +1,5 @@
 /* Keys, and stable orders made by sorting keys with their positions packed beneath them. */
+#include "bytecode/core.h"
 #include "cpu/kernels/quicksort.h"
 #include "scalar/order.h"
 
@@ -156,6 +157,17 @@ SCALAR_INLINE void order_first(const struct key_list *list, size_t wanted, int64
     order_some(list, positions, found, size);
 }
 
+SCALAR_INLINE void filter_run(char *to, const char *from, const uint8_t *truths, size_t size)
+{
+    char unused[sizeof(key_vector)];
+    for (size_t i = 0; i < FILTER_RUN; i += VECTOR_SLOTS) {
+        unsigned picked = vector_truths(truths + i, size);
+        vector_split(vector_load(from + i * size, VECTOR_SLOTS, size), picked, to,
+                     unused + sizeof unused, size);
+        to += VECTOR_COUNT(picked) * size;
+    }
+}
+
 /* clang-format off */
 #define DEFINE_KEY_KERNELS(name, KEY)                                                \
     static void arrange_##name(const struct key_list *list, const int64_t *ranks, size_t count) { \
@@ -166,6 +178,9 @@ SCALAR_INLINE void order_first(const struct key_list *list, size_t wanted, int64
     }                                                                                \
     static void order_first_##name(const struct key_list *list, size_t wanted, int64_t *positions) { \
         order_first(list, wanted, positions, sizeof(KEY));                           \
+    }                                                                                \
+    static void filter_##name(char *to, const char *from, const uint8_t *truths) {   \
+        filter_run(to, from, truths, sizeof(KEY));                                   \
     }
 
 DEFINE_KEY_KERNELS(narrow, int32_t)
@@ -173,6 +188,6 @@ DEFINE_KEY_KERNELS(wide, int64_t)
 
 const struct sort_kernels KERNEL_TABLE(sort_kernels) = {
     {EACH_BITWISE(INTEGER_CODING, _) EACH_HALF(FLOAT_CODING, _) EACH_FLOAT(FLOAT_CODING, _)},
-    {arrange_narrow, order_narrow, order_first_narrow},
-    {arrange_wide, order_wide, order_first_wide}};
+    {arrange_narrow, order_narrow, order_first_narrow, filter_narrow},
+    {arrange_wide, order_wide, order_first_wide, filter_wide}};
 /* clang-format on */
