@@ -38,7 +38,7 @@ static int open_unnamed(const char *folder)
 
 bool scratch_file_open(struct scratch_file *file, struct budget *budget, struct error *err)
 {
-    struct statfs system;
+    struct statfs system = {0};
     int fd = open_unnamed(scratch_file_folder());
     if (fd < 0) {
         error_set(err, "cannot make a scratch file in %s: %s", scratch_file_folder(),
@@ -47,7 +47,8 @@ bool scratch_file_open(struct scratch_file *file, struct budget *budget, struct 
     }
     bool is_memory =
         fstatfs(fd, &system) == 0 && (system.f_type == TMPFS_MAGIC || system.f_type == RAMFS_MAGIC);
-    *file = (struct scratch_file){true, fd, .budget = is_memory ? budget : NULL};
+    *file = (struct scratch_file){true, fd, .budget = is_memory ? budget : NULL,
+                                  .room = (uint64_t)system.f_bavail * (uint64_t)system.f_bsize};
     return true;
 }
 

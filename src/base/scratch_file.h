@@ -14,6 +14,7 @@ struct scratch_file {
     int fd;
     struct budget *budget; /* NULL unless its file system lies in memory */
     size_t charged;
+    uint64_t room; /* bytes that were free on its file system at first; 0 if that does not say */
 };
 
 /* $TMPDIR, or /tmp. */

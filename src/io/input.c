@@ -239,6 +239,7 @@ bool input_load_text(struct input *input, struct error *err)
 {
     if (input->text)
         return true;
+    input->is_text = true;
     if (!input_spool(input, budget_left(input->arena->budget) / HELD_TEXT_SHARE, err))
         return false;
     if (input->backing == INPUT_FILE && input->size >= MAPPED_TEXT_SIZE)

@@ -59,7 +59,8 @@ struct input {
     struct promise promise;
     struct unpacking *unpacking; /* gives its bytes in place of `fd`, or NULL */
     bool was_read;               /* and not only peeked at */
-    struct scratch_file copy;    /* open if it was a pipe, and is this file now */
+    bool is_text;
+    struct scratch_file copy; /* open if it was a pipe, and is this file now */
 
     /* Set by its reader, as in struct data. */
     const char *note;

@@ -8,8 +8,9 @@
 #include "base/sizes.h"
 
 enum {
-    PIPE_SIZE = 1 << 20,      /* the most that Linux grants by default */
-    STEP_SIZE = 64 << 10,     /* of copies through the stack */
+    PIPE_SIZE = 1 << 20,  /* the most that Linux grants by default */
+    STEP_SIZE = 64 << 10, /* of copies through the stack */
+    COPY_BUDGETS_MAX = 256,
     FIRST_HELD_SIZE = 8 << 10 /* the steps of holding double from here */
 };
 
@@ -109,6 +110,24 @@ static bool append_to_copy(struct input *input, const void *bytes, size_t size, 
             error_hint(err, "%s is a pipe, which is copied to $TMPDIR", input->name));
 }
 
+/* An endless pipe, or a file that swells without end, must not fill the disk. */
+static bool check_length(const struct input *input, struct error *err)
+{
+    uint64_t length = (uint64_t)input->position;
+    if (input->promise.size || !(input->is_text || input->unpacking))
+        return true;
+    if (length / COPY_BUDGETS_MAX > input->arena->budget->limit)
+        return error_set(err, "%s: is over %d times as long as the memory budget", input->name,
+                         COPY_BUDGETS_MAX) ||
+               error_hint(err, "raise $TENSQ_MEMORY, or give a plain file; for lines that never "
+                               "end, use --stream");
+    return input->copy.room == 0 || length <= input->copy.room / 2 ||
+           error_set(err, "%s: its copy would take over half of the free space in %s", input->name,
+                     scratch_file_folder()) ||
+           error_hint(err, "set TMPDIR to a folder with more room, or give a plain file; for lines "
+                           "that never end, use --stream");
+}
+
 bool pipe_copy(struct input *input, struct error *err)
 {
     if (!append_to_copy(input, input->held.bytes, input->held.size, err))
@@ -119,7 +138,7 @@ bool pipe_copy(struct input *input, struct error *err)
             return false;
         if (input->promise.size && input->position > input->promise.size)
             break;
-        if (!append_to_copy(input, bytes, got, err))
+        if (!check_length(input, err) || !append_to_copy(input, bytes, got, err))
             return false;
     }
     return check_promise(input, err);

@@ -24,7 +24,8 @@ bool pipe_read_some(struct input *input, int64_t offset, void *bytes, size_t siz
                     struct error *err);
 bool pipe_read(struct input *input, int64_t offset, void *bytes, size_t size, struct error *err);
 
-/* Writes what is held, and all the rest, to its `copy`. Fails if it breaks its promise. */
+/* Writes what is held, and all the rest, to its `copy`. Fails if it breaks its promise, or
+ * if it is text or unpacked, has no promise, and is far too long. */
 bool pipe_copy(struct input *input, struct error *err);
 
 /* If it has a promise, reads to its end, and fails if that is broken. Of a compressed file

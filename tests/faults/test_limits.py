@@ -163,26 +163,30 @@ def test_a_claimed_size_is_checked_first(shell, content, options, word, source):
     assert_refused(capped(shell, f"tensq 'x + 1' {source} {options} -o out.npz", 64), word)
 
 
-CAPS = [
-    "export TENSQ_MEMORY=128M",
-    *([] if SANITIZED else ["ulimit -v 131072", "ulimit -d 131072"]),
-]
+CAPS = ["export TENSQ_MEMORY=128M", *([] if SANITIZED else ["ulimit -d 131072"])]
 
 
 @pytest.mark.parametrize("cap", CAPS)
-def test_the_budget_is_met_and_then_passed(shell, cap):
-    """Text is held in memory, blanks and all."""
-    script = f"ulimit -t {SECONDS}; {cap}; tensq x a.json --threads 2"
-    (shell.folder / "a.json").write_bytes(b"7".ljust(96 * MEBIBYTE))
-    assert shell.output(script) == "7\n"
+def test_a_text_file_may_pass_the_budget(shell, cap):
     (shell.folder / "a.json").write_bytes(b"7".ljust(128 * MEBIBYTE + 1))
-    assert_refused(shell.run(script), "out of memory", "budget of 128 MiB")
+    assert shell.output(f"ulimit -t {SECONDS}; {cap}; tensq x a.json --threads 2") == "7\n"
+
+
+@pytest.mark.skipif(SANITIZED, reason="ASan needs terabytes of addresses")
+def test_a_text_file_needs_addresses(shell):
+    (shell.folder / "a.json").write_bytes(b"7".ljust(96 * MEBIBYTE))
+    assert capped(shell, "tensq x a.json", 128).stdout == "7\n"
+    assert_refused(capped(shell, "tensq x a.json", 96), "a.json", "cannot be mapped")
+
+
+def test_an_endless_pipe_is_refused(shell):
+    outcome = shell.run(f"ulimit -t {SECONDS}; TENSQ_MEMORY=1M tensq 'sum(x)' <(yes 1)")
+    assert_refused(outcome, "256 times", "--stream")
 
 
 @pytest.mark.parametrize(
     "command",
     [
-        "tensq 'sum(x)' <(yes 1)",
         "tensq 'sort(rand([10**10], seed=1))[0]'",
         "tensq 'len([[[i, k] for i in arange(999)] for k in arange(999)])'",
     ],

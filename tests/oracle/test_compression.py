@@ -73,7 +73,7 @@ def test_the_inner_name_and_raw_bytes(tensq):
     assert_refuses(tensq, "twice", "compressed twice")
 
 
-def test_text_that_swells_past_the_budget_is_refused(tensq):
-    (tensq.folder / "a.json.zst").write_bytes(zstandard.compress(b"[" + b" " * 100_000_000))
-    tensq.variables |= {"TENSQ_MEMORY": "32M"}
-    assert_refuses(tensq, "a.json.zst", "memory")
+def test_text_that_swells_far_past_the_budget_is_refused(tensq):
+    (tensq.folder / "a.json.gz").write_bytes(gzip.compress(b"[" + b" " * 10_000_000) * 100)
+    tensq.variables |= {"TENSQ_MEMORY": "1M"}
+    assert_refuses(tensq, "a.json.gz", "256 times as long as the memory budget")
