@@ -8,6 +8,7 @@ enum {
     ALL_BUFFERS = 8,    /* together they may be this many times the size allowed to one */
     CACHED_BUFFERS = 2, /* and this many times stay in a CPU's cache */
     SMALL_FRACTION = 4, /* of a buffer: smaller tasks cost more in calls than the cache saves */
+    MANY_COLUMNS = 1024,
     DEVICE_TILES_SHARE = 64,     /* of the device, for what one task keeps between its phases */
     DEVICE_POINTS_PER_STATE = 32 /* that its first pass leaves */
 };
@@ -86,7 +87,8 @@ bool footprint_fits(const struct section *section, const struct box *box,
     int64_t size = options->buffer_size;
     if (buffers.largest > size || buffers.all > ALL_BUFFERS * size)
         return false;
-    return has_device
-               ? fits_device(program, box, options->device_size)
-               : buffers.all <= CACHED_BUFFERS * size || buffers.largest <= size / SMALL_FRACTION;
+    /* A fold down many columns loses more by reading parts of rows than by leaving the cache. */
+    int64_t cached = (splits && kept >= MANY_COLUMNS ? 2 : 1) * CACHED_BUFFERS * size;
+    return has_device ? fits_device(program, box, options->device_size)
+                      : buffers.all <= cached || buffers.largest <= size / SMALL_FRACTION;
 }
