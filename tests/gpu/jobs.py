@@ -17,6 +17,6 @@ JOBS = {
     "tiles": "sum(tiles(x * 2, [7, 9]), axis=(2, 3))",
     "matmul": "x[:, :20].T @ x",
     "broad_matmul": "x[:130] @ x[-140:].T",
-    "transform": "rfft(x[:, :120], 120)",
+    "transform": "rfft(x[:, :360].reshape(-1, 120))",
     "solver": "solve(x[:, :225].reshape(-1, 9, 5, 5) + 9 * eye(5), x[:, :45].reshape(-1, 9, 5, 1))",
 }

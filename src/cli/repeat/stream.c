@@ -50,8 +50,11 @@ static bool run_lines(struct streaming *s, struct arena *arena)
     struct calculation c;
     const struct format *format;
     if (!calculation_set_up_inner(&c, arena, s->outer->options, s->outer) ||
-        !course_prepare(&c, s->program, &format))
-        return false;
+        !course_prepare(&c, s->program, &format)) {
+        /* The error's place lies in the arena, so it cannot wait. */
+        outer_report(s->outer, s->name, false, false, s->status);
+        return s->has_ended = true;
+    }
     c.host.round = LOOP_LAZY_ROUNDS + 1;
     size_t left = budget_left(arena->budget);
     do {
