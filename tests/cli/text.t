@@ -39,6 +39,10 @@ $ printf 'id,street\n1,12 #4 Main St\n2,Elm\n' | tensq x.street
 $ printf 'b\na\nb\n' | tensq --no-header 'unique(x, return_counts=true)'
 [["a","b"],[1,2]]
 
+# Too few bytes for the cells, so no room is made for them.
+$ printf 'a,b,c,d,e,f,g,h\n1\n1\n1\n' | tensq --no-header x 2>&1 | head -1
+tensq: error: standard input: line 2, column 2: the row '1' ends after 1 of the 8 columns of the first row
+
 # An index of text stays, and takes no part in arithmetic.
 $ printf ',v,w\nann,1,2\nbob,3,4\n' > t.csv
 $ tensq 'concat([x[1:], x[x.index == "ann"]])[["w"]] * 2' t.csv --to csv; tensq 'sum(x)' t.csv

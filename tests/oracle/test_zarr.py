@@ -97,6 +97,14 @@ def test_links_stay_within_the_store(tensq):
     assert_refuses(tensq, "a.zarr", "nowhere", program="x[4]")
 
 
+@pytest.mark.parametrize("key", ["shape", "unit"])
+def test_a_key_that_comes_twice_is_refused(tensq, key):
+    zarr.create_array(tensq.folder / "a.zarr", data=np.arange(8), attributes={"unit": "m"})
+    document = tensq.folder / "a.zarr/zarr.json"
+    document.write_text(document.read_text().replace(f'"{key}"', f'"{key}": [4], "{key}"'))
+    assert_refuses(tensq, "a.zarr", f"the key '{key}' comes twice")
+
+
 def test_a_damaged_index_is_noticed(tensq):
     zarr.create_array(
         tensq.folder / "a.zarr", data=np.arange(1, 9), chunks=(2,), shards=(8,), compressors=None

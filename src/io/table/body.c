@@ -220,7 +220,7 @@ static const char *take_any(struct parse *parse, const char *at, int64_t column,
         return next;
     }
     take_cell(parse, series, &cell, at, column, index);
-    return parse->is_matrix && series->refused.at == at ? NULL : next;
+    return parse->is_matrix && !series->lexicon && series->refused.at == at ? NULL : next;
 }
 
 /* Returns the start of the next line, or NULL if the block must stop. */

@@ -29,6 +29,30 @@ static bool quote_numbers(struct block text, struct buffer *quoted, struct error
     return buffer_append(quoted, "", 1, err);
 }
 
+static bool has_key(const void *item, const void *key)
+{
+    return strcmp(((const cJSON *)item)->string, key) == 0;
+}
+
+/* cJSON would take the first of two equal keys, and Python the last. */
+static bool check_keys(const char *path, const cJSON *parent, struct arena *scratch,
+                       struct error *err)
+{
+    struct table keys = {0};
+    for (cJSON *item = parent->child; item; item = item->next) {
+        if (!check_keys(path, item, scratch, err))
+            return false;
+        if (!item->string)
+            continue;
+        uint64_t hash = table_hash(0, item->string, strlen(item->string));
+        if (table_find(&keys, hash, has_key, item->string))
+            return error_set(err, "%s: corrupt: the key '%.100s' comes twice", path, item->string);
+        if (!table_add(&keys, scratch, hash, item, err))
+            return false;
+    }
+    return true;
+}
+
 bool zarr_load(struct input *store, const char *folder, const char *name, struct arena *scratch,
                const cJSON **root, struct error *err)
 {
@@ -51,7 +75,7 @@ bool zarr_load(struct input *store, const char *folder, const char *name, struct
     zarr_file_close(&file);
     budget_free(scratch->budget, text.bytes);
     buffer_free(&quoted);
-    return *root != NULL;
+    return *root && check_keys(path, *root, scratch, err);
 }
 
 const cJSON *zarr_field(const cJSON *object, const char *key)
