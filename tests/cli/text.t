@@ -40,8 +40,22 @@ $ printf 'b\na\nb\n' | tensq --no-header 'unique(x, return_counts=true)'
 [["a","b"],[1,2]]
 
 # Too few bytes for the cells, so no room is made for them.
-$ printf 'a,b,c,d,e,f,g,h\n1\n1\n1\n' | tensq --no-header x 2>&1 | head -1
-tensq: error: standard input: line 2, column 2: the row '1' ends after 1 of the 8 columns of the first row
+$ printf 'a,b,c,d,e,f,g,h\n1\n1\n1\n' | tensq --no-header x
+? 2 "line 2" "1 of the 8 columns"
+
+# Labels that look like units are no row of units.
+$ printf 'size,grade\nm,A\n12,1\nxl,B\n' | tensq x
+{"size":["m","12","xl"],"grade":["A","1","B"]}
+
+$ printf 'code\nlow\n12\nhigh\n' | tensq --header x.code
+["low","12","high"]
+
+$ printf 'code,zip\nA1,K1A\n12,123\n13,14\n' | tensq x.zip
+["K1A","123","14"]
+
+$ printf 't,v\ns,m3\n1,2\n3,over\n' > log.csv; tensq x.t log.csv; tensq x.v log.csv
+[1,3]
+["2","over"]
 
 # An index of text stays, and takes no part in arithmetic.
 $ printf ',v,w\nann,1,2\nbob,3,4\n' > t.csv

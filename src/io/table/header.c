@@ -210,6 +210,7 @@ static bool skip_units(struct top *top, int index, struct header *header, struct
     bool any_word = top->options->header == HEADER_YES || row->reach == 1;
     if (!below || header->omits_index || !holds_units(top->sheet, units, below, any_word))
         return true;
+    header->units = header->body;
     header->body = units->end;
     if (row->reach > 1 || is_bracketed(&units->first) || top->options->header == HEADER_YES)
         return true;

@@ -8,6 +8,7 @@
 struct header {
     const char *names; /* the start of the row of names, or NULL */
     const char *body;  /* the start of a line, at or before the first row of values */
+    const char *units; /* where it would be but for a row that looks like units, or NULL */
 
     /* The first row has `span` cells, and those after the first `width` are empty. */
     int64_t width, span;

@@ -95,7 +95,8 @@ bool names_read(struct table_body *body, struct data *items, struct error *err)
         const char *key = items[i].key;
         body->series[i].key = key;
         body->series[i].is_unnamed = !key;
-        body->series[i].is_skipped = key && !request_wants_field(&body->input->request, key);
+        body->series[i].is_skipped =
+            !body->header->units && key && !request_wants_field(&body->input->request, key);
         if (key && table_find(&keys, hash_key(key), has_key, key) == &items[i])
             continue;
         if (i == 0 && header->has_index && !table_find(&keys, hash_key("index"), has_key, "index"))

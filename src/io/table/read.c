@@ -196,6 +196,27 @@ char table_named_separator(const struct input_request *request)
     return format->write == table_write_tsv ? '\t' : ',';
 }
 
+/* Whether each word of what looked like a row of units has turned out to stand above text. */
+static bool units_are_values(const struct table_body *body)
+{
+    const char *at = sheet_find_row(body->sheet, body->header->units, body->sheet->end);
+    struct sheet_cell cell = {0};
+    for (int64_t i = 0; i < body->width && !cell.last; i++) {
+        at = sheet_read_cell(body->sheet, at, &cell);
+        if (entry_kind(&cell, body->sheet->point) == ENTRY_TEXT && !body->series[i].lexicon)
+            return false;
+    }
+    return true;
+}
+
+/* The body has its first group but for the series. */
+static bool read_body(struct table_body *body, struct data *items, size_t count, struct error *err)
+{
+    memset(items, 0, count * sizeof *items);
+    return (body->series = arena_alloc(body->scratch, count, sizeof *body->series, err)) &&
+           (!body->header->names || names_read(body, items, err)) && body_parse(body, err);
+}
+
 static bool read_sheet(struct input *input, struct sheet *sheet, struct arena *scratch,
                        struct data *data, struct error *err)
 {
@@ -214,9 +235,15 @@ static bool read_sheet(struct input *input, struct sheet *sheet, struct arena *s
     struct table_body body = {
         .input = input, .sheet = sheet, .header = &header, .scratch = scratch};
     struct data *items = arena_alloc(input->arena, count, sizeof *items, err);
-    if (!items || !(body.series = arena_alloc(scratch, count, sizeof *body.series, err)) ||
-        (header.names && !names_read(&body, items, err)) || !body_parse(&body, err) ||
-        !skipped_check(&body, err))
+    if (!items || !read_body(&body, items, count, err))
+        return false;
+    if (header.units && units_are_values(&body)) {
+        header.body = header.units;
+        header.units = NULL;
+        if (!read_body(&body, items, count, err))
+            return false;
+    }
+    if (!skipped_check(&body, err))
         return false;
     bool has_index = keeps_index(&body);
     if (!describe_all(&body, has_index, items, &count, err))

@@ -45,6 +45,11 @@ bool units_know(const struct sheet_cell *cell)
            strncmp(at + length, "³", 2) != 0 && strncmp(at + length, "·", 2) != 0 &&
            (!isascii(at[length]) || isalpha((unsigned char)at[length])))
         length++;
+    /* A digit is a power, as in m3, or else this is a label, such as A1. */
+    if (at + length < cell->end && isdigit((unsigned char)at[length]) &&
+        (!strchr("23", at[length]) || !islower((unsigned char)*at) ||
+         (at + length + 1 < cell->end && isalnum((unsigned char)at[length + 1]))))
+        return false;
     bool is_plural = length > 2 && at[length - 1] == 's';
     return is_composed(symbol_prefixes, symbols, at, length, strncmp) ||
            is_composed(name_prefixes, names, at, length, strncasecmp) ||
