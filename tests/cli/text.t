@@ -43,6 +43,10 @@ $ printf 'b\na\nb\n' | tensq --no-header 'unique(x, return_counts=true)'
 $ printf 'a,b,c,d,e,f,g,h\n1\n1\n1\n' | tensq --no-header x
 ? 2 "line 2" "1 of the 8 columns"
 
+# Without a header, only quotes show that a semicolon is no separator.
+$ tensq 'array([["2;a", "b"]])' --to csv | tensq --no-header x
+[["2;a","b"]]
+
 # Labels that look like units are no row of units.
 $ printf 'size,grade\nm,A\n12,1\nxl,B\n' | tensq x
 {"size":["m","12","xl"],"grade":["A","1","B"]}

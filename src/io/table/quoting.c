@@ -69,7 +69,7 @@ static bool cell_needs_quotes(const char *text, struct setting setting)
     bool has_comment = (setting.is_first && *filled == '#') ||
                        (rest > filled && strchr(" \t", *rest) && rest[strspn(rest, " \t")] == '#');
     return !setting.has_text || strchr(text, setting.separator) || strpbrk(text, "\"\r\n") ||
-           has_comment || (is_padded && setting.is_bare) ||
+           has_comment || (setting.is_bare && (is_padded || strpbrk(text, ",;\t"))) ||
            (setting.is_alone && strpbrk(text, ",;\t ")) || !text[strspn(text, " \t,;")];
 }
 
