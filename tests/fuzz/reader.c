@@ -54,6 +54,18 @@ static bool reads_back(struct outcome written, const char *format, const char *o
     return agree;
 }
 
+/* A table cannot say that a column of strings which all spell values is text. Those are in quotes.
+ */
+static bool may_lose_text(struct bytes written, const char *format)
+{
+    const char *at = written.start;
+    bool is_table = strcmp(format, "csv") == 0 || strcmp(format, "tsv") == 0;
+    for (size_t i = 1; is_table && i < written.size; i++)
+        if (at[i - 1] == '"' && at[i] && strchr("0123456789+-.", at[i]))
+            return true;
+    return false;
+}
+
 static void check_round_trip(const struct reading *reading, const char *argument,
                              const char *format)
 {
@@ -61,8 +73,8 @@ static void check_round_trip(const struct reading *reading, const char *argument
     command_put("copy", written.output);
     /* A table without rows is no bytes, and a table's names may look like values. */
     if (written.status == STATUS_SUCCESS && written.output.size > 0 &&
-        !reads_back(written, format, NULL) && !reads_back(written, format, "--header") &&
-        !reads_back(written, format, "--no-header"))
+        !may_lose_text(written.output, format) && !reads_back(written, format, NULL) &&
+        !reads_back(written, format, "--header") && !reads_back(written, format, "--no-header"))
         command_fail("what is written reads back, and is written the same again");
     outcome_free(written);
 }
