@@ -8,6 +8,7 @@
 #include "cli/report.h"
 #include "cli/status.h"
 #include "io/plugin.h"
+#include "io/watchdog.h"
 
 /* For a crash that comes of a full stack. */
 enum { HANDLER_STACK_SIZE = 256 << 10 };
@@ -47,15 +48,6 @@ static void end_with(struct error *err)
     _exit(STATUS_ERROR);
 }
 
-/* Reading a mapping past the new end of its file raises SIGBUS. That happens in a copy or a kernel,
- * which holds no lock of the C library, while the other threads are in their tasks or wait for it.
- * So this may allocate and print. */
-static void lose_mapping(int number)
-{
-    (void)number;
-    end_with(&(struct error){.message = "a file that is mapped into memory cannot be read"});
-}
-
 /* A library that has crashed may hold a lock that a report needs, so an alarm bounds the wait. */
 static void give_up(int number)
 {
@@ -84,6 +76,26 @@ static void blame_library(int number)
     end_with(&err);
 }
 
+static void take_tick(int number, siginfo_t *cause, void *context)
+{
+    (void)context;
+    if (cause->si_code != SI_TIMER)
+        abandon(number);
+    else if (watchdog_is_stuck())
+        blame_library(number);
+}
+
+/* Reading a mapping past the new end of its file raises SIGBUS. That happens in a copy or a kernel,
+ * which holds no lock of the C library, while the other threads are in their tasks or wait for it.
+ * So this may allocate and print. A wild pointer can raise it too, with another code. */
+static void lose_mapping(int number, siginfo_t *cause, void *context)
+{
+    (void)context;
+    if (cause->si_code != BUS_ADRERR && plugin_reading())
+        blame_library(number);
+    end_with(&(struct error){.message = "a file that is mapped into memory cannot be read"});
+}
+
 /* What nohup or a shell chose to ignore stays ignored, and a sanitizer keeps its handlers. */
 static void take_over(int number, const struct sigaction *action)
 {
@@ -96,7 +108,7 @@ void signals_install(void)
 {
     static const int endings[] = {SIGINT,  SIGTERM, SIGHUP, SIGQUIT, SIGALRM, SIGXCPU, SIGUSR1,
                                   SIGUSR2, SIGPROF, SIGIO,  SIGPWR,  SIGSYS,  SIGTRAP, SIGSTKFLT};
-    static const int crashes[] = {SIGSEGV, SIGABRT, SIGILL, SIGFPE, SIGVTALRM};
+    static const int crashes[] = {SIGSEGV, SIGABRT, SIGILL, SIGFPE};
     static char stack[HANDLER_STACK_SIZE];
     struct sigaction action = {.sa_handler = abandon};
     sigfillset(&action.sa_mask);
@@ -105,8 +117,11 @@ void signals_install(void)
     for (int number = SIGRTMIN; number <= SIGRTMAX; number++)
         take_over(number, &action);
     sigaction(SIGPIPE, &action, NULL);
-    action.sa_handler = lose_mapping;
+    action.sa_flags = SA_SIGINFO | SA_RESTART;
+    action.sa_sigaction = lose_mapping;
     sigaction(SIGBUS, &action, NULL);
+    action.sa_sigaction = take_tick;
+    take_over(SIGVTALRM, &action);
     /* A sanitizer has set one of its own, and will free whichever is there. */
     stack_t present;
     if (sigaltstack(NULL, &present) == 0 && (present.ss_flags & SS_DISABLE))

@@ -4,14 +4,13 @@
 #include <dlfcn.h>
 #include <limits.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/sizes.h"
+#include "io/watchdog.h"
 
 static const struct plugin plugins[PLUGIN_COUNT] = {
     [PLUGIN_ZSTD] = {"zstd", "zstd", "libzstd-dev"},
@@ -70,8 +69,6 @@ const void *plugin_load(enum plugin_id id, const char *name, struct error *err)
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static int depth;
 static const char *_Atomic reading;
-static bool has_timer;
-static timer_t timer;
 
 void plugin_enter(const char *name)
 {
@@ -80,21 +77,10 @@ void plugin_enter(const char *name)
         reading = name;
 }
 
-void plugin_expect_progress(void)
-{
-    enum { PATIENCE_SECONDS = 10 };
-    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGVTALRM};
-    has_timer = has_timer || timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) == 0;
-    if (has_timer)
-        timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_sec = PATIENCE_SECONDS}, NULL);
-}
-
 void plugin_leave(void)
 {
     if (--depth == 0) {
-        if (has_timer)
-            timer_delete(timer);
-        has_timer = false;
+        watchdog_stop();
         reading = NULL;
     }
     pthread_mutex_unlock(&lock);

@@ -44,10 +44,6 @@ struct plugin_export {
 void plugin_enter(const char *name);
 void plugin_leave(void);
 
-/* For a library that can loop on a damaged file. Unless this or plugin_leave is called again before
- * the thread has worked for some seconds more, the process gets SIGVTALRM. */
-void plugin_expect_progress(void);
-
 /* The name given to plugin_enter, or NULL outside. A library that crashes or hangs there has met a
  * damaged file. Safe in a signal handler. */
 const char *plugin_reading(void);

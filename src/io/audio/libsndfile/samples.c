@@ -13,6 +13,7 @@
 #include "io/stored.h"
 #include "io/stream.h"
 #include "io/tree.h"
+#include "io/watchdog.h"
 
 enum {
     CHUNK_SAMPLES = 256 << 10,
@@ -225,7 +226,7 @@ static bool read_file(struct input *input, struct data *data, struct error *err)
         return false;
     audio->stream.input = input;
     plugin_enter(input->name);
-    plugin_expect_progress();
+    watchdog_mark();
     audio->handle = sf_open_virtual(&callbacks, SFM_READ, &audio->info, &audio->stream);
     bool is_read = (audio->handle || fail(audio, err)) && describe(audio, data, err) &&
                    note_facts(audio, data, err);

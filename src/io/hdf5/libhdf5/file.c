@@ -2,6 +2,7 @@
 #include "io/hdf5/libhdf5/file.h"
 
 #include "io/plugin.h"
+#include "io/watchdog.h"
 
 enum { OPEN_FILES_MAX = 8 };
 
@@ -60,7 +61,7 @@ static bool bring_to_front(struct h5_file *file, struct error *err)
 bool h5_file_enter(struct h5_file *file, struct error *err)
 {
     plugin_enter(file->bytes.input->name);
-    plugin_expect_progress();
+    watchdog_mark();
     h5_silence();
     if (bring_to_front(file, err)) {
         file->users++;

@@ -8,6 +8,7 @@
 #include "io/hdf5/libhdf5/types.h"
 #include "io/plugin.h"
 #include "io/tree.h"
+#include "io/watchdog.h"
 #include "io/words.h"
 
 /* The registered numbers of filters that are no part of the library. */
@@ -301,7 +302,7 @@ static bool read_slabs(const struct h5_text *text, const struct shape *slab, cha
             start[axis] = (hsize_t)(rest % array->shape.extent[axis]);
             count *= size_min(slab->extent[axis], array->shape.extent[axis] - (int64_t)start[axis]);
         }
-        plugin_expect_progress();
+        watchdog_mark();
         memset(bytes, 0, size);
         if (!(array->attribute ? read_whole_attribute(text, bytes, err)
                                : read_box(array->file, array->reference, array->name, text->type,

@@ -3,7 +3,7 @@
 
 #include "io/beside.h"
 #include "io/hdf5/libhdf5/arrays.h"
-#include "io/plugin.h"
+#include "io/watchdog.h"
 
 enum {
     OBJECTS_MAX = 4000000, /* links could make any number of them */
@@ -70,7 +70,7 @@ static herr_t visit_attribute(hid_t owner, const char *name, const H5A_info_t *i
     struct data value = {.kind = DATA_NULL};
     (void)info;
     place.path = place.name;
-    plugin_expect_progress();
+    watchdog_mark();
     object->has_failed = !place.name || !array.attribute ||
                          !(read_array(object, &array, &place, &value) ||
                            tree_refuse(arena, &value, REFUSED_DAMAGE, err)) ||
@@ -194,7 +194,7 @@ static herr_t visit_link(hid_t group, const char *name, const H5L_info_t *info, 
         return 0;
     struct h5_object object = {walk, outer, outer->file,
                                .data = tree_add(walk->input->arena, outer->data, name, walk->err)};
-    plugin_expect_progress();
+    watchdog_mark();
     outer->has_failed =
         !object.data ||
         !tree_descend(walk->input->arena, &outer->place, name, &object.place, walk->err) ||
@@ -224,7 +224,7 @@ static bool read_references(struct h5_object *object, const struct shape *shape)
         return fail(object);
     for (list->kind = DATA_LIST; list->count < count; list->count++) {
         struct h5_object item = {walk, object, object->file, .data = &list->items[list->count]};
-        plugin_expect_progress();
+        watchdog_mark();
         if (!tree_descend_to_item(arena, &object->place, list->count, &item.place, walk->err) ||
             !settle(&item,
                     enter_object(&item, h5_file_follow(object->file, references[list->count]))))

@@ -8,6 +8,7 @@
 #include "io/netcdf/libnetcdf/calls.h"
 #include "io/plugin.h"
 #include "io/tree.h"
+#include "io/watchdog.h"
 #include "io/words.h"
 
 /* The name in HDF5 of a variable that shares its own with a dimension that it does not span. */
@@ -40,7 +41,7 @@ static bool with_file(const struct netcdf_file *file,
     if (file->twin ? !bytes : !input_make_alias(input, &alias, err))
         return false;
     plugin_enter(input->name);
-    plugin_expect_progress();
+    watchdog_mark();
     if (file->twin)
         file->silence();
     bool is_open =
@@ -104,7 +105,7 @@ static bool read_slabs(void *context, int root, struct error *err)
                 (int64_t)(extents[axis] = (size_t)size_min(
                               slab.extent[axis], v->shape.extent[axis] - (int64_t)start[axis]));
         }
-        plugin_expect_progress();
+        watchdog_mark();
         is_read = check(nc_get_vara(group, v->id, start, extents, bytes), v->name, err) &&
                   take_slab(v, bytes, count, err);
     }
@@ -271,7 +272,7 @@ static bool add_variable(const struct nc_group *g, int id, struct error *err)
     if (!item || !tree_descend(input->arena, &g->place, key, &place, err))
         return false;
     struct nc_variable v = {g->file, place.name, g->place.path, .id = id};
-    plugin_expect_progress();
+    watchdog_mark();
     return !tree_wants(input, place.path) ||
            (take_shape(g, &v, err) && place_variable(g, &v, item, err) &&
             read_attributes(g, id, v.name, item, err)) ||

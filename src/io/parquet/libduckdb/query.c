@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "io/plugin.h"
+#include "io/watchdog.h"
 
 enum { MEMORY_MIN = 16 << 20 };
 
@@ -16,6 +17,7 @@ static void release(void *input)
 {
     plugin_enter(((struct input *)input)->name);
     if (--users == 0) {
+        watchdog_mark();
         duckdb_disconnect(&connection);
         duckdb_close(&database);
     }
@@ -85,8 +87,10 @@ static bool stream(duckdb_prepared_statement statement, const char *name, const 
                    (!reader.begin || reader.begin(reader.context, &result, err));
     for (duckdb_data_chunk rows;
          is_read && reader.take && (rows = duckdb_stream_fetch_chunk(result));
-         duckdb_destroy_data_chunk(&rows))
+         duckdb_destroy_data_chunk(&rows)) {
+        watchdog_mark();
         is_read = reader.take(reader.context, rows, err);
+    }
     is_read = is_read && (!duckdb_result_error(&result) ||
                           fail(name, alias, duckdb_result_error(&result), err));
     duckdb_destroy_result(&result);
@@ -102,6 +106,7 @@ bool query_run(struct input *input, const char *name, const char *sql, struct qu
     if (!input_make_alias(input, &alias, err))
         return false;
     plugin_enter(input->name);
+    watchdog_mark();
     bool is_read = duckdb_prepare(connection, sql, &statement) == DuckDBSuccess &&
                            duckdb_bind_varchar(statement, 1, alias.path) == DuckDBSuccess
                        ? stream(statement, name, alias.path, reader, err)
