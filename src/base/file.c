@@ -18,22 +18,25 @@ static bool may_go_on(int fd, short readiness)
     return errno == EINTR;
 }
 
+bool file_read_some(int fd, const char *name, int64_t offset, void *buffer, size_t size,
+                    size_t *got, struct error *err)
+{
+    ssize_t count;
+    do
+        count = offset == FILE_IN_ORDER ? read(fd, buffer, size) : pread(fd, buffer, size, offset);
+    while (count < 0 && may_go_on(fd, POLLIN));
+    *got = count > 0 ? (size_t)count : 0;
+    return count >= 0 || error_set(err, "%s: cannot read: %s", name, strerror(errno));
+}
+
 bool file_read(int fd, const char *name, int64_t offset, void *buffer, size_t size, size_t *got,
                struct error *err)
 {
     size_t done = 0;
-    while (done < size) {
-        char *at = (char *)buffer + done;
-        ssize_t count = offset == FILE_IN_ORDER
-                            ? read(fd, at, size - done)
-                            : pread(fd, at, size - done, offset + (int64_t)done);
-        if (count == 0)
-            break;
-        if (count > 0)
-            done += (size_t)count;
-        else if (!may_go_on(fd, POLLIN))
-            return error_set(err, "%s: cannot read: %s", name, strerror(errno));
-    }
+    for (size_t count = 1; done < size && count > 0; done += count)
+        if (!file_read_some(fd, name, offset == FILE_IN_ORDER ? offset : offset + (int64_t)done,
+                            (char *)buffer + done, size - done, &count, err))
+            return false;
     *got = done;
     return true;
 }

@@ -9,6 +9,10 @@
 /* In place of an offset: use and advance the descriptor's own position, as a pipe needs. */
 #define FILE_IN_ORDER INT64_C(-1)
 
+/* Waits for the next bytes, up to `size`. None come only at the end of the file. */
+bool file_read_some(int fd, const char *name, int64_t offset, void *buffer, size_t size,
+                    size_t *got, struct error *err);
+
 /* Reads until `size` bytes have come or the file ends, and says how many came. */
 bool file_read(int fd, const char *name, int64_t offset, void *buffer, size_t size, size_t *got,
                struct error *err);

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/utf8.h"
 #include "io/input.h"
 #include "io/json/text.h"
@@ -38,8 +39,7 @@ static void release(void *object)
 struct feed *feed_open(struct arena *arena, const struct input_request *request, struct error *err)
 {
     bool is_standard = strcmp(request->path, "-") == 0;
-    struct feed model = {*request, is_standard ? "standard input" : request->path,
-                         .text.budget = arena->budget};
+    struct feed model = {*request, input_name_of(request->path), .text.budget = arena->budget};
     const struct format *format = request->format ? request->format : format_by_path(request->path);
     if (format && format->binary) {
         error_set(err, "%s: a stream is JSON or a table, not %s", model.name, format->name);
@@ -67,14 +67,13 @@ static bool read_more(struct feed *feed, struct error *err)
     if (!buffer_reserve(text, READ_SIZE + INPUT_PADDING, err))
         return error_set(err, "%s: line %" PRId64 ": %s", feed->name, feed->lines + 1,
                          err->message);
-    ssize_t got;
-    while ((got = read(feed->fd, text->bytes + text->size, READ_SIZE)) < 0 && errno == EINTR)
-        continue;
-    if (got < 0)
-        return error_set(err, "%s: cannot read: %s", feed->name, strerror(errno));
+    size_t got;
+    if (!file_read_some(feed->fd, feed->name, FILE_IN_ORDER, text->bytes + text->size, READ_SIZE,
+                        &got, err))
+        return false;
     if ((feed->has_ended = got == 0))
         text->bytes[text->size++] = '\n';
-    text->size += (size_t)got;
+    text->size += got;
     memset(text->bytes + text->size, 0, INPUT_PADDING);
     return true;
 }

@@ -42,7 +42,7 @@ static struct input *new_input(struct inputs *inputs, const struct input_request
         input ? arena_copy(inputs->arena, request->path, strlen(request->path), err) : NULL;
     if (!path)
         return NULL;
-    input->name = strcmp(path, "-") == 0 ? "standard input" : path;
+    input->name = input_name_of(path);
     input->request = *request;
     input->request.path = path;
     input->arena = inputs->arena;

@@ -47,6 +47,12 @@ struct inputs;
 /* The arena owns the set and every data tree, source and descriptor that comes from it. */
 struct inputs *inputs_create(struct arena *arena, int threads, struct error *err);
 
+/* What messages call the input at a path. */
+static inline const char *input_name_of(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
 static inline bool input_request_has_pattern(const struct input_request *request)
 {
     return request->member && strpbrk(request->member, "*?[");

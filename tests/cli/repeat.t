@@ -101,6 +101,11 @@ $ printf ',v\nann,1\n' | tensq --stream x -:f32; printf 'a,b\n' | tensq --stream
 "bob"
 {"index":"ann","v":1.0}
 
+$ printf 'size,grade\nm,A\n12,1\nxl,2\n9,B\n' | tensq --stream x.grade
+1
+2
+? 2 'line 5' 'line 2' units
+
 $ printf 'a,b\n1,x\n2,"y,z"\n' | tensq --stream '{b: x.b, twice: x.a * 2}' --to csv
 $ seq 2 | tensq --stream '{f"k{x}": x}' --to csv
 b,twice

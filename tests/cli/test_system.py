@@ -65,10 +65,11 @@ def test_a_non_blocking_output_is_waited_for(shell, command):
         assert process.wait(PATIENCE) == 0
 
 
-def test_a_non_blocking_input_is_waited_for(shell):
+@pytest.mark.parametrize("options", ["", "--stream"])
+def test_a_non_blocking_input_is_waited_for(shell, options):
     reader, writer = os.pipe()
     os.set_blocking(reader, False)
-    with shell.start("tensq 'sum(x)'", stdin=reader) as process:
+    with shell.start(f"tensq 'sum(x)' {options}", stdin=reader) as process:
         os.close(reader)
         for part in (b"[1, 2", b", 3]"):
             time.sleep(0.1)

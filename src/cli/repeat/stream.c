@@ -92,8 +92,7 @@ bool stream_run(struct calculation *c, const struct program_text *program, enum 
         return error_set(err, "the program never uses x, which is each value or row in turn");
     if (!bind_request_x(c, c->unnamed_count > 0 ? c->unnamed[0] : "-", &request))
         return false;
-    struct streaming s = {c, program,
-                          strcmp(request.path, "-") == 0 ? "standard input" : request.path,
+    struct streaming s = {c, program, input_name_of(request.path),
                           feed_open(c->arena, &request, err), status};
     bool sound = s.feed != NULL;
     while (sound && !s.has_ended) {

@@ -74,6 +74,40 @@ static bool keep_names(struct arriving_table *table, struct sheet *sheet, struct
     return true;
 }
 
+static bool note_units(struct arriving_table *table, struct sheet *sheet, struct error *err)
+{
+    const char *at = sheet_find_row(sheet, table->header.units, sheet->end);
+    table->units_line = sheet_line(sheet, at);
+    if (!(table->awaits_text =
+              arena_alloc(table->arena, (size_t)table->header.span, sizeof(bool), err)))
+        return false;
+    struct sheet_cell cell = {0};
+    for (int64_t i = 0; i < table->header.span && !cell.last; i++) {
+        at = sheet_read_cell(sheet, at, &cell);
+        table->words_left += table->awaits_text[i] = entry_kind(&cell, sheet->point) == ENTRY_TEXT;
+    }
+    return true;
+}
+
+/* A file would be read again, but the rows of a stream have been answered. */
+static bool check_units(struct arriving_table *table, struct sheet *sheet,
+                        const struct sheet_cell *cells, struct error *err)
+{
+    for (int64_t i = 0; table->words_left > 0 && i < table->header.span; i++) {
+        if (!table->awaits_text[i] || entry_kind(&cells[i], sheet->point) != ENTRY_TEXT)
+            continue;
+        table->awaits_text[i] = false;
+        if (--table->words_left > 0)
+            continue;
+        sheet_error(err, sheet, cells[i].start, i,
+                    "the text '%s' shows that line %" PRId64
+                    " is a row of values, but it was skipped as one of units",
+                    sheet_excerpt(cells[i].start, cells[i].end).text, table->units_line);
+        return error_hint(err, "without --stream that row is kept");
+    }
+    return true;
+}
+
 static bool take_top(struct arriving_table *table, struct arrival *arrival, struct error *err)
 {
     enum { DOUBTFUL_ROWS = 3 }; /* a title, a header and a row that may still explain an error */
@@ -97,7 +131,8 @@ static bool take_top(struct arriving_table *table, struct arrival *arrival, stru
     table->dialect = sheet;
     table->is_known = true;
     arrival->used = (size_t)(table->header.body - arrival->text);
-    return !table->header.names || keep_names(table, &sheet, err);
+    return (!table->header.names || keep_names(table, &sheet, err)) &&
+           (!table->header.units || note_units(table, &sheet, err));
 }
 
 /* The dtype that a file would have if this were its only cell. */
@@ -257,6 +292,8 @@ bool arriving_take(struct arriving_table *table, struct arrival *arrival, struct
     if (!cells || !(at = cut_row(table, &sheet, cells, err)) ||
         (sheet.separator == ';' && !table->request->table.point && sheet.point != ',' &&
          !dialect_find_point(&sheet, sheet.start, table->header.span, true, arena, err)))
+        return false;
+    if (!check_units(table, &sheet, cells, err))
         return false;
     table->dialect.point = sheet.point;
     arrival->used = (size_t)((at < sheet.end ? at : sheet.end) - sheet.start);

@@ -16,6 +16,10 @@ struct arriving_table {
     struct header header;
     struct data *columns; /* for their keys; NULL without a header */
     bool *is_unnamed;
+
+    /* A row that was skipped as units is one of values if text comes below each of its words. */
+    int64_t units_line, words_left;
+    bool *awaits_text;
 };
 
 /* Whole lines, with INPUT_PADDING bytes after them that may be read. */
