@@ -35,7 +35,7 @@ static cJSON *data_json(const struct data *data, int64_t most, struct error *err
         return cJSON_CreateString(summary.message);
     }
     if (data->kind == DATA_DENSE)
-        return !data->dictionary || data->dictionary->load(data->dictionary, err)
+        return !data->dictionary || dictionary_load(data->dictionary, err)
                    ? elements_json(data, 0, &(int64_t){0}, err)
                    : NULL;
     if (data->kind != DATA_LIST && data->kind != DATA_RECORD)

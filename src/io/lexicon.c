@@ -30,7 +30,6 @@ struct lexicon {
     struct source source;
     const int32_t *numbers;
     int32_t *codes; /* by number */
-    atomic_bool is_sorted;
 
     _Atomic(struct lexicon_index *) index;
     _Atomic(const char *) problem;
@@ -168,8 +167,9 @@ static int compare_texts(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static bool sort_words(struct lexicon *lexicon, struct error *err)
+static bool sort_words(struct dictionary *dictionary, struct error *err)
 {
+    struct lexicon *lexicon = (struct lexicon *)dictionary;
     struct lexicon_index *index = lexicon->index;
     size_t count = 0;
     const char **texts = arena_alloc(&lexicon->arena, (size_t)lexicon->count, sizeof *texts, err);
@@ -192,23 +192,11 @@ static bool sort_words(struct lexicon *lexicon, struct error *err)
     return true;
 }
 
-static bool load(struct dictionary *dictionary, struct error *err)
-{
-    struct lexicon *lexicon = (struct lexicon *)dictionary;
-    if (lexicon->is_sorted)
-        return true;
-    pthread_mutex_lock(&lexicon->lock);
-    bool is_sorted = lexicon->is_sorted || sort_words(lexicon, err);
-    lexicon->is_sorted = is_sorted;
-    pthread_mutex_unlock(&lexicon->lock);
-    return is_sorted;
-}
-
 static bool read_codes(struct source *source, int64_t first, int64_t count, void *buffer,
                        struct error *err)
 {
     struct lexicon *lexicon = (struct lexicon *)((char *)source - offsetof(struct lexicon, source));
-    if (!load(&lexicon->dictionary, err))
+    if (!dictionary_load(&lexicon->dictionary, err))
         return false;
     const int32_t *numbers = lexicon->numbers + first, *codes = lexicon->codes;
     for (int64_t i = 0; i < count; i++)
@@ -218,7 +206,7 @@ static bool read_codes(struct source *source, int64_t first, int64_t count, void
 
 struct lexicon *lexicon_create(struct arena *arena, const char *name, struct error *err)
 {
-    struct lexicon model = {{load},
+    struct lexicon model = {{sort_words},
                             {name, DTYPE_I32, .read = read_codes},
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .arena = {arena->budget, .chunk_size = FIRST_CHUNK_SIZE}};

@@ -15,8 +15,6 @@ struct words {
     words_reader *read;
     void *context;
 
-    pthread_mutex_t lock;
-    atomic_bool is_ready;
     struct arena arena; /* its own, as any thread may fill it */
     struct lexicon *lexicon;
     int32_t *numbers;
@@ -45,8 +43,9 @@ static void forget(void *object)
     words->added = 0;
 }
 
-static bool read_words(struct words *words, struct error *err)
+static bool read_words(struct dictionary *dictionary, struct error *err)
 {
+    struct words *words = (struct words *)dictionary;
     int64_t count = words->source.count;
     forget(words);
     if (!(words->numbers = arena_block(&words->arena, (size_t)count * sizeof(int32_t), err)) ||
@@ -57,7 +56,7 @@ static bool read_words(struct words *words, struct error *err)
         return false;
     struct data text = {.source = &(struct source){.count = count, .memory = words->numbers}};
     lexicon_attach(words->lexicon, &text);
-    if (!text.dictionary->load(text.dictionary, err))
+    if (!dictionary_load(text.dictionary, err))
         return false;
     words->codes = text.source;
     words->dictionary.words = text.dictionary->words;
@@ -65,23 +64,12 @@ static bool read_words(struct words *words, struct error *err)
     return true;
 }
 
-static bool load(struct dictionary *dictionary, struct error *err)
-{
-    struct words *words = (struct words *)dictionary;
-    if (words->is_ready)
-        return true;
-    pthread_mutex_lock(&words->lock);
-    bool is_ready = words->is_ready || read_words(words, err);
-    words->is_ready = is_ready;
-    pthread_mutex_unlock(&words->lock);
-    return is_ready;
-}
-
 static bool read_codes(struct source *source, int64_t first, int64_t count, void *buffer,
                        struct error *err)
 {
     struct words *words = (struct words *)((char *)source - offsetof(struct words, source));
-    return load(&words->dictionary, err) && source_read(words->codes, first, count, buffer, err);
+    return dictionary_load(&words->dictionary, err) &&
+           source_read(words->codes, first, count, buffer, err);
 }
 
 bool words_tensor(struct input *input, const char *name, const struct shape *shape,
@@ -90,14 +78,13 @@ bool words_tensor(struct input *input, const char *name, const struct shape *sha
     struct arena *arena = input->arena;
     if (!stored_size(name, shape, 1, &(int64_t){0}, err))
         return false;
-    struct words model = {{load},
+    struct words model = {{read_words},
                           {name, DTYPE_I32, shape_count(shape), .read = read_codes},
                           read,
                           context,
-                          PTHREAD_MUTEX_INITIALIZER,
                           .arena.budget = arena->budget};
     if (shape->rank == 0) {
-        const char *text = read_words(&model, err) ? model.dictionary.words[0] : NULL;
+        const char *text = read_words(&model.dictionary, err) ? model.dictionary.words[0] : NULL;
         bool is_read = text && tree_string(arena, name, text, strlen(text), data, err);
         forget(&model);
         return is_read;

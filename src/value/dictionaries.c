@@ -7,12 +7,6 @@
 #include "value/ragged.h"
 #include "value/text_tensor.h"
 
-static bool is_loaded(struct dictionary *dictionary, struct error *err)
-{
-    (void)dictionary, (void)err;
-    return true;
-}
-
 static int compare_words(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
@@ -21,7 +15,7 @@ static int compare_words(const void *a, const void *b)
 /* Sorts the words in place. NULL with the error set. */
 static struct dictionary *create(struct context *cx, const char **words, size_t count)
 {
-    struct dictionary model = {is_loaded, words};
+    struct dictionary model = {.words = words};
     qsort(words, count, sizeof *words, compare_words);
     for (size_t i = 0; i < count; i++)
         if (i == 0 || strcmp(words[i], words[i - 1]) != 0)
@@ -80,7 +74,7 @@ bool text_tensor_unite(struct context *cx, struct text_tensor *texts, size_t cou
     for (size_t i = 0; united && i < count; i++) {
         const struct dictionary *own = texts[i].dictionary;
         if (own->reason && !united->reason)
-            *united = (struct dictionary){is_loaded,   words,     united->count,
+            *united = (struct dictionary){NULL,        words,     united->count,
                                           own->reason, own->hint, own->is_inferred};
         if (!recode(cx, &texts[i], own->words, united))
             return false;
@@ -129,7 +123,7 @@ bool text_tensor_from(struct context *cx, struct value value, struct text_tensor
 {
     if (value.kind == VALUE_TEXT) {
         *text = *value.text;
-        return text->dictionary->load(text->dictionary, cx->err);
+        return dictionary_load(text->dictionary, cx->err);
     }
     int64_t count = value.kind == VALUE_NONE ? -1 : gather(value, NULL, 0);
     if (count < 0)

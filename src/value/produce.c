@@ -164,7 +164,7 @@ static bool describe_ragged(struct context *cx, const struct ragged *r, struct r
 static bool describe_text(struct context *cx, const struct text_tensor *text, struct result *result)
 {
     struct value codes = text->codes;
-    if (!text->dictionary->load(text->dictionary, cx->err) ||
+    if (!dictionary_load(text->dictionary, cx->err) ||
         !(codes.kind == VALUE_TENSOR ? describe_tensor(codes.node, result)
                                      : describe_ragged(cx, codes.ragged, result)))
         return false;
@@ -302,8 +302,7 @@ static bool describe_cell(struct context *cx, struct value column, int64_t row, 
     struct node *node = r ? r->values : values.node;
     const bool *present = r ? vector_force(cx, r->levels[0].present) : NULL;
     const char *elements = vector_force(cx, node);
-    if (!elements || (r && !present) ||
-        (text && !text->dictionary->load(text->dictionary, cx->err)))
+    if (!elements || (r && !present) || (text && !dictionary_load(text->dictionary, cx->err)))
         return false;
     *cell = (struct result){RESULT_NULL};
     if (present && !present[row])

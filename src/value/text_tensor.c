@@ -24,7 +24,7 @@ bool text_tensor_wrap(struct context *cx, const struct text_tensor *model, struc
             (struct value){VALUE_TEXT, .text = arena_copy(cx->arena, &text, sizeof text, cx->err)};
         return value->text != NULL;
     }
-    if (!text.dictionary->load(text.dictionary, cx->err) || !number_force(cx, codes.node, &codes))
+    if (!dictionary_load(text.dictionary, cx->err) || !number_force(cx, codes.node, &codes))
         return false;
     *value = value_string(text.dictionary->words[codes.integer]);
     return true;
@@ -61,7 +61,7 @@ static bool expand_list(const struct expansion *e, int axis, int64_t number, str
 bool text_tensor_expand(struct context *cx, const struct text_tensor *text, struct value *list)
 {
     struct expansion e = {.cx = cx};
-    if (!text->dictionary->load(text->dictionary, cx->err) || !ragged_of(cx, text->codes, &e.r))
+    if (!dictionary_load(text->dictionary, cx->err) || !ragged_of(cx, text->codes, &e.r))
         return false;
     e.words = text->dictionary->words;
     for (int axis = 0; axis < e.r.rank; axis++)
@@ -116,7 +116,7 @@ bool text_tensor_rank(struct context *cx, struct value *a, struct value *b)
     if (other->kind != VALUE_TEXT && other->kind != VALUE_STRING && !text_tensor_suits(*other))
         return value_refuse(cx, other->kind == VALUE_UNUSABLE ? *other : *text,
                             "numbers to compare with numbers");
-    return model->load(model, cx->err) && rank_among(cx, model, a) && rank_among(cx, model, b);
+    return dictionary_load(model, cx->err) && rank_among(cx, model, a) && rank_among(cx, model, b);
 }
 
 bool text_tensor_look_up(struct context *cx, const struct text_tensor *text, enum dtype dtype,
@@ -142,7 +142,7 @@ struct node *text_tensor_characters(struct context *cx, struct dictionary *dicti
     struct shape shape = *codes->shape;
     const int32_t *each = vector_force(cx, codes);
     int64_t width = 1;
-    if (!each || !dictionary->load(dictionary, cx->err) || !check_rank(cx, shape.rank + 1))
+    if (!each || !dictionary_load(dictionary, cx->err) || !check_rank(cx, shape.rank + 1))
         return NULL;
     for (int64_t i = 0; i < codes->count; i++) {
         const char *word = dictionary->words[each[i]];
@@ -170,7 +170,7 @@ static const char *find_example(struct context *cx, const struct text_tensor *te
 {
     struct node *codes = text->codes.kind == VALUE_TENSOR ? text->codes.node : NULL;
     struct dictionary *dictionary = text->dictionary;
-    if (!dictionary->load(dictionary, cx->err) || dictionary->count == 0)
+    if (!dictionary_load(dictionary, cx->err) || dictionary->count == 0)
         return NULL;
     if (!codes || codes->count == 0)
         return codes ? NULL : dictionary->words[0];
@@ -209,7 +209,7 @@ bool text_tensor_is_doubtful(struct context *cx, struct value value, bool *is_do
     *is_doubtful = false;
     if (!dictionary || !dictionary->is_inferred)
         return true;
-    if (!dictionary->load(dictionary, cx->err))
+    if (!dictionary_load(dictionary, cx->err))
         return false;
     for (int64_t i = 0; i < dictionary->count; i++)
         numerals += is_numeral(dictionary->words[i]);

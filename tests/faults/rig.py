@@ -46,7 +46,7 @@ class Rig:
 
     def __init__(self, scratch: Path, run: Run, program: Path = FAULTY, files=None):
         files = inputs() | (files or {})
-        self.scratch, self.folder, self.run = scratch, scratch / "work", run
+        self.scratch, self.folder, self.run = scratch, scratch / "rig", run
         self.inputs = {name: files[name] for name in files if run.reads(name)}
         self.old = {name: (stat.S_IFREG | OLD_MODE, files[was]) for name, was in run.old.items()}
         self.old |= {name: (stat.S_IFLNK, to.encode()) for name, to in run.links.items()}

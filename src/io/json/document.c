@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/table.h"
+
 /* What cJSON allocates for a value, with its key, besides their text. */
 enum { VALUE_COST = sizeof(cJSON) + 48 };
 
@@ -70,6 +72,25 @@ const cJSON *document_parse(const char *name, int64_t offset, const char *text, 
               offset + (tree->root ? 0 : stop - text),
               tree->root ? "expected an object" : "a syntax error");
     return NULL;
+}
+
+static bool is_same_key(const void *a, const void *b)
+{
+    return strcmp(a, b) == 0;
+}
+
+bool document_find_repeated_key(const cJSON *object, struct arena *scratch, const char **key,
+                                struct error *err)
+{
+    struct table keys = {0};
+    *key = NULL;
+    for (const cJSON *item = object->child; item && item->string && !*key; item = item->next) {
+        uint64_t hash = table_hash(0, item->string, strlen(item->string));
+        *key = table_find(&keys, hash, is_same_key, item->string);
+        if (!*key && !table_add(&keys, scratch, hash, item->string, err))
+            return false;
+    }
+    return true;
 }
 
 const char *document_text(struct arena *arena, const cJSON *item, struct error *err)

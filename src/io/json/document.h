@@ -12,6 +12,11 @@
 const cJSON *document_parse(const char *name, int64_t offset, const char *text, size_t size,
                             struct arena *scratch, struct error *err);
 
+/* Sets `*key` to one that an object has twice, or to NULL. Of such a pair cJSON would take the
+ * first, and Python the last. */
+bool document_find_repeated_key(const cJSON *object, struct arena *scratch, const char **key,
+                                struct error *err);
+
 /* A string as it is, and anything else as its JSON. NULL with `err` set. */
 const char *document_text(struct arena *arena, const cJSON *item, struct error *err);
 

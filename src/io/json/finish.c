@@ -147,7 +147,7 @@ static bool finish_strings(struct columns *columns, struct column *column, struc
     lexicon_attach(column->lexicon, data);
     struct dictionary *dictionary = data->dictionary;
     if (level->shape->rank == 0) {
-        if (!dictionary->load(dictionary, err))
+        if (!dictionary_load(dictionary, err))
             return false;
         *data = (struct data){DATA_STRING, .text = dictionary->words[0]};
         return true;

@@ -2,13 +2,7 @@
  * kept as their JSON. What is wrong with it blocks no tensor. */
 #include <string.h>
 
-#include "base/table.h"
 #include "io/safetensors/header.h"
-
-static bool is_same_text(const void *a, const void *b)
-{
-    return strcmp(a, b) == 0;
-}
 
 static bool has_escaped_nul(const char *text)
 {
@@ -31,17 +25,16 @@ static bool refuse(struct input *input, struct metadata *metadata, const char *p
 static bool read_entries(struct input *input, const cJSON *object, struct metadata *metadata,
                          struct arena *scratch, struct error *err)
 {
-    struct table keys = {0};
+    const char *repeated;
+    if (!document_find_repeated_key(object, scratch, &repeated, err))
+        return false;
+    if (repeated)
+        return refuse(input, metadata, "has a duplicate key", err);
     metadata->entries = arena_alloc(input->arena, (size_t)cJSON_GetArraySize(object),
                                     sizeof *metadata->entries, err);
     for (const cJSON *item = object->child; metadata->entries && item; item = item->next) {
-        size_t length = strlen(item->string);
-        uint64_t hash = table_hash(0, item->string, length);
-        if (table_find(&keys, hash, is_same_text, item->string))
-            return refuse(input, metadata, "has a duplicate key", err);
         struct metadata_entry *entry = &metadata->entries[metadata->count++];
-        if (!table_add(&keys, scratch, hash, item->string, err) ||
-            !(entry->key = arena_copy(input->arena, item->string, length, err)) ||
+        if (!(entry->key = arena_copy(input->arena, item->string, strlen(item->string), err)) ||
             !(entry->text = document_text(input->arena, item, err)))
             return false;
     }

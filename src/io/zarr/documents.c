@@ -29,28 +29,16 @@ static bool quote_numbers(struct block text, struct buffer *quoted, struct error
     return buffer_append(quoted, "", 1, err);
 }
 
-static bool has_key(const void *item, const void *key)
-{
-    return strcmp(((const cJSON *)item)->string, key) == 0;
-}
-
-/* cJSON would take the first of two equal keys, and Python the last. */
 static bool check_keys(const char *path, const cJSON *parent, struct arena *scratch,
                        struct error *err)
 {
-    struct table keys = {0};
-    for (cJSON *item = parent->child; item; item = item->next) {
-        if (!check_keys(path, item, scratch, err))
-            return false;
-        if (!item->string)
-            continue;
-        uint64_t hash = table_hash(0, item->string, strlen(item->string));
-        if (table_find(&keys, hash, has_key, item->string))
-            return error_set(err, "%s: corrupt: the key '%.100s' comes twice", path, item->string);
-        if (!table_add(&keys, scratch, hash, item, err))
-            return false;
-    }
-    return true;
+    const char *key;
+    bool is_sound =
+        document_find_repeated_key(parent, scratch, &key, err) &&
+        (!key || error_set(err, "%s: corrupt: the key '%.100s' comes twice", path, key));
+    for (const cJSON *item = parent->child; is_sound && item; item = item->next)
+        is_sound = check_keys(path, item, scratch, err);
+    return is_sound;
 }
 
 bool zarr_load(struct input *store, const char *folder, const char *name, struct arena *scratch,

@@ -73,7 +73,7 @@ static void damage(int fd, enum effect effect)
     char link[WORD_SIZE], path[PATH_MAX] = "", bytes[BUFSIZ];
     struct stat status;
     snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
-    if (readlink(link, path, sizeof path - 1) < 0 || !strstr(path, "/work/in/"))
+    if (readlink(link, path, sizeof path - 1) < 0 || !strstr(path, "/rig/in/"))
         return;
     int file = open(path, O_WRONLY);
     if (fstat(file, &status) != 0 || ftruncate(file, status.st_size / 2) != 0)
