@@ -37,7 +37,8 @@ void watchdog_mark(void)
         return;
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGVTALRM};
     event._sigev_un._tid = (pid_t)syscall(SYS_gettid);
-    if ((has_timer = timer_create(CLOCK_MONOTONIC, &event, &timer) == 0))
+    has_timer = timer_create(CLOCK_MONOTONIC, &event, &timer) == 0;
+    if (has_timer)
         timer_settime(timer, 0, &(struct itimerspec){{TICK_SECONDS, 0}, {TICK_SECONDS, 0}}, NULL);
 }
 
