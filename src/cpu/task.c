@@ -3,6 +3,7 @@
 
 #include "cpu/bind.h"
 #include "cpu/chain.h"
+#include "cpu/foresee.h"
 #include "cpu/pack.h"
 
 /* Writes elements `first` to `first + count` of a narrow plane, repeated to the wide order. */
@@ -64,6 +65,16 @@ static unsigned run_block(struct cpu_lane *lane, const struct instruction *instr
     return instruction->is_quiet ? 0 : flags;
 }
 
+/* Those that are used where they lie may have to come from memory. */
+static void foresee_loads(const struct cpu_lane *lane, size_t first, size_t count)
+{
+    for (int i = 0; i < lane->program->cell_count; i++) {
+        const struct cell_binding *cell = &lane->cells[i];
+        if (lane->program->cells[i].kind == CELL_LOAD && cell->at.re != cell->own.re)
+            foresee(binding_from(cell, first).re, count * cell->step);
+    }
+}
+
 /* Runs the elementwise instructions of a phase, which start at `*next`. */
 static unsigned run_phase(struct cpu_lane *lane, const struct task *task, int *next)
 {
@@ -79,6 +90,8 @@ static unsigned run_phase(struct cpu_lane *lane, const struct task *task, int *n
     unsigned flags = 0;
     for (size_t first = 0; first < total; first += lane->block) {
         size_t count = total - first < lane->block ? total - first : lane->block;
+        if (begin == 0 && total > lane->block)
+            foresee_loads(lane, first, count);
         for (int i = begin; i < end;) {
             int chained = chain_run(lane, &instructions[i], first, count);
             i += chained;

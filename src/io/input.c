@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -17,8 +18,13 @@ enum {
     SMALL_FILE_SIZE = 8 << 10, /* read whole and closed: that is cheaper than a descriptor */
     SHORT_READ_SIZE = 2 << 10, /* less is copied from the mapping, if there is one */
     MAPPED_TEXT_SIZE = 1 << 20,
+    LENT_FILE_SIZE = 16 << 20,
+    LENT_RUN_SIZE = 16 << 10,
+    LENDING_THREADS_MAX = 4,
     HELD_TEXT_SHARE = 4 /* a pipe's text stays in memory up to this fraction of what is left */
 };
+
+enum { LENDING_UNTRIED, LENDING_NOT, LENDING };
 
 static int inherited_descriptor(const char *path)
 {
@@ -46,6 +52,8 @@ static void release(void *object)
     struct input *input = object;
     if (input->mapping)
         munmap(input->mapping, (size_t)(input->start + input->size));
+    if (input->lending == LENDING)
+        munmap(input->lender.bytes, input->lender.size);
     close_descriptor(input);
     scratch_file_close(&input->copy);
     buffer_free(&input->held);
@@ -276,24 +284,52 @@ bool input_spool(struct input *input, size_t memory_limit, struct error *err)
     return true;
 }
 
+static void *map_file(struct input *input)
+{
+    int fd;
+    struct error ignored;
+    if (!begin_use(input, &fd, &ignored))
+        return NULL;
+    void *mapping = mmap(NULL, (size_t)(input->start + input->size), PROT_READ, MAP_SHARED, fd, 0);
+    end_use(input, fd);
+    return mapping == MAP_FAILED ? NULL : mapping;
+}
+
 const char *input_map(struct input *input)
 {
     if (input->backing != INPUT_FILE)
         return NULL;
     if (!input->mapping) {
-        int fd;
-        struct error ignored;
-        if (!begin_use(input, &fd, &ignored))
-            return NULL;
-        size_t size = (size_t)(input->start + input->size);
-        void *mapping = mmap(NULL, size, PROT_READ, MAP_SHARED, fd, 0), *none = NULL;
-        end_use(input, fd);
-        if (mapping == MAP_FAILED)
+        void *mapping = map_file(input), *none = NULL;
+        if (!mapping)
             return NULL;
         if (!atomic_compare_exchange_strong(&input->mapping, &none, mapping))
-            munmap(mapping, size);
+            munmap(mapping, (size_t)(input->start + input->size));
     }
     return (const char *)input->mapping + input->start;
+}
+
+/* A mapping would use up limited addresses. And giving pages back interrupts every other thread. */
+static bool may_lend(const struct input *input)
+{
+    struct rlimit addresses;
+    return input->threads <= LENDING_THREADS_MAX && getrlimit(RLIMIT_AS, &addresses) == 0 &&
+           addresses.rlim_cur == RLIM_INFINITY;
+}
+
+const char *input_lend(struct input *input, int64_t offset, size_t size, struct loan *loan)
+{
+    if (input->backing != INPUT_FILE || input->size < LENT_FILE_SIZE || size < LENT_RUN_SIZE)
+        return NULL;
+    int untried = LENDING_UNTRIED;
+    if (atomic_compare_exchange_strong(&input->lending, &untried, LENDING_NOT) && may_lend(input) &&
+        (input->lender.bytes = map_file(input))) {
+        input->lender.size = (size_t)(input->start + input->size);
+        input->lending = LENDING;
+    }
+    return input->lending == LENDING && !lender_has_given_up(&input->lender)
+               ? loan_take(loan, &input->lender, (size_t)(input->start + offset), size)
+               : NULL;
 }
 
 const char *input_bytes(struct input *input, struct error *err)

@@ -4,6 +4,7 @@
 
 #include <sys/stat.h>
 
+#include "base/loan.h"
 #include "base/scratch_file.h"
 #include "base/table.h"
 #include "io/buffer.h"
@@ -49,6 +50,8 @@ struct input {
     bool owns_fd, counts_in_share;
     int64_t start;
     _Atomic(void *) mapping;
+    struct lender lender; /* has a mapping of its own, whose pages do not stay */
+    atomic_int lending;
     _Atomic int64_t gap_size; /* bytes that were read only to get at those between them */
 
     bool watched; /* it is a regular file, which must stay as `status` describes it */
@@ -116,6 +119,9 @@ const char *input_bytes(struct input *input, struct error *err);
 
 /* All the bytes as a read-only mapping, or NULL. Short reads use it from then on. */
 const char *input_map(struct input *input);
+
+/* As loan_take, for bytes of the input. Any thread may call it. */
+const char *input_lend(struct input *input, int64_t offset, size_t size, struct loan *loan);
 
 /* The same bytes under a path, for a library that takes nothing else. It holds no pattern. */
 struct input_alias {

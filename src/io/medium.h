@@ -24,6 +24,12 @@ struct member {
     /* If any of it has been read, checks all of it. For those in their input's `members`. */
     bool (*verify)(struct member *member, struct error *err);
     struct member *next; /* of its input */
+
+    /* Set if its bytes lie in the input as they are, from `start` on. Takes a run of them that has
+     * been had from there, as `read` would. */
+    bool (*admit)(struct member *member, int64_t offset, const void *bytes, size_t size,
+                  struct error *err);
+    int64_t start;
 };
 
 struct medium {

@@ -102,14 +102,33 @@ static bool read_forward(struct source *source, int64_t first, int64_t count, vo
     return true;
 }
 
-static bool is_usable_in_place(const struct stored *stored)
+/* Whether the input has the elements as the executors want them, though perhaps unchecked. */
+static bool lies_ready(const struct stored *stored)
 {
     /* Both memory and mappings begin on a boundary that suits any dtype. */
     const struct input *input = stored->medium.input;
-    int64_t offset = stored->offset + (input->backing == INPUT_FILE ? input->start : 0);
-    return !stored->medium.member && !stored->apart && !convert_is_needed(stored->storage) &&
+    const struct member *member = stored->medium.member;
+    int64_t offset = stored->offset + (member ? member->start : 0) +
+                     (input->backing == INPUT_FILE ? input->start : 0);
+    return (!member || member->admit) && !stored->apart && !convert_is_needed(stored->storage) &&
            stored->storage.dtype != DTYPE_E2M1 &&
            offset % (int64_t)dtype_size(stored->storage.dtype) == 0;
+}
+
+static bool is_usable_in_place(const struct stored *stored)
+{
+    return !stored->medium.member && lies_ready(stored);
+}
+
+static bool lend(struct source *source, int64_t first, int64_t count, struct loan *loan,
+                 const void **elements, struct error *err)
+{
+    const struct stored *stored = (struct stored *)source;
+    struct member *member = stored->medium.member;
+    int64_t offset = stored->offset + first * (int64_t)dtype_size(source->dtype);
+    size_t size = (size_t)count * dtype_size(source->dtype);
+    *elements = input_lend(stored->medium.input, offset + (member ? member->start : 0), size, loan);
+    return !*elements || !member || member->admit(member, offset, *elements, size, err);
 }
 
 /* The input is mapped in any case, because that spares short reads their system calls. */
@@ -144,6 +163,7 @@ static bool make_tensor(struct stored model, const struct shape *shape, struct d
         .dtype = storage.dtype,
         .count = shape_count(shape),
         .read = sequential ? read_forward : read_anywhere,
+        .lend = !sequential && lies_ready(&model) ? lend : NULL,
         .map = map,
         .sequential = sequential,
         .compressed = packed,

@@ -16,7 +16,7 @@ static bool open_buffer(struct box_state *state, struct arena *arena, int index,
         return false;
     state->buffers[index].start = lane->buffer ? NULL : bytes;
     state->buffers[index].bytes = lane->buffer ? bytes + room : bytes;
-    return true;
+    return !channel->borrows || arena_defer(arena, loan_end, &state->buffers[index].loan, err);
 }
 
 bool box_state_open(struct box_state *state, struct arena *arena, struct executor *executor,
@@ -130,6 +130,13 @@ static bool read_load(struct box_state *state, int index, struct error *err)
     struct runs runs;
     runs_begin(&runs, &channel->window, &port->access, box, position);
     operand->data = buffer->bytes + runs.origin * size;
+    if (channel->borrows) {
+        const void *elements;
+        bool is_fetched = source_fetch(source, runs.first, runs.length, &buffer->loan,
+                                       buffer->bytes, &elements, err);
+        operand->data = (char *)elements + runs.origin * size;
+        return is_fetched;
+    }
     do {
         char *place = buffer->bytes + runs.place * size;
         if (channel->memory)

@@ -10,6 +10,7 @@ struct box_buffer {
     /* A load's: the box that was last read into it; the position is -1 before any. */
     int64_t position;
     struct box box;
+    struct loan loan;
 
     /* A store's: how the task's elements lie, and those just before `bytes` that are yet to be
      * written. */

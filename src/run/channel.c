@@ -104,6 +104,8 @@ static void open_load(struct channel *load, const struct section *section, bool 
                                      is_scattered(section, load) ||
                                          (section->link && section->link->expands) ||
                                          (!has_device && is_packed_in_place(section, load)));
+    load->borrows = !has_device && !load->memory && load->port->storage->source->lend &&
+                    load->window.size == load->window.run;
 }
 
 struct channel *channels_open(struct arena *arena, const struct section *section,

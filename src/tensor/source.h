@@ -3,6 +3,7 @@
 #define TENSQ_TENSOR_SOURCE_H
 
 #include "base/error.h"
+#include "base/loan.h"
 #include "scalar/dtype.h"
 
 /* Elements arrive as the executors want them: in the machine's byte order, bools as 0 or 1.
@@ -21,6 +22,11 @@ struct source {
      * for a sequential source one at a time, and never for an element before the last one read. */
     bool (*read)(struct source *source, int64_t first, int64_t count, void *buffer,
                  struct error *err);
+
+    /* Optional. Sets `*elements` to where such a run lies, until the loan is used again; or to
+     * NULL, and then the run has yet to be read. */
+    bool (*lend)(struct source *source, int64_t first, int64_t count, struct loan *loan,
+                 const void **elements, struct error *err);
 
     /* Optional, for scattered reads: all the elements as a read-only mapping, aligned for their
      * dtype, that lives as long as the source; or NULL if they cannot be had that way. */
@@ -48,6 +54,21 @@ static inline bool source_read(struct source *source, int64_t first, int64_t cou
     size_t size = dtype_size(source->dtype);
     memcpy(buffer, (const char *)source->memory + (size_t)first * size, (size_t)count * size);
     return true;
+}
+
+/* As source_read, but `*elements` is the buffer only if the run is not lent. Without a loan it
+ * never is. */
+static inline bool source_fetch(struct source *source, int64_t first, int64_t count,
+                                struct loan *loan, void *buffer, const void **elements,
+                                struct error *err)
+{
+    *elements = NULL;
+    if (loan && source->lend && !source->lend(source, first, count, loan, elements, err))
+        return false;
+    if (*elements)
+        return true;
+    *elements = buffer;
+    return source_read(source, first, count, buffer, err);
 }
 
 #endif

@@ -9,6 +9,7 @@
 #include <immintrin.h>
 
 #include "base/shuffle.h"
+#include "cpu/foresee.h"
 #include "cpu/kernels.h"
 #include "scalar/accumulate.h"
 
@@ -58,8 +59,15 @@ SCALAR_INLINE doubles doubles_at(bool narrow, const void *elements, size_t at)
     return x;
 }
 
+SCALAR_INLINE void foresee_pair(bool narrow, const void *elements, size_t at)
+{
+    size_t size = narrow ? sizeof(float) : sizeof(double);
+    foresee((const char *)elements + at * size, 2 * DOUBLE_COUNT * size);
+}
+
 SCALAR_INLINE doubles join_pairs(bool multiply, bool narrow, const void *elements, size_t at)
 {
+    foresee_pair(narrow, elements, at);
     doubles p = doubles_at(narrow, elements, at);
     doubles q = doubles_at(narrow, elements, at + DOUBLE_COUNT);
     return JOIN_NEIGHBOURS(PAIRS, p, q);

@@ -28,6 +28,7 @@ SCALAR_INLINE struct moments join_moments(struct moments p, struct moments q, do
 
 SCALAR_INLINE struct moments moments_of_pairs(bool narrow, const void *elements, size_t at)
 {
+    foresee_pair(narrow, elements, at);
     doubles p = doubles_at(narrow, elements, at);
     doubles q = doubles_at(narrow, elements, at + DOUBLE_COUNT);
     doubles first = SHUFFLE(places, p, q, FIRSTS_OF_PAIRS);

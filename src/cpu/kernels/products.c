@@ -2,13 +2,13 @@
  * and where those do not lie side by side, several scalar chains overlap. */
 #include "cpu/product/kernels.h"
 
+#include "cpu/foresee.h"
 #include "cpu/kernels/fused.h"
 
 /* A tile takes two vectors for each row, and as many rows as leave a few registers free. */
 enum {
     TILE_VECTORS = 2,
     TILE_ROWS = VECTOR_REGISTERS * 3 / 8,
-    CACHE_LINE = 64,
     FETCH_TERMS = CACHE_LINE / FETCHED_PER_TERM,
     AHEAD = 1024,      /* bytes of the right factors that are asked for early */
     OVERLAPPED = 8,    /* scalar chains: the latency of an fma times their number in a cycle */

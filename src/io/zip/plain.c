@@ -110,12 +110,10 @@ static bool verify_plain(struct member *member, struct error *err)
     return !plain->is_used || check_whole(plain, err);
 }
 
-static bool read_plain(struct member *member, int64_t offset, void *bytes, size_t size,
-                       struct error *err)
+static bool admit_plain(struct member *member, int64_t offset, const void *bytes, size_t size,
+                        struct error *err)
 {
     struct plain *plain = (struct plain *)member;
-    if (!input_read(plain->entry.input, plain->entry.start + offset, bytes, size, err))
-        return false;
     if (plain->complete)
         return entry_check_crc(&plain->entry, plain->crc, err);
     plain->is_used = true;
@@ -123,6 +121,14 @@ static bool read_plain(struct member *member, int64_t offset, void *bytes, size_
         count_run(plain, (struct checked_span){offset, offset + (int64_t)size}, bytes);
     return atomic_fetch_sub(&plain->unread, (int64_t)size) > (int64_t)size ||
            check_whole(plain, err);
+}
+
+static bool read_plain(struct member *member, int64_t offset, void *bytes, size_t size,
+                       struct error *err)
+{
+    return input_read(((struct plain *)member)->entry.input, member->start + offset, bytes, size,
+                      err) &&
+           admit_plain(member, offset, bytes, size, err);
 }
 
 static bool peek_plain(struct member *member, int64_t offset, void *bytes, size_t size, size_t *got,
@@ -149,6 +155,8 @@ struct member *entry_open_plain(const struct zip_entry *entry, struct error *err
         .member = {.size = entry->size,
                    .peek = peek_plain,
                    .read = read_plain,
+                   .admit = admit_plain,
+                   .start = entry->start,
                    .verify = verify_plain},
         .entry = *entry,
         .unread = entry->size - ENTRY_SMALL_SIZE,
