@@ -50,6 +50,8 @@ static bool folds_narrow(const struct instruction *use, enum dtype from, enum dt
 {
     if (use->kind != INSTRUCTION_REDUCE || use->reducer == REDUCE_PROD)
         return false;
+    if (dtype_is_half(from))
+        return to == DTYPE_F32 && (use->reducer == REDUCE_MIN || use->reducer == REDUCE_MAX);
     if (!dtype_is_integer(to))
         return use->reducer == REDUCE_DEVIATION && from == DTYPE_F32;
     if (dtype_is_signed(from) ? !dtype_is_signed(to)

@@ -63,7 +63,7 @@ struct fold_table {
 };
 
 /* Faster loops for some reductions. Those of an integer dtype that the reducer does not take give
- * the states of int64. */
+ * the states of int64, and those of 16-bit floats the states of float32. */
 struct quick_fold_table {
     struct fold_loops of[REDUCER_COUNT][DTYPE_COUNT];
 };

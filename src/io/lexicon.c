@@ -68,13 +68,21 @@ static inline uint64_t hash_of(const char *bytes, size_t size)
     return hash ^ hash >> 32;
 }
 
+/* For two strings of one size and hash. The hash settles their last eight bytes if the others
+ * agree. */
+static inline bool are_same(const char *a, const char *b, size_t size)
+{
+    enum { WORD = sizeof(uint64_t) };
+    return size <= WORD || (size <= 2 * WORD ? memcmp(a, b, WORD) : memcmp(a, b, size)) == 0;
+}
+
 static inline const struct lexicon_word *find(struct lexicon_index *index, uint64_t hash,
                                               const char *bytes, size_t size)
 {
     for (size_t i = hash; index; i++) {
         const struct lexicon_word *word = index->slots[i & index->mask];
-        if (!word || (word->hash == hash && word->size == size &&
-                      (size <= sizeof hash || memcmp(word->text, bytes, size) == 0)))
+        if (!word ||
+            (word->hash == hash && word->size == size && are_same(word->text, bytes, size)))
             return word;
     }
     return NULL;

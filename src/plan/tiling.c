@@ -12,6 +12,7 @@
 enum {
     LOPSIDED_BUFFERS = 4,   /* elements for each byte of that size, in a box stretched by need */
     CROSS_RUN_SIZE = 256,   /* bytes read from each row of a transposed input */
+    FOLDED_RUN_SIZE = 128,  /* the same, if all its axes are folded */
     LONG_RUN_FRACTION = 16, /* of a buffer: the elements written to each row of its output */
     ROW_RUN = 1024,         /* elements moved at once beside a row that is held whole */
     FOLD_DEPTH = 8,         /* reduced points that make folding cheaper than merging */
@@ -217,6 +218,24 @@ static void shape_box(struct tiler *tiler, int64_t total)
         shape_for_folding(tiler, total);
 }
 
+/* A box that runs across its lead has been stretched over whole rows, whose elements are put in
+ * order before they are folded. Fewer such rows stay in the cache. */
+static void thin_out(struct tiler *tiler, int64_t points_before)
+{
+    int axes[RANK_MAX];
+    if (has_device(tiler) || !tiler->lead || find_crossed(tiler) != tiler->lead)
+        return;
+    access_order(&tiler->lead->access, tiler->box.rank, axes);
+    for (int axis = 0; axis < axes[0]; axis++)
+        if (is_reduced(&tiler->box, axis) && tiler->box.extent[axis] > 1)
+            return;
+    int64_t *extent = &tiler->box.extent[axes[0]];
+    int64_t least = FOLDED_RUN_SIZE / (int64_t)dtype_size(tiler->lead->dtype);
+    if (is_reduced(&tiler->box, axes[0]) && !tiler->whole_rows)
+        *extent =
+            size_min(*extent, size_max(least, points_before / (points(&tiler->box) / *extent)));
+}
+
 /* The order that folds and sinks need comes before what the cache favours. */
 static void keep_order(struct tiler *tiler)
 {
@@ -225,7 +244,9 @@ static void keep_order(struct tiler *tiler)
             make_consecutive(tiler, UINT32_MAX);
         return;
     }
+    int64_t points_before = points(&tiler->box);
     make_consecutive(tiler, tiler->box.reduced);
+    thin_out(tiler, points_before);
     const struct storage *stored = find_store(tiler->section, false)->storage;
     bool may_be_file =
         stored->sink ? !stored->sink->memory

@@ -102,9 +102,6 @@ bool batch_state_open(struct batch_state *state, struct arena *arena, const stru
         if (!batches->direct[array] && !port_is_local(&batches->section->loads[array]) &&
             !(state->buffers[array] = arena_block(arena, largest_size(batches, array), err)))
             return false;
-    for (enum batch_array array = 0; array < BATCH_RESULT; array++)
-        if (!arena_defer(arena, loan_end, &state->loans[array], err))
-            return false;
     if (batches_have_whole(batches, BATCH_RESULT) && state->buffers[BATCH_RESULT])
         memset(state->buffers[BATCH_RESULT], 0, largest_size(batches, BATCH_RESULT));
     return channel_open_lane(arena, executor, &batches->workload, &state->lane, err);
@@ -147,15 +144,11 @@ bool batch_state_read(struct batch_state *state, bool pipes, struct error *err)
     for (enum batch_array array = 0; array < BATCH_RESULT; array++) {
         const struct port *port = &state->batches->section->loads[array];
         int64_t count = state->batch.extent.counts[array];
-        const void *elements;
-        if (count == 0 || state->batches->direct[array] || port_is_local(port) ||
-            port->storage->source->sequential != pipes)
-            continue;
-        if (!source_fetch(port->storage->source, port->access.offset + state->starts[array], count,
-                          state->batches->has_device ? NULL : &state->loans[array],
-                          state->buffers[array], &elements, err))
+        if (count > 0 && !state->batches->direct[array] && !port_is_local(port) &&
+            port->storage->source->sequential == pipes &&
+            !source_read(port->storage->source, port->access.offset + state->starts[array], count,
+                         state->buffers[array], err))
             return false;
-        state->batch.arrays[array] = (void *)elements;
     }
     return true;
 }

@@ -24,7 +24,6 @@ struct batch_state {
     const struct batches *batches;
     struct lane *lane;
     char *buffers[BATCH_ARRAYS]; /* the caller sets those of local ports */
-    struct loan loans[BATCH_RESULT];
     struct batch batch;
     struct task task;
     int64_t starts[BATCH_ARRAYS]; /* of the batch in each array */

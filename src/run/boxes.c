@@ -129,14 +129,13 @@ static bool read_load(struct box_state *state, int index, struct error *err)
     struct source *source = port->storage->source;
     struct runs runs;
     runs_begin(&runs, &channel->window, &port->access, box, position);
-    operand->data = buffer->bytes + runs.origin * size;
-    if (channel->borrows) {
-        const void *elements;
-        bool is_fetched = source_fetch(source, runs.first, runs.length, &buffer->loan,
-                                       buffer->bytes, &elements, err);
-        operand->data = (char *)elements + runs.origin * size;
-        return is_fetched;
-    }
+    const void *lent = NULL;
+    if (channel->borrows &&
+        !source->lend(source, runs.first, runs.length, &buffer->loan, &lent, err))
+        return false;
+    operand->data = (lent ? (char *)lent : buffer->bytes) + runs.origin * size;
+    if (lent)
+        return true;
     do {
         char *place = buffer->bytes + runs.place * size;
         if (channel->memory)

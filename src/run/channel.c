@@ -94,6 +94,9 @@ static double cost_of_reading(const struct section *section, const struct channe
                     runs * CHANNEL_CALL_COST);
 }
 
+/* The elements of more axes are taken in an order that the memory cannot keep up with. */
+enum { BORROWED_RANK_MAX = 3 };
+
 static void open_load(struct channel *load, const struct section *section, bool has_device)
 {
     window_init(&load->window, load->port, &section->workload.largest, true);
@@ -105,7 +108,7 @@ static void open_load(struct channel *load, const struct section *section, bool 
                                          (section->link && section->link->expands) ||
                                          (!has_device && is_packed_in_place(section, load)));
     load->borrows = !has_device && !load->memory && load->port->storage->source->lend &&
-                    load->window.size == load->window.run;
+                    load->window.size == load->window.run && load->window.rank <= BORROWED_RANK_MAX;
 }
 
 struct channel *channels_open(struct arena *arena, const struct section *section,

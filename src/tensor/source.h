@@ -56,19 +56,4 @@ static inline bool source_read(struct source *source, int64_t first, int64_t cou
     return true;
 }
 
-/* As source_read, but `*elements` is the buffer only if the run is not lent. Without a loan it
- * never is. */
-static inline bool source_fetch(struct source *source, int64_t first, int64_t count,
-                                struct loan *loan, void *buffer, const void **elements,
-                                struct error *err)
-{
-    *elements = NULL;
-    if (loan && source->lend && !source->lend(source, first, count, loan, elements, err))
-        return false;
-    if (*elements)
-        return true;
-    *elements = buffer;
-    return source_read(source, first, count, buffer, err);
-}
-
 #endif

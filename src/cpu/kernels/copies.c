@@ -3,14 +3,15 @@
 #include <stdlib.h>
 
 #include "base/sizes.h"
+#include "cpu/foresee.h"
 #include "cpu/kernels.h"
 #include "cpu/kernels/turn.h"
 
 enum {
     LEAD_LINES = 4, /* of each row of a band: the least that a transpose looks ahead */
     FEW = 4,        /* axes up to this long get loops with a constant length, which vectorise */
-    LINE = 64,      /* bytes in a line of the cache */
-    SHORT_RUN = 8 * LINE
+    SHORT_RUN = 8 * CACHE_LINE,
+    FORESEEN_PIECE = 8 * CACHE_LINE /* of each run that is woven apart */
 };
 
 SCALAR_INLINE void move(size_t size, char *to, int64_t i, const char *from, int64_t j)
@@ -52,11 +53,17 @@ SCALAR_INLINE void copy_run(size_t size, char *to, const char *from, struct copy
 SCALAR_INLINE void weave(size_t size, char *to, const char *from, int64_t few, int64_t gap,
                          int64_t count, bool apart)
 {
-    NO_OVERLAP
-    for (int64_t i = 0; i < count; i++)
-        for (int64_t j = 0; j < few; j++)
-            move(size, to, apart ? j * gap + i : i * few + j, from,
-                 apart ? i * few + j : j * gap + i);
+    const int64_t piece = apart ? FORESEEN_PIECE / (int64_t)size : count;
+    for (int64_t first = 0; first < count; first += piece) {
+        int64_t end = size_min(first + piece, count);
+        if (apart)
+            foresee(from + first * few * (int64_t)size, (size_t)((end - first) * few) * size);
+        NO_OVERLAP
+        for (int64_t i = first; i < end; i++)
+            for (int64_t j = 0; j < few; j++)
+                move(size, to, apart ? j * gap + i : i * few + j, from,
+                     apart ? i * few + j : j * gap + i);
+    }
 }
 
 SCALAR_INLINE void weave_few(size_t size, char *to, const char *from, int64_t few, int64_t gap,
@@ -94,23 +101,25 @@ SCALAR_INLINE void turn_blocks(size_t size, enum turn_shape shape, char *to, con
 SCALAR_INLINE void turn_bands(size_t size, char *to, const char *from, struct copy_axis outer,
                               struct copy_axis inner)
 {
-    const int64_t bytes = (int64_t)size, side = LANE_SIZE / bytes, band = LINE / bytes;
+    const int64_t bytes = (int64_t)size, side = LANE_SIZE / bytes, band = CACHE_LINE / bytes;
     const int64_t width = side * LANE_COUNT, to_row = outer.to * bytes;
     const int64_t from_row = inner.from * bytes;
-    const bool near = outer.extent <= band && llabs(from_row) <= LINE;
+    const bool near = outer.extent <= band && llabs(from_row) <= CACHE_LINE;
     const int64_t lead = band * size_max(1, LEAD_LINES / size_divide_up(outer.extent, band));
     for (int64_t first = 0; first < inner.extent; first += band) {
         int64_t end = size_min(first + band, inner.extent), next = first + lead;
         bool foresees = !near && next + band <= inner.extent;
+        if (inner.from > 0 && inner.from <= 2 * outer.extent && from_row <= SHORT_RUN)
+            foresee(from + first * from_row, (size_t)(band * from_row));
         for (int64_t j = next; foresees && j < next + band; j++)
             __builtin_prefetch(from + j * from_row + outer.extent * bytes - 1, 0, 2);
         for (int64_t row = 0; row < outer.extent; row += side) {
             int64_t i = size_min(row, outer.extent - side);
             if (foresees) {
-                const char *ahead = from + (next + row % band) * from_row + row / band * LINE;
+                const char *ahead = from + (next + row % band) * from_row + row / band * CACHE_LINE;
                 for (int64_t k = 0; k < side; k++) {
                     __builtin_prefetch(ahead + k * from_row, 0, 2);
-                    __builtin_prefetch(to + (i + k) * to_row + end * bytes + LINE - 1, 1);
+                    __builtin_prefetch(to + (i + k) * to_row + end * bytes + CACHE_LINE - 1, 1);
                 }
             }
             for (int64_t column = first; column < end; column += width) {
@@ -147,16 +156,17 @@ SCALAR_INLINE void copy_ends(size_t piece, char *to, const char *from, struct co
 static void copy_lines(char *to, const char *from, struct copy_axis runs, size_t length)
 {
     for (int64_t i = 0; i < runs.extent; i++, to += runs.to, from += runs.from) {
-        UNROLLED for (size_t at = 0; at < SHORT_RUN - LINE; at += LINE) if (at + LINE < length)
-            memcpy(to + at, from + at, LINE);
-        memcpy(to + length - LINE, from + length - LINE, LINE);
+        UNROLLED for (size_t at = 0; at < SHORT_RUN - CACHE_LINE;
+                      at += CACHE_LINE) if (at + CACHE_LINE < length)
+            memcpy(to + at, from + at, CACHE_LINE);
+        memcpy(to + length - CACHE_LINE, from + length - CACHE_LINE, CACHE_LINE);
     }
 }
 
 /* Runs of 2 to SHORT_RUN bytes, for which a call costs as much as the copy. Strides count bytes. */
 static void copy_short_runs(char *to, const char *from, struct copy_axis runs, size_t length)
 {
-    if (length > LINE)
+    if (length > CACHE_LINE)
         copy_lines(to, from, runs, length);
     else if (length > 32)
         copy_ends(32, to, from, runs, length);
@@ -205,7 +215,7 @@ SCALAR_INLINE void move_pair(size_t size, char *to, int64_t i, const char *from,
 SCALAR_INLINE void gather_pairs(size_t size, char *to, const char *from, struct copy_axis outer,
                                 struct copy_axis inner, struct copy_axis parts)
 {
-    const int64_t bytes = (int64_t)size, in_line = LINE / (2 * bytes);
+    const int64_t bytes = (int64_t)size, in_line = CACHE_LINE / (2 * bytes);
     for (int64_t column = 0; column < inner.extent; column += PAIR_BAND) {
         int64_t first = size_min(column, inner.extent - PAIR_BAND);
         int64_t ahead = size_min(first + LEAD_LINES * PAIR_BAND, inner.extent - PAIR_BAND);
@@ -224,7 +234,7 @@ SCALAR_INLINE void gather_pairs(size_t size, char *to, const char *from, struct 
 SCALAR_INLINE void scatter_pairs(size_t size, char *to, const char *from, struct copy_axis outer,
                                  struct copy_axis inner, struct copy_axis parts)
 {
-    const int64_t bytes = (int64_t)size, in_line = LINE / (2 * bytes);
+    const int64_t bytes = (int64_t)size, in_line = CACHE_LINE / (2 * bytes);
     for (int64_t row = 0; row < outer.extent; row += PAIR_BAND) {
         int64_t first = size_min(row, outer.extent - PAIR_BAND);
         int64_t ahead = size_min(first + 2 * PAIR_BAND, outer.extent - PAIR_BAND);

@@ -2,6 +2,7 @@
 #include "cpu/kernels.h"
 #include "cpu/kernels/chains.h"
 #include "cpu/kernels/halves.h"
+#include "cpu/kernels/staged.h"
 #include "scalar/formulas.h"
 
 typedef float part_c64;
@@ -137,7 +138,8 @@ typedef double part_c128;
     }
 
 #define DEFINE_KERNEL(FORM, OP, name, T) DEFINE_##FORM(name, T)
-#define KERNEL_ENTRY(FORM, OP, name, T) [OP_##OP][DTYPE_OF_##T] = map_##name##_##T,
+#define KERNEL_ENTRY(FORM, OP, name, T) \
+    [OP_##OP][DTYPE_OF_##T] = STAGED_OR(map_##name##_##T, OP_##OP, DTYPE_OF_##T),
 #define CAST_ENTRY(TO, FROM) [DTYPE_OF_##TO][DTYPE_OF_##FROM] = map_to_##TO##_##FROM,
 
 EACH_KERNEL(DEFINE_KERNEL)

@@ -4,6 +4,7 @@
 
 #include "cpu/foresee.h"
 #include "cpu/kernels/fused.h"
+#include "cpu/kernels/turned_sums.h"
 
 /* A tile takes two vectors for each row, and as many rows as leave a few registers free. */
 enum {
@@ -139,8 +140,9 @@ SCALAR_INLINE int64_t least(int64_t a, int64_t b)
         } else if (is_run && line->a.step == 1) {                                    \
             across_##T(*line, 1);                                                    \
         } else {                                                                     \
-            int64_t done = line->a.step == 0 ? along_##T(*line, 0, 0, OVERLAPPED)    \
-                                             : along_##T(*line, line->a.step, 0, OVERLAPPED / 2); \
+            int64_t done = turned_sums_##T(*line);                                   \
+            done = line->a.step == 0 ? along_##T(*line, 0, done, OVERLAPPED)         \
+                                     : along_##T(*line, line->a.step, done, OVERLAPPED / 2); \
             along_##T(*line, line->a.step, done, 1);                                 \
         }                                                                            \
         return 0;                                                                    \

@@ -1,7 +1,9 @@
 /* The reductions whose states do not depend on the order: extremes, their places, and sums of
  * narrow integers. They need no tree, so these loops work in the elements' own width. */
+#include "cpu/foresee.h"
 #include "cpu/kernels.h"
 #include "scalar/accumulate.h"
+#include "scalar/half.h"
 
 enum {
     STRIP_WIDTH = 1024,   /* columns folded at once */
@@ -31,6 +33,20 @@ SCALAR_INLINE void put_place(uint64_t *state, size_t pitch, uint64_t key, size_t
 
 OWN_KEY(i8) OWN_KEY(u8) OWN_KEY(i16) OWN_KEY(u16) OWN_KEY(u32)
 
+/* The keys of 16-bit floats, as those of wider ones. */
+#define HALF_KEY(T, INFINITE)                                                        \
+    typedef int16_t key_##T;                                                         \
+    SCALAR_INLINE key_##T T##_key(scalar_##T x, int flip) {                          \
+        key_##T bits = (key_##T)x, size = (key_##T)(bits & INT16_MAX);               \
+        key_##T key = (key_##T)(bits ^ (bits >> 15 & INT16_MAX) ^ flip);             \
+        return (key_##T)(key ^ ((key ^ INT16_MAX) & -(size > (key_##T)(INFINITE)))); \
+    }                                                                                \
+    SCALAR_INLINE float T##_of_key(key_##T key) {                                    \
+        return T##_to_f32((scalar_##T)(key < 0 ? key ^ INT16_MAX : key));            \
+    }
+
+HALF_KEY(f16, F16_INFINITY) HALF_KEY(bf16, BF16_INFINITY)
+
 /* T_best_key gives the highest key of some elements, each with `zero` added. */
 #define BEST_KEY(T)                                                                  \
     SCALAR_INLINE key_##T T##_best_key(const scalar_##T *x, size_t count, int flip, scalar_##T zero)
@@ -59,8 +75,21 @@ OWN_KEY(i8) OWN_KEY(u8) OWN_KEY(i16) OWN_KEY(u16) OWN_KEY(u32)
     }
 
 EACH_BITWISE(BEST_INTEGER_KEY, _)
+EACH_HALF(BEST_INTEGER_KEY, _)
 BEST_FLOAT_KEY(f32, INT32_MAX)
 BEST_FLOAT_KEY(f64, INT64_MAX)
+
+/* The same for the run of a row from `at` on. */
+#define BEST_OF_RUN(_, T)                                                            \
+    SCALAR_INLINE key_##T T##_best_of_run(const scalar_##T *x, size_t at, size_t length, int flip, \
+                                          scalar_##T zero) {                         \
+        size_t count = end_of(at, PLACE_RUN, length) - at;                           \
+        foresee(x + at, count * sizeof *x);                                          \
+        return T##_best_key(x + at, count, flip, zero);                              \
+    }
+
+EACH_REAL(BEST_OF_RUN, _)
+EACH_HALF(BEST_OF_RUN, _)
 
 #define ROWS(name, T) \
     static void rows_##name##_##T(uint64_t *states, struct planes elements, size_t count, \
@@ -120,8 +149,14 @@ BEST_FLOAT_KEY(f64, INT64_MAX)
     DEFINE_KEYS(name, flip, -0.0, T, W)                                              \
     ROWS(name, T) {                                                                  \
         const scalar_##T *x = elements.re;                                           \
-        for (size_t row = 0; row < count; row++, x += stride)                        \
-            states[row] = state_##name##_##T(T##_best_key(x, length, flip, (scalar_##T)-0.0)); \
+        for (size_t row = 0; row < count; row++, x += stride) {                      \
+            key_##T best = key_##name##_##T(*x);                                     \
+            for (size_t at = 0; at < length; at += PLACE_RUN) {                      \
+                key_##T key = T##_best_of_run(x, at, length, flip, (scalar_##T)-0.0); \
+                best = key > best ? key : best;                                      \
+            }                                                                        \
+            states[row] = state_##name##_##T(best);                                  \
+        }                                                                            \
     }                                                                                \
     COLUMNS(name, T) {                                                               \
         key_##T best[STRIP_WIDTH];                                                   \
@@ -145,7 +180,7 @@ BEST_FLOAT_KEY(f64, INT64_MAX)
             key_##T best = key_##name##_##T(*x);                                     \
             size_t run = 0;                                                          \
             for (size_t at = 0; at < length; at += PLACE_RUN) {                      \
-                key_##T key = T##_best_key(x + at, end_of(at, PLACE_RUN, length) - at, flip, 0); \
+                key_##T key = T##_best_of_run(x, at, length, flip, 0);       \
                 run = key > best ? at : run;                                         \
                 best = key > best ? key : best;                                      \
             }                                                                        \
@@ -185,15 +220,19 @@ BEST_FLOAT_KEY(f64, INT64_MAX)
     DEFINE_EXTREME(min, -1, T, W) DEFINE_EXTREME(max, 0, T, W)                       \
     DEFINE_PLACE(argmin, -1, T, W) DEFINE_PLACE(argmax, 0, T, W)
 
+#define DEFINE_HALF(_, T) DEFINE_EXTREME(min, -1, T, f32) DEFINE_EXTREME(max, 0, T, f32)
+
 #define ENTRY(REDUCER, name, T)                                                      \
     [REDUCE_##REDUCER][DTYPE_OF_##T] = {rows_##name##_##T, columns_##name##_##T},
 #define SUM_ENTRY(T, PART) ENTRY(SUM, sum, T)
+#define HALF_ENTRIES(_, T) ENTRY(MIN, min, T) ENTRY(MAX, max, T)
 #define ORDERED_ENTRIES(T, W)                                                        \
     ENTRY(MIN, min, T) ENTRY(MAX, max, T) ENTRY(ARGMIN, argmin, T) ENTRY(ARGMAX, argmax, T)
 
 EACH_SUMMED(DEFINE_SUM) /* NOLINT(bugprone-signed-char-misuse): int8 is a number here */
 EACH_ORDERED(DEFINE_ORDERED)
+EACH_HALF(DEFINE_HALF, _)
 
 const struct quick_fold_table KERNEL_TABLE(quick_fold_table) = {
-    {EACH_SUMMED(SUM_ENTRY) EACH_ORDERED(ORDERED_ENTRIES)}};
+    {EACH_SUMMED(SUM_ENTRY) EACH_ORDERED(ORDERED_ENTRIES) EACH_HALF(HALF_ENTRIES, _)}};
 /* clang-format on */

@@ -1,6 +1,6 @@
-/* A quicksort of keys in vector registers. Each split goes from one of two buffers to the other,
- * and short spans end in a bitonic network. Leaving out the spans that hold no wanted rank makes it
- * a selection. */
+/* A quicksort of keys in vector registers. A long span is split in place, one that fits the cache
+ * from one of two buffers to the other, and short spans end in a bitonic network. Leaving out the
+ * spans that hold no wanted rank makes it a selection. */
 #ifndef TENSQ_CPU_KERNELS_QUICKSORT_H
 #define TENSQ_CPU_KERNELS_QUICKSORT_H
 
@@ -13,7 +13,10 @@ enum {
     NETWORK_REGISTERS = 1 << NETWORK_LEVELS,
     LANE_LEVELS_MAX = 4,
     WELL_SAMPLED_SPAN = 1 << 12,
-    SHARED_SPAN = 1 << 17 /* worth a thread */
+    CACHED_SPAN = 1 << 15,
+    SHARED_SPAN = 1 << 17, /* worth a thread */
+    SPLIT_RUN =
+        64 * sizeof(key_vector) /* bytes that a split in place reads from one end at a time */
 };
 
 /* The last steps of a merge: those between the slots of one register, of `levels` bits. */
@@ -126,6 +129,43 @@ SCALAR_INLINE size_t split_keys(char *to, const char *from, size_t count, int64_
     return (size_t)(front - to) / size;
 }
 
+/* The same in place. The first and the last run are set aside, and each further one is read from
+ * the end that has less room, so that no store reaches a key that is yet to be read. */
+SCALAR_INLINE size_t split_in_place_as(char *keys, size_t count, int64_t pivot, size_t size)
+{
+    _Alignas(sizeof(key_vector)) char aside[3 * SPLIT_RUN];
+    char *front = keys, *back = keys + count * size;
+    const char *left = front + SPLIT_RUN, *right = back - SPLIT_RUN;
+    key_vector bound = vector_of(pivot, size);
+    memcpy(aside, front, SPLIT_RUN);
+    memcpy(aside + SPLIT_RUN, right, SPLIT_RUN);
+    while (right - left >= SPLIT_RUN) {
+        bool is_left = left - front <= back - right;
+        ptrdiff_t step = (ptrdiff_t)sizeof(key_vector) * (is_left ? 1 : -1);
+        const char *from = is_left ? left : right + step;
+        left += is_left ? SPLIT_RUN : 0;
+        right -= is_left ? 0 : SPLIT_RUN;
+        for (size_t i = 0; i < SPLIT_RUN / sizeof(key_vector); i++, from += step) {
+            __builtin_prefetch(from + step * (ptrdiff_t)(SPLIT_RUN / sizeof(key_vector)));
+            key_vector v = vector_load(from, VECTOR_SLOTS, size);
+            unsigned below = vector_below(v, bound, size);
+            vector_split(v, below, front, back, size);
+            front += VECTOR_COUNT(below) * size;
+            back -= (VECTOR_SLOTS - VECTOR_COUNT(below)) * size;
+        }
+    }
+    memcpy(aside + 2 * (size_t)SPLIT_RUN, left, (size_t)(right - left));
+    return (size_t)(front - keys) / size +
+           split_keys(front, aside, (size_t)(back - front) / size, pivot, size);
+}
+
+/* Not inlined, as its buffer would be in every frame of the recursion. */
+SCALAR_RARE size_t split_in_place(char *keys, size_t count, int64_t pivot, size_t size)
+{
+    return KEYS_ARE_WIDE ? split_in_place_as(keys, count, pivot, sizeof(int64_t))
+                         : split_in_place_as(keys, count, pivot, sizeof(int32_t));
+}
+
 SCALAR_INLINE int64_t middle_of_three(const char *keys, size_t first, size_t step, size_t size)
 {
     int64_t a = key_at(keys, first, size), b = key_at(keys, first + step, size);
@@ -170,13 +210,13 @@ struct key_span {
     size_t size;
 };
 
-/* Takes the first `count` keys off a span. */
+/* Takes the first `count` keys off a span. The parts of a long one use the same `other` in turn. */
 SCALAR_INLINE struct key_span span_take(struct key_span *span, size_t count)
 {
     struct key_span front = *span;
     front.count = count;
     span->home += count * span->size;
-    span->other += count * span->size;
+    span->other += span->count > CACHED_SPAN ? 0 : count * span->size;
     span->first += count;
     span->count -= count;
     while (span->ranks && span->ranks != span->ranks_end && (size_t)*span->ranks < span->first)
@@ -187,6 +227,8 @@ SCALAR_INLINE struct key_span span_take(struct key_span *span, size_t count)
 
 SCALAR_INLINE size_t span_split(struct key_span *span, int64_t pivot, size_t size)
 {
+    if (span->count > CACHED_SPAN)
+        return split_in_place(span->home, span->count, pivot, size);
     span->is_away = !span->is_away;
     return span->is_away ? split_keys(span->other, span->home, span->count, pivot, size)
                          : split_keys(span->home, span->other, span->count, pivot, size);
@@ -220,6 +262,7 @@ SCALAR_INLINE void arrange_as(struct key_span span, size_t size)
         }
         struct key_span front = span_take(&span, lower);
         if (span.threads > 1 && lower >= SHARED_SPAN && span.count >= SHARED_SPAN) {
+            span.other += lower * size;
             front.threads = span.threads / 2;
             span.threads -= front.threads;
             threads_run(2, arrange_span, (struct key_span[]){front, span});

@@ -190,21 +190,27 @@ double decimal_parse_comma(const char *start);
 /* The nearest double that is finite and not zero. */
 double decimal_saturate(double value);
 
+/* As decimal_to_f64, for the usual numbers. It calls nothing, so a loop keeps its registers. */
+SCALAR_INLINE bool decimal_try_f64(const struct decimal *number, double *value)
+{
+    if (number->too_many_digits || number->exponent > 0 || number->exponent <= -DECIMAL_RECIPROCALS)
+        return false;
+    bool is_whole = number->digits == 0 || number->exponent == 0;
+    uint64_t bits = is_whole ? f64_to_bits((double)number->digits)
+                             : decimal_divide(number->digits, -number->exponent);
+    *value = f64_from_bits(bits | (uint64_t)number->negative << 63);
+    return is_whole || bits != 0;
+}
+
 /* Correctly rounded. */
 SCALAR_INLINE double decimal_to_f64(const struct decimal *number)
 {
-    uint64_t sign = (uint64_t)number->negative << 63;
-    if (!number->too_many_digits && number->exponent <= 0 &&
-        number->exponent > -DECIMAL_RECIPROCALS) {
-        if (number->digits == 0 || number->exponent == 0)
-            return f64_from_bits(f64_to_bits((double)number->digits) | sign);
-        uint64_t bits = decimal_divide(number->digits, -number->exponent);
-        if (bits)
-            return f64_from_bits(bits | sign);
-    }
+    double value;
+    if (decimal_try_f64(number, &value))
+        return value;
     /* Handing the whole number to a function would keep it out of the registers in every loop. */
-    double value = number->has_comma ? decimal_parse_comma(number->start)
-                                     : charconv_parse(number->start, number->end);
+    value = number->has_comma ? decimal_parse_comma(number->start)
+                              : charconv_parse(number->start, number->end);
     bool is_zero = number->digits == 0 && !number->too_many_digits;
     return number->saturates && !is_zero ? decimal_saturate(value) : value;
 }

@@ -181,6 +181,30 @@ SCALAR_INLINE const char *take_string(const struct table_series *series, const c
     return end;
 }
 
+/* Takes cells of float64 for as long as they have nothing special in them, and returns their
+ * number. The row has `most` left. This is not inlined, so that it has all the registers. */
+__attribute__((noinline)) static int64_t take_floats(const struct table_series *series,
+                                                     int64_t step, const char **start,
+                                                     char separator, char point, int64_t index,
+                                                     int64_t most)
+{
+    const char *at = *start;
+    int64_t left = most;
+    for (; left > 0 && series->quick == DTYPE_F64; left--, series += step, index += !step) {
+        struct decimal number;
+        const char *end = decimal_scan_loose(at, point, &number);
+        if (!end)
+            break;
+        end += left == 1 && *end == '\r';
+        if (*end != (left > 1 ? separator : '\n') || decimal_is_large_integer(&number) ||
+            !decimal_try_f64(&number, (double *)series->elements + index))
+            break;
+        at = end + 1;
+    }
+    *start = at;
+    return most - left;
+}
+
 /* Cells past the width must be empty, unless the first row has an empty one there: then that was
  * no trailing separator, and the table is wider than it seemed. */
 static const char *finish_row(struct parse *parse, const char *at, struct flaw *flaw)
@@ -233,6 +257,13 @@ SCALAR_INLINE const char *parse_row(struct parse *parse, const char *start, int6
     int64_t column = 0, index = step ? row : row * width;
     bool last = false;
     for (; column < width && !last; column++, series += step, index += !step) {
+        if (series->quick == DTYPE_F64 && separator != SHEET_SPACES) {
+            int64_t taken = take_floats(series, step, &at, separator, point, index, width - column);
+            if ((column += taken) == width)
+                return at;
+            series += taken * step;
+            index += taken * !step;
+        }
         if (*at == ' ' && !series->takes_strings)
             at = sheet_skip_blanks(separator, at);
         const char *end = series->takes_strings ? take_string(series, at, separator, index)

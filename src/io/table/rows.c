@@ -33,6 +33,7 @@ static bool count_plain_rows(char separator, const char *at, const char *end, in
         lanes counts = {0}, doubts = {0};
         for (const char *stop = at + STRETCH; at < stop; at += sizeof(lanes)) {
             lanes before = load(at - 1), bytes = load(at);
+            __builtin_prefetch(at + 2 * STRETCH);
             lanes starts =
                 ((before == '\n') | (before == '\r')) & ~((bytes == '\n') | (bytes == '\r'));
             counts -= starts;

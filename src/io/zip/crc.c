@@ -4,32 +4,38 @@
 #include "io/zip/crc.h"
 
 #include <libdeflate.h>
+#include <string.h>
 #include <zlib.h>
 
 #ifdef __x86_64__
 #include <immintrin.h>
 
-enum { LANES = 8, FOLDED_SIZE = LANES * sizeof(__m256i) };
+enum { FOLDED_SIZE = 256, LINE = 64, AHEAD = 4 << 10 };
 
-/* Takes whole blocks, and gives their CRC. */
-__attribute__((target("avx2,vpclmulqdq"))) static uint32_t fold_blocks(const char *bytes,
-                                                                       size_t size)
-{
-    /* x^(2048 + 32) and x^(2048 - 32) modulo the polynomial, reflected, which move a lane one block
-     * on. */
-    const __m256i factors = _mm256_broadcastsi128_si256(_mm_set_epi64x(0x1322d1430, 0x11542778a));
-    __m256i lanes[LANES] = {_mm256_set_epi64x(0, 0, 0, UINT32_MAX)};
-    for (size_t at = 0; at < size; at += FOLDED_SIZE) {
-#pragma GCC unroll 8
-        for (int i = 0; i < LANES; i++) {
-            if (at > 0)
-                lanes[i] = _mm256_clmulepi64_epi128(lanes[i], factors, 0) ^
-                           _mm256_clmulepi64_epi128(lanes[i], factors, 0x11);
-            lanes[i] ^= _mm256_loadu_si256((const __m256i *)(bytes + at) + i);
-        }
+/* Defines a function that takes whole blocks, and gives their CRC. The factors are x^(2048 + 32)
+ * and x^(2048 - 32) modulo the polynomial, reflected, which move 128 bits one block on. */
+/* clang-format off */
+#define DEFINE_FOLD(BITS, features, broadcast)                                       \
+    __attribute__((target(features))) static uint32_t fold_by_##BITS(const char *bytes, size_t size) { \
+        const __m##BITS##i factors = broadcast(_mm_set_epi64x(0x1322d1430, 0x11542778a)); \
+        __m##BITS##i lanes[FOLDED_SIZE / sizeof factors] = {{UINT32_MAX}}, next;     \
+        for (size_t at = 0; at < size; at += FOLDED_SIZE) {                          \
+            _Pragma("GCC unroll 8") for (size_t i = 0; i < FOLDED_SIZE / sizeof next; i++) { \
+                if (i * sizeof next % LINE == 0)                                     \
+                    __builtin_prefetch(bytes + at + i * sizeof next + AHEAD);        \
+                if (at > 0)                                                          \
+                    lanes[i] = _mm##BITS##_clmulepi64_epi128(lanes[i], factors, 0) ^ \
+                               _mm##BITS##_clmulepi64_epi128(lanes[i], factors, 0x11); \
+                memcpy(&next, bytes + at + i * sizeof next, sizeof next);            \
+                lanes[i] ^= next;                                                    \
+            }                                                                        \
+        }                                                                            \
+        return libdeflate_crc32(UINT32_MAX, lanes, sizeof lanes);                    \
     }
-    return libdeflate_crc32(UINT32_MAX, lanes, sizeof lanes);
-}
+
+DEFINE_FOLD(256, "avx2,vpclmulqdq", _mm256_broadcastsi128_si256)
+DEFINE_FOLD(512, "avx512f,vpclmulqdq", _mm512_broadcast_i32x4)
+/* clang-format on */
 #endif
 
 uint32_t crc_share(const void *bytes, size_t size, int64_t following)
@@ -39,7 +45,8 @@ uint32_t crc_share(const void *bytes, size_t size, int64_t following)
 #ifdef __x86_64__
     if (size >= FOLDED_SIZE && __builtin_cpu_supports("avx2") &&
         __builtin_cpu_supports("vpclmulqdq"))
-        crc = fold_blocks(bytes, folded = size - size % FOLDED_SIZE);
+        crc = (__builtin_cpu_supports("avx512f") ? fold_by_512 : fold_by_256)(
+            bytes, folded = size - size % FOLDED_SIZE);
 #endif
     crc = size > folded ? libdeflate_crc32(crc, (const char *)bytes + folded, size - folded) : crc;
     return (uint32_t)crc32_combine(crc, 0, following);

@@ -25,20 +25,42 @@ SCALAR_INLINE float exp_scale_f32(float x, float shifted)
     return x * f32_from_bits(first) * f32_from_bits((biased << F32_FRACTION_BITS) - first);
 }
 
-/* exp(x - k ln(2)) - 1. */
+/* x - k ln(2). */
+SCALAR_INLINE float exp_remainder_f32(float x, float k)
+{
+    return (x - k * MATH_LN2_F32_PART1) - k * MATH_LN2_F32_PART2;
+}
+
+/* exp(r) - 1, for such a remainder. */
+SCALAR_INLINE float exp_growth_f32(float r)
+{
+    return r + r * r * polynomial_exp_f32(r);
+}
+
 SCALAR_INLINE float exp_excess_f32(float x, float k)
 {
-    float r = (x - k * MATH_LN2_F32_PART1) - k * MATH_LN2_F32_PART2;
-    return r + r * r * polynomial_exp_f32(r);
+    return exp_growth_f32(exp_remainder_f32(x, k));
+}
+
+/* Gives the remainder of any x, and its k as exp_scale_f32 wants it. */
+SCALAR_INLINE float exp_reduce_f32(float x, float *shifted)
+{
+    float clamped = f32_clamp(x, -EXP_LIMIT_F32, EXP_LIMIT_F32);
+    *shifted = clamped * MATH_LOG2_E_F32 + EXP_ROUNDER_F32;
+    return exp_remainder_f32(clamped, *shifted - EXP_ROUNDER_F32);
+}
+
+SCALAR_INLINE float exp_finish_f32(float x, float growth, float shifted)
+{
+    float result = exp_scale_f32(1 + growth, shifted);
+    /* exp(x) > x for every finite x, so a maximum brings back the NaN that the clamp dropped. */
+    return result > x ? result : x;
 }
 
 SCALAR_INLINE float math_exp_f32(float x)
 {
-    float clamped = f32_clamp(x, -EXP_LIMIT_F32, EXP_LIMIT_F32);
-    float shifted = clamped * MATH_LOG2_E_F32 + EXP_ROUNDER_F32;
-    float result = exp_scale_f32(1 + exp_excess_f32(clamped, shifted - EXP_ROUNDER_F32), shifted);
-    /* exp(x) > x for every finite x, so a maximum brings back the NaN that the clamp dropped. */
-    return result > x ? result : x;
+    float shifted, r = exp_reduce_f32(x, &shifted);
+    return exp_finish_f32(x, exp_growth_f32(r), shifted);
 }
 
 SCALAR_INLINE float math_exp2_f32(float x)

@@ -39,10 +39,15 @@ SCALAR_INLINE double pow_special_f64(double a, double b, double ordinary)
     return a == 1 || b == 0 ? 1 : result;
 }
 
+/* The base-2 logarithm of |a|^b, from the natural one of |a|. */
+SCALAR_INLINE double pow_exponent_f32(double logarithm, float b)
+{
+    return f64_limit(logarithm * (f32_limit(b, POW_EXPONENT_LIMIT) * MATH_LOG2_E), EXP_LIMIT_F32);
+}
+
 SCALAR_INLINE float math_pow_f32(float a, float b)
 {
-    double exponent = log_wide(fabsf(a)) * (f32_limit(b, POW_EXPONENT_LIMIT) * MATH_LOG2_E);
-    return pow_special_f32(a, b, (float)exp2_wide(f64_limit(exponent, EXP_LIMIT_F32)));
+    return pow_special_f32(a, b, (float)exp2_wide(pow_exponent_f32(log_wide(fabsf(a)), b)));
 }
 
 SCALAR_INLINE double math_pow_f64(double a, double b)
