@@ -1,7 +1,6 @@
 /* The pool, on POSIX threads. */
 #include "base/threads.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -31,6 +30,17 @@ static void open_pool(struct thread_pool *pool)
     *pool = (struct thread_pool){.lock = PTHREAD_MUTEX_INITIALIZER,
                                  .posted = PTHREAD_COND_INITIALIZER,
                                  .finished = PTHREAD_COND_INITIALIZER};
+}
+
+void threads_await(pthread_cond_t *changed, pthread_mutex_t *lock, int round)
+{
+    if (round >= YIELDS) {
+        pthread_cond_wait(changed, lock);
+        return;
+    }
+    pthread_mutex_unlock(lock);
+    sched_yield();
+    pthread_mutex_lock(lock);
 }
 
 /* Makes the calls that are left. The lock is held, but not during a call. */

@@ -2,6 +2,8 @@
 #ifndef TENSQ_BASE_THREADS_H
 #define TENSQ_BASE_THREADS_H
 
+#include <pthread.h>
+
 #include "base/arena.h"
 
 enum { THREADS_MAX = 1024 };
@@ -21,5 +23,9 @@ void thread_pool_run(struct thread_pool *pool, int count, void (*work)(void *con
 
 /* The same on threads that end with the run. */
 void threads_run(int count, void (*work)(void *context, int index), void *context);
+
+/* As pthread_cond_wait, in a loop whose wait is usually short. `round` counts its calls from 0. The
+ * first ones only yield, and return without a signal. */
+void threads_await(pthread_cond_t *changed, pthread_mutex_t *lock, int round);
 
 #endif

@@ -1,8 +1,7 @@
 /* Each batch has a slot for the state at its end, which is nothing until it is passed on. */
 #include "run/handover.h"
 
-#include <pthread.h>
-
+#include "base/threads.h"
 #include "scalar/accumulate.h"
 
 struct handover_track {
@@ -18,8 +17,10 @@ static void receive(struct handover *handover, struct state *before)
     struct handover_track *track = leg->track;
     *before = (struct state){0};
     pthread_mutex_lock(&track->lock);
-    while (!leg->is_first && !(*before = track->states[leg->batch - 1]).d && !track->is_abandoned)
-        pthread_cond_wait(&track->changed, &track->lock);
+    for (int round = 0;
+         !leg->is_first && !(*before = track->states[leg->batch - 1]).d && !track->is_abandoned;
+         round++)
+        threads_await(&track->changed, &track->lock, round);
     pthread_mutex_unlock(&track->lock);
 }
 

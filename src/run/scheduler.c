@@ -47,8 +47,8 @@ static void fail(struct scheduler *s, const struct error *err)
 static bool await_turn(struct scheduler *s, int64_t job)
 {
     pthread_mutex_lock(&s->lock);
-    while (s->turn != job && !s->failed)
-        pthread_cond_wait(&s->turn_passed, &s->lock);
+    for (int round = 0; s->turn != job && !s->failed; round++)
+        threads_await(&s->turn_passed, &s->lock, round);
     pthread_mutex_unlock(&s->lock);
     return !s->failed;
 }
