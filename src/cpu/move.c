@@ -11,8 +11,10 @@ SCALAR_INLINE void gather(const struct batch *batch, size_t element, int width, 
     const uint64_t *picks = batch->arrays[BATCH_PICKS];
     char *result = batch->arrays[BATCH_RESULT];
     uint64_t end = (uint64_t)size_max(batch->extent.counts[BATCH_VALUES] - width + 1, 0);
-    for (size_t i = 0, count = (size_t)batch->extent.counts[BATCH_PICKS]; i < count; i++) {
-        if (picks[i] < end)
+    size_t count = (size_t)batch->extent.counts[BATCH_PICKS];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        if (__builtin_expect(picks[i] < end, true))
             memcpy(result + i * size, values + picks[i] * element, size);
         else
             memset(result + i * size, 0, size);

@@ -115,6 +115,7 @@ static void count_numbers(const struct batch *batch, const void *block, int64_t 
 {
     const uint64_t *picks = block, bins = (uint64_t)batch->extent.counts[BATCH_RESULT];
     int64_t *counts = batch->arrays[BATCH_RESULT];
+#pragma GCC unroll 4
     for (int64_t i = 0; i < count; i++)
         if (picks[i] < bins)
             counts[picks[i]]++;

@@ -10,6 +10,7 @@
 
 enum {
     GROUP_COUNT = 1 << 11, /* values whose keys stay in the nearest cache */
+    LIST_STRIDE = 16,
     SHARED_COUNT = 1 << 18 /* values to turn into keys that are worth a thread */
 };
 
@@ -82,6 +83,15 @@ static void select_ranks(const struct sort_kernels *kernels, const struct core *
             result + i * size, (char *)list->keys + (size_t)ranks[i] * key_size, 1, false);
 }
 
+/* A short list's register takes in its neighbours too, and would wait for their stores. So the
+ * lists go in another order: each LIST_STRIDE-th from the first on, then from the second, and so
+ * on. */
+static size_t next_list(size_t i, size_t count)
+{
+    size_t phase = i % LIST_STRIDE + 1;
+    return i + LIST_STRIDE < count ? i + LIST_STRIDE : phase < LIST_STRIDE ? phase : count;
+}
+
 static void order_lists(const struct sort_kernels *kernels, const struct batch_load *load,
                         const struct batch *batch, char *keys, void *spare)
 {
@@ -90,7 +100,7 @@ static void order_lists(const struct sort_kernels *kernels, const struct batch_l
     const struct key_kernels *keyed = kernels_for(kernels, core->dtype);
     char *result = batch->arrays[BATCH_RESULT];
     int64_t *positions = batch->arrays[BATCH_RESULT];
-    for (size_t i = 0; i < (size_t)batch->extent.lists; i++) {
+    for (size_t i = 0, count = (size_t)batch->extent.lists; i < count; i = next_list(i, count)) {
         size_t first = (size_t)(batch->offsets[i] - batch->offsets[0]);
         struct key_list list = {keys + first * key_size,
                                 (size_t)(batch->offsets[i + 1] - batch->offsets[i]), spare,
