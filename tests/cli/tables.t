@@ -199,3 +199,7 @@ $ tensq '[(x - y)[1:], x[1:] - array(y)[1:], x[:, ::-1] - y, sum(x) + sum(y)]' x
 $ printf 'a,b\n1,2\n3,4\n' > x.csv; printf 'B,A\n1,2\n3,4\n' > y.csv
 $ tensq -e 'x[1] == y[1]' x.csv y.csv
 ? 2 'different orders'
+
+# Rows of plain floats, with one cell that is not.
+$ printf 'a,b,c\r\n1.5,2.5,3.5\r\n1e300, 2.5,9007199254740992\r\n0.5,,7.5\r1.5,2.5,3.5' | tensq x
+{"a":[1.5,1e+300,0.5,1.5],"b":[2.5,2.5,NaN,2.5],"c":[3.5,9007199254740992.0,7.5,3.5]}

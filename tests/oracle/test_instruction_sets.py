@@ -5,11 +5,11 @@ TENSQ_ISA only caps the instruction set, so a machine tests those that it has.""
 import numpy as np
 import pytest
 
-from . import samples
+from . import products, samples
 from .catalogue import binary_calls, reduction_calls, unary_calls
 from .command import ISAS, decode_npy
 from .compare import assert_same
-from .dtypes import ALL, F32, F64
+from .dtypes import ALL, F32, F64, HALVES
 from .elementwise import canonical
 
 WIDE_FLOATS = (F32, F64)
@@ -99,3 +99,36 @@ def test_masks(tensq, dtype, share):
     x, mask = samples.moderate(rng, dtype, 200_003), rng.random(200_003) < share
     tensq.bind(x=x, mask=mask)
     assert_same(decode_npy(check(tensq, ["x[mask]"])[0]), x[mask], "x[mask]")
+
+
+@pytest.mark.parametrize("dtype", WIDE_FLOATS, ids=str)
+@pytest.mark.parametrize("terms", [64, 79, 601])
+def test_sums_of_adjacent_terms(tensq, dtype, terms):
+    x, y = samples.moderate(np.random.default_rng(6), dtype, (2, 37, terms))
+    tensq.bind(x=x, y=y)
+    with_one, with_each = map(decode_npy, check(tensq, ["x @ y[0]", "vecdot(x, y)"]))
+    assert_same(with_one, products.matmul(x, y[:1].T)[:, 0], "x @ y[0]")
+    assert_same(with_each, products.matmul(x[:, None], y[..., None])[:, 0, 0], "vecdot")
+
+
+@pytest.mark.parametrize("dtype", HALVES, ids=str)
+def test_extremes_of_every_16_bit_float(tensq, dtype):
+    """Neighbouring codes, and each beside one from afar, in rows and in columns."""
+    codes = np.arange(1 << 16, dtype="u2")
+    tensq.bind(x=np.stack([codes, np.roll(codes, 1), codes ^ 0x8000]).view(dtype))
+    for name in ("min", "max"):
+        for axis, part in ((0, "x[:2]"), (0, "x[::2]"), (1, "reshape(x, [-1, 1536])")):
+            narrow = f"f32({name}({part}, {axis}))"
+            (direct,) = check(tensq, [narrow])
+            assert [direct] == tensq.files([f"{name}(f32({part}) * 1, {axis})"]), narrow
+
+
+def test_a_power_does_not_depend_on_special_cases_beside_it(tensq):
+    rng = np.random.default_rng(7)
+    x = rng.integers(1, 0x7F800000, 9000, "u4").view(F32)
+    y = np.append(rng.standard_normal(8995), [0, np.inf, -np.inf, 1e30, 3]).astype(F32)
+    x[::50] = 1
+    tensq.bind(x=x, y=y, z=np.stack([x, -x], 1))
+    (alone,) = check(tensq, ["x ** y"])
+    (beside,) = check(tensq, ["ravel(z) ** repeat(y, 2)"])
+    assert_same(decode_npy(beside)[::2], decode_npy(alone), "x ** y", [x, y])

@@ -104,6 +104,22 @@ def test_each_instruction_set_sorts_and_selects(tensq, dtype, isa):
 
 
 @pytest.mark.cpu_only
+@pytest.mark.parametrize("isa", ISAS)
+@pytest.mark.parametrize("dtype", [F32, I64], ids=str)
+def test_long_lists_are_split_in_place(tensq, dtype, isa):
+    rng = np.random.default_rng(5)
+    ramp = np.arange(70_001)
+    lists = [
+        rng.integers(0, top, size) for top, size in ((9, 32_769), (2, 99_999), (10**6, 300_007))
+    ]
+    lists += [ramp, -ramp, ramp * 0, np.minimum(ramp, 9), np.maximum(ramp, 69_990)]
+    tensq.bind(**{f"x{i}": x.astype(dtype) for i, x in enumerate(lists)})
+    texts = [f"sort(x{i})" for i in range(len(lists))]
+    for text, x, actual in zip(texts, lists, tensq.tensors(texts, isa=isa, threads=3), strict=True):
+        assert_same(actual, np.sort(x).astype(dtype), text)
+
+
+@pytest.mark.cpu_only
 def test_threads_share_one_long_list(tensq):
     rng = np.random.default_rng(4)
     x = rng.standard_normal(700_001).astype(F32)

@@ -1,7 +1,9 @@
-/* Budgets, arenas, tables, spelling and threads. */
+/* Budgets, arenas, loans, tables, spelling and threads. */
 #include <sched.h>
 #include <string.h>
+#include <sys/mman.h>
 
+#include "base/loan.h"
 #include "base/machine.h"
 #include "base/spelling.h"
 #include "base/table.h"
@@ -69,6 +71,55 @@ START_TEST(an_arena_cleans_up_last_first_and_gives_all_back)
     arena_release(&arena);
     ck_assert_int_eq(number, 8);
     ck_assert_uint_eq(budget.used, 0);
+}
+END_TEST
+
+enum { MIB = 1 << 20, LENT_MIBS = 13 };
+
+/* Private memory stands for the file, so what is given back shows as zeros. */
+static struct lender map_lender(void)
+{
+    size_t size = (size_t)(LENT_MIBS + 1) * MIB;
+    char *bytes = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    ck_assert_ptr_ne(bytes, MAP_FAILED);
+    return (struct lender){bytes, size - MIB};
+}
+
+START_TEST(a_loan_gives_back_what_it_has_left_and_no_more)
+{
+    struct lender lender = map_lender();
+    struct loan loan = {0};
+    const struct {
+        size_t first, count;
+        const char *kept;
+    } runs[] = {{1, 2, "xxxxxxxxxxxxxx"},
+                {3, 2, "..xxxxxxxxxxxx"},
+                {4, 1, "..xxxxxxxxxxxx"},
+                {12, 1, "......xxxxxxxx"},
+                {8, 1, "......xxxxxx.x"}};
+    memset(lender.bytes, 'x', lender.size + MIB);
+    for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
+        ck_assert_ptr_eq(loan_take(&loan, &lender, runs[i].first * MIB, runs[i].count * MIB),
+                         lender.bytes + runs[i].first * MIB);
+        for (size_t at = 0; at <= LENT_MIBS; at++)
+            ck_assert_int_eq(lender.bytes[at * MIB] ? 'x' : '.', runs[i].kept[at]);
+    }
+    loan_end(&loan);
+    ck_assert_int_eq(lender.bytes[(size_t)8 * MIB], 0);
+    munmap(lender.bytes, lender.size + MIB);
+}
+END_TEST
+
+START_TEST(what_is_not_cached_is_not_lent)
+{
+    struct lender lender = map_lender();
+    struct loan loan = {0};
+    for (size_t at = 0; at < (size_t)8 * MIB; at += MIB) {
+        ck_assert(!lender_has_given_up(&lender) || at > (size_t)6 * MIB);
+        ck_assert_ptr_null(loan_take(&loan, &lender, at, MIB));
+    }
+    ck_assert(lender_has_given_up(&lender));
+    munmap(lender.bytes, lender.size + MIB);
 }
 END_TEST
 
@@ -146,6 +197,8 @@ Suite *test_suite(void)
     tcase_add_test(all, a_budget_refuses_what_would_pass_it);
     tcase_add_test(all, resizing_keeps_the_bytes_from_small_to_mapped);
     tcase_add_test(all, an_arena_cleans_up_last_first_and_gives_all_back);
+    tcase_add_test(all, a_loan_gives_back_what_it_has_left_and_no_more);
+    tcase_add_test(all, what_is_not_cached_is_not_lent);
     tcase_add_test(all, a_table_tells_apart_items_with_one_hash);
     tcase_add_test(all, spelling_suggests_only_near_names);
     tcase_add_test(all, every_thread_runs_once);

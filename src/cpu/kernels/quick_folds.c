@@ -163,6 +163,7 @@ EACH_HALF(BEST_OF_RUN, _)
         FOR_EACH_STRIP(T) {                                                          \
             FOR_EACH_COLUMN best[i] = key_##name##_##T(x[i]);                        \
             for (size_t j = 1; j < length; j++) {                                    \
+                foresee(x + j * count, width * sizeof *x);                           \
                 FOR_EACH_COLUMN {                                                    \
                     key_##T key = key_##name##_##T(x[j * count + i]);                \
                     best[i] = key > best[i] ? key : best[i];                         \

@@ -141,12 +141,12 @@ SCALAR_INLINE size_t split_in_place_as(char *keys, size_t count, int64_t pivot, 
     memcpy(aside + SPLIT_RUN, right, SPLIT_RUN);
     while (right - left >= SPLIT_RUN) {
         bool is_left = left - front <= back - right;
-        ptrdiff_t step = (ptrdiff_t)sizeof(key_vector) * (is_left ? 1 : -1);
+        ptrdiff_t step = (ptrdiff_t)(VECTOR_SLOTS * size) * (is_left ? 1 : -1);
         const char *from = is_left ? left : right + step;
         left += is_left ? SPLIT_RUN : 0;
         right -= is_left ? 0 : SPLIT_RUN;
-        for (size_t i = 0; i < SPLIT_RUN / sizeof(key_vector); i++, from += step) {
-            __builtin_prefetch(from + step * (ptrdiff_t)(SPLIT_RUN / sizeof(key_vector)));
+        for (size_t i = 0; i < SPLIT_RUN / (VECTOR_SLOTS * size); i++, from += step) {
+            __builtin_prefetch(from + (is_left ? SPLIT_RUN : -SPLIT_RUN));
             key_vector v = vector_load(from, VECTOR_SLOTS, size);
             unsigned below = vector_below(v, bound, size);
             vector_split(v, below, front, back, size);
