@@ -66,12 +66,13 @@ static unsigned run_block(struct cpu_lane *lane, const struct instruction *instr
 }
 
 /* Those that are used where they lie may have to come from memory. */
-static void foresee_loads(const struct cpu_lane *lane, size_t first, size_t count)
+static void foresee_loads(const struct cpu_lane *lane, bool wide, size_t first, size_t count)
 {
     for (int i = 0; i < lane->program->cell_count; i++) {
-        const struct cell_binding *cell = &lane->cells[i];
-        if (lane->program->cells[i].kind == CELL_LOAD && cell->at.re != cell->own.re)
-            foresee(binding_from(cell, first).re, count * cell->step);
+        const struct cell *cell = &lane->program->cells[i];
+        const struct cell_binding *binding = &lane->cells[i];
+        if (cell->kind == CELL_LOAD && cell->wide == wide && binding->at.re != binding->own.re)
+            foresee(binding_from(binding, first).re, count * binding->step);
     }
 }
 
@@ -90,8 +91,8 @@ static unsigned run_phase(struct cpu_lane *lane, const struct task *task, int *n
     unsigned flags = 0;
     for (size_t first = 0; first < total; first += lane->block) {
         size_t count = total - first < lane->block ? total - first : lane->block;
-        if (begin == 0 && total > lane->block)
-            foresee_loads(lane, first, count);
+        if (phase <= 1 && total > lane->block)
+            foresee_loads(lane, wide, first, count);
         for (int i = begin; i < end;) {
             int chained = chain_run(lane, &instructions[i], first, count);
             i += chained;
