@@ -44,8 +44,8 @@ static unsigned staged_pow(struct planes result, const struct planes *operands, 
         STAGE
         {
             out[i] = (float)wide[i];
-            any_special |= (f32_to_bits(a[i]) - 1 >= F32_INFINITY - 1) |
-                           (f32_to_bits(fabsf(b[i])) > F32_INFINITY);
+            any_special |= f32_to_bits(a[i]) - 1 >= F32_INFINITY - 1;
+            any_special |= f32_to_bits(fabsf(b[i])) > F32_INFINITY;
         }
         if (any_special)
             STAGE out[i] = f32_canonical(pow_special_f32(a[i], b[i], out[i]));
