@@ -94,8 +94,18 @@ static double cost_of_reading(const struct section *section, const struct channe
                     runs * CHANNEL_CALL_COST);
 }
 
-/* The elements of more axes are taken in an order that the memory cannot keep up with. */
-enum { BORROWED_RANK_MAX = 3 };
+/* Borrowed elements come from memory while the loops run. That is slower than a copy if they are
+ * taken in the order of many axes, or into a tile whose columns are folded only afterwards. */
+static bool gains_by_borrowing(const struct section *section, const struct window *window)
+{
+    enum { AXES_MAX = 3 };
+    const struct program *program = &section->program;
+    bool folds_columns = section->workload.splits && section->workload.kept_inside;
+    for (int i = 0; folds_columns && i < program->cell_count; i++)
+        if (program->cells[i].kind == CELL_TILE && program->cells[i].wide)
+            return false;
+    return window->size == window->run && window->rank <= AXES_MAX;
+}
 
 static void open_load(struct channel *load, const struct section *section, bool has_device)
 {
@@ -108,7 +118,7 @@ static void open_load(struct channel *load, const struct section *section, bool 
                                          (section->link && section->link->expands) ||
                                          (!has_device && is_packed_in_place(section, load)));
     load->borrows = !has_device && !load->memory && load->port->storage->source->lend &&
-                    load->window.size == load->window.run && load->window.rank <= BORROWED_RANK_MAX;
+                    gains_by_borrowing(section, &load->window);
 }
 
 struct channel *channels_open(struct arena *arena, const struct section *section,
