@@ -181,7 +181,7 @@ START_TEST(float_sums_and_products_of_a_row_are_those_of_a_column)
 }
 END_TEST
 
-/* Compares the quick loops with the tree, which gets int64 if it does not take the dtype. */
+/* Compares the quick loops with the tree, which gets a wider dtype if it does not take this one. */
 static void check_quick_fold(const struct kernels *kernels, enum reducer reducer, enum dtype dtype,
                              struct planes elements, size_t count, size_t length)
 {
@@ -189,9 +189,10 @@ static void check_quick_fold(const struct kernels *kernels, enum reducer reducer
     const struct fold_loops *quick = &kernels->quick_folds->of[reducer][dtype];
     struct planes taken = elements;
     if (reduction_signature(reducer, dtype)->words == 0) {
+        enum dtype wider = dtype_is_half(dtype) ? DTYPE_F32 : DTYPE_I64;
         taken.re = widened;
-        kernels->maps->casts[DTYPE_I64][dtype](taken, &elements, count * length);
-        dtype = DTYPE_I64;
+        kernels->maps->casts[wider][dtype](taken, &elements, count * length);
+        dtype = wider;
     }
     const struct fold_loops *tree = &kernels->folds->of[reducer][dtype].loops;
     size_t size = (size_t)reduction_signature(reducer, dtype)->words * count * sizeof *got;
