@@ -31,8 +31,10 @@ def matrix(rows, columns):
 
 
 def bytes_read(shell, command):
-    """A shell is credited with what its children read. A mapped file would not be counted."""
-    *output, counted = shell.output(f"{command}; grep rchar /proc/$$/io").splitlines()
+    """A shell is credited with what its children read. Bytes that are borrowed would not be
+    counted, so this sets a limit on addresses, far above any need."""
+    script = f"ulimit -v {1 << 40}; {command}; grep rchar /proc/$$/io"
+    *output, counted = shell.output(script).splitlines()
     return output, int(counted.split()[1])
 
 
