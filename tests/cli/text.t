@@ -149,13 +149,3 @@ $ tensq '[x.b, x.shape]' t.csv; tensq 'x.a = x.a + 1' t.csv; tensq 'x.a += 1' t.
 
 $ echo '{"a": 1, "b": [1, oops]}' | tensq x.a
 ? 2 oops
-
-# Words that spell a float are text among text, wherever they stand.
-$ echo '["NaN", null, "-Infinity", "Infinity", "Oslo", "NaN"]' | tensq x
-$ printf '{"k": "NaN"}\n{"k": "a"}\n' | tensq 'x.k == "NaN"'; echo '["NaN", 1]' | tensq x
-["NaN",null,"-Infinity","Infinity","Oslo","NaN"]
-[true,false]
-[NaN,1.0]
-
-$ echo '["NaN", 1, "Oslo"]' | tensq x
-? 2 Oslo

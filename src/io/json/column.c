@@ -234,8 +234,6 @@ static bool store_widening(struct columns *columns, struct column *column,
 bool column_add_scalar(struct columns *columns, struct column *column,
                        const struct json_scalar *scalar, const char *at, struct error *err)
 {
-    if (column->kind == COLUMN_EMPTY && *at == '"' && !column->type.stated)
-        column->first_string = at;
     if (!column_expect(columns, column, COLUMN_NUMBERS, at, err))
         return false;
     if (column->kind == COLUMN_UNUSABLE || column_skip(column))

@@ -65,8 +65,7 @@ struct column {
      * struct data for each. */
     struct buffer values;
 
-    /* COLUMN_STRINGS. One string alone needs no lexicon, and has no value until there is one.
-     * Numbers have a first string if they began with a non-finite float in quotes. */
+    /* COLUMN_STRINGS. One string alone needs no lexicon, and has no value until there is one. */
     const char *first_string;
     struct lexicon *lexicon;
 
