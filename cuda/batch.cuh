@@ -11,6 +11,11 @@ template <class T> INLINE T *array_at(uint64_t address)
     return reinterpret_cast<T *>(address);
 }
 
+INLINE int64_t least_of(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
 struct list_range {
     int64_t first, length;
 };

@@ -9,7 +9,7 @@
 /* The first of the sorted items whose bin is not below this one. */
 INLINE int64_t first_in_bin(const batch_launch &work, int64_t bin)
 {
-    int64_t low = 0, high = work.items;
+    int64_t low = 0, high = work.value_count;
     while (low < high) {
         int64_t middle = low + (high - low) / 2;
         if (array_at<sort_item>(work.from)[middle].key < bin)
@@ -28,7 +28,7 @@ INLINE int64_t rank_in_bin(const batch_launch &work, int64_t item, int64_t bin)
 
 INLINE bool is_in_bin(const batch_launch &work, int64_t item, int64_t bin)
 {
-    return item >= 0 && item < work.items && array_at<sort_item>(work.from)[item].key == bin;
+    return item >= 0 && item < work.value_count && array_at<sort_item>(work.from)[item].key == bin;
 }
 
 INLINE void partition_item(const batch_launch &work, int64_t item, sort_item sorted)
@@ -79,7 +79,8 @@ INLINE int subtree_level(int64_t rank, int64_t most)
             state s = sum_lift_##T(array_at<scalar_##T>(work.values)[sorted.position]); \
             values[item] = {rank_in_bin(work, item, bin), {s.a, s.b}};               \
         } else if (work.job == JOB_BIN_JOIN) {                                       \
-            if ((values[item].rank & (2 * length - 1)) != 0 || !is_in_bin(work, item + 2 * length - 1, bin)) \
+            item -= values[item].rank & (2 * length - 1);                            \
+            if (!is_in_bin(work, item, bin) || !is_in_bin(work, item + 2 * length - 1, bin)) \
                 return 0;                                                            \
             state s = combine_##how(state_in(values[item]), state_in(values[item + length])); \
             values[item].words[0] = s.a;                                             \
@@ -100,6 +101,8 @@ EACH_SCATTER(DEFINE_SCATTER)
 
 ROUTINE unsigned bin_item(const batch_launch &work, int64_t item)
 {
+    if (work.job == JOB_BIN_JOIN) /* subtrees that start among these picks hold the last of them */
+        item = (item + 1) * 2 * work.run_length - 1;
     sort_item sorted = work.job == JOB_BIN_TOTAL ? sort_item{item, 0} : array_at<sort_item>(work.from)[item];
     if (sorted.key < 0 || sorted.key >= work.width)
         return 0;

@@ -116,7 +116,7 @@ INLINE void narrow_hunt(const batch_launch &work, int64_t item)
 INLINE void rank_element(const batch_launch &work, int64_t element, list_range list)
 {
     int64_t position = element - list.first, first = position - position % work.run_length;
-    int64_t end = first + work.run_length < list.length ? first + work.run_length : list.length;
+    int64_t end = least_of(first + work.run_length, list.length);
     int64_t key = key_of(work, element), place = first;
     for (int64_t i = first; i < end; i++) {
         int64_t other = key_of(work, list.first + i);
@@ -125,33 +125,56 @@ INLINE void rank_element(const batch_launch &work, int64_t element, list_range l
     array_at<sort_item>(work.to)[list.first + place] = {key, position};
 }
 
-/* Merges each two sorted runs, by a search in the other run for each element. */
-INLINE void merge_element(const batch_launch &work, int64_t element, list_range list)
+/* Writes up to `most` items of the merger of two sorted runs, from a position of the list on, and
+ * tells how many. A search finds how many of each run go before that position. */
+INLINE int64_t merge_stretch(const batch_launch &work, list_range list, int64_t position,
+                             int64_t most)
 {
-    const sort_item *items = array_at<sort_item>(work.from) + list.first;
-    int64_t position = element - list.first, pair = position & -(2 * work.run_length);
-    bool is_left = position - pair < work.run_length;
-    int64_t other = is_left ? pair + work.run_length : pair;
-    int64_t low = other, high = other + work.kept < list.length ? other + work.kept : list.length;
-    sort_item item = items[position];
-    while (low < high) {
-        int64_t middle = low + (high - low) / 2, key = items[middle].key;
-        if (key < item.key || (key == item.key && !is_left))
-            low = middle + 1;
+    int64_t pair = position & -(2 * work.run_length), before = position - pair;
+    const sort_item *left = array_at<sort_item>(work.from) + list.first + pair;
+    int64_t lefts = least_of(work.kept, list.length - pair);
+    int64_t rights =
+        least_of(work.kept, list.length - pair - least_of(work.run_length, list.length - pair));
+    const sort_item *right = left + (rights > 0 ? work.run_length : 0);
+    int64_t i = before - least_of(before, rights);
+    for (int64_t high = least_of(before, lefts); i < high;) {
+        int64_t middle = i + (high - i) / 2;
+        if (left[middle].key <= right[before - middle - 1].key)
+            i = middle + 1;
         else
             high = middle;
     }
-    int64_t place = position - (is_left ? 0 : work.run_length) + low - other;
-    array_at<sort_item>(work.to)[list.first + place] = item;
+    sort_item *to = array_at<sort_item>(work.to) + list.first + position;
+    int64_t count = least_of(most, lefts + rights - before);
+    for (int64_t done = 0, j = before - i; done < count; done++) {
+        bool is_left = j == rights || (i < lefts && left[i].key <= right[j].key);
+        to[done] = *(is_left ? left + i : right + j);
+        i += is_left;
+        j += !is_left;
+    }
+    return count;
+}
+
+/* The stretch may cross from one list to the next. */
+INLINE void merge_all(const batch_launch &work, int64_t item)
+{
+    list_range last = list_of(work, work.lists - 1);
+    int64_t element = item * MERGED_STRETCH;
+    int64_t end = least_of(element + MERGED_STRETCH, last.first + last.length);
+    while (element < end) {
+        list_range list = list_of(work, owner_of(work, element));
+        element += merge_stretch(work, list, element - list.first, end - element);
+    }
 }
 
 INLINE void merge_kept(const batch_launch &work, int64_t item)
 {
-    int64_t run = item / work.kept;
-    int64_t position = run % work.runs * work.run_length + item % work.kept;
-    list_range list = list_of(work, run / work.runs);
+    int64_t stretches = (work.kept + MERGED_STRETCH - 1) / MERGED_STRETCH;
+    int64_t pair = item / stretches, before = item % stretches * MERGED_STRETCH;
+    int64_t position = pair % work.runs * 2 * work.run_length + before;
+    list_range list = list_of(work, pair / work.runs);
     if (position < list.length)
-        merge_element(work, list.first + position, list);
+        merge_stretch(work, list, position, least_of(MERGED_STRETCH, work.kept - before));
 }
 
 INLINE void tell_some(const batch_launch &work, int64_t item)
@@ -169,8 +192,6 @@ INLINE void sort_element(const batch_launch &work, int64_t element)
     list_range list = list_of(work, owner_of(work, element));
     if (work.job == JOB_RANK)
         return rank_element(work, element, list);
-    if (work.job == JOB_MERGE_RUNS)
-        return merge_element(work, element, list);
     int64_t position = array_at<sort_item>(work.from)[element].position;
     if (work.job == JOB_TELL_POSITIONS)
         array_at<int64_t>(work.result)[element] = position;
@@ -192,8 +213,10 @@ ROUTINE void order_item(const batch_launch &work, int64_t item)
         narrow_hunt(work, item);
     else if (work.job >= JOB_TELL_TOP)
         tell_some(work, item);
-    else if (work.runs > 0)
+    else if (work.job == JOB_MERGE_KEPT)
         merge_kept(work, item);
+    else if (work.job == JOB_MERGE_ALL)
+        merge_all(work, item);
     else
         sort_element(work, item);
 }

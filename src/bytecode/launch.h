@@ -134,7 +134,7 @@ enum batch_job {
     JOB_BIN_PLACE,
     JOB_BIN_COUNT,
     JOB_BIN_LIFT,
-    JOB_BIN_JOIN, /* subtrees of `run_length` */
+    JOB_BIN_JOIN, /* two subtrees of `run_length`; the item is as many sorted picks as both have */
     JOB_BIN_PUSH,
     JOB_BIN_TOTAL, /* the item is a bin */
 
@@ -146,10 +146,10 @@ enum batch_job {
     JOB_TALLY,  /* the item is one of a hunt's `runs` */
     JOB_NARROW, /* a hunt */
 
-    /* `from` and `to` hold sort items. The item is a value to sort; or if `runs` is set, one of the
-     * `kept` first of a run. */
+    /* `from` and `to` hold sort items. The item is a value to sort. */
     JOB_RANK,
-    JOB_MERGE_RUNS,
+    JOB_MERGE_ALL,  /* the item is MERGED_STRETCH values */
+    JOB_MERGE_KEPT, /* so many of the `kept` first of a pair of runs; `runs` counts the pairs */
     JOB_TELL_VALUES,
     JOB_TELL_POSITIONS,
     JOB_TELL_TOP,  /* the item is an element of the result */
@@ -166,6 +166,8 @@ struct ranked_value {
     int64_t rank;      /* in its bin */
     uint64_t words[2]; /* the state of the largest subtree so far that begins with it */
 };
+
+enum { MERGED_STRETCH = 16 };
 
 enum { HUNT_BITS = 4, HUNT_DIGITS = 1 << HUNT_BITS, HUNT_RUN = 128 };
 

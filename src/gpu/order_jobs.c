@@ -38,11 +38,13 @@ static bool sort(struct launcher *l, int64_t longest, int64_t wanted, int *side)
         return false;
     for (; launch->run_length < longest; launch->run_length *= 2, *side = !*side) {
         launch->kept = size_min(wanted, launch->run_length);
-        if (launch->kept < launch->run_length) {
-            launch->runs = size_divide_up(longest, launch->run_length);
-            count = launch->lists * launch->runs * launch->kept;
-        }
-        if (!launcher_start(l, JOB_MERGE_RUNS, count, work[*side], work[!*side]))
+        launch->runs = size_divide_up(longest, 2 * launch->run_length);
+        bool is_whole = launch->kept == launch->run_length;
+        int64_t stretches =
+            is_whole ? size_divide_up(count, MERGED_STRETCH)
+                     : launch->lists * launch->runs * size_divide_up(launch->kept, MERGED_STRETCH);
+        if (!launcher_start(l, is_whole ? JOB_MERGE_ALL : JOB_MERGE_KEPT, stretches, work[*side],
+                            work[!*side]))
             return false;
     }
     return true;
@@ -125,7 +127,7 @@ bool order_jobs_scatter(struct launcher *l)
     if (!launcher_start(l, JOB_BIN_LIFT, count, items, ranked))
         return false;
     for (l->launch.run_length = 1; 2 * l->launch.run_length <= count; l->launch.run_length *= 2)
-        if (!launcher_start(l, JOB_BIN_JOIN, count, items, ranked))
+        if (!launcher_start(l, JOB_BIN_JOIN, count / (2 * l->launch.run_length), items, ranked))
             return false;
     return launcher_start(l, JOB_BIN_PUSH, count, items, ranked);
 }
