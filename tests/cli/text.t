@@ -149,3 +149,26 @@ $ tensq '[x.b, x.shape]' t.csv; tensq 'x.a = x.a + 1' t.csv; tensq 'x.a += 1' t.
 
 $ echo '{"a": 1, "b": [1, oops]}' | tensq x.a
 ? 2 oops
+
+# Words that spell a float are text among text, wherever they stand.
+$ echo '["NaN", null, "-Infinity", "Infinity", "Oslo", "NaN"]' | tensq x
+$ printf '{"k": "NaN"}\n{"k": "a"}\n' | tensq 'x.k == "NaN"'; echo '["NaN", 1]' | tensq x
+["NaN",null,"-Infinity","Infinity","Oslo","NaN"]
+[true,false]
+[NaN,1.0]
+
+$ echo '["NaN", 1, "Oslo"]' | tensq x
+? 2 Oslo
+
+$ echo '["NaN", NaN, "Oslo"]' | tensq x
+? 2 Oslo
+
+$ echo '["Infinity", 1e999, "Oslo"]' | tensq x --warnings ignore
+? 2 Oslo
+
+$ yes '{"k": "NaN"}' | head -n 50000 > k.jsonl || true; tensq 'sum(isnan(x.k))' k.jsonl
+$ echo '{"k": "a"}' >> k.jsonl; tensq 'sum(x.k == "NaN")' k.jsonl
+$ tensq x.k k.jsonl -o k.json; tensq 'unique(x)' k.json
+50000
+50000
+["NaN","a"]

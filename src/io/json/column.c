@@ -201,7 +201,7 @@ static void count_element(struct column *column)
 
 const char *column_try_scalar(struct column *column, const char *at)
 {
-    if (column->kind != COLUMN_NUMBERS || column->oversized ||
+    if (column->kind != COLUMN_NUMBERS || column_is_unsettled(column) ||
         column->values.capacity - column->values.size < DTYPE_MAX_SIZE)
         return NULL;
     const char *end = json_scalar_read(at, &column->type, next_element(column));
@@ -248,6 +248,9 @@ bool column_add_scalar(struct columns *columns, struct column *column,
         return true;
     if (!json_scalar_is_integer(scalar))
         column->oversized = NULL;
+    if (*at == '"' && !column->type.stated && column->quoted == column->length &&
+        column->quoted++ == 0)
+        column->first_string = at;
     count_element(column);
     return true;
 }

@@ -79,6 +79,10 @@ struct column {
     const char *changed;
     struct json_excerpt changed_digits;
 
+    /* COLUMN_NUMBERS: how many at the start were non-finite floats in quotes. The first of them is
+     * the `first_string`. */
+    int64_t quoted;
+
     /* COLUMN_LISTS. While all have the same extent, `offsets` is empty. Afterwards it has an
      * int64_t for the start of each, and one for the end of the last. */
     struct column *items;
@@ -105,6 +109,18 @@ static inline int64_t column_count(const struct column *column)
 static inline bool column_is_uneven(const struct column *column)
 {
     return column->offsets.size > 0 || column->missing > 0;
+}
+
+/* Whether all of its numbers so far may yet turn out to be the words "NaN" and "Infinity". */
+static inline bool column_may_be_words(const struct column *column)
+{
+    return column->kind == COLUMN_NUMBERS && column->quoted > 0 && column->quoted == column->length;
+}
+
+/* Whether its next entry may change what the others mean, so that no short cut can add it. */
+static inline bool column_is_unsettled(const struct column *column)
+{
+    return column->oversized || column_may_be_words(column);
 }
 
 /* Counts an entry, if that is all that the column does with it. */

@@ -45,7 +45,7 @@ struct replica *replica_create(struct column *original, int64_t *allowed, struct
         original,
         original->key ? plain_size(original->key) : 0};
     bool is_parent = original->kind == COLUMN_LISTS || original->kind == COLUMN_RECORDS;
-    if (--*allowed < 0 || original->oversized || may_be_tensors(original))
+    if (--*allowed < 0 || column_is_unsettled(original) || may_be_tensors(original))
         return NULL;
     struct replica *replica = arena_copy(arena, &model, sizeof model, &ignored);
     if (!replica || !arena_defer(arena, release, replica, &ignored))

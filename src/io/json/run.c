@@ -113,7 +113,7 @@ static struct column *describe_items(struct run_scan *scan, struct column *colum
     int64_t extent[RANK_MAX];
     for (; column->kind == COLUMN_LISTS && scan->rank < RANK_MAX; column = column->items)
         extent[scan->rank++] = column->extent;
-    if (column->kind != COLUMN_NUMBERS || column->oversized)
+    if (column->kind != COLUMN_NUMBERS || column_is_unsettled(column))
         return NULL;
     scan->item_size = 1;
     for (int axis = 0; axis < scan->rank; axis++) {

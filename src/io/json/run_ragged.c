@@ -136,7 +136,8 @@ static bool describe_items(struct ragged_scan *scan, struct column *column)
     for (; column->kind == COLUMN_LISTS && scan->rank < RANK_MAX; column = column->items)
         scan->levels[scan->rank++] = column;
     scan->levels[scan->rank] = column;
-    return column->kind == COLUMN_EMPTY || (column->kind == COLUMN_NUMBERS && !column->oversized);
+    return column->kind == COLUMN_EMPTY ||
+           (column->kind == COLUMN_NUMBERS && !column_is_unsettled(column));
 }
 
 /* Where the next item begins, or NULL if it is not plainly set off from the last. */

@@ -46,10 +46,27 @@ bool column_begin_lexicon(struct columns *columns, struct column *column, struct
            append_string(column, column->first_string, err);
 }
 
+/* In place. The first is numbered when the lexicon is begun. */
+static bool turn_into_words(struct columns *columns, struct column *column, struct error *err)
+{
+    column->kind = COLUMN_STRINGS;
+    column->values.size = 0;
+    bool is_turned = column_begin_lexicon(columns, column, err);
+    for (int64_t i = 1; is_turned && i < column->length; i++) {
+        double value;
+        memcpy(&value, column->values.bytes + (size_t)i * sizeof value, sizeof value);
+        const char *word = isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity";
+        int32_t number = lexicon_add(column->lexicon, word, strlen(word));
+        is_turned = buffer_append(&column->values, &number, sizeof number, err);
+    }
+    return is_turned;
+}
+
 bool column_add_string(struct columns *columns, struct column *column, const char *at,
                        struct error *err)
 {
-    if (!column_expect(columns, column, COLUMN_STRINGS, at, err))
+    if ((column_may_be_words(column) && !turn_into_words(columns, column, err)) ||
+        !column_expect(columns, column, COLUMN_STRINGS, at, err))
         return false;
     if (column->kind == COLUMN_UNUSABLE)
         return true;
