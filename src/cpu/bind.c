@@ -36,6 +36,7 @@ static void bind_load(struct cpu_lane *lane, const struct task *task, int index)
     if (cell->kind == CELL_LOAD && !dtype_is_complex(cell->dtype) &&
         packing_is_identity(&packing)) {
         binding->at.re = load->data;
+        lane->in_place[lane->in_place_count++] = index;
         return;
     }
     if (!stored)
@@ -77,6 +78,7 @@ void bind_cells(struct cpu_lane *lane, const struct task *task)
 {
     lane->kept = (size_t)box_count(&task->box, false);
     lane->reduced = (size_t)box_count(&task->box, true);
+    lane->in_place_count = 0;
     bind_stores(lane, task);
     bind_loads(lane, task);
 }

@@ -28,6 +28,8 @@ struct cpu_lane {
     size_t block;
     size_t kept, reduced; /* the points of the current task */
     uint64_t *states;     /* room for the states of all reductions over a task */
+    int in_place_count,
+        in_place[PROGRAM_LOADS_MAX]; /* the loads that the task uses where they lie */
     struct cell_binding cells[];
 };
 

@@ -1,9 +1,9 @@
 /* Running the phases of one task. */
 #include "cpu/task.h"
 
+#include "base/foresee.h"
 #include "cpu/bind.h"
 #include "cpu/chain.h"
-#include "cpu/foresee.h"
 #include "cpu/pack.h"
 
 /* Writes elements `first` to `first + count` of a narrow plane, repeated to the wide order. */
@@ -68,10 +68,9 @@ static unsigned run_block(struct cpu_lane *lane, const struct instruction *instr
 /* Those that are used where they lie may have to come from memory. */
 static void foresee_loads(const struct cpu_lane *lane, bool wide, size_t first, size_t count)
 {
-    for (int i = 0; i < lane->program->cell_count; i++) {
-        const struct cell *cell = &lane->program->cells[i];
-        const struct cell_binding *binding = &lane->cells[i];
-        if (cell->kind == CELL_LOAD && cell->wide == wide && binding->at.re != binding->own.re)
+    for (int i = 0; i < lane->in_place_count; i++) {
+        const struct cell_binding *binding = &lane->cells[lane->in_place[i]];
+        if (lane->program->cells[lane->in_place[i]].wide == wide)
             foresee(binding_from(binding, first).re, count * binding->step);
     }
 }

@@ -60,8 +60,8 @@ int64_t blocks_run(int64_t count, int threads, bool (*work)(void *context, int64
 static bool write_in_turn(struct block_queue *queue, int64_t number, const char *bytes, size_t size)
 {
     pthread_mutex_lock(&queue->lock);
-    while (queue->turn < number)
-        pthread_cond_wait(&queue->turn_passed, &queue->lock);
+    for (int round = 0; queue->turn < number; round++)
+        threads_await(&queue->turn_passed, &queue->lock, round);
     bool ok = !queue->failed && output_write(queue->output, bytes, size, queue->err);
     queue->failed = !ok;
     queue->turn++;

@@ -322,7 +322,8 @@ const char *input_lend(struct input *input, int64_t offset, size_t size, struct 
     if (input->backing != INPUT_FILE || input->size < LENT_FILE_SIZE || size < LENT_RUN_SIZE)
         return NULL;
     int untried = LENDING_UNTRIED;
-    if (atomic_compare_exchange_strong(&input->lending, &untried, LENDING_NOT) && may_lend(input) &&
+    if (input->lending == untried &&
+        atomic_compare_exchange_strong(&input->lending, &untried, LENDING_NOT) && may_lend(input) &&
         (input->lender.bytes = map_file(input))) {
         input->lender.size = (size_t)(input->start + input->size);
         input->lending = LENDING;

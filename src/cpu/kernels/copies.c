@@ -2,8 +2,8 @@
  * the element size, and inlined for each. */
 #include <stdlib.h>
 
+#include "base/foresee.h"
 #include "base/sizes.h"
-#include "cpu/foresee.h"
 #include "cpu/kernels.h"
 #include "cpu/kernels/turn.h"
 

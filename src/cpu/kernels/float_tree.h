@@ -8,8 +8,8 @@
 
 #include <immintrin.h>
 
+#include "base/foresee.h"
 #include "base/shuffle.h"
-#include "cpu/foresee.h"
 #include "cpu/kernels.h"
 #include "scalar/accumulate.h"
 

@@ -2,7 +2,7 @@
  * and where those do not lie side by side, several scalar chains overlap. */
 #include "cpu/product/kernels.h"
 
-#include "cpu/foresee.h"
+#include "base/foresee.h"
 #include "cpu/kernels/fused.h"
 #include "cpu/kernels/turned_sums.h"
 

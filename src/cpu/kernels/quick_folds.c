@@ -1,6 +1,6 @@
 /* The reductions whose states do not depend on the order: extremes, their places, and sums of
  * narrow integers. They need no tree, so these loops work in the elements' own width. */
-#include "cpu/foresee.h"
+#include "base/foresee.h"
 #include "cpu/kernels.h"
 #include "scalar/accumulate.h"
 #include "scalar/half.h"

@@ -3,7 +3,7 @@
 #ifndef TENSQ_CPU_KERNELS_TURNED_SUMS_H
 #define TENSQ_CPU_KERNELS_TURNED_SUMS_H
 
-#include "cpu/foresee.h"
+#include "base/foresee.h"
 #include "cpu/kernels/fused.h"
 #include "cpu/kernels/turn.h"
 #include "cpu/product/kernels.h"

@@ -7,10 +7,12 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "base/foresee.h"
+
 #ifdef __x86_64__
 #include <immintrin.h>
 
-enum { FOLDED_SIZE = 256, LINE = 64, AHEAD = 4 << 10 };
+enum { FOLDED_SIZE = 256 };
 
 /* Defines a function that takes whole blocks, and gives their CRC. The factors are x^(2048 + 32)
  * and x^(2048 - 32) modulo the polynomial, reflected, which move 128 bits one block on. */
@@ -20,9 +22,8 @@ enum { FOLDED_SIZE = 256, LINE = 64, AHEAD = 4 << 10 };
         const __m##BITS##i factors = broadcast(_mm_set_epi64x(0x1322d1430, 0x11542778a)); \
         __m##BITS##i lanes[FOLDED_SIZE / sizeof factors] = {{UINT32_MAX}}, next;     \
         for (size_t at = 0; at < size; at += FOLDED_SIZE) {                          \
+            foresee(bytes + at, FOLDED_SIZE);                                        \
             _Pragma("GCC unroll 8") for (size_t i = 0; i < FOLDED_SIZE / sizeof next; i++) { \
-                if (i * sizeof next % LINE == 0)                                     \
-                    __builtin_prefetch(bytes + at + i * sizeof next + AHEAD);        \
                 if (at > 0)                                                          \
                     lanes[i] = _mm##BITS##_clmulepi64_epi128(lanes[i], factors, 0) ^ \
                                _mm##BITS##_clmulepi64_epi128(lanes[i], factors, 0x11); \
