@@ -4,7 +4,7 @@
 struct dump {
     struct sink sink;
     struct output *output;
-    int64_t element_size;
+    int64_t element_size, size;
 };
 
 static bool write_in_order(struct sink *sink, int64_t first, const void *bytes, size_t size,
@@ -18,8 +18,8 @@ static bool write_anywhere(struct sink *sink, int64_t first, const void *bytes, 
                            struct error *err)
 {
     struct dump *dump = (struct dump *)sink;
-    return output_write_at(dump->output, sink->header_size + first * dump->element_size, bytes,
-                           size, err);
+    return output_fill(dump->output, sink->header_size, sink->header_size + dump->size,
+                       sink->header_size + first * dump->element_size, bytes, size, err);
 }
 
 /* For the next `size` bytes of the output. */
@@ -33,6 +33,7 @@ static bool open_dump(struct dump *dump, struct output *output, enum dtype dtype
                  .write = ordered ? write_in_order : write_anywhere},
         .output = output,
         .element_size = (int64_t)dtype_size(dtype),
+        .size = size,
     };
     return ordered || output_skip(output, size, &dump->sink.header_size, err);
 }

@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
+#include "io/assembly.h"
 #include "io/buffer.h"
 #include "io/descriptors.h"
 #include "io/outputs.h"
@@ -14,6 +15,7 @@ struct output {
     const char *name; /* for messages */
     struct arena *arena;
     struct descriptors *share;
+    struct assembly_pool *pool;
     bool fsync;
     int threads;
 
@@ -24,6 +26,8 @@ struct output {
     bool owns_fd, closed;
     struct buffer pending;
     int64_t flushed;
+    struct assembly_tile *tiles; /* the whole ones of an allocated file */
+    int64_t tile_count;
 
     /* NULL if the output is written in place. `base` is the last part of `target`. */
     const char *temporary, *target, *folder, *base;
@@ -79,8 +83,13 @@ bool output_flush(struct output *output, struct error *err);
  * nothing for an ordered output. */
 bool output_allocate(struct output *output, int64_t size, struct error *err);
 
-/* Leaves the next `size` bytes to output_write_at, and says where they are. */
+/* Leaves the next `size` bytes for later, and says where they are. */
 bool output_skip(struct output *output, int64_t size, int64_t *offset, struct error *err);
+
+/* Writes some of the skipped bytes from `start` up to `end`, each of which must come exactly once.
+ * Any thread may call it at any time. */
+bool output_fill(struct output *output, int64_t start, int64_t end, int64_t offset,
+                 const void *bytes, size_t size, struct error *err);
 
 /* Any thread may call it at any time. */
 bool output_write_at(struct output *output, int64_t offset, const void *bytes, size_t size,

@@ -22,6 +22,7 @@ struct outputs {
     bool fsync;
     int threads;
     struct descriptors share;
+    struct assembly_pool pool;
     struct table places; /* of struct output, by device, inode and base */
 
     /* A signal handler may walk this list, so an output is complete before it is linked. */
@@ -45,6 +46,7 @@ static void release(void *object)
     struct outputs *outputs = object;
     for (struct output *output = outputs->first; output; output = output->next)
         output_discard(output);
+    assembly_pool_release(&outputs->pool);
     outputs_abandon(outputs);
 }
 
@@ -58,6 +60,7 @@ struct outputs *outputs_create(struct arena *arena, bool fsync, int threads, str
     outputs->threads = threads;
     outputs->last = &outputs->first;
     descriptors_init(&outputs->share);
+    outputs->pool = (struct assembly_pool){PTHREAD_MUTEX_INITIALIZER, arena->budget};
     return arena_defer(arena, release, outputs, err) ? outputs : NULL;
 }
 
@@ -225,6 +228,7 @@ bool outputs_open(struct outputs *outputs, const char *path, struct output **out
         standard ? "standard output" : arena_copy(outputs->arena, path, strlen(path), err);
     opened->arena = outputs->arena;
     opened->share = &outputs->share;
+    opened->pool = &outputs->pool;
     opened->fsync = outputs->fsync;
     opened->fd = DESCRIPTOR_NONE;
     opened->pending.budget = outputs->arena->budget;

@@ -38,7 +38,8 @@ static bool write_summing(struct sink *sink, int64_t first, const void *bytes, s
     summing->crc ^= crc_share(bytes, size, summing->size - offset - (int64_t)size);
     return output_is_ordered(summing->output)
                ? spill_write(&summing->room, offset, bytes, size, err)
-               : output_write_at(summing->output, sink->header_size + offset, bytes, size, err);
+               : output_fill(summing->output, sink->header_size, sink->header_size + summing->size,
+                             sink->header_size + offset, bytes, size, err);
 }
 
 static int64_t elements_size(const struct zip_part *part)

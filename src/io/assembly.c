@@ -1,0 +1,51 @@
+/* The lock is not held while bytes are copied. */
+#include "io/assembly.h"
+
+#include <string.h>
+
+/* The lock is held. The buffers only save time, so they leave most of the budget to others. */
+static char *take_buffer(struct assembly_pool *pool)
+{
+    enum { BUDGET_SHARE = 16 };
+    if (pool->free_count > 0)
+        return pool->free[--pool->free_count];
+    if (pool->count == ASSEMBLY_BUFFERS_MAX ||
+        (size_t)pool->count >= budget_left(pool->budget) / BUDGET_SHARE / ASSEMBLY_TILE_SIZE)
+        return NULL;
+    char *buffer = budget_alloc(pool->budget, ASSEMBLY_TILE_SIZE, &(struct error){0});
+    if (buffer)
+        pool->all[pool->count++] = buffer;
+    return buffer;
+}
+
+enum assembly_state assembly_add(struct assembly_pool *pool, struct assembly_tile *tile,
+                                 size_t offset, const void *bytes, size_t size)
+{
+    pthread_mutex_lock(&pool->lock);
+    if (!tile->bytes && tile->filled == 0)
+        tile->bytes = take_buffer(pool);
+    char *buffer = tile->bytes;
+    if (buffer) {
+        pthread_mutex_unlock(&pool->lock);
+        memcpy(buffer + offset, bytes, size);
+        pthread_mutex_lock(&pool->lock);
+    }
+    bool is_complete = (tile->filled += size) == ASSEMBLY_TILE_SIZE;
+    pthread_mutex_unlock(&pool->lock);
+    return !buffer ? ASSEMBLY_REFUSED : is_complete ? ASSEMBLY_COMPLETE : ASSEMBLY_WAITS;
+}
+
+void assembly_finish(struct assembly_pool *pool, struct assembly_tile *tile)
+{
+    pthread_mutex_lock(&pool->lock);
+    pool->free[pool->free_count++] = tile->bytes;
+    tile->bytes = NULL;
+    pthread_mutex_unlock(&pool->lock);
+}
+
+void assembly_pool_release(struct assembly_pool *pool)
+{
+    while (pool->count > 0)
+        budget_free(pool->budget, pool->all[--pool->count]);
+    pool->free_count = 0;
+}
