@@ -16,6 +16,7 @@ struct box_buffer {
      * written. */
     struct window window;
     int64_t held_first, held_count;
+    size_t headroom;
     char *start; /* of its headroom, along which `bytes` may move; NULL if the lane owns it */
 };
 

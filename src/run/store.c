@@ -8,13 +8,16 @@
  * far less. So a long write stops at a multiple of this, and its rest goes with the next one. */
 enum { WRITE_ALIGNMENT = 256 << 10, LONG_WRITE_SIZE = 32 << 10 };
 
-size_t store_headroom(const struct channel *store)
+/* A lone store has room to go on for a while when its file is busy. */
+size_t store_headroom(const struct box_state *state, const struct channel *store)
 {
+    enum { LONE_WRITES = 3 };
     const struct window *window = &store->window;
     bool aligns = !store->memory && !port_is_local(store->port) &&
                   !store->port->storage->sink->ordered && window->size == window->run &&
                   (size_t)window->size * dtype_size(store->port->dtype) >= LONG_WRITE_SIZE;
-    return aligns ? WRITE_ALIGNMENT : 0;
+    bool is_lone = state->section->program.store_count == 1 && !state->lane->buffer;
+    return !aligns ? 0 : is_lone ? LONE_WRITES * WRITE_ALIGNMENT : WRITE_ALIGNMENT;
 }
 
 static struct box_buffer *buffer_of(const struct box_state *state, int store)
@@ -66,12 +69,17 @@ static bool write_held(struct box_buffer *buffer, const struct port *port, struc
     return held == 0 || sink->write(sink, buffer->held_first, buffer->bytes - held, held, err);
 }
 
+static bool may_go_on(const struct box_buffer *buffer, int64_t stored)
+{
+    return buffer->start && buffer->bytes + stored <= buffer->start + buffer->headroom;
+}
+
 /* Leaves `bytes` just after the last `held` bytes of a task that has stored `stored`. While nothing
  * is written the next task simply goes on from there, if the lane allows. */
 static void hold_back(struct box_buffer *buffer, int64_t stored, int64_t held)
 {
     char *end = buffer->bytes + stored;
-    if (buffer->start && held >= stored && end <= buffer->start + WRITE_ALIGNMENT) {
+    if (held >= stored && may_go_on(buffer, stored)) {
         buffer->bytes = end;
         return;
     }
@@ -89,9 +97,17 @@ static bool write_aligned(struct box_buffer *buffer, const struct port *port,
     int64_t size = (int64_t)dtype_size(port->dtype), end = run->first + run->length;
     int64_t first = run->first - buffer->held_count;
     int64_t rest = size_min((sink->header_size + end * size) % WRITE_ALIGNMENT / size, end - first);
-    if (end - rest > first && !sink->write(sink, first, buffer->bytes - buffer->held_count * size,
-                                           (size_t)((end - rest - first) * size), err))
-        return false;
+    /* A file takes one write at a time, and computing is better than waiting. */
+    if (sink->writers > 0 && may_go_on(buffer, run->length * size))
+        rest = end - first;
+    if (end - rest > first) {
+        sink->writers++;
+        bool is_written = sink->write(sink, first, buffer->bytes - buffer->held_count * size,
+                                      (size_t)((end - rest - first) * size), err);
+        sink->writers--;
+        if (!is_written)
+            return false;
+    }
     hold_back(buffer, run->length * size, rest * size);
     buffer->held_first = end - rest;
     buffer->held_count = rest;
@@ -115,7 +131,7 @@ static bool write_store(struct box_state *state, int index, struct error *err)
     size_t size = dtype_size(store->port->dtype);
     struct runs runs;
     begin_store(state, index, &runs);
-    if (store_headroom(store) > 0 && buffer->window.size == buffer->window.run)
+    if (buffer->headroom > 0 && buffer->window.size == buffer->window.run)
         return write_aligned(buffer, store->port, &runs, err);
     do {
         const char *run = buffer->bytes + (size_t)runs.place * size;

@@ -25,6 +25,7 @@ struct sink {
     /* For a sink that is not ordered: the bytes in its file before element 0, a multiple of the
      * element size. */
     int64_t header_size;
+    _Atomic int writers; /* for the runner: its long writes that are under way */
 
     /* Takes the bytes of the run that starts at element `first`. */
     bool (*write)(struct sink *sink, int64_t first, const void *bytes, size_t size,
