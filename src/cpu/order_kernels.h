@@ -4,7 +4,7 @@
 #define TENSQ_CPU_ORDER_KERNELS_H
 
 #include "cpu/kernels.h"
-#include "scalar/accumulate.h"
+#include "scalar/scan.h"
 
 /* The keys of one list (see scalar/order.h), and what is needed to work on them. */
 struct key_list {
@@ -63,8 +63,20 @@ struct scan_kernels {
     down_kernel *down;
 };
 
+enum { SCAN_GROUP_RUNS = 16, SCAN_GROUP = SCAN_GROUP_RUNS * SCAN_RUN };
+
+/* For running sums of floats that keep their dtype, SCAN_GROUP of them at a time. */
+struct float_scan_kernels {
+    /* The sum of each run, and each element's sum within its run, in an order of the kernels' own.
+     */
+    void (*sum_runs)(double *totals, double *states, const void *values);
+    /* The results, from the sum before each run. */
+    void (*finish_runs)(void *results, const double *befores, const double *states);
+};
+
 struct scan_table {
     struct scan_kernels of[REDUCE_PROD + 1][DTYPE_COUNT];
+    struct float_scan_kernels f32, f64;
 };
 
 #define DECLARE_ORDER_KERNELS(isa)                       \

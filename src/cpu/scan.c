@@ -3,6 +3,7 @@
 #include "cpu/scan.h"
 
 #include "base/sizes.h"
+#include "cpu/float_scan.h"
 #include "cpu/order_kernels.h"
 #include "scalar/scan.h"
 
@@ -24,7 +25,8 @@ static size_t state_words(const struct core *core)
 size_t scan_room(const struct batch_load *load)
 {
     return (size_t)load->largest.counts[BATCH_VALUES] * (state_words(load->core) + 1) *
-           sizeof(uint64_t);
+               sizeof(uint64_t) +
+           float_scan_room(load);
 }
 
 /* Gives the results of the elements from `first` to `end`, which all follow one state. */
@@ -82,6 +84,10 @@ static void finish_lists(struct scan *scan, const struct batch *batch)
 
 unsigned scan_lists(const struct core_call *call)
 {
+    if (float_scan_suits(call)) {
+        float_scan_lists(call);
+        return 0;
+    }
     const struct kernels *kernels = call->kernels;
     const struct core *core = call->core;
     const struct batch *batch = call->batch;

@@ -5,7 +5,7 @@ import pytest
 
 from . import folds, samples
 from .compare import assert_cases, assert_near, assert_same
-from .dtypes import ALL, COMPLEXES, F32, I8, I64, REALS, U64, carrier, extended
+from .dtypes import ALL, COMPLEXES, F32, F64, I8, I64, REALS, U64, carrier, extended
 from .elementwise import OVERFLOW, canonical
 
 SHAPES = ((0,), (1,), (4099,), (3, 0), (37, 17), (2, 600), (5, 1, 33), (3, 4, 2, 5))
@@ -105,6 +105,20 @@ def test_a_list_scanned_in_pieces(tensq, dtype):
         text = f"flatten({name}(unflatten(x, {lengths}), axis=1))"
         expected = np.concatenate([folds.scan(name, each) for each in lists])
         assert_same(tensq.tensor(text, plan="tiny", threads=4), expected, text)
+
+
+@pytest.mark.parametrize("shape", [(3, 2048), (2, 4096), (5, 9001), (1, 200_003)], ids=str)
+@pytest.mark.parametrize("dtype", [F32, F64], ids=str)
+def test_long_sums_of_floats(tensq, dtype, shape):
+    """The CPU takes these sixteen runs at a time. Zeros keep their sign, and NaNs lose theirs."""
+    x = samples.moderate(np.random.default_rng(6), dtype, shape)
+    x[0, :300] = -0.0
+    x[-1, -700], x[-1, -400] = np.inf, -np.inf
+    tensq.bind(x=x)
+    for isa in ("baseline", "avx2", "avx512"):
+        for threads in (1, 3):
+            result = tensq.tensor("cumsum(x, 1)", threads=threads, isa=isa)
+            assert_same(result, folds.scan("cumsum", x), isa)
 
 
 def scanned_down(name, x, axis):

@@ -1,5 +1,6 @@
 /* The loops of each row of the scans. */
 #include "base/sizes.h"
+#include "cpu/kernels/float_scans.h"
 #include "cpu/order_kernels.h"
 #include "scalar/scan.h"
 
@@ -151,5 +152,6 @@ SCALAR_INLINE size_t rows_at_once(enum reducer reducer, struct column_block bloc
 EACH_SCAN(DEFINE_SCAN)
 EACH_SCAN(DEFINE_SCAN_DOWN)
 
-const struct scan_table KERNEL_TABLE(scan_table) = {{EACH_SCAN(SCAN_ENTRY)}};
+const struct scan_table KERNEL_TABLE(scan_table) = {
+    {EACH_SCAN(SCAN_ENTRY)}, {sum_runs_f32, finish_runs_f32}, {sum_runs_f64, finish_runs_f64}};
 /* clang-format on */
