@@ -4,7 +4,12 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-enum { STRETCH_SIZE = 2 << 20, PROBE_DISTANCE = STRETCH_SIZE / 2 - 1, REFUSALS_MAX = 4 };
+enum {
+    STRETCH_SIZE = 2 << 20,
+    PROBE_DISTANCE = STRETCH_SIZE / 2 - 1,
+    REFUSALS_MAX = 4,
+    LINGERING_SIZE = 4 * STRETCH_SIZE
+};
 
 static long count_faults(void)
 {
@@ -41,7 +46,7 @@ void loan_end(void *loan)
 {
     struct loan *held = loan;
     drop(held->lender, held->start, held->end);
-    *held = (struct loan){0};
+    *held = (struct loan){.may_linger = held->may_linger};
 }
 
 bool lender_has_given_up(const struct lender *lender)
@@ -54,13 +59,16 @@ const char *loan_take(struct loan *loan, struct lender *lender, size_t offset, s
     size_t start = offset - offset % STRETCH_SIZE,
            last = (offset + size - 1) / STRETCH_SIZE * STRETCH_SIZE;
     if (lender != loan->lender || start < loan->start || last >= loan->end) {
-        if (lender == loan->lender && start >= loan->start && start < loan->end)
-            drop(lender, loan->start, start);
-        else
+        if (lender != loan->lender || start < loan->start || start > loan->end)
             loan_end(loan);
+        else if (loan->may_linger && start - loan->start < LINGERING_SIZE)
+            start = loan->start;
+        else
+            drop(lender, loan->start, start);
         if (last + PROBE_DISTANCE < lender->size)
             probe(lender, lender->bytes + last);
-        *loan = (struct loan){lender, start, last + STRETCH_SIZE, lender->refusals == 0};
+        *loan = (struct loan){lender, start, last + STRETCH_SIZE, lender->refusals == 0,
+                              loan->may_linger};
     }
     return loan->is_granted ? lender->bytes + offset : NULL;
 }

@@ -20,12 +20,15 @@ struct loan {
     struct lender *lender;
     size_t start, end;
     bool is_granted;
+    bool may_linger; /* if set, it gives a few back at once, as each time interrupts the other
+                        threads */
 };
 
 /* Whether the file has proved to lie in small pages, or not to be cached. */
 bool lender_has_given_up(const struct lender *lender);
 
-/* The bytes of a run, or NULL if they are better copied. Those of the last call are given back. */
+/* The bytes of a run, or NULL if they are better copied. Those of the last call may be given back.
+ */
 const char *loan_take(struct loan *loan, struct lender *lender, size_t offset, size_t size);
 
 /* Gives them back, while the lender still has its mapping. Takes a struct loan, as arena_defer

@@ -4,6 +4,14 @@
 #include "base/sizes.h"
 #include "run/store.h"
 
+static int count_borrowers(const struct box_state *state)
+{
+    int count = 0;
+    for (int i = 0; i < state->section->program.load_count; i++)
+        count += state->loads[i].borrows;
+    return count;
+}
+
 static bool open_buffer(struct box_state *state, struct arena *arena, int index, struct error *err)
 {
     const struct channel *channel = &state->loads[index];
@@ -17,6 +25,7 @@ static bool open_buffer(struct box_state *state, struct arena *arena, int index,
         return false;
     state->buffers[index].start = lane->buffer ? NULL : bytes;
     state->buffers[index].bytes = lane->buffer ? bytes + room : bytes;
+    state->buffers[index].loan.may_linger = count_borrowers(state) == 1;
     return !channel->borrows || arena_defer(arena, loan_end, &state->buffers[index].loan, err);
 }
 
