@@ -19,7 +19,6 @@ enum {
     SHORT_READ_SIZE = 2 << 10, /* less is copied from the mapping, if there is one */
     MAPPED_TEXT_SIZE = 1 << 20,
     LENT_FILE_SIZE = 16 << 20,
-    LENT_RUN_SIZE = 16 << 10,
     LENDING_THREADS_MAX = 4,
     HELD_TEXT_SHARE = 4 /* a pipe's text stays in memory up to this fraction of what is left */
 };
@@ -319,7 +318,7 @@ static bool may_lend(const struct input *input)
 
 const char *input_lend(struct input *input, int64_t offset, size_t size, struct loan *loan)
 {
-    if (input->backing != INPUT_FILE || input->size < LENT_FILE_SIZE || size < LENT_RUN_SIZE)
+    if (input->backing != INPUT_FILE || input->size < LENT_FILE_SIZE)
         return NULL;
     int untried = LENDING_UNTRIED;
     if (input->lending == untried &&

@@ -139,17 +139,17 @@ static bool read_load(struct box_state *state, int index, struct error *err)
     struct source *source = port->storage->source;
     struct runs runs;
     runs_begin(&runs, &channel->window, &port->access, box, position);
-    const void *lent = NULL;
-    if (channel->borrows &&
-        !source->lend(source, runs.first, runs.length, &buffer->loan, &lent, err))
-        return false;
-    operand->data = (lent ? (char *)lent : buffer->bytes) + runs.origin * size;
-    if (lent)
-        return true;
+    operand->data = buffer->bytes + runs.origin * size;
     do {
         char *place = buffer->bytes + runs.place * size;
-        if (channel->memory)
-            memcpy(place, channel->memory + runs.first * size, (size_t)(runs.length * size));
+        const void *found = channel->memory ? channel->memory + runs.first * size : NULL;
+        if (channel->borrows &&
+            !source->lend(source, runs.first, runs.length, &buffer->loan, &found, err))
+            return false;
+        if (found && channel->borrows && channel->window.size == channel->window.run)
+            operand->data = (char *)found + runs.origin * size;
+        else if (found)
+            memcpy(place, found, (size_t)(runs.length * size));
         else if (!source->read(source, runs.first, runs.length, place, err))
             return false;
     } while (runs_next(&runs, &channel->window, &port->access, box));

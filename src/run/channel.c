@@ -1,6 +1,8 @@
 /* Choosing between memory, a mapping, the device and a buffer for each port. */
 #include "run/channel.h"
 
+#include <stdlib.h>
+
 #include "base/sizes.h"
 #include "bytecode/product.h"
 
@@ -96,15 +98,28 @@ static double cost_of_reading(const struct section *section, const struct channe
 
 /* Borrowed elements come from memory while the loops run. That is slower than a copy if they are
  * taken in the order of many axes, or into a tile whose columns are folded only afterwards. */
-static bool gains_by_borrowing(const struct section *section, const struct window *window)
+static bool gains_by_borrowing(const struct section *section, const struct channel *load)
 {
-    enum { AXES_MAX = 3 };
+    enum { AXES_MAX = 3, RUN_SIZE_MIN = 16 << 10 };
+    const struct window *window = &load->window;
     const struct program *program = &section->program;
     bool folds_columns = section->workload.splits && section->workload.kept_inside;
     for (int i = 0; folds_columns && i < program->cell_count; i++)
         if (program->cells[i].kind == CELL_TILE && program->cells[i].wide)
             return false;
-    return window->size == window->run && window->rank <= AXES_MAX;
+    return window->size == window->run && window->rank <= AXES_MAX &&
+           window->run * (int64_t)dtype_size(load->port->dtype) >= RUN_SIZE_MIN;
+}
+
+/* As in a column of a matrix: many runs that cost less than their system calls, and lie close. */
+static bool has_many_short_runs(const struct channel *load)
+{
+    enum { RUNS_MIN = 512, PITCH_MAX = 64 << 10 };
+    const struct window *window = &load->window;
+    int64_t size = (int64_t)dtype_size(load->port->dtype);
+    return window->rank == window->inside + 1 && window->size / window->run >= RUNS_MIN &&
+           window->run * size < CHANNEL_CALL_COST &&
+           llabs(load->port->access.stride[window->axes[window->inside]]) <= PITCH_MAX / size;
 }
 
 static void open_load(struct channel *load, const struct section *section, bool has_device)
@@ -118,7 +133,7 @@ static void open_load(struct channel *load, const struct section *section, bool 
                                          (section->link && section->link->expands) ||
                                          (!has_device && is_packed_in_place(section, load)));
     load->borrows = !has_device && !load->memory && load->port->storage->source->lend &&
-                    gains_by_borrowing(section, &load->window);
+                    (gains_by_borrowing(section, load) || has_many_short_runs(load));
 }
 
 struct channel *channels_open(struct arena *arena, const struct section *section,

@@ -10,7 +10,7 @@ struct channel {
     const char *direct; /* all the elements where the executor can reach them without a buffer */
     struct window window;
     bool is_wide; /* a store that spans the reduced axes */
-    bool borrows; /* a load of one run for each task, which its source may lend */
+    bool borrows; /* a load whose source may lend its runs; a task's only run is used in place */
     bool is_twin; /* a load that is the one before it, whose buffer it shares */
 };
 
