@@ -40,6 +40,10 @@ def extremes(structure: str, kind: str) -> list[str]:
     fields = [
         f"fill_none({name}({lists(f'{t}_{kind}', structure)}, axis=1), true)" for name, t in calls
     ]
+    fields += [
+        f"{name}.accumulate(flatten({lists(f'{t}_{kind}', structure)}))"
+        for name, t in product(("minimum", "maximum"), ("i64", "u64", "f64"))
+    ]
     return [*fields, f"var({lists(f'f64_{kind}', structure)}, axis=1)"]
 
 

@@ -40,7 +40,9 @@ def bins_and_columns(size: Size, length: int) -> list[str]:
     # So many bins are partitioned.
     fields.append(f"bincount({numbers}, {cut('f32_plain', length)}, 70000)")
     for shape in ((length // 3, 3), (2, length // 2), (3, length // 51, 17)):
-        for t, scan in (("f32_plain", "cumsum"), ("i16_plain", "cumsum"), ("f64_unit", "cumprod")):
+        scans = [("f32_plain", "cumsum"), ("i16_plain", "cumsum"), ("f64_unit", "cumprod")]
+        scans += [("f32_plain", "maximum.accumulate"), ("i16_plain", "minimum.accumulate")]
+        for t, scan in scans:
             fields.append(f"{scan}({cut(t, *shape)}, -2)")
     return fields
 

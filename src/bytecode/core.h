@@ -19,7 +19,7 @@ enum core_kind {
     CORE_LOCATE,    /* the positions of the true values, in lists as for a filter */
     CORE_REPEAT,    /* value i for every element of list i */
     CORE_REDUCE,    /* one result for each list; for an empty one 0, or 1 for a product */
-    CORE_SCAN,      /* the running sum or product of each list */
+    CORE_SCAN,      /* the running sum, product or extreme of each list */
     CORE_SCAN_DOWN, /* the same for each column of matrices of `length` rows by `width` */
     CORE_TAKE,      /* from each row of `length` values, those at the `width` picks, or zeros */
     CORE_TAKE_EACH, /* the same, where each row has its own picks */

@@ -75,7 +75,7 @@ struct float_scan_kernels {
 };
 
 struct scan_table {
-    struct scan_kernels of[REDUCE_PROD + 1][DTYPE_COUNT];
+    struct scan_kernels of[REDUCE_MAX + 1][DTYPE_COUNT];
     struct float_scan_kernels f32, f64;
 };
 

@@ -58,7 +58,10 @@ static struct node *fold(struct graph *g, const struct fold *how, struct node *x
     if (dtype_is_complex(x->dtype) && reducer != REDUCE_PROD)
         return fold_parts(g, how, x);
     bool scans_reals = how->core && core_scans(how->core->kind) && !dtype_is_complex(x->dtype);
-    enum dtype dtype = scans_reals ? x->dtype : folding_dtype(reducer, x->dtype);
+    bool is_extreme = reducer == REDUCE_MIN || reducer == REDUCE_MAX;
+    enum dtype dtype = !scans_reals                             ? folding_dtype(reducer, x->dtype)
+                       : is_extreme && dtype_is_float(x->dtype) ? DTYPE_F64
+                                                                : x->dtype;
     struct node *wide = graph_cast(g, x, dtype), *folded;
     if (how->core)
         folded = graph_core(g, *how->core, wide, how->picks, how->offsets);
@@ -66,8 +69,7 @@ static struct node *fold(struct graph *g, const struct fold *how, struct node *x
         folded = graph_fold(g, reducer, wide, how->axes);
     else
         folded = fold_nothing(g, how, x, reduction_signature(reducer, dtype)->result);
-    return reducer == REDUCE_MIN || reducer == REDUCE_MAX ? graph_cast(g, folded, x->dtype)
-                                                          : folded;
+    return is_extreme ? graph_cast(g, folded, x->dtype) : folded;
 }
 
 struct node *graph_reduce(struct graph *g, enum reducer reducer, struct node *x, uint32_t axes)

@@ -1,4 +1,4 @@
-/* Running sums and products. */
+/* Running sums, products and extremes. */
 #include <inttypes.h>
 
 #include "library/axis_lists.h"
@@ -116,6 +116,8 @@ static const struct function rows[] = {
     {"cumprod cumulative_prod", SCAN_PARAMETERS, call_scan, REDUCE_PROD,
      "The running product. Floats overflow only where the true product does.", "cumprod([2, 3, 4])",
      "[2,6,24]"},
+    {"_running_min", SCAN_PARAMETERS, call_scan, REDUCE_MIN},
+    {"_running_max", SCAN_PARAMETERS, call_scan, REDUCE_MAX},
 };
 
 const struct function_group scan_functions = FUNCTION_GROUP("Scans", rows, 0);

@@ -27,7 +27,8 @@ SCALAR_INLINE enum dtype scan_dtype(enum dtype dtype)
     X(SUM, sum, f32, f64, 1, float_sum) X(SUM, sum, f64, f64, 1, float_sum)          \
     X(PROD, prod, i64, i64, 2, integer_product) X(PROD, prod, u64, u64, 2, integer_product) \
     X(PROD, prod, f32, f64, 2, float_product) X(PROD, prod, f64, f64, 2, float_product) \
-    X(PROD, prod, c128, c128, 3, complex_product)
+    X(PROD, prod, c128, c128, 3, complex_product)                                    \
+    EXTREME_ROWS(X, i64) EXTREME_ROWS(X, u64) EXTREME_ROWS(X, f64)
 
 /* NAME_carry_T gives the state of what came before, followed by a run. No scan's state has a fourth
  * word, so in `before` and in the result that says whether there is anything.

@@ -5,7 +5,7 @@ import pytest
 
 from . import folds, samples
 from .compare import assert_cases, assert_near, assert_same
-from .dtypes import ALL, COMPLEXES, F32, F64, I8, I64, REALS, U64, carrier, extended
+from .dtypes import ALL, BOOL, COMPLEXES, F32, F64, I8, I64, REALS, U64, carrier, extended
 from .elementwise import OVERFLOW, canonical
 
 SHAPES = ((0,), (1,), (4099,), (3, 0), (37, 17), (2, 600), (5, 1, 33), (3, 4, 2, 5))
@@ -105,6 +105,21 @@ def test_a_list_scanned_in_pieces(tensq, dtype):
         text = f"flatten({name}(unflatten(x, {lengths}), axis=1))"
         expected = np.concatenate([folds.scan(name, each) for each in lists])
         assert_same(tensq.tensor(text, plan="tiny", threads=4), expected, text)
+
+
+@pytest.mark.parametrize("plan", ["tiny", None])
+@pytest.mark.parametrize("dtype", REALS, ids=str)
+def test_running_extremes(tensq, dtype, plan):
+    """NumPy may take either zero, so there are none."""
+    x = canonical(samples.spiked(np.random.default_rng(7), dtype, (3, 700, 5), 4))
+    x = x if dtype == BOOL else np.where(x == 0, np.ones((), dtype), x)
+    tensq.bind(x=x)
+    for name in ("minimum", "maximum"):
+        accumulate = getattr(np, name).accumulate
+        cases = {f"{name}.accumulate(x, {axis})": accumulate(carrier(x), axis) for axis in range(3)}
+        cases[f"{name}.accumulate(ravel(x))"] = accumulate(carrier(x).ravel())
+        for text, expected in cases.items():
+            assert_same(tensq.tensor(text, plan=plan, threads=3), expected.astype(dtype), text)
 
 
 @pytest.mark.parametrize("shape", [(3, 2048), (2, 4096), (5, 9001), (1, 200_003)], ids=str)
