@@ -1,6 +1,8 @@
 /* Binary searches without branches, and counting. */
 #include "cpu/search.h"
 
+#include <limits.h>
+
 #include "base/sizes.h"
 #include "cpu/order_kernels.h"
 #include "scalar/bins.h"
@@ -80,6 +82,31 @@ size_t search_room(const struct batch_load *load)
     return 2 * (size_t)load->largest.counts[BATCH_PICKS] * sort_key_size(load->core->dtype);
 }
 
+/* For integers that lie close together, a table with a bit for each is quicker to make than all the
+ * picks are to search for. It fills the room at most. False if the values are not of that kind. */
+static bool find_in_table(const struct search *search, int64_t count, uint8_t *table)
+{
+    enum { VALUES_PER_PICK = 8 };
+    const int64_t *values = search->values;
+    const uint64_t *picks = search->picks;
+    if (search->length == 0 || search->length > VALUES_PER_PICK * count)
+        return false;
+    uint64_t least = (uint64_t)values[0], range = (uint64_t)values[search->length - 1] - least;
+    if (range / CHAR_BIT + 1 >= 2 * (uint64_t)count * sizeof *picks)
+        return false;
+    memset(table, 0, range / CHAR_BIT + 2);
+    for (int64_t i = 0; i < search->length; i++) {
+        uint64_t place = (uint64_t)values[i] - least;
+        if (place <= range)
+            table[place / CHAR_BIT] |= (uint8_t)(1 << place % CHAR_BIT);
+    }
+    for (int64_t i = 0; i < count; i++) {
+        uint64_t place = picks[i] - least > range ? range + 1 : picks[i] - least;
+        ((uint8_t *)search->answers)[i] = table[place / CHAR_BIT] >> place % CHAR_BIT & 1;
+    }
+    return true;
+}
+
 unsigned search_picks(const struct core_call *call)
 {
     const struct sort_kernels *kernels = call->kernels->sorts;
@@ -98,6 +125,9 @@ unsigned search_picks(const struct core_call *call)
                             batch->extent.counts[BATCH_VALUES],
                             dtype_is_float(dtype),
                             nan_keys[dtype]};
+    if (search.answer == SEARCH_FOUND && dtype == DTYPE_I64 &&
+        find_in_table(&search, count, call->room))
+        return 0;
     if (dtype_is_float(dtype) && search.length <= count) {
         char *values = room + (size_t)count * sort_key_size(dtype);
         kernels->coding[dtype].encode(room, search.picks, (size_t)count, false);

@@ -228,6 +228,16 @@ def test_isin_and_unique(tensq, dtype):
     assert_cases(tensq, cases)
 
 
+@pytest.mark.parametrize("least", [-(2**63), -40, 2**63 - 1000])
+def test_isin_among_close_integers(tensq, least):
+    """The CPU looks these up in a table."""
+    rng = np.random.default_rng(12)
+    y = least + np.append(rng.integers(0, 1000, 300), [0, 999])
+    x = np.concatenate([least + np.arange(1000), y[-2:] + np.array([-1, 1]), samples.edges(I64)])
+    tensq.bind(x=x, y=y)
+    assert_cases(tensq, {"isin(x, y)": [each in y for each in x], "isin(x, y[:1])": x == y[0]})
+
+
 def test_isin_is_exact_between_signed_and_unsigned(tensq):
     tensq.bind(x=np.array([2**64 - 1, 2**62, 2**62 + 1], U64), y=np.array([-1, 2**62 + 1], I64))
     assert_cases(tensq, {"isin(x, y)": [False, False, True], "isin(y, x)": [False, True]})
