@@ -10,36 +10,36 @@ static char *take_buffer(struct assembly_pool *pool)
     if (pool->free_count > 0)
         return pool->free[--pool->free_count];
     if (pool->count == ASSEMBLY_BUFFERS_MAX ||
-        (size_t)pool->count >= budget_left(pool->budget) / BUDGET_SHARE / ASSEMBLY_TILE_SIZE)
+        (size_t)pool->count >= budget_left(pool->budget) / BUDGET_SHARE / ASSEMBLY_SECTOR_SIZE)
         return NULL;
-    char *buffer = budget_alloc(pool->budget, ASSEMBLY_TILE_SIZE, &(struct error){0});
+    char *buffer = budget_alloc(pool->budget, ASSEMBLY_SECTOR_SIZE, &(struct error){0});
     if (buffer)
         pool->all[pool->count++] = buffer;
     return buffer;
 }
 
-enum assembly_state assembly_add(struct assembly_pool *pool, struct assembly_tile *tile,
+enum assembly_state assembly_add(struct assembly_pool *pool, struct assembly_sector *sector,
                                  size_t offset, const void *bytes, size_t size)
 {
     pthread_mutex_lock(&pool->lock);
-    if (!tile->bytes && tile->filled == 0)
-        tile->bytes = take_buffer(pool);
-    char *buffer = tile->bytes;
+    if (!sector->bytes && sector->filled == 0)
+        sector->bytes = take_buffer(pool);
+    char *buffer = sector->bytes;
     if (buffer) {
         pthread_mutex_unlock(&pool->lock);
         memcpy(buffer + offset, bytes, size);
         pthread_mutex_lock(&pool->lock);
     }
-    bool is_complete = (tile->filled += size) == ASSEMBLY_TILE_SIZE;
+    bool is_complete = (sector->filled += size) == ASSEMBLY_SECTOR_SIZE;
     pthread_mutex_unlock(&pool->lock);
     return !buffer ? ASSEMBLY_REFUSED : is_complete ? ASSEMBLY_COMPLETE : ASSEMBLY_WAITS;
 }
 
-void assembly_finish(struct assembly_pool *pool, struct assembly_tile *tile)
+void assembly_finish(struct assembly_pool *pool, struct assembly_sector *sector)
 {
     pthread_mutex_lock(&pool->lock);
-    pool->free[pool->free_count++] = tile->bytes;
-    tile->bytes = NULL;
+    pool->free[pool->free_count++] = sector->bytes;
+    sector->bytes = NULL;
     pthread_mutex_unlock(&pool->lock);
 }
 

@@ -12,8 +12,8 @@
 
 enum {
     PENDING_SIZE = 64 << 10,
-    TILES_MIN = 8,
-    TILES_MAX = 1 << 16 /* a larger file waits for the disk in any case */
+    SECTORS_MIN = 8,
+    SECTORS_MAX = 1 << 16 /* a larger file waits for the disk in any case */
 };
 
 bool output_fail(const struct output *output, int cause, struct error *err)
@@ -49,30 +49,30 @@ bool output_write_at(struct output *output, int64_t offset, const void *bytes, s
            end_use(output, fd, file_write(fd, output->name, offset, bytes, size, err), err);
 }
 
-/* The bytes lie within one tile. */
+/* The bytes lie within one sector. */
 static bool fill_part(struct output *output, int64_t start, int64_t end, int64_t offset,
                       const void *bytes, size_t size, struct error *err)
 {
-    int64_t number = offset / ASSEMBLY_TILE_SIZE, first = number * ASSEMBLY_TILE_SIZE;
-    if (number >= output->tile_count || first < start || first + ASSEMBLY_TILE_SIZE > end)
+    int64_t number = offset / ASSEMBLY_SECTOR_SIZE, first = number * ASSEMBLY_SECTOR_SIZE;
+    if (number >= output->sector_count || first < start || first + ASSEMBLY_SECTOR_SIZE > end)
         return output_write_at(output, offset, bytes, size, err);
-    struct assembly_tile *tile = &output->tiles[number];
+    struct assembly_sector *sector = &output->sectors[number];
     enum assembly_state state =
-        assembly_add(output->pool, tile, (size_t)(offset - first), bytes, size);
+        assembly_add(output->pool, sector, (size_t)(offset - first), bytes, size);
     if (state != ASSEMBLY_COMPLETE)
         return state == ASSEMBLY_WAITS || output_write_at(output, offset, bytes, size, err);
-    bool is_written = output_write_at(output, first, tile->bytes, ASSEMBLY_TILE_SIZE, err);
-    assembly_finish(output->pool, tile);
+    bool is_written = output_write_at(output, first, sector->bytes, ASSEMBLY_SECTOR_SIZE, err);
+    assembly_finish(output->pool, sector);
     return is_written;
 }
 
 bool output_fill(struct output *output, int64_t start, int64_t end, int64_t offset,
                  const void *bytes, size_t size, struct error *err)
 {
-    if (!output->tiles || (int64_t)size == end - start)
+    if (!output->sectors || (int64_t)size == end - start)
         return output_write_at(output, offset, bytes, size, err);
-    size_t head = (size_t)size_min((int64_t)size, -offset & (ASSEMBLY_TILE_SIZE - 1));
-    size_t tail = (size - head) % ASSEMBLY_TILE_SIZE, whole = size - head - tail;
+    size_t head = (size_t)size_min((int64_t)size, -offset & (ASSEMBLY_SECTOR_SIZE - 1));
+    size_t tail = (size - head) % ASSEMBLY_SECTOR_SIZE, whole = size - head - tail;
     const char *from = bytes;
     return (head == 0 || fill_part(output, start, end, offset, from, head, err)) &&
            (tail == 0 || fill_part(output, start, end, offset + (int64_t)(head + whole),
@@ -80,11 +80,11 @@ bool output_fill(struct output *output, int64_t start, int64_t end, int64_t offs
            (whole == 0 || output_write_at(output, offset + (int64_t)head, from + head, whole, err));
 }
 
-/* A tile that still waits would be lost. */
-static bool check_tiles(const struct output *output, struct error *err)
+/* A sector that still waits would be lost. */
+static bool check_sectors(const struct output *output, struct error *err)
 {
-    for (int64_t i = 0; i < output->tile_count; i++)
-        if (output->tiles[i].bytes)
+    for (int64_t i = 0; i < output->sector_count; i++)
+        if (output->sectors[i].bytes)
             return error_set(err, "%s: internal fault: a part of the result is missing",
                              output->name);
     return true;
@@ -151,11 +151,12 @@ bool output_allocate(struct output *output, int64_t size, struct error *err)
         return false;
     if (!end_use(output, fd, file_reserve(fd, output->name, size, err), err))
         return false;
-    int64_t count = size / ASSEMBLY_TILE_SIZE;
-    if (count >= TILES_MIN && count <= TILES_MAX &&
-        !(output->tiles = arena_alloc(output->arena, (size_t)count, sizeof *output->tiles, err)))
+    int64_t count = size / ASSEMBLY_SECTOR_SIZE;
+    if (count >= SECTORS_MIN && count <= SECTORS_MAX &&
+        !(output->sectors =
+              arena_alloc(output->arena, (size_t)count, sizeof *output->sectors, err)))
         return false;
-    output->tile_count = output->tiles ? count : 0;
+    output->sector_count = output->sectors ? count : 0;
     return true;
 }
 
@@ -194,7 +195,7 @@ bool output_close(struct output *output, struct error *err)
 {
     if (output->closed)
         return true;
-    output->closed = check_tiles(output, err) && output_flush(output, err) &&
+    output->closed = check_sectors(output, err) && output_flush(output, err) &&
                      (!output->compression || compress(output, "", 0, err)) &&
                      finish(output, err) &&
                      (close_descriptor(output) == 0 || output_fail(output, errno, err));

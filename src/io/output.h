@@ -26,8 +26,8 @@ struct output {
     bool owns_fd, closed;
     struct buffer pending;
     int64_t flushed;
-    struct assembly_tile *tiles; /* the whole ones of an allocated file */
-    int64_t tile_count;
+    struct assembly_sector *sectors; /* the whole ones of an allocated file */
+    int64_t sector_count;
 
     /* NULL if the output is written in place. `base` is the last part of `target`. */
     const char *temporary, *target, *folder, *base;

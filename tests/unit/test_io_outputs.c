@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <sys/resource.h>
 
+#include "base/sizes.h"
 #include "io/output.h"
 #include "io_harness.h"
 
@@ -182,6 +183,54 @@ START_TEST(a_file_size_limit_is_an_error)
 }
 END_TEST
 
+enum { FILLED_START = 1000, FILLED_SIZE = 3 * ASSEMBLY_BUFFERS_MAX * ASSEMBLY_SECTOR_SIZE / 2 };
+
+/* Writes every other part of the skipped bytes, from part number `first` on. */
+static bool fill_parts(struct output *output, const char *bytes, int64_t part, int first)
+{
+    for (int64_t at = FILLED_START + first * part; at < FILLED_SIZE; at += 2 * part)
+        if (!output_fill(output, FILLED_START, FILLED_SIZE, at, bytes + at,
+                         (size_t)size_min(part, FILLED_SIZE - at), &err))
+            return false;
+    return true;
+}
+
+static struct output *begin_filling(struct outputs *outputs, char **bytes)
+{
+    struct output *output;
+    int64_t start;
+    *bytes = allocate(FILLED_SIZE + 1);
+    for (uint32_t i = 0; i < FILLED_SIZE; i++)
+        (*bytes)[i] = (char)(1 + i * 2654435761U % 251);
+    ASSERT_OK(outputs_open(outputs, "a", &output, &err) &&
+              output_allocate(output, FILLED_SIZE, &err) &&
+              output_write(output, *bytes, FILLED_START, &err) &&
+              output_skip(output, FILLED_SIZE - FILLED_START, &start, &err));
+    return output;
+}
+
+/* More sectors wait at once than there are buffers. */
+START_TEST(parts_of_any_size_come_together)
+{
+    static const int64_t parts[] = {4093, ASSEMBLY_SECTOR_SIZE, ASSEMBLY_SECTOR_SIZE + 1, 700001};
+    struct outputs *outputs = create(false);
+    char *bytes;
+    struct output *output = begin_filling(outputs, &bytes);
+    ASSERT_OK(fill_parts(output, bytes, parts[_i], 1) && fill_parts(output, bytes, parts[_i], 0) &&
+              output_close(output, &err) && outputs_commit(outputs, &err));
+    ck_assert(memcmp(contents("a"), bytes, FILLED_SIZE) == 0);
+}
+END_TEST
+
+START_TEST(a_part_that_never_comes_is_an_error)
+{
+    char *bytes;
+    struct output *output = begin_filling(create(false), &bytes);
+    ASSERT_OK(fill_parts(output, bytes, ASSEMBLY_SECTOR_SIZE, 0));
+    ASSERT_FAILS(output_close(output, &err), "a part of the result is missing");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("io/outputs");
@@ -195,5 +244,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_open_file_limit_does_not_bound_outputs);
     tcase_add_test(tests, a_file_that_cannot_fit_fails_at_once);
     tcase_add_test(tests, a_file_size_limit_is_an_error);
+    tcase_add_loop_test(tests, parts_of_any_size_come_together, 0, 4);
+    tcase_add_test(tests, a_part_that_never_comes_is_an_error);
     return suite;
 }
