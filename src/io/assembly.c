@@ -7,14 +7,11 @@
 static char *take_buffer(struct assembly_pool *pool)
 {
     enum { BUDGET_SHARE = 16 };
-    if (pool->free_count > 0)
-        return pool->free[--pool->free_count];
     if (pool->count == ASSEMBLY_BUFFERS_MAX ||
         (size_t)pool->count >= budget_left(pool->budget) / BUDGET_SHARE / ASSEMBLY_SECTOR_SIZE)
         return NULL;
     char *buffer = budget_alloc(pool->budget, ASSEMBLY_SECTOR_SIZE, &(struct error){0});
-    if (buffer)
-        pool->all[pool->count++] = buffer;
+    pool->count += buffer != NULL;
     return buffer;
 }
 
@@ -37,15 +34,11 @@ enum assembly_state assembly_add(struct assembly_pool *pool, struct assembly_sec
 
 void assembly_finish(struct assembly_pool *pool, struct assembly_sector *sector)
 {
+    if (!sector->bytes)
+        return;
+    budget_free(pool->budget, sector->bytes);
     pthread_mutex_lock(&pool->lock);
-    pool->free[pool->free_count++] = sector->bytes;
+    pool->count--;
     sector->bytes = NULL;
     pthread_mutex_unlock(&pool->lock);
-}
-
-void assembly_pool_release(struct assembly_pool *pool)
-{
-    while (pool->count > 0)
-        budget_free(pool->budget, pool->all[--pool->count]);
-    pool->free_count = 0;
 }

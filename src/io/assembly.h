@@ -7,7 +7,7 @@
 #include <pthread.h>
 #include <stdint.h>
 
-#include "base/arena.h"
+#include "base/budget.h"
 
 enum { ASSEMBLY_SECTOR_SIZE = 128 << 10, ASSEMBLY_BUFFERS_MAX = 96 };
 
@@ -15,8 +15,7 @@ enum { ASSEMBLY_SECTOR_SIZE = 128 << 10, ASSEMBLY_BUFFERS_MAX = 96 };
 struct assembly_pool {
     pthread_mutex_t lock;
     struct budget *budget;
-    int count, free_count;
-    char *all[ASSEMBLY_BUFFERS_MAX], *free[ASSEMBLY_BUFFERS_MAX];
+    int count; /* of the buffers in use */
 };
 
 /* Start from zero. */
@@ -36,8 +35,8 @@ enum assembly_state {
  */
 enum assembly_state assembly_add(struct assembly_pool *pool, struct assembly_sector *sector,
                                  size_t offset, const void *bytes, size_t size);
-void assembly_finish(struct assembly_pool *pool, struct assembly_sector *sector);
 
-void assembly_pool_release(struct assembly_pool *pool);
+/* Frees its buffer, if it has one. */
+void assembly_finish(struct assembly_pool *pool, struct assembly_sector *sector);
 
 #endif

@@ -208,6 +208,8 @@ void output_discard(struct output *output)
     if (output->compressor)
         output->compressor->close(output->compressor);
     output->compressor = NULL;
+    for (int64_t i = 0; i < output->sector_count; i++)
+        assembly_finish(output->pool, &output->sectors[i]);
     close_descriptor(output);
     buffer_free(&output->pending);
 }

@@ -46,7 +46,6 @@ static void release(void *object)
     struct outputs *outputs = object;
     for (struct output *output = outputs->first; output; output = output->next)
         output_discard(output);
-    assembly_pool_release(&outputs->pool);
     outputs_abandon(outputs);
 }
 

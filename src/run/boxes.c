@@ -17,7 +17,9 @@ static bool open_buffer(struct box_state *state, struct arena *arena, int index,
     const struct channel *channel = &state->loads[index];
     struct lane *lane = state->lane;
     size_t size = (size_t)channel->window.size * dtype_size(channel->port->dtype);
-    size_t room = index >= state->section->program.load_count ? store_headroom(state, channel) : 0;
+    size_t room = index >= state->section->program.load_count
+                      ? store_headroom(state, channel, arena->budget)
+                      : 0;
     state->buffers[index].headroom = room;
     char *bytes = lane->buffer ? lane->buffer(lane, index, room + size, err)
                                : arena_block(arena, room + size, err);

@@ -8,16 +8,18 @@
  * far less. So a long write stops at a multiple of this, and its rest goes with the next one. */
 enum { WRITE_ALIGNMENT = 256 << 10, LONG_WRITE_SIZE = 32 << 10 };
 
-/* A lone store has room to go on for a while when its file is busy. */
-size_t store_headroom(const struct box_state *state, const struct channel *store)
+/* If memory is plentiful, a lone store has room to go on for a while when its file is busy. */
+size_t store_headroom(const struct box_state *state, const struct channel *store,
+                      const struct budget *budget)
 {
-    enum { LONE_WRITES = 3 };
+    enum { LONE_WRITES = 3, PLENTY = 128 << 20 };
     const struct window *window = &store->window;
     bool aligns = !store->memory && !port_is_local(store->port) &&
                   !store->port->storage->sink->ordered && window->size == window->run &&
                   (size_t)window->size * dtype_size(store->port->dtype) >= LONG_WRITE_SIZE;
-    bool is_lone = state->section->program.store_count == 1 && !state->lane->buffer;
-    return !aligns ? 0 : is_lone ? LONE_WRITES * WRITE_ALIGNMENT : WRITE_ALIGNMENT;
+    bool goes_on = state->section->program.store_count == 1 && !state->lane->buffer &&
+                   budget_left(budget) >= PLENTY;
+    return !aligns ? 0 : goes_on ? LONE_WRITES * WRITE_ALIGNMENT : WRITE_ALIGNMENT;
 }
 
 static struct box_buffer *buffer_of(const struct box_state *state, int store)

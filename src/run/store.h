@@ -5,7 +5,8 @@
 #include "run/boxes.h"
 
 /* The bytes that a store's buffer needs in addition, for elements that are held back. */
-size_t store_headroom(const struct box_state *state, const struct channel *store);
+size_t store_headroom(const struct box_state *state, const struct channel *store,
+                      const struct budget *budget);
 
 /* Adds the task's elements to the state's queue, if it has one, encoded if the sink does that. */
 void store_enqueue(struct box_state *state);
