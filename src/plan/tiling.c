@@ -183,8 +183,9 @@ static void shape_for_stores(struct tiler *tiler, int64_t total)
     if (crossed)
         grow_beside_rows(tiler, &crossed->access,
                          CROSS_RUN_SIZE / (int64_t)dtype_size(crossed->dtype));
+    /* Each load has a buffer for the whole box, so many of them get shorter runs. */
     if (crossed && !tiler->box.reduced)
-        grow_run(tiler, store, long_run);
+        grow_run(tiler, store, long_run / size_max(tiler->section->program.load_count / 2, 1));
     fill(tiler, NULL, UINT32_MAX, total);
 }
 
@@ -236,6 +237,25 @@ static void thin_out(struct tiler *tiler, int64_t points_before)
             size_min(*extent, size_max(least, points_before / (points(&tiler->box) / *extent)));
 }
 
+/* Growing where the lead is broadcast, as for the distances of pairs, reads no more of it. So then
+ * the box has no use for its first length, and keeps its size. */
+static void make_results_consecutive(struct tiler *tiler)
+{
+    struct box *box = &tiler->box, before = *box;
+    int first = -1;
+    double growth = 1;
+    make_consecutive(tiler, ~box->reduced);
+    for (int axis = 0; tiler->lead && axis < box->rank; axis++) {
+        if (first >= 0 && tiler->lead->access.stride[axis] == 0)
+            growth *= (double)box->extent[axis] / (double)before.extent[axis];
+        else if (first < 0 && !is_reduced(box, axis) && box->extent[axis] > 1)
+            first = axis;
+    }
+    if (growth > 1)
+        box->extent[first] =
+            size_clamp((int64_t)((double)before.extent[first] / growth), 1, box->extent[first]);
+}
+
 /* The order that folds and sinks need comes before what the cache favours. */
 static void keep_order(struct tiler *tiler)
 {
@@ -252,7 +272,7 @@ static void keep_order(struct tiler *tiler)
         stored->sink ? !stored->sink->memory
                      : !stored->needs_memory && storage_size(stored) > tiler->options->cache_size;
     if (!stored->on_device && may_be_file)
-        make_consecutive(tiler, ~tiler->box.reduced);
+        make_results_consecutive(tiler);
 }
 
 /* Follows the lead's order in memory, unless that would make the CPU's innermost loop short. */

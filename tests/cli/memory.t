@@ -43,3 +43,12 @@ $ TMPDIR=/nowhere TENSQ_MEMORY=24M tensq 'i = arange(4000000); [bincount(i % 2, 
 $ tensq 'arange(1e6)' -o d.npy
 $ TENSQ_MEMORY=16M tensq --device cpu 'a = cumsum(d[:900000]); p = a[argmax(a)]; q = d[arange(250000) * 7 % 999983]; d[i64(sum(q)) % 5 * 0] + p - max(a)' d=d.npy
 0.0
+
+# A task stays small for the distances of all pairs, and for many transposed loads.
+$ tensq 'reshape(arange(60000.0), [-1, 3])' -o p.npy; tensq 'ones([3000, 300])' -o x.npy
+$ export TENSQ_MEMORY=12M
+$ tensq --device cpu 'sum((p[:, None] - p[:50]) ** 2, -1)' p=p.npy -o d.npy; tensq 'x[-1, -1]' d.npy
+$ printf 's = x.T[:200]\nfor i in range(1, 40):\n    s = s + x.T[i:i + 200]\ns\n' > s.tq
+$ tensq --device cpu -f s.tq x.npy -o s.npy; tensq 'unique(x)' s.npy
+10746067500.0
+[40.0]
